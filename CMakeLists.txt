@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(rankbound VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Trains rankers and bounds their AUC, with a proof behind each bound")
+
+option(RANKBOUND_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RANKBOUND_CORE_ONLY "Build the mathematics without gRPC" OFF)
+option(RANKBOUND_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/layer.cmake)
+
+add_subdirectory(core)
+if(RANKBOUND_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

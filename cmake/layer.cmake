@@ -1,0 +1,37 @@
+# Settings that every target of the project shares.
+
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+function(rankbound_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/rankbound>)
+  # Designated initialisers leave fields out on purpose. g++ 12 reports overlaps in
+  # std::string concatenation that cannot happen.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wno-missing-field-initializers -fno-semantic-interposition
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<BOOL:${RANKBOUND_WERROR}>:-Werror>)
+endfunction()
+
+# Adds the static library rankbound::<name>, made of every source under the given directories.
+function(rankbound_add_layer name)
+  list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  add_library(rankbound_${name} STATIC ${sources})
+  add_library(rankbound::${name} ALIAS rankbound_${name})
+  set_target_properties(rankbound_${name} PROPERTIES EXPORT_NAME ${name})
+  rankbound_configure(rankbound_${name})
+endfunction()

@@ -1,0 +1,24 @@
+find_package(absl REQUIRED)
+find_package(Boost REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy libhwy-contrib)
+pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+
+rankbound_add_layer(core ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(rankbound_core PUBLIC EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
+target_compile_options(rankbound_core PRIVATE -fno-math-errno
+  $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+target_link_libraries(rankbound_core
+  PUBLIC absl::statusor absl::strings absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
+         fmt::fmt
+  PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy PkgConfig::libzip
+          PkgConfig::openblas PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)

@@ -1,0 +1,36 @@
+#ifndef RANKBOUND_CORE_BASE_GUARANTEE_H_
+#define RANKBOUND_CORE_BASE_GUARANTEE_H_
+
+#include <string>
+#include <vector>
+
+#include "core/base/interval.h"
+
+namespace rankbound {
+
+enum class GuaranteeKind {
+  kApproximate,   // Right only in the limit of many rows.
+  kFiniteSample,  // Holds at any sample size, for a scorer fixed before the rows were seen.
+  kUniform,       // Holds for a whole class of scorers at once, so on training rows too.
+  kAnytime,       // Holds at every look at a stream at once.
+};
+
+// What a bound promises, and when.
+struct Guarantee {
+  // Versioned, such as "dominance/1". A change to the numbers it gives takes a new version.
+  std::string method;
+  double confidence = 0;
+  Sides sides = Sides::kBoth;
+  GuaranteeKind kind = GuaranteeKind::kApproximate;
+  // Whole sentences, for the person who signs off.
+  std::vector<std::string> assumptions;
+};
+
+struct Bound {
+  Interval interval;
+  Guarantee guarantee;
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_BASE_GUARANTEE_H_

@@ -1,0 +1,53 @@
+#ifndef RANKBOUND_CORE_BASE_STATUS_H_
+#define RANKBOUND_CORE_BASE_STATUS_H_
+
+#include <fmt/core.h>
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace rankbound {
+
+template <typename... Args>
+absl::Status Error(absl::StatusCode code, fmt::format_string<Args...> format, Args&&... args) {
+  return absl::Status(code, fmt::format(format, std::forward<Args>(args)...));
+}
+
+// The caller's input is wrong. Name the cause, the place and what to do.
+template <typename... Args>
+absl::Status InvalidArgument(fmt::format_string<Args...> format, Args&&... args) {
+  return Error(absl::StatusCode::kInvalidArgument, format, std::forward<Args>(args)...);
+}
+
+// A limit was reached. Name the limit and the server flag that sets it.
+template <typename... Args>
+absl::Status ResourceExhausted(fmt::format_string<Args...> format, Args&&... args) {
+  return Error(absl::StatusCode::kResourceExhausted, format, std::forward<Args>(args)...);
+}
+
+// A caller's text made fit for a message: in quotes, short, valid UTF-8, on one line.
+std::string Quoted(std::string_view text);
+
+}  // namespace rankbound
+
+#define RB_RETURN_IF_ERROR(expression)                            \
+  do {                                                            \
+    if (absl::Status rb_status = (expression); !rb_status.ok()) { \
+      return rb_status;                                           \
+    }                                                             \
+  } while (false)
+
+#define RB_PASTE_EXPANDED(a, b) a##b
+#define RB_PASTE(a, b) RB_PASTE_EXPANDED(a, b)
+#define RB_ASSIGN_OR_RETURN_VIA(result, target, ...)   \
+  auto result = (__VA_ARGS__);                         \
+  if (!result.ok()) return std::move(result).status(); \
+  target = *std::move(result)
+#define RB_ASSIGN_OR_RETURN(target, ...) \
+  RB_ASSIGN_OR_RETURN_VIA(RB_PASTE(rb_result_, __COUNTER__), target, __VA_ARGS__)
+
+#endif  // RANKBOUND_CORE_BASE_STATUS_H_

@@ -1,0 +1,46 @@
+find_package(GTest REQUIRED)
+find_package(benchmark REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+rankbound_add_layer(test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_link_libraries(rankbound_test_support PUBLIC rankbound::core GTest::gmock)
+target_compile_definitions(rankbound_test_support PRIVATE
+  RANKBOUND_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+# One program a directory: tests/core/base becomes core_base_test.
+function(rankbound_add_tests root)
+  file(GLOB_RECURSE all RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${root}/*.cc)
+  foreach(source IN LISTS all)
+    get_filename_component(directory ${source} DIRECTORY)
+    string(REPLACE "/" "_" target ${directory}_test)
+    if(NOT TARGET ${target})
+      add_executable(${target})
+      rankbound_configure(${target})
+      set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+      # Tests spend their time in the libraries; optimising them only slows the build.
+      target_compile_options(${target} PRIVATE $<IF:$<STREQUAL:${root},statistical>,-O1,-O0>)
+      target_link_libraries(${target} PRIVATE
+        rankbound::test_support GTest::gmock_main rapidcheck ${ARGN})
+      add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
+      set_tests_properties(${target} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 1200)
+    endif()
+    target_sources(${target} PRIVATE ${source})
+  endforeach()
+endfunction()
+
+# One program a file: tests/benchmarks/sort_benchmark.cc becomes sort_benchmark.
+function(rankbound_add_programs directory)
+  file(GLOB sources CONFIGURE_DEPENDS ${directory}/*.cc)
+  foreach(source IN LISTS sources)
+    get_filename_component(target ${source} NAME_WE)
+    add_executable(${target} EXCLUDE_FROM_ALL ${source})
+    rankbound_configure(${target})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${target} PRIVATE rankbound::test_support ${ARGN})
+  endforeach()
+endfunction()
+
+rankbound_add_tests(core)
+rankbound_add_tests(statistical)
+rankbound_add_programs(benchmarks benchmark::benchmark)
+rankbound_add_programs(experiments)
