@@ -1,0 +1,119 @@
+#include "core/table/labels.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/base/status.h"
+#include "core/table/number.h"
+#include "core/table/text.h"
+
+namespace rankbound {
+namespace {
+
+// More than this, and the column is surely something else.
+constexpr size_t kMostLabelValues = 10'000;
+
+// One spelling for all the ways to write a label.
+std::string CanonicalLabel(std::string_view text) {
+  std::string folded = FoldCase(Trim(text));
+  if (folded == "yes") return "1";
+  if (folded == "no") return "0";
+  std::optional<double> number = ParseNumber(folded);
+  if (!number) number = ParseNumber(folded, DecimalMark::kComma);
+  return number ? fmt::format("{}", *number + 0.0) : folded;
+}
+
+absl::Status TooManyLabelValues(const Column& column) {
+  return InvalidArgument(
+      "the label column {} has more than {} different values; choose the column of classes with "
+      "--label",
+      Quoted(column.name), kMostLabelValues);
+}
+
+absl::StatusOr<Column> NumbersAsText(const Column& column) {
+  Column text{.name = column.name, .type = ColumnType::kText};
+  text.codes.reserve(column.numbers.size());
+  absl::flat_hash_map<double, uint32_t> codes;
+  for (const double number : column.numbers) {
+    if (std::isnan(number)) {
+      text.codes.push_back(Column::kMissing);
+      continue;
+    }
+    const auto [entry, is_new] = codes.try_emplace(number, text.values.size());
+    if (is_new) text.values.push_back(fmt::format("{}", number));
+    if (text.values.size() > kMostLabelValues) return TooManyLabelValues(column);
+    text.codes.push_back(entry->second);
+  }
+  return text;
+}
+
+// The canonical value of the positive class.
+absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOptions& options,
+                                           const std::set<std::string>& classes) {
+  if (!options.positive.empty()) {
+    std::string positive = CanonicalLabel(options.positive);
+    if (classes.contains(positive) || options.positive_may_be_absent) return positive;
+    return InvalidArgument("no row has the --positive value {}; the label column {} holds {}",
+                           Quoted(options.positive), Quoted(column.name),
+                           QuotedList(column.values));
+  }
+  const auto within = [&](const std::set<std::string>& pair) {
+    return std::includes(pair.begin(), pair.end(), classes.begin(), classes.end());
+  };
+  if (within({"0", "1"}) || within({"-1", "1"})) return "1";
+  if (within({"n", "y"}) && !classes.empty()) return "y";
+  if (within({"f", "t"}) && !classes.empty()) return "t";
+  return InvalidArgument(
+      "it is unclear which class is positive: the label column {} holds {}; name the positive "
+      "value with --positive",
+      Quoted(column.name), QuotedList(column.values));
+}
+
+}  // namespace
+
+absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& options, Work& work) {
+  const auto rows = static_cast<int64_t>(column.size());
+  if (column.type == ColumnType::kNumber) {
+    RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(4 * rows, "the labels"));
+    RB_ASSIGN_OR_RETURN(const Column text, NumbersAsText(column));
+    return ReadLabels(text, options, work);
+  }
+  if (column.values.size() > kMostLabelValues) return TooManyLabelValues(column);
+  std::vector<std::string> canonical;
+  for (const std::string& value : column.values) canonical.push_back(CanonicalLabel(value));
+  const std::set<std::string> classes(canonical.begin(), canonical.end());
+  RB_ASSIGN_OR_RETURN(const std::string positive, ChoosePositive(column, options, classes));
+
+  Labels labels{.positive = options.positive.empty() ? positive : options.positive};
+  std::vector<uint8_t> by_code(canonical.size());
+  for (size_t code = canonical.size(); code-- > 0;) {
+    by_code[code] = canonical[code] == positive;
+    if (by_code[code]) labels.positive = column.values[code];
+  }
+  if (const size_t others = classes.size() - classes.count(positive); others > 1) {
+    labels.note = fmt::format(
+        "One against the rest: {} is positive, and the other {} values of {} "
+        "are negative.",
+        Quoted(labels.positive), others, Quoted(column.name));
+  }
+
+  RB_RETURN_IF_ERROR(work.Reserve(rows, "the labels"));
+  labels.is_positive.resize(column.size());
+  uint8_t* out = labels.is_positive.data();
+  const uint8_t* const lookup = by_code.data();
+  int64_t positives = 0;
+  for (const uint32_t code : column.codes) {
+    if (code == Column::kMissing) {
+      return InvalidArgument("row {} has no label in column {}",
+                             out - labels.is_positive.data() + 1, Quoted(column.name));
+    }
+    positives += * out++ = lookup[code];
+  }
+  labels.positive_count = positives;
+  labels.negative_count = rows - positives;
+  return labels;
+}
+
+}  // namespace rankbound

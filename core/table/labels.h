@@ -1,0 +1,36 @@
+#ifndef RANKBOUND_CORE_TABLE_LABELS_H_
+#define RANKBOUND_CORE_TABLE_LABELS_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/table/table.h"
+
+namespace rankbound {
+
+struct LabelOptions {
+  // The value of the positive class. Empty: 0/1, -1/1, true/false or yes/no are expected.
+  std::string positive;
+  // A batch of a stream may lack the positive class. In a whole file that is a misspelling.
+  bool positive_may_be_absent = false;
+};
+
+struct Labels {
+  std::vector<uint8_t> is_positive;  // 0 or 1, one a row.
+  int64_t positive_count = 0;
+  int64_t negative_count = 0;
+  std::string positive;  // As the file spells it.
+  std::string note;      // A sentence if several values were set against the positive one.
+};
+
+// Reads a column of either type that has no missing cells: ask the reader for it as a required
+// ReadAs::kCategory. Values match whatever their case, and 1, 1.0, +1, true and yes are one value.
+// Labels of a single class pass; whoever needs both refuses them.
+absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& options, Work& work);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_LABELS_H_

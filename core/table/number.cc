@@ -1,0 +1,120 @@
+#include "core/table/number.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <string>
+
+#include "core/table/text.h"
+
+namespace rankbound {
+namespace {
+
+bool EatPrefix(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
+  for (const std::string_view prefix : prefixes) {
+    if (!text.starts_with(prefix)) continue;
+    text.remove_prefix(prefix.size());
+    return true;
+  }
+  return false;
+}
+
+bool EatSuffix(std::string_view& text, std::initializer_list<std::string_view> suffixes) {
+  for (const std::string_view suffix : suffixes) {
+    if (!text.ends_with(suffix)) continue;
+    text = Trim(text.substr(0, text.size() - suffix.size()));
+    return true;
+  }
+  return false;
+}
+
+std::string_view EatDigits(std::string_view& text) {
+  size_t length = 0;
+  while (length < text.size() && IsDigit(text[length])) ++length;
+  const std::string_view digits = text.substr(0, length);
+  text.remove_prefix(length);
+  return digits;
+}
+
+// Returns whether the sign is a minus.
+bool EatSign(std::string_view& text) {
+  if (EatPrefix(text, {"-", "\u2212", "\u2013"})) return true;
+  EatPrefix(text, {"+"});
+  return false;
+}
+
+// The digits before the decimal mark, which may be in groups of three.
+std::optional<std::string> EatWholePart(std::string_view& text, DecimalMark mark) {
+  std::string digits(EatDigits(text));
+  if (digits.empty() || digits.size() > 3 || digits.front() == '0') return digits;
+  const std::string_view other_mark = mark == DecimalMark::kPoint ? "," : ".";
+  while (EatPrefix(text, {other_mark, " ", "'", "\u2019", "\u00A0", "\u202F"})) {
+    const std::string_view group = EatDigits(text);
+    if (group.size() != 3) return std::nullopt;
+    digits += group;
+  }
+  return digits;
+}
+
+// An unsigned decimal times 10^shift.
+std::optional<double> ParseMagnitude(std::string_view text, DecimalMark mark, int64_t shift) {
+  std::optional<std::string> digits = EatWholePart(text, mark);
+  if (!digits) return std::nullopt;
+  if (text.starts_with(static_cast<char>(mark))) {
+    text.remove_prefix(1);
+    const std::string_view fraction = EatDigits(text);
+    *digits += fraction;
+    shift -= static_cast<int64_t>(fraction.size());
+  }
+  if (digits->empty()) return std::nullopt;
+  if (EatPrefix(text, {"e", "E"})) {
+    const bool is_negative = EatSign(text);
+    const std::string_view power = EatDigits(text);
+    int32_t exponent = 0;
+    if (std::from_chars(power.data(), power.data() + power.size(), exponent).ec != std::errc()) {
+      return std::nullopt;
+    }
+    shift += is_negative ? -exponent : exponent;
+  }
+  if (!text.empty()) return std::nullopt;
+
+  const std::string plain = *digits + "e" + std::to_string(shift);
+  double value = 0;
+  if (std::from_chars(plain.data(), plain.data() + plain.size(), value).ec == std::errc()) {
+    return value;
+  }
+  const auto significant = static_cast<int64_t>(digits->size() - digits->find_first_not_of('0'));
+  return significant + shift > 0 ? std::numeric_limits<double>::infinity() : 0.0;
+}
+
+}  // namespace
+
+std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
+  text = Trim(text);
+  if (text.empty()) return std::nullopt;
+  if (text.size() == 4 && FoldCase(text) == "true") return 1;
+  if (text.size() == 5 && FoldCase(text) == "false") return 0;
+
+  const bool in_brackets = text.starts_with('(') && text.ends_with(')');
+  if (in_brackets) text = Trim(text.substr(1, text.size() - 2));
+  const bool has_currency = EatPrefix(text, {"$", "\u20AC", "\u00A3", "\u00A5"});
+  text = Trim(text);
+  const bool has_minus = EatSign(text);
+  if (has_minus && in_brackets) return std::nullopt;
+  if (!has_currency && EatPrefix(text, {"$", "\u20AC", "\u00A3", "\u00A5"})) text = Trim(text);
+  const double sign = has_minus || in_brackets ? -1 : 1;
+
+  if (!text.empty() && !IsDigit(text.front()) && text.size() <= 8) {
+    const std::string word = FoldCase(text);
+    if (word == "inf" || word == "infinity" || word == "\u221E") {
+      return sign * std::numeric_limits<double>::infinity();
+    }
+  }
+  const bool is_percent = EatSuffix(text, {"%"});
+  if (!is_percent) EatSuffix(text, {"$", "\u20AC", "\u00A3"});
+  const std::optional<double> magnitude = ParseMagnitude(text, mark, is_percent ? -2 : 0);
+  return magnitude ? std::optional(sign * *magnitude) : std::nullopt;
+}
+
+}  // namespace rankbound

@@ -1,0 +1,17 @@
+#ifndef RANKBOUND_CORE_TABLE_NUMBER_H_
+#define RANKBOUND_CORE_TABLE_NUMBER_H_
+
+#include <optional>
+#include <string_view>
+
+namespace rankbound {
+
+enum class DecimalMark : char { kPoint = '.', kComma = ',' };
+
+// A number as people write it, correctly rounded: 1.0, +1, 1e-5, 85%, 1,234.5, 1 234, $5, (5),
+// inf, TRUE. Never NaN: anything else, NaN included, gives nothing.
+std::optional<double> ParseNumber(std::string_view text, DecimalMark mark = DecimalMark::kPoint);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_NUMBER_H_

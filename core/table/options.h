@@ -1,0 +1,58 @@
+#ifndef RANKBOUND_CORE_TABLE_OPTIONS_H_
+#define RANKBOUND_CORE_TABLE_OPTIONS_H_
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/table/header.h"
+#include "core/table/number.h"
+
+namespace rankbound {
+
+enum class ReadAs {
+  // Any other word is refused by line.
+  kNumber,
+  // Text exactly as written, for ids and segments. Only an empty cell is missing: NA is a value.
+  kText,
+  // Text for labels and features: NA, null, ? and the like are missing.
+  kCategory,
+  // kNumber or kCategory, by what the cells hold.
+  kInferred,
+};
+
+struct ColumnRequest {
+  size_t index = 0;  // In the header.
+  ReadAs as = ReadAs::kInferred;
+  // A missing cell is refused by line or, under drop_missing, drops its row.
+  bool required = false;
+};
+
+// Chooses the columns to keep, once the header is known. The table has them in this order. A
+// column may be asked for twice.
+using ColumnSelector = std::function<absl::StatusOr<std::vector<ColumnRequest>>(const Header&)>;
+
+enum class TableFormat { kCsv, kJson, kLibsvm };
+enum class TextEncoding { kUtf8, kUtf16Le, kUtf16Be, kWindows1252 };
+
+// What is left unset is worked out from the bytes.
+struct TableOptions {
+  ColumnSelector select;  // Unset: every column, inferred.
+  bool drop_missing = false;
+
+  std::optional<TableFormat> format;
+  std::optional<TextEncoding> encoding;
+  std::optional<char> delimiter;
+  std::optional<DecimalMark> decimal;
+  std::optional<bool> has_header;
+  std::optional<int64_t> skip_lines;          // Above the header.
+  std::vector<std::string> missing_values;    // Further words that stand for a missing cell.
+  std::vector<std::string> category_columns;  // Inferred as categories whatever they hold.
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_OPTIONS_H_

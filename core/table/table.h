@@ -1,0 +1,67 @@
+#ifndef RANKBOUND_CORE_TABLE_TABLE_H_
+#define RANKBOUND_CORE_TABLE_TABLE_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/table/header.h"
+
+namespace rankbound {
+
+enum class ColumnType { kNumber, kText };
+
+// The vectors may be moved out.
+struct Column {
+  static constexpr uint32_t kMissing = UINT32_MAX;
+
+  size_t size() const { return type == ColumnType::kNumber ? numbers.size() : codes.size(); }
+  // Of a text column. Empty where the cell is missing.
+  std::string_view text(size_t row) const {
+    return codes[row] == kMissing ? std::string_view() : values[codes[row]];
+  }
+
+  std::string name;
+  ColumnType type = ColumnType::kNumber;
+  std::vector<double> numbers;      // kNumber: one a row, NaN where missing.
+  std::vector<uint32_t> codes;      // kText: one a row, an index into `values` or kMissing.
+  std::vector<std::string> values;  // kText: distinct, valid UTF-8, in order of first appearance.
+};
+
+// The line of the file, from 1, on which each row starts. Consecutive lines take no space.
+class LineMap {
+ public:
+  int64_t Line(size_t row) const;
+
+  // `row` is on `line`, and later rows follow it until the next call. Rows must increase.
+  void Set(size_t row, int64_t line) {
+    if (runs_.empty() || runs_.back().Line(row) != line) runs_.push_back({row, line});
+  }
+  // Adds the lines of a later part of the file, which counts its own rows and lines from 0.
+  void Append(const LineMap& part, size_t first_row, int64_t first_line);
+  size_t bytes() const { return runs_.size() * sizeof(Run); }
+
+ private:
+  struct Run {
+    int64_t Line(size_t later_row) const { return line + static_cast<int64_t>(later_row - row); }
+    size_t row;
+    int64_t line;
+  };
+  std::vector<Run> runs_;
+};
+
+struct Table {
+  // For lookup by name or role among the columns that were kept.
+  Header header() const;
+
+  std::vector<Column> columns;  // In the order in which they were asked for.
+  size_t row_count = 0;
+  int64_t dropped_rows = 0;  // Under drop_missing.
+  LineMap lines;
+  std::vector<std::string> warnings;  // Whole sentences, for the response.
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_TABLE_H_
