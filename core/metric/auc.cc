@@ -1,0 +1,40 @@
+#include "core/metric/auc.h"
+
+#include <algorithm>
+
+namespace rankbound {
+
+double Auc(const Tally& tally) {
+  // Exact up to 2^63 pairs, and with room in the exponent for any weights.
+  long double wins = 0;
+  double below = 0;
+  for (const ScoreGroup& group : tally.groups()) {
+    wins += static_cast<long double>(group.positives) * (below + group.negatives / 2);
+    below += group.negatives;
+  }
+  const long double pairs = static_cast<long double>(tally.positive_mass()) * tally.negative_mass();
+  return std::min(1.0, static_cast<double>(wins / pairs));
+}
+
+PairMoments PairMomentsOf(const Tally& tally) {
+  const double n = tally.positive_mass();
+  const double m = tally.negative_mass();
+  PairMoments moments{.positives = n, .negatives = m, .auc = Auc(tally)};
+  double negatives_below = 0;
+  double positives_above = n;
+  for (const ScoreGroup& group : tally.groups()) {
+    const double positive_gap = (negatives_below + group.negatives / 2) / m - moments.auc;
+    const double negative_gap = (positives_above - group.positives / 2) / n - moments.auc;
+    moments.positive_spread += group.positives * positive_gap * positive_gap;
+    moments.negative_spread += group.negatives * negative_gap * negative_gap;
+    moments.tied_share += group.positives / n * group.negatives;
+    negatives_below += group.negatives;
+    positives_above -= group.positives;
+  }
+  moments.positive_spread /= n;
+  moments.negative_spread /= m;
+  moments.tied_share /= m;
+  return moments;
+}
+
+}  // namespace rankbound

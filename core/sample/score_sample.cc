@@ -1,0 +1,125 @@
+#include "core/sample/score_sample.h"
+
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+#include "core/sample/key_buckets.h"
+#include "core/sample/row_checks.h"
+#include "core/sample/sort.h"
+
+namespace rankbound {
+namespace {
+
+size_t MostGroups(size_t positives, size_t negatives) {
+  return positives + std::min(positives + 1, negatives);
+}
+
+std::vector<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
+                                     std::span<const uint64_t> negatives) {
+  std::vector<ScoreGroup> groups;
+  groups.reserve(MostGroups(positives.size(), negatives.size()));
+  size_t negative = 0;
+  const auto add = [&groups](uint64_t key, size_t positive_count, size_t negative_count) {
+    groups.push_back({FromOrderKey(key), static_cast<double>(static_cast<int64_t>(positive_count)),
+                      static_cast<double>(static_cast<int64_t>(negative_count))});
+  };
+  for (size_t positive = 0; positive < positives.size();) {
+    const uint64_t key = positives[positive];
+    const size_t first_below = negative;
+    while (negative < negatives.size() && negatives[negative] < key) ++negative;
+    if (negative > first_below) add(negatives[first_below], 0, negative - first_below);
+    const size_t first_level = negative;
+    const size_t first_positive = positive;
+    while (negative < negatives.size() && negatives[negative] == key) ++negative;
+    while (positive < positives.size() && positives[positive] == key) ++positive;
+    add(key, positive - first_positive, negative - first_level);
+  }
+  if (negative < negatives.size()) add(negatives[negative], 0, negatives.size() - negative);
+  return groups;
+}
+
+}  // namespace
+
+template <typename ScoreOf, typename IsPositive>
+absl::StatusOr<ScoreSample> ScoreSample::Sort(size_t size, ScoreOf score_of, IsPositive is_positive,
+                                              Work& work) {
+  std::vector<std::vector<ScoreGroup>> ranges;
+  Work::Lease groups_lease;
+  {
+    RB_ASSIGN_OR_RETURN(const Work::Lease keys_lease,
+                        work.Borrow(size * sizeof(uint64_t), "sorting the scores"));
+    KeyBuckets buckets(
+        size, [score_of](size_t row) { return OrderKey(score_of(row)); }, is_positive);
+    size_t positives = 0;
+    for (size_t range = 0; range < buckets.range_count(); ++range) {
+      positives += buckets.keys(range, 1).size();
+    }
+    RB_RETURN_IF_ERROR(CheckBothClasses(positives, size - positives));
+    RB_RETURN_IF_ERROR(work.Check());
+    RB_ASSIGN_OR_RETURN(groups_lease,
+                        work.Borrow(MostGroups(positives, size - positives) * sizeof(ScoreGroup),
+                                    "the sorted scores"));
+    ranges.resize(buckets.range_count());
+    ParallelFor(ranges.size(), [&](size_t range) {
+      SortKeys(buckets.keys(range, 0));
+      SortKeys(buckets.keys(range, 1));
+      ranges[range] = MergeClasses(buckets.keys(range, 1), buckets.keys(range, 0));
+    });
+  }
+  RB_RETURN_IF_ERROR(work.Check());
+  if (ranges.size() == 1) return ScoreSample(std::move(ranges.front()));
+
+  size_t group_count = 0;
+  for (const std::vector<ScoreGroup>& range : ranges) group_count += range.size();
+  std::vector<ScoreGroup> groups;
+  groups.reserve(group_count);
+  for (std::vector<ScoreGroup>& range : ranges) {
+    if (range.empty()) continue;
+    Append(range.front(), groups);
+    groups.insert(groups.end(), range.begin() + 1, range.end());
+    std::vector<ScoreGroup>().swap(range);
+  }
+  return ScoreSample(std::move(groups));
+}
+
+absl::StatusOr<ScoreSample> ScoreSample::FromLabels(std::span<const double> scores,
+                                                    std::span<const uint8_t> labels, Work& work) {
+  RB_RETURN_IF_ERROR(CheckOnePerLabel(scores.size(), labels.size(), "scores"));
+  RB_RETURN_IF_ERROR(CheckScores(scores));
+  return Sort(
+      scores.size(), [scores](size_t row) { return scores[row]; },
+      [labels](size_t row) -> size_t { return labels[row] != 0; }, work);
+}
+
+absl::StatusOr<ScoreSample> ScoreSample::FromClasses(std::span<const double> positives,
+                                                     std::span<const double> negatives,
+                                                     Work& work) {
+  RB_RETURN_IF_ERROR(CheckScores(positives));
+  RB_RETURN_IF_ERROR(CheckScores(negatives));
+  const size_t split = positives.size();
+  return Sort(
+      split + negatives.size(),
+      [=](size_t row) { return row < split ? positives[row] : negatives[row - split]; },
+      [split](size_t row) -> size_t { return row < split; }, work);
+}
+
+absl::StatusOr<ScoreSample> ScoreSample::FromCounts(std::span<const double> scores,
+                                                    std::span<const uint8_t> labels,
+                                                    std::span<const double> counts, Work& work) {
+  RB_RETURN_IF_ERROR(CheckOnePerLabel(counts.size(), labels.size(), "counts"));
+  RB_RETURN_IF_ERROR(CheckCounts(counts));
+  RB_ASSIGN_OR_RETURN(Tally tally, FromWeights(scores, labels, counts, work));
+  return ScoreSample(std::move(tally));
+}
+
+ScoreSample ScoreSample::WithTiesBroken(bool positives_win) const {
+  std::vector<ScoreGroup> broken;
+  for (const ScoreGroup& group : groups()) {
+    const ScoreGroup positives{group.score, group.positives, 0};
+    const ScoreGroup negatives{group.score, 0, group.negatives};
+    Append(positives_win ? negatives : positives, broken);
+    Append(positives_win ? positives : negatives, broken);
+  }
+  return ScoreSample(std::move(broken));
+}
+
+}  // namespace rankbound
