@@ -6,11 +6,11 @@
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
 #include "core/base/guarantee.h"
-#include "core/metric/auc.h"
 #include "core/sample/score_sample.h"
 
 namespace rankbound {
 
+inline constexpr std::string_view kMatchingMethod = "matching-bet/1";
 inline constexpr std::string_view kDominanceMethod = "dominance/1";
 inline constexpr std::string_view kChernoffMethod = "chernoff/1";
 inline constexpr std::string_view kAgarwalMethod = "agarwal/1";
@@ -25,12 +25,10 @@ inline constexpr char kScorerFixedBeforehand[] =
 // hold-out certificates included. The method depends on the class counts alone. Draws nothing at
 // random.
 Bound GuaranteedInterval(const ScoreSample& sample, Delta delta, Sides sides);
-// The same from PairMomentsOf(sample), for callers that need several intervals.
-Bound GuaranteedInterval(const PairMoments& moments, Delta delta, Sides sides);
 
 // The interval of the method with that id, which is how a stored bound is recomputed: an id's
 // numbers never change. Refuses an id that this version does not know.
-absl::StatusOr<Bound> IntervalByMethod(std::string_view method, const PairMoments& moments,
+absl::StatusOr<Bound> IntervalByMethod(std::string_view method, const ScoreSample& sample,
                                        Delta delta, Sides sides);
 
 }  // namespace rankbound

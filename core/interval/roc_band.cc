@@ -1,0 +1,98 @@
+#include "core/interval/roc_band.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/base/bisect.h"
+#include "core/base/kl.h"
+#include "core/base/parallel.h"
+#include "core/interval/guaranteed.h"
+
+namespace rankbound {
+namespace {
+
+double HighestRate(double rate, RateSlack slack) {
+  const double farthest = std::min(1.0, rate + slack.distance);
+  const auto is_too_far = [&](double truth) {
+    return BinaryKl(rate, truth) > slack.relative_entropy;
+  };
+  return is_too_far(farthest) ? LastRuledOut(farthest, rate, is_too_far, /*halvings=*/20)
+                              : farthest;
+}
+
+double LowestRate(double rate, RateSlack slack) { return 1 - HighestRate(1 - rate, slack); }
+
+// Points of the curve, closer together near its ends, where the band is narrow.
+RocCurve PointsAlong(std::span<const RocPoint> curve, int steps) {
+  const auto distance = [](const RocPoint& point) { return point.fpr + point.tpr; };
+  RocCurve points = {curve.front()};
+  size_t right = 1;
+  for (int step = 1; step < steps; ++step) {
+    const double goal = 1 - std::cos(std::numbers::pi * step / steps);
+    while (right + 1 < curve.size() && distance(curve[right]) < goal) ++right;
+    const RocPoint& from = curve[right - 1];
+    const RocPoint& to = curve[right];
+    const double share = (goal - distance(from)) / (distance(to) - distance(from));
+    points.push_back({std::lerp(from.fpr, to.fpr, share), std::lerp(from.tpr, to.tpr, share)});
+  }
+  points.push_back(curve.back());
+  return points;
+}
+
+// The lowest curve that passes at or above all `corners`, or the highest at or below them.
+RocCurve Staircase(std::span<const RocPoint> corners, bool lowest) {
+  RocCurve stairs = {{0, 0}};
+  const auto step_to = [&](RocPoint corner) {
+    const RocPoint last = stairs.back();
+    corner = {std::max(corner.fpr, last.fpr), std::max(corner.tpr, last.tpr)};
+    if (corner.fpr > last.fpr && corner.tpr > last.tpr) {
+      stairs.push_back(lowest ? RocPoint{corner.fpr, last.tpr} : RocPoint{last.fpr, corner.tpr});
+    }
+    if (corner.fpr > last.fpr || corner.tpr > last.tpr) stairs.push_back(corner);
+  };
+  for (const RocPoint& corner : corners) step_to(corner);
+  step_to({1, 1});
+  return stairs;
+}
+
+// Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
+// bound on each side of each order statistic, which is the tighter near rates of 0 and 1.
+RateSlack SlackOfClass(double count, Delta delta) {
+  return {.distance = std::sqrt(std::log(2 / delta.Share(0.75).value()) / (2 * count)),
+          .relative_entropy = std::log(2 * count / delta.Share(0.25).value()) / count};
+}
+
+}  // namespace
+
+RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSlack negatives,
+                   int steps) {
+  RocCurve low = PointsAlong(curve, steps);
+  RocCurve high = low;
+  ParallelRanges(low.size(), 1024, [&](size_t begin, size_t end) {
+    for (size_t index = begin; index < end; ++index) {
+      const RocPoint point = low[index];
+      low[index] = {HighestRate(point.fpr, negatives), LowestRate(point.tpr, positives)};
+      high[index] = {LowestRate(point.fpr, negatives), HighestRate(point.tpr, positives)};
+    }
+  });
+  return {Staircase(low, /*lowest=*/true), Staircase(high, /*lowest=*/false)};
+}
+
+RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curve, Delta delta,
+                       int steps) {
+  if (steps == 0) {
+    steps = static_cast<int>(std::clamp(60 * std::sqrt(sample.rarer_count()), 500.0, 60'000.0));
+  }
+  return BandAround(curve, SlackOfClass(sample.positive_mass(), delta.Split(2)),
+                    SlackOfClass(sample.negative_mass(), delta.Split(2)), steps);
+}
+
+Guarantee BandGuarantee(Delta delta) {
+  return {.method = "roc-band/1",
+          .confidence = delta.confidence(),
+          .kind = GuaranteeKind::kFiniteSample,
+          .assumptions = {kIndependentRows, kScorerFixedBeforehand}};
+}
+
+}  // namespace rankbound

@@ -1,0 +1,48 @@
+#ifndef RANKBOUND_CORE_INTERVAL_ROC_BAND_H_
+#define RANKBOUND_CORE_INTERVAL_ROC_BAND_H_
+
+#include <limits>
+#include <span>
+
+#include "core/base/delta.h"
+#include "core/base/guarantee.h"
+#include "core/metric/roc.h"
+#include "core/sample/score_sample.h"
+
+namespace rankbound {
+
+// How far one class's true rate above a threshold may lie from the sample's, at all thresholds.
+struct RateSlack {
+  double distance = 1;
+  double relative_entropy = std::numeric_limits<double>::infinity();
+};
+
+// Two staircases that the true ROC curve lies between. Whatever rises with the curve, such as
+// PartialAuc, TprAt or RankStatisticOfCurve, lies between its values on the two.
+struct RocBand {
+  RocCurve lower;
+  RocCurve upper;
+
+  template <typename Statistic>
+  Interval Range(Statistic statistic) const {
+    return {statistic(lower), statistic(upper)};
+  }
+};
+
+// The band that holds whenever both slacks do. More `steps` make it tighter: the staircases give
+// away about 1 / steps of area each.
+RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSlack negatives,
+                   int steps);
+
+// Finite-sample band around `curve`, which is RocOf(sample), for a scorer that never saw these
+// rows. Holds everywhere at once with probability 1 - delta. Derived in docs/intervals.md.
+// Without `steps` it takes enough to cost under 1% of the width.
+RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curve, Delta delta,
+                       int steps = 0);
+
+// What GuaranteedBand, and every range read from it, promises.
+Guarantee BandGuarantee(Delta delta);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_INTERVAL_ROC_BAND_H_
