@@ -1,0 +1,18 @@
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+
+rankbound_add_layer(client ${CMAKE_CURRENT_SOURCE_DIR}/cpp)
+target_compile_options(rankbound_client PRIVATE -O1)
+target_link_libraries(rankbound_client PUBLIC rankbound::proto absl::function_ref
+  PRIVATE absl::strings)
+
+# The command's only way into the server, which it runs in its own process when given no address.
+rankbound_add_layer(embedded ${CMAKE_CURRENT_SOURCE_DIR}/cli/embedded)
+target_link_libraries(rankbound_embedded PUBLIC rankbound::client PRIVATE rankbound::server)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
+add_executable(rankbound ${cli_sources})
+rankbound_configure(rankbound)
+target_compile_options(rankbound PRIVATE -O1)
+target_compile_definitions(rankbound PRIVATE RANKBOUND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rankbound PRIVATE rankbound::embedded absl::strings absl::time fmt::fmt)

@@ -1,0 +1,142 @@
+#include "client/cli/command.h"
+
+#include <fmt/core.h>
+#include <google/protobuf/descriptor.h>
+
+#include <CLI/CLI.hpp>
+
+#include "client/cli/session.h"
+#include "proto/text/field_parser.h"
+
+namespace rankbound::cli {
+namespace {
+
+std::string FlagOf(const std::string& usage) { return usage.substr(0, usage.find(' ')); }
+std::string ValueNameOf(const std::string& usage) { return usage.substr(usage.find(' ') + 1); }
+
+CLI::Option* AddParsedOption(CLI::App& app, const std::string& usage,
+                             std::function<absl::Status(const std::string&)> parse,
+                             const std::string& help) {
+  const auto parse_each = [flag = FlagOf(usage), parse = std::move(parse)](const auto& values) {
+    for (const std::string& value : values) {
+      if (const absl::Status status = parse(value); !status.ok()) {
+        FailUsage(fmt::format("{} {}: {}", flag, value, std::string(status.message())));
+      }
+    }
+    return true;
+  };
+  return app.add_option(FlagOf(usage), CLI::callback_t(parse_each), help)
+      ->type_name(ValueNameOf(usage));
+}
+
+void AddSessionFlags(CLI::App& app, Session::Flags& flags) {
+  app.add_flag("--json", flags.json, "Print the response as JSON");
+  const auto add = [&](const std::string& usage, auto& value, const char* variable,
+                       const char* help) {
+    app.add_option(FlagOf(usage), value, help)
+        ->type_name(ValueNameOf(usage))
+        ->envname(variable)
+        ->group("Server");
+  };
+  add("--server ADDRESS", flags.server, "RANKBOUND_SERVER",
+      "host:port of a rankbound-server; without it, all runs in this process");
+  add("--token-file FILE", flags.token_file, "RANKBOUND_TOKEN_FILE",
+      "Holds the bearer token; or set RANKBOUND_TOKEN");
+  app.add_flag("--tls", flags.tls, "Use TLS, trusting the system's authorities")
+      ->envname("RANKBOUND_TLS")
+      ->group("Server");
+  add("--tls-ca FILE", flags.tls_ca, "RANKBOUND_TLS_CA", "Use TLS, trusting this authority");
+  add("--client-cert FILE", flags.client_cert, "RANKBOUND_CLIENT_CERT", "Certificate to present");
+  add("--client-key FILE", flags.client_key, "RANKBOUND_CLIENT_KEY", "Its private key");
+  add("--timeout SECONDS", flags.timeout_seconds, "RANKBOUND_TIMEOUT", "Deadline for each call");
+}
+
+}  // namespace
+
+struct Command::Program {
+  Session::Flags flags;
+  Action chosen;
+  std::vector<std::shared_ptr<void>> states;
+};
+
+ExitStatus Command::Main(int argc, char** argv, const std::function<void(Command)>& declare) {
+  CLI::App app("Trains rankers, and bounds their AUC with a proof behind each bound.", "rankbound");
+  app.set_version_flag("--version", "rankbound " RANKBOUND_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(32);
+  Program program;
+  declare(Command(app, program));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    app.exit(help_or_version);
+    return ExitStatus::kDone;
+  } catch (const CLI::ParseError& error) {
+    FailUsage(fmt::format("{}; see --help", error.what()));
+  }
+  if (!program.chosen) {
+    fmt::print(stderr, "{}", app.help());
+    return ExitStatus::kBadInput;
+  }
+  Session session(program.flags);
+  return program.chosen(session);
+}
+
+Command Command::Subcommand(const std::string& name, const std::string& help) {
+  return {*app_->add_subcommand(name, help), *program_};
+}
+
+void* Command::Keep(std::shared_ptr<void> state) {
+  return program_->states.emplace_back(std::move(state)).get();
+}
+
+void Command::Argument(const std::string& name, std::string& value, const std::string& help,
+                       bool required) {
+  app_->add_option(name, value, help)->type_name("")->required(required);
+}
+
+void Command::Option(const std::string& usage, std::string& value, const std::string& help) {
+  app_->add_option(FlagOf(usage), value, help)->type_name(ValueNameOf(usage));
+}
+
+void Command::Option(const std::string& usage, std::vector<std::string>& values,
+                     const std::string& help) {
+  const auto add = [&values](const std::string& value) {
+    values.push_back(value);
+    return absl::OkStatus();
+  };
+  Option(usage, add, help);
+}
+
+void Command::Option(const std::string& usage,
+                     std::function<absl::Status(const std::string&)> parse,
+                     const std::string& help) {
+  AddParsedOption(*app_, usage, std::move(parse), help)->take_all();
+}
+
+void Command::Field(const std::string& usage, google::protobuf::Message& message,
+                    const std::string& path, const std::string& help) {
+  const auto* field = FieldAtPath(message, path);
+  if (field == nullptr) throw Failure{absl::InternalError(usage + " has no field " + path)};
+  const auto parse = [&message, path](const std::string& text) {
+    return ParseFieldAtPath(message, path, text);
+  };
+  if (usage.find(' ') == std::string::npos) {
+    const auto set = [parse] { OrFail(parse("true")); };
+    app_->add_flag_callback(usage, set, help);
+  } else {
+    CLI::Option* option = AddParsedOption(*app_, usage, parse, help);
+    if (field->is_repeated()) option->take_all();
+  }
+}
+
+void Command::Flag(const std::string& flag, bool& value, const std::string& help) {
+  app_->add_flag(flag, value, help);
+}
+
+void Command::Run(Action action) {
+  AddSessionFlags(*app_, program_->flags);
+  app_->callback([program = program_, action = std::move(action)] { program->chosen = action; });
+}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,70 @@
+#ifndef RANKBOUND_CLIENT_CLI_COMMAND_H_
+#define RANKBOUND_CLIENT_CLI_COMMAND_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "client/cli/failure.h"
+
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+}
+namespace google::protobuf {
+class Message;
+}
+
+namespace rankbound::cli {
+
+class Session;
+
+// Declares a command and its arguments. It keeps the parser's slow header out of the commands.
+// Whatever an argument is bound to must outlive parsing: put it in State().
+class Command {
+ public:
+  using Action = std::function<ExitStatus(Session&)>;
+
+  // Declares the commands, parses the arguments and runs the command that they name.
+  static ExitStatus Main(int argc, char** argv, const std::function<void(Command)>& declare);
+
+  Command Subcommand(const std::string& name, const std::string& help);
+
+  // A new T that lives as long as the commands do.
+  template <typename T>
+  T& State() {
+    return *static_cast<T*>(Keep(std::make_shared<T>()));
+  }
+
+  // A positional argument, such as "FILE".
+  void Argument(const std::string& name, std::string& value, const std::string& help,
+                bool required = true);
+
+  // In these, `usage` is the flag and the name of its value, such as "--label COL".
+  void Option(const std::string& usage, std::string& value, const std::string& help);
+  void Option(const std::string& usage, std::vector<std::string>& values, const std::string& help);
+  // `parse` is called for each use of the flag, and its error is shown with the flag and the value.
+  void Option(const std::string& usage, std::function<absl::Status(const std::string&)> parse,
+              const std::string& help);
+  // Sets the field at `path`, such as "table.options.delimiter", as proto/text/field_parser.h
+  // describes. With no value in `usage`, it sets a bool.
+  void Field(const std::string& usage, google::protobuf::Message& message, const std::string& path,
+             const std::string& help);
+  void Flag(const std::string& flag, bool& value, const std::string& help);
+
+  // What the command does. Also gives it --json and the flags that choose a server.
+  void Run(Action action);
+
+ private:
+  struct Program;
+
+  Command(CLI::App& app, Program& program) : app_(&app), program_(&program) {}
+  void* Keep(std::shared_ptr<void> state);
+
+  CLI::App* app_;
+  Program* program_;
+};
+
+}  // namespace rankbound::cli
+
+#endif  // RANKBOUND_CLIENT_CLI_COMMAND_H_

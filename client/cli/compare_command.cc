@@ -1,0 +1,7 @@
+#include "client/cli/commands.h"
+
+namespace rankbound::cli {
+
+void AddCompareCommand(Command /*program*/) {}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,63 @@
+#include <fmt/format.h>
+
+#include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/output.h"
+#include "client/cli/resource_commands.h"
+#include "client/cli/table_flags.h"
+#include "client/cpp/dataset_client.h"
+
+namespace rankbound::cli {
+namespace {
+
+using client::DatasetClient;
+
+void PrintDataset(const v1::Dataset& dataset, const Session& session) {
+  if (session.PrintJson(dataset)) return;
+  PrintTable({{"name", dataset.name()},
+              {"rows", std::to_string(dataset.row_count())},
+              {"columns", fmt::to_string(fmt::join(dataset.columns(), ", "))},
+              {"bytes", std::to_string(dataset.size_bytes())},
+              {"digest", dataset.digest()},
+              {"created", FormatTime(dataset.create_time())}});
+}
+
+void PrintDatasets(const v1::ListDatasetsResponse& list) {
+  std::vector<std::vector<std::string>> rows = {{"NAME", "ROWS", "COLUMNS", "BYTES", "CREATED"}};
+  for (const v1::Dataset& dataset : list.datasets()) {
+    rows.push_back({dataset.name(), std::to_string(dataset.row_count()),
+                    std::to_string(dataset.column_count()), std::to_string(dataset.size_bytes()),
+                    FormatTime(dataset.create_time())});
+  }
+  PrintTable(rows);
+}
+
+void AddUploadCommand(Command& group) {
+  Command command = group.Subcommand("upload", "Store a table");
+  auto& path = command.State<std::string>();
+  auto& request = command.State<v1::UploadDatasetRequest>();
+  command.Argument("FILE", path, "The table, or - for standard input");
+  command.Field("--id ID", request, "dataset_id", "What to call it; by default, after its digest");
+  AddTableFlags(command, *request.mutable_table()->mutable_options());
+  command.Run([&](Session& session) {
+    const DatasetClient client(session.remote_connection());
+    PrintDataset(OrFail(client.Upload(request, *OpenInput(path))), session);
+    return ExitStatus::kDone;
+  });
+}
+
+}  // namespace
+
+void AddDatasetCommands(Command program) {
+  Command group = program.Subcommand("dataset", "Manage the tables that a server stores");
+  AddUploadCommand(group);
+  AddListCommand<DatasetClient>(group, "List the data sets", PrintDatasets);
+  AddNamedCommand<DatasetClient>(
+      group, "show", "Describe a data set",
+      [](const DatasetClient& client, const std::string& name, const Session& session) {
+        PrintDataset(OrFail(client.Get(name)), session);
+      });
+  AddDeleteCommand<DatasetClient>(group, "Remove a data set");
+}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,21 @@
+#include "client/cli/embedded/embedded_server.h"
+
+#include "core/base/status.h"
+#include "server/app/application.h"
+#include "server/rpc/rpc_server.h"
+
+namespace rankbound::cli {
+
+absl::StatusOr<client::Connection> StartEmbeddedServer(client::CallOptions options) {
+  server::Application::Options settings;
+  // The caller is this process, so there is nobody to guard against: a pipe may take its time.
+  settings.limits.max_upload_bytes = settings.limits.table.max_table_bytes = int64_t{1} << 50;
+  settings.limits.idle_timeout_seconds = 365 * 24 * 3600;
+  RB_ASSIGN_OR_RETURN(auto database, server::Database::InMemory());
+  RB_ASSIGN_OR_RETURN(auto application,
+                      server::Application::Create(std::move(database), std::move(settings)));
+  RB_ASSIGN_OR_RETURN(auto rpc, server::RpcServer::Start(*application.release()));
+  return client::Connection{rpc.release()->InProcessChannel(), std::move(options)};
+}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,23 @@
+#ifndef RANKBOUND_CLIENT_CLI_FILES_H_
+#define RANKBOUND_CLIENT_CLI_FILES_H_
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "client/cpp/byte_source.h"
+
+// Each of these throws Failure. The path "-" is standard input or output.
+namespace rankbound::cli {
+
+std::unique_ptr<client::ByteSource> OpenInput(const std::string& path);
+std::string ReadFile(const std::string& path);
+
+// Call it before long work whose result goes to `path`. An empty path passes.
+void CheckWritable(const std::string& path);
+// A file that is already there stays whole until the new one is.
+void WriteFile(const std::string& path, std::string_view bytes);
+
+}  // namespace rankbound::cli
+
+#endif  // RANKBOUND_CLIENT_CLI_FILES_H_

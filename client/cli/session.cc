@@ -1,0 +1,68 @@
+#include "client/cli/session.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "absl/strings/ascii.h"
+#include "client/cli/embedded/embedded_server.h"
+#include "client/cli/failure.h"
+#include "client/cli/files.h"
+#include "client/cli/output.h"
+#include "proto/text/json_writer.h"
+
+namespace rankbound::cli {
+namespace {
+
+std::string TokenOf(const Session::Flags& flags) {
+  const char* variable = std::getenv("RANKBOUND_TOKEN");
+  std::string token = variable == nullptr ? "" : variable;
+  if (!flags.token_file.empty()) token = ReadFile(flags.token_file);
+  absl::StripAsciiWhitespace(&token);
+  token = token.substr(0, token.find_first_of("\r\n"));
+  if (!std::all_of(token.begin(), token.end(), absl::ascii_isgraph)) {
+    FailUsage("the token holds a space or a character that is not printable ASCII");
+  }
+  return token;
+}
+
+std::optional<client::TlsOptions> TlsOf(const Session::Flags& flags) {
+  if (flags.client_cert.empty() != flags.client_key.empty()) {
+    FailUsage("--client-cert and --client-key go together");
+  }
+  if (!flags.tls && flags.tls_ca.empty() && flags.client_cert.empty()) return std::nullopt;
+  const auto read = [](const std::string& path) { return path.empty() ? "" : ReadFile(path); };
+  return client::TlsOptions{read(flags.tls_ca), read(flags.client_cert), read(flags.client_key)};
+}
+
+}  // namespace
+
+const client::Connection& Session::connection() {
+  if (connection_.has_value()) return *connection_;
+  client::CallOptions options;
+  if (!(flags_.timeout_seconds >= 0 && flags_.timeout_seconds < 1e9)) {
+    FailUsage("--timeout takes a positive number of seconds");
+  }
+  if (flags_.timeout_seconds > 0) {
+    options.timeout = std::chrono::ceil<std::chrono::milliseconds>(
+        std::chrono::duration<double>(flags_.timeout_seconds));
+  }
+  if (!remote()) return connection_.emplace(OrFail(StartEmbeddedServer(options)));
+  options.token = TokenOf(flags_);
+  return connection_.emplace(client::Connection::To(flags_.server, options, TlsOf(flags_)));
+}
+
+const client::Connection& Session::remote_connection() {
+  if (!remote()) {
+    FailUsage(
+        "this command works on a running rankbound-server; give --server ADDRESS or set "
+        "RANKBOUND_SERVER");
+  }
+  return connection();
+}
+
+bool Session::PrintJson(const google::protobuf::Message& response) const {
+  if (json()) PrintLine(ToJson(response, JsonLayout::kIndented));
+  return json();
+}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,14 @@
+#ifndef RANKBOUND_CLIENT_CLI_TABLE_FLAGS_H_
+#define RANKBOUND_CLIENT_CLI_TABLE_FLAGS_H_
+
+#include "client/cli/command.h"
+#include "rankbound/v1/table.pb.h"
+
+namespace rankbound::cli {
+
+// The flags that settle how a file is read.
+void AddTableFlags(Command& command, v1::TableOptions& options);
+
+}  // namespace rankbound::cli
+
+#endif  // RANKBOUND_CLIENT_CLI_TABLE_FLAGS_H_

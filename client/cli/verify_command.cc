@@ -1,0 +1,7 @@
+#include "client/cli/commands.h"
+
+namespace rankbound::cli {
+
+void AddVerifyCommand(Command /*program*/) {}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,44 @@
+#include "client/cpp/internal/calls.h"
+
+#include <random>
+#include <thread>
+
+#include "absl/strings/str_cat.h"
+
+namespace rankbound::client::internal {
+
+absl::Status FromGrpc(const grpc::Status& status) {
+  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+}
+
+absl::Status Retry(const CallOptions& options, Length length,
+                   absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
+                   absl::FunctionRef<bool()> restart) {
+  using Clock = std::chrono::system_clock;
+  auto timeout = options.timeout;
+  if (!timeout.has_value() && length == Length::kShort) timeout = std::chrono::minutes(1);
+  const auto deadline = timeout.has_value() ? Clock::now() + *timeout : Clock::time_point::max();
+
+  std::chrono::milliseconds pause(200);
+  for (int tries = 1;; ++tries) {
+    grpc::ClientContext context;
+    context.set_deadline(deadline);
+    if (!options.token.empty()) context.AddMetadata("authorization", "Bearer " + options.token);
+    absl::Status status = attempt(context);
+    if (!absl::IsUnavailable(status) || tries >= options.attempts ||
+        Clock::now() + pause >= deadline || !restart()) {
+      return status;
+    }
+    std::this_thread::sleep_for(pause);
+    pause = std::min(2 * pause, std::chrono::milliseconds(5000));
+  }
+}
+
+std::string NewRequestId() {
+  std::random_device device;
+  std::string id;
+  for (int word = 0; word < 4; ++word) absl::StrAppend(&id, absl::Hex(device(), absl::kZeroPad8));
+  return id;
+}
+
+}  // namespace rankbound::client::internal

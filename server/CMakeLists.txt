@@ -1,0 +1,37 @@
+find_package(OpenSSL REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+find_file(RANKBOUND_HEALTH_PROTO grpc/health/v1/health.proto REQUIRED
+  PATHS /usr/share/grpc-proto /usr/local/share/grpc-proto)
+
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+string(REPLACE "/grpc/health/v1/health.proto" "" health_root ${RANKBOUND_HEALTH_PROTO})
+set(health_code ${generated}/grpc/health/v1/health.pb.cc ${generated}/grpc/health/v1/health.pb.h)
+add_custom_command(OUTPUT ${health_code}
+  COMMAND protobuf::protoc -I ${health_root} --cpp_out=${generated} ${RANKBOUND_HEALTH_PROTO})
+
+# All but HTTP: this much also runs inside the rankbound command.
+rankbound_add_layer(server app jobs report rpc store)
+target_sources(rankbound_server PRIVATE ${health_code})
+# The adapters only pass calls along, and are slow to optimise.
+file(GLOB adapters CONFIGURE_DEPENDS rpc/*_service.cc http/*_routes.cc)
+set_source_files_properties(${adapters} ${health_code} PROPERTIES COMPILE_OPTIONS -O0)
+target_include_directories(rankbound_server SYSTEM PRIVATE ${generated})
+target_compile_definitions(rankbound_server PUBLIC
+  $<BUILD_INTERFACE:RANKBOUND_VERSION="${PROJECT_VERSION}">)
+target_link_libraries(rankbound_server
+  PUBLIC rankbound::core rankbound::proto absl::time PkgConfig::prometheus
+  PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto spdlog::spdlog SQLite::SQLite3)
+
+file(GLOB program_sources CONFIGURE_DEPENDS program/*.cc)
+add_executable(rankbound-server ${program_sources})
+rankbound_configure(rankbound-server)
+target_compile_options(rankbound-server PRIVATE -O1)
+target_link_libraries(rankbound-server PRIVATE rankbound::server OpenSSL::SSL)

@@ -1,0 +1,41 @@
+#include "server/app/application.h"
+
+#include "server/app/dataset/datasets.h"
+#include "server/app/evaluation/evaluator.h"
+#include "server/app/model/models.h"
+#include "server/app/training/runs.h"
+
+namespace rankbound::server {
+
+Application::Application(std::unique_ptr<Database> database, Options options)
+    : limits_(options.limits),
+      memory_(limits_.memory_budget),
+      database_(std::move(database)),
+      resources_(*database_),
+      jobs_(limits_.max_running_runs, limits_.max_queued_runs, memory_),
+      backend_{limits_, memory_, *database_, resources_, jobs_, std::move(options.now)},
+      gate_(std::move(options.access), memory_),
+      datasets_(std::make_unique<Datasets>(backend_)),
+      evaluator_(std::make_unique<Evaluator>(backend_)),
+      models_(std::make_unique<Models>(backend_)),
+      runs_(std::make_unique<Runs>(backend_)) {}
+
+absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr<Database> database,
+                                                                 Options options) {
+  std::unique_ptr<Application> application(
+      new Application(std::move(database), std::move(options)));
+  if (application->database_->stateless()) return application;
+  RB_RETURN_IF_ERROR(RemoveOrphanedContents(*application->database_));
+  RB_RETURN_IF_ERROR(application->runs_->Recover());
+  return application;
+}
+
+// Jobs call into the use cases, so they end first.
+Application::~Application() { jobs_.Stop(); }
+
+void Application::StartDraining() {
+  jobs_.Stop();
+  draining_ = true;
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,69 @@
+#ifndef RANKBOUND_SERVER_APP_APPLICATION_H_
+#define RANKBOUND_SERVER_APP_APPLICATION_H_
+
+#include <atomic>
+#include <functional>
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "absl/time/clock.h"
+#include "server/app/call/gate.h"
+#include "server/app/call/sweeper.h"
+#include "server/app/common/backend.h"
+#include "server/jobs/job_runner.h"
+#include "server/store/resource_store.h"
+
+namespace rankbound::server {
+
+class Datasets;
+class Evaluator;
+class Models;
+class Runs;
+
+// The whole service, short of its transports. Thread-safe.
+class Application {
+ public:
+  struct Options {
+    Limits limits;
+    AccessPolicy access;
+    std::function<absl::Time()> now = absl::Now;
+  };
+
+  // Also clears up after a crash.
+  static absl::StatusOr<std::unique_ptr<Application>> Create(std::unique_ptr<Database> database,
+                                                             Options options);
+  ~Application();
+
+  const Backend& backend() const { return backend_; }
+  Gate& gate() { return gate_; }
+  Sweeper& sweeper() { return sweeper_; }
+  Datasets& datasets() { return *datasets_; }
+  Evaluator& evaluator() { return *evaluator_; }
+  Models& models() { return *models_; }
+  Runs& runs() { return *runs_; }
+
+  // From here on the service is not ready, training stops and watches end.
+  void StartDraining();
+  bool draining() const { return draining_; }
+
+ private:
+  Application(std::unique_ptr<Database> database, Options options);
+
+  const Limits limits_;
+  MemoryBudget memory_;
+  std::unique_ptr<Database> database_;
+  ResourceStore resources_;
+  JobRunner jobs_;
+  const Backend backend_;
+  Gate gate_;
+  std::unique_ptr<Datasets> datasets_;
+  std::unique_ptr<Evaluator> evaluator_;
+  std::unique_ptr<Models> models_;
+  std::unique_ptr<Runs> runs_;
+  std::atomic<bool> draining_ = false;
+  Sweeper sweeper_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_APPLICATION_H_

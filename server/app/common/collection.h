@@ -1,0 +1,114 @@
+#ifndef RANKBOUND_SERVER_APP_COMMON_COLLECTION_H_
+#define RANKBOUND_SERVER_APP_COMMON_COLLECTION_H_
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/status.h"
+#include "google/protobuf/repeated_ptr_field.h"
+#include "server/app/common/names.h"
+#include "server/store/resource_store.h"
+
+namespace rankbound::server {
+
+// The stored resources of one kind, as messages that have a `name`. Wherever a caller's name is
+// taken, the bare id will do. Thread-safe.
+template <typename Resource>
+class Collection {
+ public:
+  using Kind = ResourceChange::Kind;
+
+  Collection(ResourceStore& store, std::string collection)
+      : store_(store), collection_(std::move(collection)) {}
+
+  absl::StatusOr<std::string> Name(std::string_view name_or_id) const {
+    return ResourceName(collection_, name_or_id);
+  }
+
+  // For ResourceStore::Commit, which can change several collections at once.
+  static ResourceChange Change(Kind kind, const Resource& resource, std::string request_id = "",
+                               NewContent* content = nullptr) {
+    return {kind, resource.name(), resource.SerializeAsString(), std::move(request_id), content};
+  }
+
+  // Returns what is stored: the earlier resource, if this request id has created one already.
+  absl::StatusOr<Resource> Create(const Resource& resource, const std::string& request_id,
+                                  NewContent* content = nullptr) const {
+    RB_RETURN_IF_ERROR(CheckRequestId(request_id));
+    const absl::Status status =
+        store_.Commit({Change(Kind::kCreate, resource, request_id, content)});
+    if (status.ok()) return resource;
+    RB_ASSIGN_OR_RETURN(std::optional<Resource> earlier, FindByRequestId(request_id));
+    if (earlier.has_value()) return *std::move(earlier);
+    return status;
+  }
+
+  absl::StatusOr<std::optional<Resource>> FindByRequestId(std::string_view request_id) const {
+    RB_ASSIGN_OR_RETURN(const auto body, store_.FindByRequestId(collection_, request_id));
+    if (!body.has_value()) return std::nullopt;
+    return Parse(*body);
+  }
+
+  absl::StatusOr<Resource> Get(std::string_view name_or_id) const {
+    RB_ASSIGN_OR_RETURN(const std::string name, Name(name_or_id));
+    RB_ASSIGN_OR_RETURN(const std::string body, store_.Get(name));
+    return Parse(body);
+  }
+
+  absl::Status Delete(std::string_view name_or_id) const {
+    RB_ASSIGN_OR_RETURN(const std::string name, Name(name_or_id));
+    return store_.Delete(name);
+  }
+
+  absl::Status ReadContent(std::string_view name_or_id, ResourceStore::ChunkVisitor visit) const {
+    RB_ASSIGN_OR_RETURN(const std::string name, Name(name_or_id));
+    return store_.ReadContent(name, visit);
+  }
+
+  // Adds one page, in order of name, and returns the token of the next: empty after the last.
+  absl::StatusOr<std::string> List(int page_size, std::string_view page_token,
+                                   google::protobuf::RepeatedPtrField<Resource>& page) const {
+    if (page_size < 0)
+      return InvalidArgument("page_size is {}, and must not be negative", page_size);
+    if (!page_token.empty() && !page_token.starts_with(collection_ + "/")) {
+      return InvalidArgument("page_token {} is not from this list", Quoted(page_token));
+    }
+    const int most = page_size == 0 ? 100 : std::min(page_size, 1000);
+    constexpr size_t kMostPageBytes = 2 << 20;
+    RB_ASSIGN_OR_RETURN(const auto bodies, store_.List(collection_, page_token, most + 1));
+    size_t bytes = 0;
+    for (const std::string& body : bodies) {
+      bytes += body.size();
+      if (page.size() == most || (!page.empty() && bytes > kMostPageBytes)) {
+        return page.rbegin()->name();
+      }
+      RB_ASSIGN_OR_RETURN(*page.Add(), Parse(body));
+    }
+    return "";
+  }
+
+  absl::Status ForEach(absl::FunctionRef<absl::Status(Resource&)> visit) const {
+    std::string token;
+    do {
+      google::protobuf::RepeatedPtrField<Resource> page;
+      RB_ASSIGN_OR_RETURN(token, List(0, token, page));
+      for (Resource& resource : page) RB_RETURN_IF_ERROR(visit(resource));
+    } while (!token.empty());
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::StatusOr<Resource> Parse(const std::string& body) const {
+    if (Resource resource; resource.ParseFromString(body)) return resource;
+    return Error(absl::StatusCode::kDataLoss, "a stored record of {} is damaged", collection_);
+  }
+
+  ResourceStore& store_;
+  std::string collection_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_COMMON_COLLECTION_H_

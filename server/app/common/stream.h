@@ -1,0 +1,58 @@
+#ifndef RANKBOUND_SERVER_APP_COMMON_STREAM_H_
+#define RANKBOUND_SERVER_APP_COMMON_STREAM_H_
+
+#include <functional>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "core/base/status.h"
+
+namespace rankbound::server {
+
+// The messages of one call. The first holds the options, and later ones only more data. A unary
+// call is a stream of one message, so both kinds share a use case.
+template <typename Request>
+class RequestStream {
+ public:
+  // Fills in the next message, or returns false at the end. A broken stream is an error, never an
+  // early end.
+  using Reader = std::function<absl::StatusOr<bool>(Request&)>;
+
+  explicit RequestStream(const Request& first, Reader read_next = nullptr)
+      : first_(first), read_next_(std::move(read_next)) {}
+
+  const Request& first() const { return first_; }
+
+  // Visits every message, the first included, and stops at the first error. Call it once.
+  absl::Status ForEach(absl::FunctionRef<absl::Status(const Request&)> visit) {
+    RB_RETURN_IF_ERROR(visit(first_));
+    for (Request next; read_next_;) {
+      RB_ASSIGN_OR_RETURN(const bool more, read_next_(next));
+      if (!more) break;
+      RB_RETURN_IF_ERROR(visit(next));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  const Request& first_;
+  Reader read_next_;
+};
+
+// Sends one message of a streamed response. Keep each to about 1 MiB.
+template <typename Response>
+using ResponseSink = absl::FunctionRef<absl::Status(const Response&)>;
+
+// A sink that gathers the pieces into one response, for a unary call.
+template <typename Response>
+auto MergeInto(Response& whole) {
+  return [&whole](const Response& piece) {
+    whole.MergeFrom(piece);
+    return absl::OkStatus();
+  };
+}
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_COMMON_STREAM_H_

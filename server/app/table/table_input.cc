@@ -1,0 +1,36 @@
+#include "server/app/table/table_input.h"
+
+#include "rankbound/v1/dataset.pb.h"
+#include "server/app/common/collection.h"
+
+namespace rankbound::server {
+
+absl::StatusOr<TableOptions> OptionsOf(const v1::TableInput& input, const Backend& backend) {
+  v1::TableOptions merged;
+  if (!input.dataset().empty()) {
+    RB_ASSIGN_OR_RETURN(
+        const v1::Dataset dataset,
+        Collection<v1::Dataset>(backend.resources, "datasets").Get(input.dataset()));
+    merged = dataset.options();
+  }
+  merged.MergeFrom(input.options());
+  return TableOptions{.drop_missing = merged.drop_missing()};
+}
+
+absl::Status VisitBytes(const v1::TableInput& input, const Backend& backend, ByteVisitor visit) {
+  if (input.dataset().empty()) return visit(input.data());
+  if (!input.data().empty()) {
+    return InvalidArgument("the table has both data and a dataset; send one of them");
+  }
+  return Collection<v1::Dataset>(backend.resources, "datasets").ReadContent(input.dataset(), visit);
+}
+
+absl::StatusOr<Table> ReadTable(const v1::TableInput& input, ColumnSelector select,
+                                const Backend& backend, Work& work) {
+  v1::UploadDatasetRequest request;
+  *request.mutable_table() = input;
+  RequestStream requests(request);
+  return ReadTable(requests, std::move(select), backend, work);
+}
+
+}  // namespace rankbound::server

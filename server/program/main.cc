@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include "server/program/health_probe.h"
+#include "server/program/serve.h"
+#include "server/store/backup.h"
+
+namespace rankbound::server {
+namespace {
+
+absl::Status Act(const Settings& settings) {
+  switch (settings.action) {
+    case Settings::Action::kBackup:
+      return Backup(settings.data, settings.backup_file);
+    case Settings::Action::kRestore:
+      return Restore(settings.backup_file, settings.data);
+    case Settings::Action::kCheckHealth:
+      return ProbeHealth(settings);
+    case Settings::Action::kServe:
+      break;
+  }
+  return Serve(settings);
+}
+
+}  // namespace
+}  // namespace rankbound::server
+
+int main(int argc, char** argv) {
+  using rankbound::server::Settings;
+  Settings settings;
+  if (const auto exit_status = ParseSettings(argc, argv, settings)) return *exit_status;
+  const absl::Status status = rankbound::server::Act(settings);
+  if (status.ok()) return 0;
+  fmt::print(stderr, "rankbound-server: {}\n", std::string(status.message()));
+  // Docker reserves every status but 0 and 1 for a health check.
+  if (settings.action == Settings::Action::kCheckHealth) return 1;
+  return absl::IsInvalidArgument(status) ? 2 : 3;
+}

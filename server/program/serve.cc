@@ -1,0 +1,80 @@
+#include "server/program/serve.h"
+
+#include <grpc/support/log.h>
+#include <sys/resource.h>
+
+#include <csignal>
+#include <future>
+
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+#include "server/app/application.h"
+#include "server/program/credentials.h"
+#include "server/program/stop_signal.h"
+#include "server/rpc/rpc_server.h"
+
+namespace rankbound::server {
+namespace {
+
+void PrepareProcess(const Settings& settings) {
+  StartLogging(settings.log_level);
+  gpr_set_log_function([](gpr_log_func_args* entry) {
+    Log(LogLevel::kDebug, "grpc", {{"message", entry->message}});
+  });
+  SetThreadCount(settings.threads);
+  // A closed socket and a file past its quota are errors to report, not reasons to die.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+absl::StatusOr<ListenAddress> AdmitAddress(const std::string& text, bool may_be_exposed) {
+  RB_ASSIGN_OR_RETURN(ListenAddress address, ListenAddress::Parse(text));
+  if (may_be_exposed || IsLoopbackHost(address.host)) return address;
+  return InvalidArgument(
+      "{} can be reached from other machines, and nothing would keep them out; set "
+      "RANKBOUND_TOKEN or --token-file, use --tls-client-ca, or pass --allow-unauthenticated",
+      text);
+}
+
+}  // namespace
+
+absl::Status Serve(const Settings& settings) {
+  RB_ASSIGN_OR_RETURN(const StopSignal stop, StopSignal::Install());
+  PrepareProcess(settings);
+  RB_ASSIGN_OR_RETURN(AccessPolicy access, LoadTokens(settings));
+  RB_ASSIGN_OR_RETURN(const TlsSettings tls, LoadTls(settings));
+  const bool may_be_exposed =
+      access.requires_token() || !tls.client_ca.empty() || settings.allow_unauthenticated;
+  RB_ASSIGN_OR_RETURN(ListenAddress grpc_address, AdmitAddress(settings.grpc, may_be_exposed));
+
+  RB_ASSIGN_OR_RETURN(auto database,
+                      settings.stateless ? Database::Stateless() : Database::Open(settings.data));
+  RB_ASSIGN_OR_RETURN(
+      const auto application,
+      Application::Create(std::move(database), {settings.limits, std::move(access)}));
+  RB_ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start(*application, grpc_address, tls));
+  grpc_address.port = rpc->port();
+  const std::string http_text = "off";
+
+  Log(LogLevel::kInfo, "listening",
+      {{"grpc", grpc_address.ToString()},
+       {"http", http_text},
+       {"data", settings.stateless ? "none" : Quoted(settings.data)},
+       {"version", RANKBOUND_VERSION}});
+  fmt::print("listening grpc={} http={}\n", grpc_address.ToString(), http_text);
+  std::fflush(stdout);
+
+  stop.Wait();
+  Log(LogLevel::kInfo, "draining");
+  const std::chrono::seconds grace(settings.drain_seconds);
+  application->StartDraining();
+  rpc->Shutdown(grace);
+  Log(LogLevel::kInfo, "stopped");
+  return absl::OkStatus();
+}
+
+}  // namespace rankbound::server

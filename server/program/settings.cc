@@ -1,0 +1,116 @@
+#include "server/program/settings.h"
+
+#include <CLI/CLI.hpp>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+
+namespace rankbound::server {
+namespace {
+
+void AddAccessFlags(CLI::App& app, Settings& settings) {
+  const auto add = [&](const char* flag, std::string& path, const char* help) {
+    return app.add_option(flag, path, help)->type_name("FILE")->group("Access");
+  };
+  add("--token-file", settings.token_file, "Bearer tokens, one a line; or set RANKBOUND_TOKEN");
+  add("--read-token-file", settings.read_token_file,
+      "Read-only tokens, one a line; or set RANKBOUND_READ_TOKEN");
+  auto* certificate = add("--tls-cert", settings.tls_cert, "Serve TLS with this PEM chain");
+  add("--tls-key", settings.tls_key, "Its private key")->needs(certificate);
+  certificate->needs("--tls-key");
+  add("--tls-client-ca", settings.tls_client_ca, "Demand client certificates from this authority")
+      ->needs(certificate);
+  app.add_flag("--allow-unauthenticated", settings.allow_unauthenticated,
+               "Listen beyond loopback with no token and no client certificates")
+      ->group("Access");
+}
+
+void AddLimitFlags(CLI::App& app, Limits& limits) {
+  const auto count = [&](const char* flag, int64_t& value, const char* help,
+                         int64_t most = int64_t{1} << 50) {
+    return app.add_option(flag, value, help)
+        ->check(CLI::Range(int64_t{1}, most).description(""))
+        ->type_name("N")
+        ->group("Limits");
+  };
+  const auto size = [&](const char* flag, int64_t& value, const char* help) {
+    count(flag, value, help)->transform(CLI::AsSizeValue(true).description(""))->type_name("SIZE");
+  };
+  size("--memory-budget", limits.memory_budget, "Shared by all calls and runs, such as 8GiB");
+  size("--max-upload-bytes", limits.max_upload_bytes, "One call's input, as sent");
+  size("--max-table-bytes", limits.table.max_table_bytes, "One table, after decompression");
+  count("--max-rows", limits.table.max_rows, "Rows of a table");
+  count("--max-columns", limits.table.max_columns, "Columns of a table");
+  size("--max-cell-bytes", limits.table.max_cell_bytes, "One cell");
+  count("--max-categories", limits.table.max_categories, "Distinct values of a category column");
+  count("--max-json-depth", limits.table.max_json_depth, "Nesting of JSON", 1000);
+  count("--max-segments", limits.max_segments, "Segments of one evaluation");
+  count("--max-monitors", limits.max_monitors, "Monitors");
+  count("--max-monitor-segments", limits.max_monitor_segments, "Segments of one monitor");
+  count("--max-pending-labels", limits.max_pending_labels, "Rows that wait in one monitor");
+  count("--max-running-runs", limits.max_running_runs, "Training runs at once", 1000);
+  count("--max-queued-runs", limits.max_queued_runs, "Runs that wait for their turn");
+  count("--max-connections", limits.max_connections,
+        "HTTP connections; also gRPC calls, streams and watches, each", 100'000);
+  count("--idle-timeout-seconds", limits.idle_timeout_seconds, "Patience with a stalled client",
+        1'000'000);
+}
+
+void AddActions(CLI::App& app, Settings& settings) {
+  const auto add = [&](const char* name, Settings::Action action, const char* help) {
+    return app.add_subcommand(name, help)->fallthrough()->callback([&settings, action] {
+      settings.action = action;
+    });
+  };
+  add("backup", Settings::Action::kBackup, "Copy the data to one file, while a server runs or not")
+      ->add_option("FILE", settings.backup_file)
+      ->required();
+  add("restore", Settings::Action::kRestore, "Fill an empty data directory from a backup")
+      ->add_option("FILE", settings.backup_file)
+      ->required();
+  add("health", Settings::Action::kCheckHealth, "Exit 0 if the server at --http is ready");
+  app.require_subcommand(0, 1);
+}
+
+}  // namespace
+
+std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
+  CLI::App app("Serves rankbound over gRPC and HTTP.", "rankbound-server");
+  app.get_formatter()->column_width(44);
+  app.option_defaults()->always_capture_default();
+  app.add_option("--grpc", settings.grpc, "Where to listen for gRPC")->type_name("ADDRESS");
+  app.add_option("--http", settings.http, "Where to listen for HTTP, or off")->type_name("ADDRESS");
+  app.add_option("--data", settings.data, "Where everything is stored")->type_name("DIR");
+  app.add_flag("--stateless", settings.stateless, "Store nothing, and only evaluate");
+  app.add_option("--threads", settings.threads, "Cores to compute on; 0 for all")->type_name("N");
+  app.add_option("--drain-seconds", settings.drain_seconds, "Time that calls get after SIGTERM")
+      ->check(CLI::Range(0, 3600).description(""))
+      ->type_name("N");
+  const std::map<std::string, LogLevel> levels = {{"debug", LogLevel::kDebug},
+                                                  {"info", LogLevel::kInfo},
+                                                  {"warning", LogLevel::kWarning},
+                                                  {"error", LogLevel::kError},
+                                                  {"off", LogLevel::kOff}};
+  app.add_option("--log-level", settings.log_level, "debug, info, warning, error or off")
+      ->transform(CLI::CheckedTransformer(levels).description(""))
+      ->type_name("LEVEL")
+      ->default_str("info");
+  AddAccessFlags(app, settings);
+  AddLimitFlags(app, settings.limits);
+  for (CLI::Option* option : app.get_options()) {
+    if (option == app.get_help_ptr()) continue;
+    const std::string name = absl::AsciiStrToUpper(option->get_lnames().front());
+    option->envname("RANKBOUND_" + absl::StrReplaceAll(name, {{"-", "_"}}));
+  }
+  app.set_version_flag("--version", "rankbound-server " RANKBOUND_VERSION);
+  AddActions(app, settings);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  return std::nullopt;
+}
+
+}  // namespace rankbound::server

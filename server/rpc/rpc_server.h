@@ -1,0 +1,49 @@
+#ifndef RANKBOUND_SERVER_RPC_RPC_SERVER_H_
+#define RANKBOUND_SERVER_RPC_RPC_SERVER_H_
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "server/app/call/listener.h"
+
+namespace grpc {
+class Channel;
+class Server;
+class Service;
+}  // namespace grpc
+
+namespace rankbound::server {
+
+class Application;
+class Dispatcher;
+
+// Serves an application over gRPC, with health and reflection. The application must outlive it.
+class RpcServer {
+ public:
+  // With no address it opens no port, and can only be reached by InProcessChannel.
+  static absl::StatusOr<std::unique_ptr<RpcServer>> Start(
+      Application& application, const std::optional<ListenAddress>& address = std::nullopt,
+      const TlsSettings& tls = {});
+  ~RpcServer();
+
+  int port() const { return port_; }
+  std::shared_ptr<grpc::Channel> InProcessChannel();
+
+  // Takes no new calls, and cancels those that are still running after `grace`.
+  void Shutdown(std::chrono::milliseconds grace);
+
+ private:
+  RpcServer();
+
+  std::unique_ptr<Dispatcher> dispatcher_;
+  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<grpc::Server> server_;
+  int port_ = 0;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_RPC_RPC_SERVER_H_

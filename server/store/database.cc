@@ -1,0 +1,120 @@
+#include "server/store/database.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <filesystem>
+
+#include "absl/cleanup/cleanup.h"
+#include "core/base/status.h"
+#include "server/store/migrations.h"
+
+namespace rankbound::server {
+namespace {
+
+absl::Status InTransaction(Connection& connection, const char* begin,
+                           Database::Transaction transaction) {
+  RB_RETURN_IF_ERROR(connection.Run(begin));
+  // After some errors SQLite has already rolled back.
+  const absl::Cleanup roll_back = [&] {
+    if (connection.InTransaction()) connection.Run("ROLLBACK").IgnoreError();
+  };
+  RB_RETURN_IF_ERROR(transaction(connection));
+  return connection.Run("COMMIT");
+}
+
+absl::StatusOr<int> LockDirectory(const std::string& directory) {
+  std::error_code ignored;  // Opening the lock reports the same cause.
+  std::filesystem::create_directories(directory, ignored);
+  const int file = open((directory + "/lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (file < 0) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "cannot write to the data directory {}: {}; choose another with --data", directory,
+                 std::strerror(errno));
+  }
+  if (flock(file, LOCK_EX | LOCK_NB) == 0) return file;
+  close(file);
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "another rankbound-server is using the data directory {}; stop it, or choose "
+               "another with --data",
+               directory);
+}
+
+}  // namespace
+
+std::string DatabasePath(const std::string& directory) { return directory + "/rankbound.db"; }
+
+absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& directory) {
+  std::unique_ptr<Database> database = Stateless();
+  RB_ASSIGN_OR_RETURN(database->lock_file_, LockDirectory(directory));
+  database->path_ = DatabasePath(directory);
+  RB_ASSIGN_OR_RETURN(database->writer_,
+                      Connection::Open(database->path_, Connection::Mode::kReadWrite));
+  RB_RETURN_IF_ERROR(CheckSchemaIsKnown(*database->writer_));
+  RB_RETURN_IF_ERROR(database->writer_->RunScript(R"sql(
+    PRAGMA auto_vacuum = INCREMENTAL;
+    PRAGMA journal_mode = WAL;
+    PRAGMA journal_size_limit = 67108864;
+    PRAGMA synchronous = FULL;
+    PRAGMA temp_store = MEMORY;
+  )sql"));
+  RB_RETURN_IF_ERROR(database->Write(Migrate));
+  return database;
+}
+
+absl::StatusOr<std::unique_ptr<Database>> Database::InMemory() {
+  std::unique_ptr<Database> database = Stateless();
+  RB_ASSIGN_OR_RETURN(database->writer_,
+                      Connection::Open(":memory:", Connection::Mode::kReadWrite));
+  RB_RETURN_IF_ERROR(database->writer_->RunScript("PRAGMA temp_store = MEMORY"));
+  RB_RETURN_IF_ERROR(database->Write(Migrate));
+  return database;
+}
+
+std::unique_ptr<Database> Database::Stateless() { return std::unique_ptr<Database>(new Database); }
+
+Database::~Database() {
+  // The writer closes last, and so folds the log into the file, before the lock is given up.
+  idle_readers_.clear();
+  writer_.reset();
+  if (lock_file_ >= 0) close(lock_file_);
+}
+
+absl::Status Database::Read(Transaction transaction) {
+  if (path_.empty()) return Write(transaction);
+
+  std::unique_ptr<Connection> reader;
+  if (const std::lock_guard lock(readers_mutex_); !idle_readers_.empty()) {
+    reader = std::move(idle_readers_.back());
+    idle_readers_.pop_back();
+  }
+  if (reader == nullptr) {
+    RB_ASSIGN_OR_RETURN(reader, Connection::Open(path_, Connection::Mode::kReadOnly));
+  }
+  absl::Status status = InTransaction(*reader, "BEGIN", transaction);
+
+  constexpr size_t kMostIdleReaders = 8;
+  const std::lock_guard lock(readers_mutex_);
+  if (idle_readers_.size() < kMostIdleReaders) idle_readers_.push_back(std::move(reader));
+  return status;
+}
+
+absl::Status Database::Write(Transaction transaction, Durability durability) {
+  if (stateless()) {
+    return absl::FailedPreconditionError(
+        "this server runs with --stateless and only evaluates; data sets, runs, models and "
+        "monitors need one that runs with --data");
+  }
+  const std::lock_guard lock(writer_mutex_);
+  if (durability != durability_) {
+    RB_RETURN_IF_ERROR(writer_->RunScript(durability == Durability::kOnDisk
+                                              ? "PRAGMA synchronous = FULL"
+                                              : "PRAGMA synchronous = NORMAL"));
+    durability_ = durability;
+  }
+  return InTransaction(*writer_, "BEGIN IMMEDIATE", transaction);
+}
+
+}  // namespace rankbound::server

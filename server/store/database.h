@@ -1,0 +1,55 @@
+#ifndef RANKBOUND_SERVER_STORE_DATABASE_H_
+#define RANKBOUND_SERVER_STORE_DATABASE_H_
+
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "server/store/connection.h"
+
+namespace rankbound::server {
+
+// The database's file inside a data directory.
+std::string DatabasePath(const std::string& directory);
+
+// Runs whole transactions: one writer at a time, and readers that do not wait for it. Thread-safe.
+class Database {
+ public:
+  using Transaction = absl::FunctionRef<absl::Status(Connection&)>;
+  enum class Durability {
+    kOnDisk,    // Synced before Write returns.
+    kDeferred,  // Synced by the next kOnDisk write.
+  };
+
+  // Creates the directory if need be, takes its lock and migrates the schema. Refuses a directory
+  // that another process holds, or that a newer version wrote.
+  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& directory);
+  static absl::StatusOr<std::unique_ptr<Database>> InMemory();
+  // Fails every transaction with FAILED_PRECONDITION.
+  static std::unique_ptr<Database> Stateless();
+  ~Database();
+
+  bool stateless() const { return writer_ == nullptr; }
+
+  absl::Status Read(Transaction transaction);
+  // All or nothing: an error from `transaction` or from the commit rolls it back.
+  absl::Status Write(Transaction transaction, Durability durability = Durability::kOnDisk);
+
+ private:
+  Database() = default;
+
+  std::string path_;  // Empty in memory, where the writer serves reads too.
+  int lock_file_ = -1;
+  std::mutex writer_mutex_;
+  std::unique_ptr<Connection> writer_;
+  Durability durability_ = Durability::kOnDisk;
+  std::mutex readers_mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_readers_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_STORE_DATABASE_H_

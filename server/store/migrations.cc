@@ -1,0 +1,65 @@
+#include "server/store/migrations.h"
+
+#include <array>
+
+#include "core/base/status.h"
+
+namespace rankbound::server {
+namespace {
+
+constexpr int64_t kApplicationId = 0x726B6264;  // "rkbd"
+
+// Step i takes version i to version i + 1. A released step never changes.
+constexpr std::array kSteps = {
+    R"sql(
+      PRAGMA application_id = 0x726B6264;
+
+      -- A content that no resource points to is an unfinished upload or deletion.
+      CREATE TABLE contents (id INTEGER PRIMARY KEY AUTOINCREMENT);
+      CREATE TABLE chunks (
+        content INTEGER NOT NULL,
+        position INTEGER NOT NULL,
+        bytes BLOB NOT NULL,
+        PRIMARY KEY (content, position));
+      CREATE TABLE resources (
+        name TEXT PRIMARY KEY,
+        collection TEXT NOT NULL,
+        request_id TEXT,
+        body BLOB NOT NULL,
+        content INTEGER,
+        chunk_count INTEGER NOT NULL);
+      CREATE INDEX resources_by_collection ON resources (collection, name);
+      CREATE UNIQUE INDEX resources_by_request ON resources (collection, request_id);
+
+      PRAGMA user_version = 1;
+    )sql",
+};
+
+}  // namespace
+
+absl::Status CheckSchemaIsKnown(Connection& connection) {
+  RB_ASSIGN_OR_RETURN(const int64_t application, connection.QueryInteger("PRAGMA application_id"));
+  RB_ASSIGN_OR_RETURN(const int64_t tables,
+                      connection.QueryInteger("SELECT count(*) FROM sqlite_schema"));
+  if (tables > 0 && application != kApplicationId) {
+    return absl::FailedPreconditionError("the database was not written by rankbound");
+  }
+  RB_ASSIGN_OR_RETURN(const int64_t version, connection.QueryInteger("PRAGMA user_version"));
+  if (version < 0 || version > std::ssize(kSteps)) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "the database has format version {}, from a newer rankbound; this one reads up to "
+                 "version {}. Upgrade the server",
+                 version, kSteps.size());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Migrate(Connection& connection) {
+  RB_ASSIGN_OR_RETURN(int64_t version, connection.QueryInteger("PRAGMA user_version"));
+  for (; version < std::ssize(kSteps); ++version) {
+    RB_RETURN_IF_ERROR(connection.RunScript(kSteps[version]));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace rankbound::server
