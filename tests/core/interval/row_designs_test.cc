@@ -1,0 +1,144 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parallel.h"
+#include "core/interval/binned.h"
+#include "core/interval/bootstrap.h"
+#include "core/interval/delong.h"
+#include "core/interval/dominance.h"
+#include "core/interval/gate.h"
+#include "core/interval/guaranteed.h"
+#include "core/interval/influence.h"
+#include "core/interval/sample_size.h"
+#include "core/interval/subject_interval.h"
+#include "tests/support/helpers.h"
+#include "tests/support/populations.h"
+
+namespace rankbound {
+namespace {
+
+using Values = std::vector<double>;
+using Classes = std::vector<uint8_t>;
+
+TEST(DeLongTest, AgreesByGroupsAndByRowsAndWithCounts) {
+  const Values scores = {1, 2, 2, 3, 4, 4, 5};
+  const Classes labels = {0, 0, 1, 0, 1, 0, 1};
+  const Values counts = {3, 1, 2, 0, 5, 2, 1};
+  Work work;
+  const RowDesign plain{.labels = labels};
+  EXPECT_NEAR(*StandardErrorOfGaps(PlacementGaps(scores, plain), plain),
+              *DeLongStandardError(PairMomentsOf(*ScoreSample::FromLabels(scores, labels, work))),
+              1e-14);
+  const RowDesign counted{.labels = labels, .counts = counts};
+  EXPECT_NEAR(
+      *StandardErrorOfGaps(PlacementGaps(scores, counted), counted),
+      *DeLongStandardError(PairMomentsOf(*ScoreSample::FromCounts(scores, labels, counts, work))),
+      1e-14);
+}
+
+TEST(DeLongTest, SaysNothingWhereItIsUndefinedOrHasNoWidth) {
+  EXPECT_FALSE(DeLongInterval(SampleOf(Values{2}, Values{1, 3}), FivePercent(), Sides::kBoth));
+  EXPECT_FALSE(DeLongInterval(SampleOf(Values{3, 4}, Values{1, 2}), FivePercent(), Sides::kBoth));
+  EXPECT_FALSE(DeLongInterval(SampleOf(Values{1, 1}, Values{1, 1}), FivePercent(), Sides::kBoth));
+}
+
+TEST(SubjectIntervalTest, IsDominanceOnSubjectsWhenEachHasOneClass) {
+  const Values scores = {5, 1, 4, 2, 2, 2, 3, 0};
+  const Classes labels = {1, 1, 1, 0, 0, 0, 0, 0};
+  Work work;
+  const auto subjects =
+      Subjects::Group(std::vector<uint64_t>{7, 7, 8, 1, 1, 1, 2, 3}, labels, work);
+  const double auc = ((1 + 1.0 / 3) / 2 + 1) / 2;
+  EXPECT_NEAR(Auc(*Tally::FromWeights(scores, labels, subjects->weights(), work)), auc, 1e-15);
+  const auto bound = SubjectInterval(scores, labels, *subjects, FivePercent(), Sides::kBoth, work);
+  EXPECT_NEAR(bound->interval.lower, DominanceInterval(auc, 2, FivePercent(), Sides::kBoth).lower,
+              1e-10);
+}
+
+TEST(SubjectIntervalTest, WithBothClassesMatchesTheMeanOverFairCoinsInAnyRowOrder) {
+  constexpr int kSubjects = 40;
+  Values scores;
+  Classes labels;
+  std::vector<uint64_t> ids;
+  for (int row = 0; row < 2 * kSubjects; ++row) {
+    scores.push_back(row % 2);
+    labels.push_back(row % 2);
+    ids.push_back(SubjectId(std::to_string(row / 2)));
+  }
+  const auto lower_end = [&] {
+    Work work;
+    return SubjectInterval(scores, labels, *Subjects::Group(ids, labels, work), FivePercent(),
+                           Sides::kLower, work)
+        ->interval.lower;
+  };
+  const double theta = lower_end();
+  double wealth = 0;
+  double chance = std::pow(0.5, kSubjects);
+  for (int heads = 0; heads <= kSubjects;
+       chance *= 1.0 * (kSubjects - heads) / (heads + 1), ++heads) {
+    wealth += chance * std::pow(1 + 0.98 * (1 - theta) / theta, std::min(heads, kSubjects - heads));
+  }
+  EXPECT_NEAR(wealth, 20, 1.5);
+  std::reverse(ids.begin(), ids.end());
+  EXPECT_NEAR(lower_end(), theta, 1e-12);
+}
+
+TEST(BinnedIntervalTest, AddsTheTiedShareToTheWidth) {
+  Random random(1);
+  Values scores[2];
+  Values bins[2];
+  for (int row = 0; row < 60'000; ++row) {
+    scores[row % 2].push_back(random.Normal() + row % 2);
+    bins[row % 2].push_back(std::floor(50 * scores[row % 2].back()));
+  }
+  const ScoreSample binned = SampleOf(bins[1], bins[0]);
+  const Interval exact =
+      GuaranteedInterval(SampleOf(scores[1], scores[0]), FivePercent(), Sides::kBoth).interval;
+  const Interval wide = BinnedInterval(binned, FivePercent(), Sides::kBoth).interval;
+  EXPECT_LT(wide.lower, exact.lower);
+  EXPECT_GT(wide.upper, exact.upper);
+  EXPECT_NEAR(wide.width() - exact.width(), PairMomentsOf(binned).tied_share, 1e-5);
+}
+
+TEST(BootstrapTest, IsSeededAndAgreesWithDeLongByRowsAndByGroups) {
+  Random random(2);
+  Work work;
+  for (const ScoreSample& sample :
+       {Draw(Binormal(0.8), 500, 1500, random), Draw(HeavyTies(), 20'000, 20'000, random),
+        *ScoreSample::FromCounts(Values{0, 0, 1, 1}, Classes{0, 1, 0, 1},
+                                 Values{4e12, 1e12, 1e12, 3e12}, work)}) {
+    const auto run = [&](uint64_t seed) {
+      return *BootstrapInterval(sample, FivePercent(), Sides::kBoth, {.seed = seed}, work);
+    };
+    const Interval first = run(1);
+    const Interval delong = *DeLongInterval(sample, FivePercent(), Sides::kBoth);
+    EXPECT_NEAR(first.lower, delong.lower, delong.width() / 15);
+    EXPECT_NEAR(first.upper, delong.upper, delong.width() / 15);
+    SetThreadCount(1);
+    EXPECT_EQ(run(1).lower, first.lower);
+    SetThreadCount(0);
+    EXPECT_NE(run(2).lower, first.lower);
+  }
+}
+
+TEST(GateTest, PassesAtTheThresholdAndFailsOnlyWhollyBelowIt) {
+  EXPECT_EQ(Judge({0.8, 0.9}, 0.8), Verdict::kPass);
+  EXPECT_EQ(Judge({0.8, 0.9}, 0.9), Verdict::kInconclusive);
+  EXPECT_EQ(Judge({0.8, 0.9}, 0.91), Verdict::kFail);
+}
+
+TEST(SampleSizeTest, GrowsWithTheSquareOfThePrecisionAndRefusesTheImpossible) {
+  const auto positives = [](double at_least) {
+    return 1.0 * PlanSampleSize({0.8, at_least, 0.1}, FivePercent())->positives;
+  };
+  EXPECT_NEAR(positives(0.7999) / positives(0.799), 100, 1.5);
+  EXPECT_THAT(PlanSampleSize({0.8, 0.8}, FivePercent()), IsRefused("must be the higher"));
+  EXPECT_THAT(PlanSampleSize({0.8, 0.7, NAN}, FivePercent()), IsRefused("prevalence"));
+  EXPECT_THAT(PlanSampleSize({0.8, 0.7, 1e-300}, FivePercent()), IsRefused("10^14"));
+  EXPECT_THAT(PlanSampleSize({0.8 + 1e-12, 0.8}, FivePercent()), IsRefused("10^14"));
+}
+
+}  // namespace
+}  // namespace rankbound
