@@ -12,6 +12,7 @@ pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 rankbound_add_layer(core ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(rankbound_core PUBLIC EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
@@ -21,4 +22,5 @@ target_link_libraries(rankbound_core
   PUBLIC absl::statusor absl::strings absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
          fmt::fmt
   PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy PkgConfig::libzip
-          PkgConfig::openblas PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)
+          PkgConfig::openblas PkgConfig::utf8proc PkgConfig::zstd simdjson::simdjson TBB::tbb
+          ZLIB::ZLIB)

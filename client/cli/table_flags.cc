@@ -1,10 +1,51 @@
 #include "client/cli/table_flags.h"
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+
 namespace rankbound::cli {
+namespace {
+
+absl::Status SetEncoding(const std::string& text, v1::TableOptions& options) {
+  std::string name = absl::StrReplaceAll(absl::AsciiStrToUpper(text), {{"-", ""}, {"_", ""}});
+  if (name == "CP1252" || name == "LATIN1" || name == "ISO88591") name = "WINDOWS1252";
+  v1::TextEncoding encoding{};
+  if (!v1::TextEncoding_Parse("TEXT_ENCODING_" + name, &encoding)) {
+    return absl::InvalidArgumentError("expected one of utf-8, utf-16le, utf-16be, windows-1252");
+  }
+  options.set_encoding(encoding);
+  return absl::OkStatus();
+}
+
+absl::Status SetHeader(const std::string& text, v1::TableOptions& options) {
+  const bool is_yes = text == "yes" || text == "true";
+  if (!is_yes && text != "no" && text != "false") {
+    return absl::InvalidArgumentError("expected yes or no");
+  }
+  options.set_header(is_yes);
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 void AddTableFlags(Command& command, v1::TableOptions& options) {
   command.Field("--drop-missing", options, "drop_missing",
                 "Drop and count rows that lack a required cell");
+  command.Field("--missing-value WORD", options, "missing_values",
+                "A further word that stands for a missing cell; may be repeated");
+  command.Field("--category COL", options, "category_columns",
+                "Read this feature as categories even if it holds numbers; may be repeated");
+  command.Field("--delimiter CHAR", options, "delimiter",
+                "Between cells: a sign, or comma, semicolon, tab, bar or space");
+  command.Field("--decimal point|comma", options, "decimal", "The sign before a number's fraction");
+  command.Option(
+      "--header yes|no", [&options](const std::string& text) { return SetHeader(text, options); },
+      "Whether the first row names the columns");
+  command.Field("--skip-lines N", options, "skip_lines", "How many lines stand above the table");
+  command.Field("--input-format csv|json|libsvm", options, "format", "The format of the text");
+  command.Option(
+      "--encoding NAME", [&options](const std::string& text) { return SetEncoding(text, options); },
+      "utf-8, utf-16le, utf-16be or windows-1252");
 }
 
 }  // namespace rankbound::cli

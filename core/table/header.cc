@@ -10,8 +10,8 @@ namespace {
 
 std::string FoldName(std::string_view name) {
   std::string folded = FoldCase(Trim(name));
-  for (size_t at; (at = folded.find("\u00A0")) != std::string::npos;) folded.erase(at, 2);
-  std::erase_if(folded, [](char c) { return IsBlank(c) || c == '_' || c == '-' || c == '\n'; });
+  std::erase_if(
+      folded, [](char c) { return IsBlank(c) || c == '_' || c == '-' || c == '\n' || c == '\r'; });
   return folded;
 }
 
@@ -53,7 +53,7 @@ Header::Header(std::vector<std::string> names, Kind kind) : names_(std::move(nam
 }
 
 std::string Header::name(size_t index) const {
-  return index < names_.size() ? names_[index] : std::to_string(index);
+  return index < names_.size() ? names_[index] : std::to_string(index - size());
 }
 
 std::vector<size_t> Header::Matches(std::string_view name) const {
@@ -62,11 +62,11 @@ std::vector<size_t> Header::Matches(std::string_view name) const {
     std::erase_if(exact, [&](size_t index) { return names_[index] != name; });
     return exact.empty() ? found->second : exact;
   }
-  size_t position = 0;
+  uint32_t position = 0;
   const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), position);
-  if (error != std::errc() || end != name.data() + name.size() || position == 0) return {};
-  if (kind_ == Kind::kPositional && position <= size()) return {position - 1};
-  if (kind_ == Kind::kSparse && position >= size()) return {position};
+  if (error != std::errc() || end != name.data() + name.size()) return {};
+  if (kind_ == Kind::kPositional && position >= 1 && position <= size()) return {position - 1};
+  if (kind_ == Kind::kSparse) return {size() + position};
   return {};
 }
 

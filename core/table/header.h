@@ -21,7 +21,7 @@ class Header {
     kNamed,
     // The file has no header line. Columns answer to their positions: "1", "2", ...
     kPositional,
-    // LIBSVM: the label, then features by number. A number past the last is a column of zeros,
+    // LIBSVM: the label, then features by number. A number that no row has is a column of zeros,
     // so Find may return an index of size() or more.
     kSparse,
   };

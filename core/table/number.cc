@@ -92,7 +92,12 @@ std::optional<double> ParseMagnitude(std::string_view text, DecimalMark mark, in
 
 std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
   text = Trim(text);
-  if (text.empty()) return std::nullopt;
+  // The exact expansion of any double fits.
+  constexpr size_t kLongestNumber = 1100;
+  if (text.empty() || text.size() > kLongestNumber) return std::nullopt;
+  // Full-width digits, as East Asian keyboards type them.
+  std::string narrow;
+  if (text.find("\xEF\xBC") != std::string_view::npos) text = narrow = FoldCase(text);
   if (text.size() == 4 && FoldCase(text) == "true") return 1;
   if (text.size() == 5 && FoldCase(text) == "false") return 0;
 

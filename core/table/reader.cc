@@ -1,67 +1,138 @@
 #include "core/table/reader.h"
 
-#include <cmath>
-
-#include "absl/strings/str_split.h"
-#include "core/base/status.h"
+#include "core/table/bytes/decompress.h"
+#include "core/table/bytes/signature.h"
+#include "core/table/bytes/transcode.h"
+#include "core/table/bytes/zip_archive.h"
+#include "core/table/errors.h"
+#include "core/table/formats/text_format.h"
+#include "core/table/formats/workbook.h"
+#include "core/table/read_context.h"
 #include "core/table/text.h"
 
 namespace rankbound {
+namespace {
+
+// The entrance for a file, or for what a container holds: its first bytes choose the next stage.
+class FileSink : public ByteSink {
+ public:
+  FileSink(ReadContext& context, bool is_in_container)
+      : context_(context), is_in_container_(is_in_container) {}
+
+  absl::Status Write(std::string_view bytes) override {
+    RB_RETURN_IF_ERROR(context_.work.Check());
+    size_ += static_cast<int64_t>(bytes.size());
+    if (size_ > context_.limits.max_table_bytes) return TooManyBytes(context_.limits);
+    if (next_ == nullptr) {
+      const size_t taken = std::min(bytes.size(), kSignatureBytes - start_.size());
+      start_ += bytes.substr(0, taken);
+      bytes.remove_prefix(taken);
+      if (start_.size() < kSignatureBytes) return absl::OkStatus();
+      RB_RETURN_IF_ERROR(Choose());
+    }
+    return next_->Write(bytes);
+  }
+
+  absl::Status Close() override {
+    if (next_ == nullptr) RB_RETURN_IF_ERROR(Choose());
+    return next_->Close();
+  }
+
+ private:
+  absl::Status Choose();
+
+  ReadContext& context_;
+  const bool is_in_container_;
+  int64_t size_ = 0;
+  std::string start_;
+  ByteSinkPtr next_;
+};
+
+// A zip file's index is at its end, so this stage alone keeps all its bytes.
+class ZipSink : public ByteSink {
+ public:
+  explicit ZipSink(ReadContext& context)
+      : context_(context), charge_(context.work, "the workbook or zip file") {}
+
+  absl::Status Write(std::string_view bytes) override {
+    // The rest is for the string's growth, and then for the index.
+    RB_RETURN_IF_ERROR(charge_.Cover(4 * (bytes_.size() + bytes.size())));
+    bytes_ += bytes;
+    return absl::OkStatus();
+  }
+
+  absl::Status Close() override {
+    RB_ASSIGN_OR_RETURN(ZipArchive archive,
+                        ZipArchive::Open(bytes_, context_.limits, context_.work));
+    if (IsWorkbook(archive)) return ReadWorkbook(archive, context_);
+    const std::vector<std::string> names = archive.FileNames();
+    if (names.size() != 1) {
+      return InvalidArgument(
+          "the zip file is neither an xlsx workbook nor a single table; it holds {}",
+          QuotedList(names));
+    }
+    FileSink member(context_, /*is_in_container=*/true);
+    return archive.Extract(names.front(), member);
+  }
+
+ private:
+  ReadContext& context_;
+  MemoryCharge charge_;
+  std::string bytes_;
+};
+
+absl::Status FileSink::Choose() {
+  RB_ASSIGN_OR_RETURN(const Container container, SniffContainer(start_));
+  if (container == Container::kNone) {
+    next_ = MakeTextFormatSink(context_);
+    const std::optional<TextEncoding> encoding =
+        context_.options.encoding ? context_.options.encoding : SniffUtf16(start_);
+    if (encoding) next_ = MakeTranscodingSink(*encoding, std::move(next_));
+  } else if (is_in_container_) {
+    return InvalidArgument("a compressed file or workbook is compressed again; unpack it first");
+  } else if (container == Container::kZip) {
+    next_ = std::make_unique<ZipSink>(context_);
+  } else {
+    auto content = std::make_unique<FileSink>(context_, /*is_in_container=*/true);
+    next_ = container == Container::kGzip ? MakeGzipSink(std::move(content))
+                                          : MakeZstdSink(std::move(content), context_.work);
+  }
+  return next_->Write(start_);
+}
+
+}  // namespace
 
 class TableReader::Pipeline {
  public:
-  TableOptions options;
-  std::string text;
+  ReadContext context;
+  ByteSinkPtr file = std::make_unique<FileSink>(context, /*is_in_container=*/false);
+  absl::Status status;
 };
 
-TableReader::TableReader(TableOptions options, const TableLimits&, Work&)
-    : pipeline_(new Pipeline{std::move(options)}) {}
+TableReader::TableReader(TableOptions options, const TableLimits& limits, Work& work)
+    : pipeline_(new Pipeline{.context = {std::move(options), limits, work}}) {}
+
 TableReader::~TableReader() = default;
 
 absl::Status TableReader::Feed(std::string_view bytes) {
-  pipeline_->text += bytes;
-  return absl::OkStatus();
+  // No stage has to buffer more than this at once.
+  constexpr size_t kSliceBytes = 1 << 20;
+  for (size_t at = 0; at < bytes.size() && pipeline_->status.ok(); at += kSliceBytes) {
+    pipeline_->status = pipeline_->file->Write(bytes.substr(at, kSliceBytes));
+  }
+  return pipeline_->status;
 }
 
-Table TableReader::TakeRows() { return {}; }
+Table TableReader::TakeRows() {
+  return pipeline_->status.ok() ? pipeline_->context.builder.TakeRows() : Table();
+}
 
 absl::StatusOr<Table> TableReader::Finish() {
-  std::erase_if(pipeline_->text, [](char c) { return c == '"' || c == '\r'; });
-  std::vector<std::vector<std::string>> rows;
-  for (const auto line : absl::StrSplit(pipeline_->text, '\n', absl::SkipEmpty())) {
-    rows.push_back(absl::StrSplit(line, ','));
-    rows.back().resize(rows.front().size());
-  }
-  if (rows.size() < 2) return InvalidArgument("the table has no rows");
-  const Header header(rows.front());
-  std::vector<ColumnRequest> requests;
-  for (size_t index = 0; index < header.size(); ++index) requests.push_back({index});
-  if (pipeline_->options.select) {
-    RB_ASSIGN_OR_RETURN(requests, pipeline_->options.select(header));
-  }
-  Table table{.row_count = rows.size() - 1};
-  table.lines.Set(0, 2);
-  for (const ColumnRequest& request : requests) {
-    Column column{.name = header.name(request.index)};
-    absl::flat_hash_map<std::string, uint32_t> codes;
-    bool is_text = request.as == ReadAs::kText || request.as == ReadAs::kCategory;
-    for (size_t row = 1; row < rows.size(); ++row) {
-      const std::string& cell = rows[row][request.index];
-      const bool is_missing = IsMissingMarker(cell);
-      const std::optional<double> number = ParseNumber(cell);
-      if (is_missing ? request.required : !number && request.as == ReadAs::kNumber) {
-        return InvalidArgument("line {}: column {} holds {}", row + 1, Quoted(column.name),
-                               Quoted(cell));
-      }
-      is_text |= !is_missing && !number;
-      column.numbers.push_back(number.value_or(NAN));
-      if (!is_missing && codes.emplace(cell, codes.size()).second) column.values.push_back(cell);
-      column.codes.push_back(is_missing ? Column::kMissing : codes[cell]);
-    }
-    if (is_text) column.type = ColumnType::kText;
-    table.columns.push_back(std::move(column));
-  }
-  return table;
+  RB_RETURN_IF_ERROR(pipeline_->status);
+  pipeline_->status = std::exchange(pipeline_->file, nullptr)->Close();
+  RB_RETURN_IF_ERROR(pipeline_->status);
+  pipeline_->status = absl::FailedPreconditionError("the table is already finished");
+  return pipeline_->context.builder.Finish();
 }
 
 absl::StatusOr<Table> ReadTable(std::string_view bytes, TableOptions options,

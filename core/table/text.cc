@@ -1,17 +1,48 @@
 #include "core/table/text.h"
 
+#include <simdjson.h>
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include "core/base/status.h"
 #include "core/table/number.h"
 
 namespace rankbound {
+namespace {
+
+bool IsAscii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+}
+
+std::string MapUnicode(std::string_view text, int options) {
+  // Sorting a run of accents takes quadratic time, and no name or label is this long.
+  constexpr size_t kLongestMapped = 1024;
+  if (text.size() > kLongestMapped) return std::string(text);
+  utf8proc_uint8_t* mapped = nullptr;
+  const utf8proc_ssize_t size = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped,
+      static_cast<utf8proc_option_t>(options | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<void, void (*)(void*)> owner(mapped, std::free);
+  return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+}
+
+}  // namespace
 
 std::string_view Trim(std::string_view text) {
   const auto is_visible = [](char c) { return static_cast<signed char>(c) > ' '; };
-  static constexpr std::array<std::string_view, 9> kSpaces = {
-      " ", "\t", "\r", "\n", "\u00A0", "\u202F", "\u200B", "\u3000", "\uFEFF"};
+  static constexpr std::array<std::string_view, 10> kSpaces = {std::string_view("\0", 1),
+                                                               " ",
+                                                               "\t",
+                                                               "\r",
+                                                               "\n",
+                                                               "\u00A0",
+                                                               "\u202F",
+                                                               "\u200B",
+                                                               "\u3000",
+                                                               "\uFEFF"};
   while (!text.empty() && !(is_visible(text.front()) && is_visible(text.back()))) {
     const size_t before = text.size();
     for (const std::string_view space : kSpaces) {
@@ -23,19 +54,31 @@ std::string_view Trim(std::string_view text) {
   return text;
 }
 
-std::string FoldCase(std::string_view text) {
-  std::string folded(text);
-  for (size_t at = 0; at < folded.size(); ++at) {
-    const auto lead = static_cast<unsigned char>(folded[at]);
-    if (lead >= 'A' && lead <= 'Z') folded[at] = static_cast<char>(lead + ('a' - 'A'));
-    if ((lead & 0xE0) != 0xC0 || at + 1 == folded.size()) continue;
-    const int point = (lead & 0x1F) << 6 | (folded[at + 1] & 0x3F);
-    if ((point >= 0xC0 && point <= 0xDE && point != 0xD7) || (point >= 0x391 && point <= 0x3A9) ||
-        (point >= 0x410 && point <= 0x42F)) {
-      folded[at] = static_cast<char>(0xC0 | (point + 0x20) >> 6);
-      folded[++at] = static_cast<char>(0x80 | ((point + 0x20) & 0x3F));
-    }
+std::string ToUtf8(std::string_view text) {
+  if (IsAscii(text) || simdjson::validate_utf8(text.data(), text.size())) return std::string(text);
+  // Where Windows-1252 differs from Latin-1: the bytes from 0x80.
+  constexpr std::u16string_view kExtras =
+      u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D"
+      u"\uFFFD\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD"
+      u"\u017E\u0178";
+  std::string utf8;
+  for (const unsigned char byte : text) {
+    const int32_t point = byte >= 0x80 && byte < 0xA0 ? kExtras[byte - 0x80] : byte;
+    std::array<utf8proc_uint8_t, 4> encoded;
+    utf8.append(encoded.data(), encoded.data() + utf8proc_encode_char(point, encoded.data()));
   }
+  return utf8;
+}
+
+std::string Composed(std::string_view text) {
+  return IsAscii(text) ? std::string(text) : MapUnicode(text, 0);
+}
+
+std::string FoldCase(std::string_view text) {
+  std::string folded =
+      IsAscii(text) ? std::string(text)
+                    : MapUnicode(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+  for (char& c : folded) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return folded;
 }
 

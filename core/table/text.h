@@ -13,7 +13,13 @@ inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 // Without the spaces at either end, no-break and zero-width ones included.
 std::string_view Trim(std::string_view text);
 
-// UTF-8 in lower case, for the Latin-1, Greek and Cyrillic letters.
+// The text itself if it is valid UTF-8, and else its bytes read as Windows-1252.
+std::string ToUtf8(std::string_view text);
+
+// UTF-8 with each accent joined to its letter (NFC), which macOS may store apart.
+std::string Composed(std::string_view text);
+
+// UTF-8 for comparison: without case, and with one form of each character (NFKC).
 std::string FoldCase(std::string_view text);
 
 // Whether a trimmed cell is empty or says NA, N/A, NaN, null, ? or the like, in any case.

@@ -2,6 +2,7 @@
 
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/collection.h"
+#include "server/app/table/table_options.h"
 
 namespace rankbound::server {
 
@@ -14,7 +15,7 @@ absl::StatusOr<TableOptions> OptionsOf(const v1::TableInput& input, const Backen
     merged = dataset.options();
   }
   merged.MergeFrom(input.options());
-  return TableOptions{.drop_missing = merged.drop_missing()};
+  return FromProto(merged);
 }
 
 absl::Status VisitBytes(const v1::TableInput& input, const Backend& backend, ByteVisitor visit) {

@@ -1,0 +1,60 @@
+#include "core/table/columns/block.h"
+
+#include "core/base/status.h"
+#include "core/table/columns/cell.h"
+#include "core/table/text.h"
+
+namespace rankbound {
+
+void Block::Reset() {
+  for (Cells& cells : columns_) {
+    cells.numbers.clear();
+    cells.codes.clear();
+    cells.dictionary = {};
+    cells.is_missing.clear();
+    cells.code_of_byte.fill(Cells::kUnseen);
+  }
+  rows_ = 0;
+  dropped_rows_ = 0;
+  lines_ = {};
+  status_ = absl::OkStatus();
+}
+
+bool Block::Fail(int64_t line, absl::Status status) {
+  failed_line_ = line;
+  status_ = std::move(status);
+  return false;
+}
+
+uint32_t Block::Intern(std::string_view cell, const ColumnPlan& column, Cells& out) {
+  const uint32_t code = out.dictionary.Intern(cell);
+  if (code == out.is_missing.size()) {
+    out.is_missing.push_back(plan_->missing.Includes(ToUtf8(cell), column.as));
+  }
+  return code;
+}
+
+bool Block::ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, int64_t line,
+                              double& value) {
+  const absl::StatusOr<double> number = ReadNumberCell(cell, column, *plan_);
+  if (!number.ok()) return Fail(line, number.status());
+  value = *number;
+  return true;
+}
+
+bool Block::RefuseMissing(std::string_view cell, const ColumnPlan& column, int64_t line) {
+  const std::string found = Trim(cell).empty() ? "" : fmt::format(" (it holds {})", Quoted(cell));
+  return Fail(line, InvalidArgument("column {} has no value{}; fill it in, or pass --drop-missing "
+                                    "to leave such rows out",
+                                    Quoted(column.name), found));
+}
+
+void Block::DropLastRow() {
+  for (Cells& cells : columns_) {
+    if (!cells.numbers.empty()) cells.numbers.pop_back();
+    if (!cells.codes.empty()) cells.codes.pop_back();
+  }
+  ++dropped_rows_;
+}
+
+}  // namespace rankbound

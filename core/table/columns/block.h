@@ -1,0 +1,119 @@
+#ifndef RANKBOUND_CORE_TABLE_COLUMNS_BLOCK_H_
+#define RANKBOUND_CORE_TABLE_COLUMNS_BLOCK_H_
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/table/columns/dictionary.h"
+#include "core/table/columns/plain_number.h"
+#include "core/table/columns/plan.h"
+#include "core/table/table.h"
+
+namespace rankbound {
+
+// The rows of one piece of the file, converted by one thread. Its lines count from the piece's
+// first, and its codes are its own. Aligned so that neighbours share no cache line.
+class alignas(64) Block {
+ public:
+  struct Cells {
+    static constexpr uint16_t kUnseen = UINT16_MAX;
+    Cells() { code_of_byte.fill(kUnseen); }
+
+    std::vector<double> numbers;
+    std::vector<uint32_t> codes;
+    Dictionary dictionary;            // As spelt in the file.
+    std::vector<uint8_t> is_missing;  // By code.
+    // Labels are mostly one character, which needs no hash.
+    std::array<uint16_t, 64> code_of_byte;
+  };
+
+  explicit Block(const TablePlan& plan) : plan_(&plan), columns_(plan.columns.size()) {}
+
+  // Empties the block, and keeps its memory.
+  void Reset();
+
+  // `cells` must reach every field of the plan. False once the block has failed.
+  bool AddRow(std::span<const std::string_view> cells, int64_t line) {
+    const ColumnPlan* column = plan_->columns.data();
+    bool is_complete = true;
+    for (Cells& out : columns_) {
+      const std::string_view cell = cells[column->field];
+      bool is_present = true;
+      if (column->as == ReadAs::kNumber) {
+        double value = 0;
+        if (!ParsePlainNumber(cell, column->mark, value) || NeedsCare(*column, cell, value)) {
+          if (!ReadUnusualNumber(cell, *column, line, value)) return false;
+          is_present = !std::isnan(value);
+        }
+        out.numbers.push_back(value);
+      } else {
+        const uint32_t code = Code(cell, *column, out);
+        is_present = !out.is_missing[code];
+        out.codes.push_back(code);
+      }
+      if (!is_present && column->required) {
+        if (!plan_->drop_missing) return RefuseMissing(cell, *column, line);
+        is_complete = false;
+      }
+      ++column;
+    }
+    if (is_complete) {
+      lines_.Set(rows_++, line);
+    } else {
+      DropLastRow();
+    }
+    return true;
+  }
+
+  void CountDroppedRow() { ++dropped_rows_; }
+  // Always false.
+  bool Fail(int64_t line, absl::Status status);
+
+  const Cells& column(size_t index) const { return columns_[index]; }
+  size_t rows() const { return rows_; }
+  int64_t dropped_rows() const { return dropped_rows_; }
+  const LineMap& lines() const { return lines_; }
+  const absl::Status& status() const { return status_; }
+  int64_t failed_line() const { return failed_line_; }
+
+  int64_t first_line = 0;  // Set by the parser, once it knows.
+
+ private:
+  bool NeedsCare(const ColumnPlan& column, std::string_view cell, double value) const {
+    return plan_->missing.Includes(value) || (plan_->doubts_point && !column.mark_is_certain &&
+                                              cell.find('.') != std::string_view::npos);
+  }
+
+  uint32_t Code(std::string_view cell, const ColumnPlan& column, Cells& out) {
+    if (cell.size() != 1 || static_cast<uint8_t>(cell[0]) >= out.code_of_byte.size()) {
+      return Intern(cell, column, out);
+    }
+    uint16_t& known = out.code_of_byte[static_cast<uint8_t>(cell[0])];
+    if (known != Cells::kUnseen) return known;
+    const uint32_t code = Intern(cell, column, out);
+    if (code < Cells::kUnseen) known = static_cast<uint16_t>(code);
+    return code;
+  }
+
+  uint32_t Intern(std::string_view cell, const ColumnPlan& column, Cells& out);
+  bool ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, int64_t line,
+                         double& value);
+  bool RefuseMissing(std::string_view cell, const ColumnPlan& column, int64_t line);
+  void DropLastRow();
+
+  const TablePlan* plan_;
+  std::vector<Cells> columns_;
+  size_t rows_ = 0;
+  int64_t dropped_rows_ = 0;
+  LineMap lines_;
+  absl::Status status_;
+  int64_t failed_line_ = 0;
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_COLUMNS_BLOCK_H_

@@ -1,0 +1,162 @@
+#include "core/table/columns/builder.h"
+
+#include <sys/mman.h>
+
+#include <utility>
+
+#include "core/base/parallel.h"
+#include "core/table/columns/settle.h"
+#include "core/table/errors.h"
+#include "core/table/text.h"
+
+namespace rankbound {
+namespace {
+
+// Capacity that is never written takes no memory, whereas each copy to fresh pages costs a third
+// as much as parsing. So a table that is not small gets ample room at once.
+template <typename T>
+void MakeRoom(std::vector<T>& values, size_t size, size_t columns) {
+  constexpr size_t kSmallCells = 1 << 19;
+  constexpr size_t kAmpleCells = 1 << 25;
+  constexpr size_t kHugePage = 2 << 20;
+  if (size <= values.capacity()) return;
+  std::vector<T> larger;
+  larger.reserve(size * columns >= kSmallCells ? std::max(2 * size, kAmpleCells / columns)
+                                               : std::max(size, 2 * values.size()));
+#ifdef MADV_HUGEPAGE
+  void* start = larger.data();
+  if (size_t bytes = larger.capacity() * sizeof(T);
+      bytes >= 4 * kHugePage && std::align(kHugePage, kHugePage, start, bytes)) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+  larger.assign(values.begin(), values.end());
+  values = std::move(larger);
+}
+
+std::vector<Column> EmptyColumns(const TablePlan& plan) {
+  std::vector<Column> columns;
+  for (const ColumnPlan& column : plan.columns) {
+    columns.push_back(
+        {.name = column.name,
+         .type = column.as == ReadAs::kNumber ? ColumnType::kNumber : ColumnType::kText});
+  }
+  return columns;
+}
+
+void AppendCodes(const Block::Cells& cells, ReadAs as, Dictionary& dictionary,
+                 std::vector<uint32_t>& codes) {
+  // A value enters the dictionary when a row uses it: one seen only in a dropped row does not.
+  constexpr uint32_t kUnused = Column::kMissing - 1;
+  std::vector<uint32_t> translated(cells.is_missing.size(), kUnused);
+  const size_t start = codes.size();
+  codes.insert(codes.end(), cells.codes.begin(), cells.codes.end());
+  for (uint32_t& code : std::span(codes).subspan(start)) {
+    if (translated[code] == kUnused) {
+      const std::string text = ToUtf8(cells.dictionary.values()[code]);
+      translated[code] = cells.is_missing[code] ? Column::kMissing
+                         : as == ReadAs::kText  ? dictionary.Intern(text)
+                                                : dictionary.Intern(Composed(Trim(text)));
+    }
+    code = translated[code];
+  }
+}
+
+}  // namespace
+
+absl::Status TableBuilder::Start(const TableSample& sample, const TableOptions& options) {
+  RB_ASSIGN_OR_RETURN(plan_, MakePlan(sample, options, table_.warnings));
+  table_.columns = EmptyColumns(plan_);
+  dictionaries_.resize(plan_.columns.size());
+  return absl::OkStatus();
+}
+
+size_t TableBuilder::Bytes(size_t rows) const {
+  size_t bytes = table_.lines.bytes();
+  for (size_t index = 0; index < plan_.columns.size(); ++index) {
+    // A column that is yet to be settled may need room for both.
+    const ReadAs as = plan_.columns[index].as;
+    if (as == ReadAs::kNumber || as == ReadAs::kInferred) bytes += rows * sizeof(double);
+    if (as != ReadAs::kNumber) bytes += rows * sizeof(uint32_t) + dictionaries_[index].bytes();
+  }
+  return bytes;
+}
+
+void TableBuilder::AppendColumn(size_t index, std::span<const Block> blocks, size_t rows) {
+  Column& column = table_.columns[index];
+  if (column.type == ColumnType::kNumber) {
+    MakeRoom(column.numbers, rows, table_.columns.size());
+    for (const Block& block : blocks) {
+      const std::vector<double>& numbers = block.column(index).numbers;
+      column.numbers.insert(column.numbers.end(), numbers.begin(), numbers.end());
+    }
+    return;
+  }
+  MakeRoom(column.codes, rows, table_.columns.size());
+  for (const Block& block : blocks) {
+    AppendCodes(block.column(index), plan_.columns[index].as, dictionaries_[index], column.codes);
+  }
+}
+
+absl::Status TableBuilder::CheckCategories() const {
+  for (size_t index = 0; index < plan_.columns.size(); ++index) {
+    const size_t count = dictionaries_[index].values().size();
+    const bool is_exact_text = plan_.columns[index].as == ReadAs::kText;
+    if (std::cmp_greater(count, is_exact_text ? INT32_MAX : limits_.max_categories)) {
+      return ResourceExhausted(
+          "column {} has more than {} different values; leave it out, or raise the server's "
+          "--max-categories",
+          Quoted(plan_.columns[index].name), limits_.max_categories);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status TableBuilder::Append(std::span<const Block> blocks) {
+  RB_RETURN_IF_ERROR(work_.Check());
+  for (const Block& block : blocks) {
+    RB_RETURN_IF_ERROR(AtLine(block.first_line + block.failed_line(), block.status()));
+    table_.lines.Append(block.lines(), table_.row_count, block.first_line);
+    table_.row_count += block.rows();
+    table_.dropped_rows += block.dropped_rows();
+    rows_kept_ += static_cast<int64_t>(block.rows());
+    rows_dropped_ += block.dropped_rows();
+    if (rows_kept_ + rows_dropped_ > limits_.max_rows) return TooManyRows(limits_);
+  }
+  RB_RETURN_IF_ERROR(charge_.Cover(Bytes(table_.row_count)));
+  const auto append = [&](size_t index) { AppendColumn(index, blocks, table_.row_count); };
+  if (blocks.size() > 1) {
+    ParallelFor(plan_.columns.size(), append);
+  } else {
+    for (size_t index = 0; index < plan_.columns.size(); ++index) append(index);
+  }
+  return CheckCategories();
+}
+
+Table TableBuilder::TakeRows() {
+  for (size_t index = 0; index < dictionaries_.size(); ++index) {
+    table_.columns[index].values = dictionaries_[index].TakeValues();
+  }
+  charge_.Release();
+  return std::exchange(table_, Table{.columns = EmptyColumns(plan_)});
+}
+
+absl::StatusOr<Table> TableBuilder::Finish() {
+  if (rows_kept_ == 0 && rows_dropped_ > 0) {
+    return InvalidArgument("no rows are left: --drop-missing dropped all {}", rows_dropped_);
+  }
+  if (rows_kept_ == 0) return InvalidArgument("the table has no rows, only a header");
+  const size_t bytes = Bytes(table_.row_count);
+  Table table = TakeRows();
+  RB_RETURN_IF_ERROR(work_.Reserve(static_cast<int64_t>(bytes), "the table's columns"));
+  RB_RETURN_IF_ERROR(SettleColumns(plan_, table));
+  constexpr size_t kMostWarnings = 20;
+  if (const size_t count = table.warnings.size(); count > kMostWarnings) {
+    table.warnings.resize(kMostWarnings);
+    table.warnings.back() =
+        fmt::format("The table has {} more warnings like these.", count - kMostWarnings + 1);
+  }
+  return table;
+}
+
+}  // namespace rankbound

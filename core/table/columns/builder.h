@@ -1,0 +1,51 @@
+#ifndef RANKBOUND_CORE_TABLE_COLUMNS_BUILDER_H_
+#define RANKBOUND_CORE_TABLE_COLUMNS_BUILDER_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/table/columns/block.h"
+#include "core/table/limits.h"
+#include "core/table/memory_charge.h"
+
+namespace rankbound {
+
+// Joins blocks into the table, within the limits and the memory budget.
+class TableBuilder {
+ public:
+  TableBuilder(const TableLimits& limits, Work& work)
+      : limits_(limits), work_(work), charge_(work, "the table's columns") {}
+
+  // Makes the plan. It comes before any block.
+  absl::Status Start(const TableSample& sample, const TableOptions& options);
+  const TablePlan& plan() const { return plan_; }
+
+  void Warn(std::string warning) { table_.warnings.push_back(std::move(warning)); }
+
+  // Blocks come in the order of the file. The first that has failed gives the error.
+  absl::Status Append(std::span<const Block> blocks);
+
+  // As those of TableReader.
+  Table TakeRows();
+  absl::StatusOr<Table> Finish();
+
+ private:
+  size_t Bytes(size_t rows) const;
+  void AppendColumn(size_t index, std::span<const Block> blocks, size_t rows);
+  absl::Status CheckCategories() const;
+
+  const TableLimits& limits_;
+  Work& work_;
+  MemoryCharge charge_;
+  TablePlan plan_;
+  Table table_;
+  std::vector<Dictionary> dictionaries_;  // By column.
+  int64_t rows_kept_ = 0;                 // These two include the batches already taken.
+  int64_t rows_dropped_ = 0;
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_COLUMNS_BUILDER_H_

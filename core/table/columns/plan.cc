@@ -1,0 +1,90 @@
+#include "core/table/columns/plan.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "core/base/status.h"
+
+namespace rankbound {
+namespace {
+
+std::optional<DecimalMark> MarkOfColumn(const ColumnProfile& profile) {
+  if (profile.needing_point + profile.needing_comma == 0) return std::nullopt;
+  return profile.needing_comma > profile.needing_point ? DecimalMark::kComma : DecimalMark::kPoint;
+}
+
+// The mark on which all numeric columns that show one agree.
+std::optional<DecimalMark> MarkOfTable(std::span<const ColumnProfile> profiles) {
+  std::optional<DecimalMark> agreed;
+  for (const ColumnProfile& profile : profiles) {
+    const std::optional<DecimalMark> mark = MarkOfColumn(profile);
+    if (!mark || !profile.IsNumeric()) continue;
+    if (agreed && agreed != mark) return std::nullopt;
+    agreed = mark;
+  }
+  return agreed;
+}
+
+absl::StatusOr<std::vector<ColumnRequest>> Requests(const Header& header,
+                                                    const TableOptions& options) {
+  if (options.select) return options.select(header);
+  std::vector<ColumnRequest> requests;
+  for (size_t index = 0; index < header.size(); ++index) requests.push_back({index});
+  return requests;
+}
+
+}  // namespace
+
+ReadAs InferType(const ColumnProfile& profile, std::string_view name,
+                 std::vector<std::string>& warnings) {
+  if (profile.IsNumeric()) return ReadAs::kNumber;
+  if (profile.words == 0) return ReadAs::kInferred;
+  if (2 * profile.words_with_unit > profile.words) {
+    warnings.push_back(fmt::format(
+        "Column {} is read as categories, because its numbers carry a unit, as in {}. Remove the "
+        "unit to read them as numbers, or confirm with --category.",
+        Quoted(name), Quoted(profile.first_word)));
+  } else if (4 * profile.numbers >= profile.words ||
+             (profile.numbers > 0 && !profile.has_varied_words)) {
+    warnings.push_back(fmt::format(
+        "Column {} is read as categories, because it mixes numbers with words such as {}. Name "
+        "the words with --missing-value to read it as numbers, or confirm with --category.",
+        Quoted(name), Quoted(profile.first_word)));
+  }
+  return ReadAs::kCategory;
+}
+
+absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions& options,
+                                   std::vector<std::string>& warnings) {
+  RB_ASSIGN_OR_RETURN(const std::vector<ColumnRequest> requests, Requests(sample.header, options));
+  absl::flat_hash_set<size_t> categories;
+  for (const std::string& name : options.category_columns) {
+    RB_ASSIGN_OR_RETURN(const size_t index, sample.header.Find(name));
+    categories.insert(index);
+  }
+
+  TablePlan plan{.missing = MissingValues(options.missing_values),
+                 .drop_missing = options.drop_missing,
+                 .doubts_point = sample.doubts_point};
+  const std::optional<DecimalMark> table_mark = MarkOfTable(sample.profiles);
+  const ColumnProfile absent{.numbers = 1};
+  for (const ColumnRequest& request : requests) {
+    const bool is_present = request.index < sample.fields.size();
+    ColumnPlan column{.field = is_present ? sample.fields[request.index] : sample.profiles.size(),
+                      .name = sample.header.name(request.index),
+                      .as = request.as,
+                      .is_inferred = request.as == ReadAs::kInferred,
+                      .required = request.required};
+    const ColumnProfile& profile = is_present ? sample.profiles[column.field] : absent;
+    if (column.is_inferred) {
+      column.as = categories.contains(request.index) ? ReadAs::kCategory
+                                                     : InferType(profile, column.name, warnings);
+    }
+    std::optional<DecimalMark> mark = options.decimal ? options.decimal : MarkOfColumn(profile);
+    if (!mark) mark = table_mark;
+    column.mark = mark.value_or(DecimalMark::kPoint);
+    column.mark_is_certain = mark.has_value();
+    plan.columns.push_back(std::move(column));
+  }
+  return plan;
+}
+
+}  // namespace rankbound

@@ -1,0 +1,57 @@
+#ifndef RANKBOUND_CORE_TABLE_COLUMNS_PLAN_H_
+#define RANKBOUND_CORE_TABLE_COLUMNS_PLAN_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/table/columns/missing.h"
+#include "core/table/columns/profile.h"
+#include "core/table/options.h"
+
+namespace rankbound {
+
+// How to read one column that was asked for.
+struct ColumnPlan {
+  size_t field = 0;  // Its place among a row's cells.
+  std::string name;
+  // kInferred remains only if the sample held no value. Such a column is kept as categories, and
+  // settled when the table ends.
+  ReadAs as = ReadAs::kNumber;
+  bool is_inferred = false;
+  bool required = false;
+  DecimalMark mark = DecimalMark::kPoint;
+  bool mark_is_certain = false;
+};
+
+struct TablePlan {
+  std::vector<ColumnPlan> columns;
+  MissingValues missing;
+  bool drop_missing = false;
+  // Semicolons come from locales in which 1.234 is above a thousand.
+  bool doubts_point = false;
+};
+
+// What a format learnt from the start of the file.
+struct TableSample {
+  Header header;
+  // The field of each column of the header. A column past the header's end has the field
+  // profiles.size().
+  std::vector<size_t> fields;
+  std::vector<ColumnProfile> profiles;  // By field.
+  bool doubts_point = false;
+};
+
+// Asks the options which columns to keep, and settles their types and decimal marks.
+absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions& options,
+                                   std::vector<std::string>& warnings);
+
+// kNumber or kCategory; kInferred if there was no value to judge by. Warns if numbers end up
+// among categories.
+ReadAs InferType(const ColumnProfile& profile, std::string_view name,
+                 std::vector<std::string>& warnings);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TABLE_COLUMNS_PLAN_H_

@@ -1,0 +1,158 @@
+#include "core/table/formats/csv_parser.h"
+
+#include "core/base/parallel.h"
+#include "core/table/formats/csv_footer.h"
+#include "core/table/formats/csv_records.h"
+#include "core/table/formats/csv_scanner.h"
+#include "core/table/read_context.h"
+
+namespace rankbound {
+namespace {
+
+constexpr size_t kCsvPieceBytes = 64 << 10;
+constexpr size_t kCsvBatchBytes = 768 << 10;
+
+// Text is parsed in batches, each cut at line ends into pieces for the threads. A cut that turns
+// out to lie inside quotes leaves its piece unfinished, and the rest of the batch is parsed again
+// in one piece.
+class CsvParser : public ByteSink {
+ public:
+  CsvParser(CsvLayout layout, ReadContext& context)
+      : layout_(std::move(layout)),
+        context_(context),
+        charge_(context.work, "parsing the table"),
+        bytes_to_skip_(layout_.data_offset),
+        line_(layout_.data_line) {}
+
+  absl::Status Write(std::string_view bytes) override {
+    const size_t skipped = std::min(bytes.size(), bytes_to_skip_);
+    bytes_to_skip_ -= skipped;
+    RB_RETURN_IF_ERROR(Charge(pending_.size() + bytes.size()));
+    pending_ += bytes.substr(skipped);
+    if (pending_.size() < parse_at_) return absl::OkStatus();
+
+    std::string_view text(pending_.data(), pending_.size() - kFooterBytes);
+    if (text.ends_with('\r')) text.remove_suffix(1);
+    RB_ASSIGN_OR_RETURN(const size_t read, ParseBatch(text, /*is_last=*/false));
+    pending_.erase(0, read);
+    // Doubling keeps a very long record from being scanned over and over.
+    parse_at_ = std::max(2 * pending_.size(), kCsvBatchBytes * ((ThreadCount() + 3) / 4));
+    return absl::OkStatus();
+  }
+
+  absl::Status Close() override {
+    return ParseBatch(WithoutFooter(pending_, layout_, context_.builder), /*is_last=*/true)
+        .status();
+  }
+
+ private:
+  struct Piece {
+    std::string_view text;
+    size_t bytes_read = 0;
+    int64_t lines_read = 0;
+  };
+
+  // A cell of two bytes becomes eight, in a vector that may be half empty.
+  absl::Status Charge(size_t text_bytes) {
+    const size_t copies = 1 + context_.builder.plan().columns.size() / (layout_.width + 1);
+    return charge_.Cover(text_bytes * (2 + 8 * copies));
+  }
+
+  std::vector<Piece> Cut(std::string_view text) const {
+    // Each piece pays a little for every column.
+    const size_t size = kCsvPieceBytes + 256 * context_.builder.plan().columns.size();
+    std::vector<Piece> pieces;
+    if (text.size() >= 4 * size) {
+      while (text.size() > size + size / 2) {
+        std::string_view rest = text.substr(size);
+        EatLine(rest);
+        if (rest.empty()) break;
+        pieces.push_back({text.substr(0, text.size() - rest.size())});
+        text = rest;
+      }
+    }
+    pieces.push_back({text});
+    return pieces;
+  }
+
+  // Returns how many bytes were whole records.
+  absl::StatusOr<size_t> ParseBatch(std::string_view text, bool is_last) {
+    std::vector<Piece> pieces = Cut(text);
+    while (blocks_.size() < pieces.size()) blocks_.emplace_back(context_.builder.plan());
+    ParallelFor(pieces.size(), [&](size_t index) {
+      ParsePiece(pieces[index], is_last && index + 1 == pieces.size(), blocks_[index]);
+    });
+
+    size_t read = 0;
+    size_t used = 0;
+    for (bool goes_on = true; goes_on && used < pieces.size(); ++used) {
+      Piece& piece = pieces[used];
+      Block& block = blocks_[used];
+      goes_on = piece.bytes_read == piece.text.size();
+      if (!goes_on && block.status().ok() && used + 1 < pieces.size()) {
+        piece.text = text.substr(read);
+        ParsePiece(piece, is_last, block);
+      }
+      block.first_line = line_;
+      line_ += piece.lines_read;
+      read += piece.bytes_read;
+    }
+    RB_RETURN_IF_ERROR(context_.builder.Append(std::span(blocks_).first(used)));
+    return read;
+  }
+
+  void ParsePiece(Piece& piece, bool is_last, Block& block) const {
+    block.Reset();
+    CsvScanner scanner(piece.text, layout_.delimiter, is_last, context_.limits);
+    for (bool is_well = true; is_well && scanner.Next();) {
+      const std::span<const std::string_view> cells = scanner.cells();
+      const bool is_usual = cells.size() == layout_.width && !cells[0].empty() &&
+                            static_cast<signed char>(cells[0][0]) > ' ';
+      if (is_usual || HasRightWidth(cells, scanner.line(), block)) {
+        is_well = block.AddRow(cells, scanner.line());
+      } else {
+        is_well = block.status().ok();
+      }
+    }
+    if (!scanner.status().ok()) block.Fail(scanner.line(), scanner.status());
+    piece.bytes_read = scanner.bytes_read();
+    piece.lines_read = scanner.lines_read();
+  }
+
+  // False if the record is blank, dropped or refused.
+  bool HasRightWidth(std::span<const std::string_view> cells, int64_t line, Block& block) const {
+    if (AreAllBlank(cells)) return false;
+    if (cells.size() >= layout_.width && AreAllBlank(cells.subspan(layout_.width))) return true;
+    const bool is_short = cells.size() < layout_.width;
+    if (is_short && context_.options.drop_missing) {
+      block.CountDroppedRow();
+      return false;
+    }
+    return block.Fail(
+        line, InvalidArgument(
+                  "the row that starts with {} has {} cell{}, but the table has {} columns; {}",
+                  Quoted(cells[0]), cells.size(), cells.size() == 1 ? "" : "s", layout_.width,
+                  is_short ? "complete it, or pass --drop-missing to leave such rows out"
+                           : fmt::format("put cells that hold a {} in quotes, or check --delimiter",
+                                         Quoted({&layout_.delimiter, 1}))));
+  }
+
+  const CsvLayout layout_;
+  ReadContext& context_;
+  MemoryCharge charge_;
+  size_t bytes_to_skip_;
+  int64_t line_;  // Of the first pending byte.
+  std::string pending_;
+  size_t parse_at_ = kCsvBatchBytes;
+  std::vector<Block> blocks_;
+};
+
+}  // namespace
+
+absl::StatusOr<ByteSinkPtr> MakeCsvParser(const TextSample& sample, ReadContext& context) {
+  RB_ASSIGN_OR_RETURN(CsvLayout layout, FindCsvLayout(sample, context));
+  RB_RETURN_IF_ERROR(context.builder.Start(layout.sample, context.options));
+  return std::make_unique<CsvParser>(std::move(layout), context);
+}
+
+}  // namespace rankbound

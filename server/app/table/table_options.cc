@@ -1,0 +1,65 @@
+#include "server/app/table/table_options.h"
+
+#include <array>
+#include <cctype>
+
+#include "core/base/status.h"
+
+namespace rankbound::server {
+namespace {
+
+absl::StatusOr<char> DelimiterOf(const std::string& text) {
+  if (text == "tab" || text == "\\t" || text == "\t") return '\t';
+  if (text == "comma") return ',';
+  if (text == "semicolon") return ';';
+  if (text == "bar") return '|';
+  if (text == "space") return ' ';
+  const auto first = static_cast<unsigned char>(text.front());
+  if (text.size() > 1 || first >= 0x80 || std::isalnum(first) ||
+      text.find_first_of("\"\r\n") != std::string::npos) {
+    return InvalidArgument(
+        "--delimiter must be one ASCII sign, or comma, semicolon, tab, bar or space; it is {}",
+        Quoted(text));
+  }
+  return text.front();
+}
+
+// `choices` are in the order of the proto's values, from 1.
+template <typename T, size_t kCount>
+absl::StatusOr<std::optional<T>> ChoiceOf(int value, const char* field,
+                                          const std::array<T, kCount>& choices) {
+  if (value == 0) return std::optional<T>();
+  if (value > 0 && value <= std::ssize(choices)) return std::optional(choices[value - 1]);
+  return InvalidArgument("table.options.{} has the unknown value {}", field, value);
+}
+
+}  // namespace
+
+absl::StatusOr<TableOptions> FromProto(const v1::TableOptions& options) {
+  constexpr int kMostMissingValues = 1000;
+  if (options.missing_values_size() > kMostMissingValues) {
+    return InvalidArgument("--missing-value may be given {} times at most", kMostMissingValues);
+  }
+  TableOptions result{
+      .drop_missing = options.drop_missing(),
+      .missing_values = {options.missing_values().begin(), options.missing_values().end()},
+      .category_columns = {options.category_columns().begin(), options.category_columns().end()}};
+  RB_ASSIGN_OR_RETURN(result.format, ChoiceOf(options.format(), "format",
+                                              std::array{TableFormat::kCsv, TableFormat::kJson,
+                                                         TableFormat::kLibsvm}));
+  RB_ASSIGN_OR_RETURN(result.encoding,
+                      ChoiceOf(options.encoding(), "encoding",
+                               std::array{TextEncoding::kUtf8, TextEncoding::kUtf16Le,
+                                          TextEncoding::kUtf16Be, TextEncoding::kWindows1252}));
+  RB_ASSIGN_OR_RETURN(
+      result.decimal,
+      ChoiceOf(options.decimal(), "decimal", std::array{DecimalMark::kPoint, DecimalMark::kComma}));
+  if (!options.delimiter().empty()) {
+    RB_ASSIGN_OR_RETURN(result.delimiter, DelimiterOf(options.delimiter()));
+  }
+  if (options.has_header()) result.has_header = options.header();
+  if (options.has_skip_lines()) result.skip_lines = options.skip_lines();
+  return result;
+}
+
+}  // namespace rankbound::server

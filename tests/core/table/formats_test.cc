@@ -1,0 +1,145 @@
+#include "tests/core/table/fixtures.h"
+
+namespace rankbound {
+namespace {
+
+constexpr char kTwoRowsCsv[] = "label,score\n1,0.9\n0,0.25\n";
+constexpr char kTwoRows[] = "label=[1 0] score=[0.9 0.25]";
+
+TEST(Encodings, Utf16IsRecognisedWithOrWithoutItsMark) {
+  EXPECT_EQ(Show(Read("\xFF\xFE" + Utf16(kTwoRowsCsv, false))), kTwoRows);
+  EXPECT_EQ(Show(Read("\xFE\xFF" + Utf16(kTwoRowsCsv, true))), kTwoRows);
+  EXPECT_EQ(Show(Read(Utf16(kTwoRowsCsv, false))), kTwoRows);
+  EXPECT_EQ(Show(Read(Gzip(Utf16(kTwoRowsCsv, true)))), kTwoRows);
+  EXPECT_THAT(Read(Utf16(kTwoRowsCsv, false) + "x"), IsRefused("not valid UTF-16LE at byte 51"));
+}
+
+TEST(Encodings, OneWordIsOneCategoryHoweverItIsStored) {
+  EXPECT_EQ(Show(Read("caf\xE9,price\nZ\xFCrich,\x80 5\nZ\u00FCrich,6\nZu\u0308rich,7\n")),
+            "caf\u00E9=['Z\u00FCrich' 'Z\u00FCrich' 'Z\u00FCrich'] price=[5 6 7]");
+  EXPECT_THAT(Read("a\n\xE9x\n", {.encoding = TextEncoding::kUtf8}), IsRefused("--encoding"));
+}
+
+TEST(Compression, MembersMayBeConcatenated) {
+  EXPECT_EQ(Show(Read(Gzip("label,score\n1,0.") + Gzip("9\n0,0.25\n"))), kTwoRows);
+  EXPECT_EQ(Show(Read(Zstd("label,score\n1,0.") + Zstd("9\n0,0.25\n"))), kTwoRows);
+  EXPECT_EQ(Show(Read(Zip({{"a/b.csv", kTwoRowsCsv}, {"__MACOSX/._b.csv", "x"}}))), kTwoRows);
+}
+
+TEST(Compression, DamageIsRefused) {
+  for (const std::string& file :
+       {Gzip(kTwoRowsCsv), Zstd(kTwoRowsCsv), Zip({{"a", kTwoRowsCsv}})}) {
+    EXPECT_THAT(Read(file.substr(0, file.size() - 3)), IsRefused("cut short"));
+  }
+  EXPECT_THAT(Read(Gzip(kTwoRowsCsv) + "more"), IsRefused("damaged"));
+  EXPECT_THAT(Read(Gzip(Gzip(kTwoRowsCsv))), IsRefused("compressed again"));
+  EXPECT_THAT(Read(Zip({{"a.csv", "1"}, {"b.csv", "2"}})), IsRefused("\"a.csv\", \"b.csv\""));
+}
+
+TEST(OtherFormats, AreRefusedByName) {
+  EXPECT_THAT(Read("PAR1\x15\x04\x15"), IsRefused("Parquet"));
+  EXPECT_THAT(Read(Gzip("PAR1\x15\x04\x15")), IsRefused("Python"));
+  EXPECT_THAT(Read("\xD0\xCF\x11\xE0"), IsRefused("xlsx"));
+  EXPECT_THAT(Read("\x01\x02\x03\x04\x05"), IsRefused("not a table"));
+  EXPECT_EQ(Show(Read("PAR1,PAR2\n1,2\n")), "PAR1=[1] PAR2=[2]");
+}
+
+TEST(Json, LinesAndArraysGiveTheSameTable) {
+  for (const char* text : {
+           "{\"label\":1,\"score\":0.9}\r\n\r\n{\"score\":\"0.25\",\"label\":false}",
+           "\uFEFF[{\"label\": true, \"score\": 9e-1}, {\"label\": 0, \"score\": 0.25 }]",
+           "[\n {\n  \"label\": 1,\n  \"score\": 0.9\n },\n {\"label\": 0, \"score\": 0.25}\n]\n",
+       }) {
+    EXPECT_EQ(Show(Read(text)), kTwoRows) << text;
+  }
+}
+
+TEST(Json, NestedAbsentAndUnusualValues) {
+  EXPECT_EQ(
+      Show(Read(
+          R"({"a":{"b":[1,null]},"s":"}\"\u00e9"} {"s":null,"x":-Infinity,"a":{"b":[NaN,2]}})")),
+      "a.b.1=[1 -] a.b.2=[- 2] s=['}\"\u00E9' -] x=[- -inf]");
+  const TableOptions as_text{
+      .select = [](const Header&) { return std::vector<ColumnRequest>{{0, ReadAs::kText}}; }};
+  EXPECT_EQ(Show(Read(R"({"id":123456789012345678901})", as_text)), "id=['123456789012345678901']");
+}
+
+TEST(Json, RefusalsNameTheLine) {
+  const std::string first = "{\"label\":1,\"score\":0.9}\n";
+  for (const auto& [text, words] : std::vector<std::pair<std::string, std::string>>{
+           {first + "{\"label\":0}", "line 2: column \"score\" has no value"},
+           {first + "{\"label\":0,\"score\":oops}", "line 2: the row is not valid JSON"},
+           {first + "{\"label\":0 \"score\":1}", "line 2: the row is not valid JSON"},
+           {first + "{\"label\":0,\"score\":1,\"score\":2}",
+            "line 2: the key \"score\" occurs twice"},
+           {first + "{\"label\":0,\"sco", "line 2: a JSON object is never closed"},
+           {"[" + first, "array is never closed"},
+           {"[[1,0.9]]", "must be an object"},
+           {"[]", "no rows"},
+           {R"({"label":[1,0],"score":[0.9,0.1]})", "orient=\"records\""},
+       }) {
+    EXPECT_THAT(Read(text, Scored()), IsRefused(words)) << text;
+  }
+}
+
+TEST(Json, AKeyThatComesLateIsAnnounced) {
+  std::string text;
+  for (int row = 0; row < 10'000; ++row) text += "{\"x\":1}\n";
+  EXPECT_THAT(Read(text + "{\"x\":1,\"y\":2}")->warnings,
+              testing::ElementsAre(testing::HasSubstr("\"y\" is not read")));
+}
+
+TEST(Libsvm, AbsentFeaturesAreZero) {
+  const std::string text = "# made up\n+1 qid:3 2:0.5 10:-1 # note\n-1\n\n-1\t0:7 2:1e3 \n";
+  const auto table = Read(text);
+  ASSERT_EQ(Show(table), "label=[1 -1 -1] 0=[0 0 7] 2=[0.5 0 1000] 10=[-1 0 0]");
+  EXPECT_EQ(table->lines.Line(2), 5);
+  const TableOptions unseen{.select = [](const Header& header) {
+    return std::vector<ColumnRequest>{{*header.Find("99"), ReadAs::kNumber}};
+  }};
+  EXPECT_EQ(Show(Read(text, unseen)), "99=[0 0 0]");
+  EXPECT_THAT(Read("1 1:2\n0 1:x\n"), IsRefused("line 2: \"1:x\""));
+  EXPECT_THAT(Read("1 1:2 1:3\n"), IsRefused("occurs twice"));
+}
+
+std::string Workbook(const std::string& rows, const std::string& prologue = "") {
+  return Zip({
+      {"xl/workbook.xml", R"(<workbook><sheets><sheet name="old" state="hidden" r:id="a"/>
+                             <sheet name="data" r:id="b"/></sheets></workbook>)"},
+      {"xl/_rels/workbook.xml.rels", R"(<Relationships>
+           <Relationship Id="a" Target="worksheets/sheet1.xml"/>
+           <Relationship Id="b" Target="/xl/worksheets/sheet2.xml"/>
+           <Relationship Id="c" Type="x/sharedStrings" Target="sharedStrings.xml"/>
+           <Relationship Id="d" Type="x/styles" Target="styles.xml"/></Relationships>)"},
+      {"xl/sharedStrings.xml",
+       "<sst><si><t>label</t></si><si><r><t>sc</t></r><r><t>ore</t></r><rPh><t>x</t></rPh></si></"
+       "sst>"},
+      {"xl/styles.xml", R"(<styleSheet><numFmt numFmtId="164" formatCode="yyyy-mm-dd hh:mm"/>
+           <numFmt numFmtId="165" formatCode="[Red]0 &quot;days&quot;"/>
+           <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="165"/></cellXfs></styleSheet>)"},
+      {"xl/worksheets/sheet2.xml",
+       prologue + "<x:worksheet><x:sheetData>" + rows + "</x:sheetData></x:worksheet>"},
+  });
+}
+
+TEST(Workbook, ReadsTheFirstVisibleSheet) {
+  const auto table = Read(Workbook(R"(
+      <row r="3"><c r="B3" t="s"><v>0</v></c><c t="s"><v>1</v></c>
+                 <c t="inlineStr"><is><t>"when"</t></is></c></row>
+      <row r="4"><c r="B4" t="b"><v>1</v></c><c r="C4" s="2"><f>1+1</f><v>1.234</v></c>
+                 <c r="D4" s="1"><v>45322.5</v></c></row>
+      <row r="7"><c r="B7"><v>0</v></c><c r="C7" t="e"><v>#N/A</v></c><c r="XFD7" s="1"/></row>)"));
+  ASSERT_EQ(Show(table), "label=[1 0] score=[1.234 -] \"when\"=['2024-01-31T12:00:00' -]");
+  EXPECT_EQ(table->lines.Line(1), 7);
+}
+
+TEST(Workbook, DamageIsRefused) {
+  EXPECT_THAT(Read(Workbook("<row><c t='s'><v>9</v></c></row>")), IsRefused("text of row 1"));
+  EXPECT_THAT(Read(Workbook("<row><c r='B1'/><c r='A1'/></row>")), IsRefused("out of order"));
+  EXPECT_THAT(Read(Workbook("<row>")), IsRefused("damaged"));
+  EXPECT_THAT(Read(Workbook("", "<!DOCTYPE a [<!ENTITY b 'c'>]>")), IsRefused("DOCTYPE"));
+  EXPECT_THAT(Read(Workbook("")), IsRefused("empty"));
+}
+
+}  // namespace
+}  // namespace rankbound
