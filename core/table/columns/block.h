@@ -2,6 +2,7 @@
 #define RANKBOUND_CORE_TABLE_COLUMNS_BLOCK_H_
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string_view>

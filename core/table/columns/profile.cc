@@ -1,6 +1,6 @@
 #include "core/table/columns/profile.h"
 
-#include <algorithm>
+#include <cmath>
 
 #include "core/table/columns/plain_number.h"
 #include "core/table/text.h"

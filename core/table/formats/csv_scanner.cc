@@ -5,7 +5,7 @@
 namespace rankbound {
 
 bool CsvScanner::Widen() {
-  if (static_cast<int64_t>(count_) >= limits_.max_columns) {
+  if (std::ssize(cells_) >= limits_.max_columns) {
     status_ = TooManyColumns(limits_);
     return false;
   }

@@ -1,9 +1,12 @@
 #ifndef RANKBOUND_CORE_TABLE_FORMATS_CSV_SCANNER_H_
 #define RANKBOUND_CORE_TABLE_FORMATS_CSV_SCANNER_H_
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <forward_list>
 #include <span>
 #include <string>
@@ -30,15 +33,15 @@ class CsvScanner {
         limits_(limits) {}
 
   // False at the end of the text, or on an error.
-  bool Next() {
+  [[gnu::always_inline]] bool Next() {
     if (next_ == end_) return false;
     line_ = next_line_;
-    count_ = 0;
     inner_lines_ = 0;
     if (!unescaped_.empty()) unescaped_.clear();
+    size_t count = 0;
     for (const char* at = next_;; ++at) {
-      if (count_ == cells_.size() && !Widen()) return false;
-      std::string_view& cell = cells_[count_++];
+      if (count == cells_.size() && !Widen()) return false;
+      std::string_view& cell = cells_[count++];
       if (at != end_ && static_cast<uint8_t>(*at) > '"') {
         const char* const stop = FindCellEnd(at);
         cell = {at, stop};
@@ -48,7 +51,7 @@ class CsvScanner {
         return false;
       }
       if (static_cast<int64_t>(cell.size()) > limits_.max_cell_bytes) return RefuseLongCell();
-      if (at == end_ || *at != delimiter_) return EndRecord(at);
+      if (at == end_ || *at != delimiter_) return EndRecord(at, count);
     }
   }
 
@@ -61,24 +64,25 @@ class CsvScanner {
   const absl::Status& status() const { return status_; }
 
  private:
-  // The first delimiter or line end, eight bytes at a time.
-  const char* FindCellEnd(const char* at) const {
-    constexpr uint64_t kOnes = 0x0101010101010101;
-    for (; std::endian::native == std::endian::little && end_ - at >= 8; at += 8) {
-      uint64_t word;
-      std::memcpy(&word, at, sizeof(word));
-      const auto matches = [&](char c) {
-        const uint64_t difference = word ^ (kOnes * static_cast<uint8_t>(c));
-        return (difference - kOnes) & ~difference;
-      };
-      const uint64_t found = (matches(delimiter_) | matches('\n') | matches('\r')) & (kOnes << 7);
-      if (found != 0) return at + std::countr_zero(found) / 8;
+  // The first delimiter or line end.
+  [[gnu::always_inline]] const char* FindCellEnd(const char* at) const {
+#ifdef __SSE2__  // Part of every x86-64.
+    const auto ends_at = [&](const char* start) -> uint32_t {
+      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(start));
+      const auto equal = [&](char c) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c)); };
+      return _mm_movemask_epi8(equal(delimiter_) | equal('\n') | equal('\r'));
+    };
+    for (; end_ - at >= 32; at += 32) {
+      const uint32_t ends = ends_at(at) | ends_at(at + 16) << 16;
+      if (ends != 0) return at + std::countr_zero(ends);
     }
+#endif
     while (at != end_ && *at != delimiter_ && !IsLineEnd(*at)) ++at;
     return at;
   }
 
-  bool EndRecord(const char* at) {
+  bool EndRecord(const char* at, size_t count) {
+    count_ = count;
     if (at == end_ && !is_last_) return false;
     if (at != end_ && *at++ == '\r' && at != end_ && *at == '\n') ++at;
     next_ = at;

@@ -1,6 +1,7 @@
 #include "core/table/formats/libsvm_parser.h"
 
 #include <charconv>
+#include <cmath>
 #include <deque>
 #include <numeric>
 

@@ -48,6 +48,25 @@ TEST(ParseNumber, BothPathsRoundAsTheCLibraryDoes) {
   }
 }
 
+TEST(ParseNumber, TheQuickPathRoundsTiesToEvenAndTakesOnlyNumbers) {
+  Random random(2);
+  double value = 0;
+  for (int trial = 0; trial < 20'000; ++trial) {
+    // Halfway between two doubles, or one off.
+    const uint64_t tie = (random.Next() >> 10 | uint64_t{1} << 53 | 1) << random.Below(11);
+    const uint64_t whole = tie + random.Below(3) - 1;
+    std::string text = std::to_string(whole);
+    ASSERT_TRUE(ParsePlainNumber(text, DecimalMark::kPoint, value));
+    ASSERT_EQ(value, static_cast<double>(whole)) << text;
+    text.resize(1 + random.Below(text.size()));
+    text[random.Below(text.size())] = "/:, x\xB5\xFF"[random.Below(7)];
+    ASSERT_FALSE(ParsePlainNumber(text, DecimalMark::kPoint, value)) << text;
+  }
+  for (const char* text : {"-", ".", "-.", "1.2.3", "1.23456789.1", "inf", "nan"}) {
+    EXPECT_FALSE(ParsePlainNumber(text, DecimalMark::kPoint, value)) << text;
+  }
+}
+
 TEST(Header, FindsNamesWhateverTheirCaseAndSpaces) {
   const Header header({"Y True", "class", "x", "X", "GR\u00D6SSE"});
   EXPECT_EQ(*header.Find("y_true"), 0);
