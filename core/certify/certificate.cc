@@ -1,0 +1,206 @@
+#include "core/certify/certificate.h"
+
+#include <algorithm>
+#include <string_view>
+
+#include "absl/container/flat_hash_set.h"
+#include "core/base/status.h"
+#include "core/certify/assumptions.h"
+#include "core/certify/pac_bayes.h"
+#include "core/interval/dominance.h"
+#include "core/interval/guaranteed.h"
+#include "core/interval/roc_band.h"
+#include "core/metric/auc.h"
+#include "core/metric/rank_statistic.h"
+#include "core/model/scoring.h"
+
+namespace rankbound {
+namespace {
+
+constexpr size_t kPlottedPoints = 200;
+
+absl::StatusOr<ScoreSample> SampleOfRows(std::span<const double> scores, const RowSet& set,
+                                         Work& work) {
+  RB_RETURN_IF_ERROR(work.Reserve(56 * scores.size(), "the certificate's scores"));
+  return ScoreSample::FromClasses(scores.first(set.positive_count),
+                                  scores.subspan(set.positive_count), work);
+}
+
+// Starts the bound on W_phi from the bound on the AUC, which costs no share of delta.
+RankCriterionBound CriterionFromAuc(const ScoreSample& sample, const Phi& phi, double auc_bound) {
+  const double prevalence =
+      sample.positive_mass() / (sample.positive_mass() + sample.negative_mass());
+  return {.prevalence = prevalence,
+          .empirical = RankStatistic(sample, phi),
+          .lower_bound = RankCriterionFromAuc(auc_bound, prevalence, phi),
+          .method = std::string(kFromAucMethod)};
+}
+
+absl::Status CheckNoSharedSubject(const Column& training, const Column& holdout) {
+  const absl::flat_hash_set<std::string_view> seen(training.values.begin(), training.values.end());
+  for (const std::string& subject : holdout.values) {
+    if (seen.contains(subject)) {
+      return InvalidArgument(
+          "the subject {} is in both the training file and the hold-out file; keep each subject in "
+          "one of them",
+          Quoted(subject));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Each subject in `set` has one class, so the mean outcome of two subjects' pairs is a term in
+// [0, 1] that is independent of the other subjects' terms.
+absl::Status BoundBySubject(const Column& subject, std::span<const double> scores, Delta delta,
+                            Certificate& certificate, Work& work) {
+  const RowSet& set = certificate.rows;
+  std::vector<uint32_t> sizes(subject.values.size());
+  int64_t subjects[2] = {0, 0};
+  std::vector<uint8_t> labels(set.size());
+  for (size_t place = 0; place < set.size(); ++place) {
+    labels[place] = place < set.positive_count;
+    subjects[labels[place]] += sizes[subject.codes[set.rows[place]]]++ == 0;
+  }
+  std::vector<double> weights;
+  for (const uint32_t row : set.rows) weights.push_back(1.0 / sizes[subject.codes[row]]);
+  RB_ASSIGN_OR_RETURN(const Tally tally, Tally::FromWeights(scores, labels, weights, work));
+  certificate.auc = std::clamp(Auc(tally), 0.0, 1.0);
+  certificate.roc = Thinned(RocOf(tally), kPlottedPoints);
+  const int64_t rarer = std::min(subjects[0], subjects[1]);
+  certificate.bound = {
+      .guarantee = {.method = "subject-dominance/1", .kind = GuaranteeKind::kFiniteSample},
+      .auc_lower_bound = DominanceInterval(certificate.auc, rarer, delta, Sides::kLower).lower,
+      .terms = {{"positive_subjects", static_cast<double>(subjects[1])},
+                {"negative_subjects", static_cast<double>(subjects[0])}}};
+  return absl::OkStatus();
+}
+
+absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
+                                const CertificatePlan& plan, Delta delta, Certificate& certificate,
+                                Work& work) {
+  RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
+                      ScoreRows(model, examples.columns, certificate.rows.rows, work));
+  RB_ASSIGN_OR_RETURN(const ScoreSample sample, SampleOfRows(scores, certificate.rows, work));
+  const bool with_band = plan.phi && plan.phi->kind() != Phi::Kind::kMww && !examples.subject;
+  const Delta share = with_band ? delta.Split(2) : delta;
+  const RocCurve curve = RocOf(sample);
+  AucBound& bound = certificate.bound;
+  if (examples.subject) {
+    RB_RETURN_IF_ERROR(BoundBySubject(*examples.subject, scores, share, certificate, work));
+  } else {
+    RB_ASSIGN_OR_RETURN(const Bound interval,
+                        plan.holdout_method.empty()
+                            ? GuaranteedInterval(sample, share, Sides::kLower)
+                            : IntervalByMethod(plan.holdout_method, sample, share, Sides::kLower));
+    bound = {.guarantee = interval.guarantee, .auc_lower_bound = interval.interval.lower};
+    certificate.auc = Auc(sample);
+    certificate.roc = Thinned(curve, kPlottedPoints);
+  }
+  bound.guarantee.confidence = plan.confidence;
+  bound.guarantee.sides = Sides::kLower;
+  bound.guarantee.assumptions = HoldoutAssumptions(plan, examples.subject.has_value());
+  bound.terms.push_back({"holdout_auc", certificate.auc});
+  bound.terms.push_back({"deviation", certificate.auc - bound.auc_lower_bound});
+  bound.delta_spent = {{"auc", share.value()}};
+  if (!plan.phi) return absl::OkStatus();
+
+  RankCriterionBound& criterion = certificate.rank_criterion.emplace(
+      CriterionFromAuc(sample, *plan.phi, bound.auc_lower_bound));
+  if (with_band) {
+    const RocBand band = GuaranteedBand(sample, curve, share);
+    criterion.lower_bound = std::max(
+        criterion.lower_bound, RankStatisticOfCurve(band.lower, criterion.prevalence, *plan.phi));
+    criterion.method = BandGuarantee(share).method;
+    bound.delta_spent.push_back({"roc_band", share.value()});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status BoundOnTrainingRows(const Model& model, const Examples& examples,
+                                 const RowSet& counted, const CertificatePlan& plan, Delta delta,
+                                 Certificate& certificate, Work& work) {
+  const KernelRanker& ranker = *model.kernel_ranker();
+  RB_ASSIGN_OR_RETURN(const FeatureMatrix x,
+                      ReadFeatures(model.features, examples.columns, counted.rows, work));
+  RB_ASSIGN_OR_RETURN(const std::vector<double> scores, ScoreFeatures(ranker, x.view(), work));
+  RB_ASSIGN_OR_RETURN(const RankerGeometry geometry, GeometryOf(ranker, work));
+  const RankedRows ranked{.rows = {x.view(), counted.positive_count},
+                          .scores = scores,
+                          .kernel = ranker.kernel,
+                          .geometry = geometry,
+                          .has_prior = !ranker.prior.empty(),
+                          .choices = plan.choices};
+  RB_ASSIGN_OR_RETURN(const auto by_margin, MarginBounds(ranked, plan.margin, delta, work));
+  RB_ASSIGN_OR_RETURN(const AucBound pac_bayes, PacBayesBound(ranked, delta, plan.seed, work));
+  certificate.training_bounds = {by_margin[0], by_margin[1], pac_bayes};
+  const auto assumptions = TrainingRowAssumptions(plan, examples.subject.has_value());
+  for (AucBound& bound : certificate.training_bounds) bound.guarantee.assumptions = assumptions;
+  certificate.training_bounds_note =
+      "Each bound on the training rows holds by itself. Picking the best of several bounds is not "
+      "covered.";
+  certificate.counted_positives = counted.positive_count;
+  certificate.counted_negatives = counted.negative_count();
+  if (plan.holds_rows_out() && !plan.phi) return absl::OkStatus();
+
+  RB_ASSIGN_OR_RETURN(const ScoreSample sample, SampleOfRows(scores, counted, work));
+  if (!plan.holds_rows_out()) {
+    certificate.bound = certificate.training_bounds.back();
+    certificate.auc = Auc(sample);
+    certificate.rows = counted;
+    certificate.roc = Thinned(RocOf(sample), kPlottedPoints);
+    if (!plan.phi) return absl::OkStatus();
+    certificate.rank_criterion = CriterionFromAuc(sample, *plan.phi, pac_bayes.auc_lower_bound);
+  }
+  std::optional<UniformRankBound>& uniform = certificate.rank_criterion->uniform;
+  if (ranker.is_linear()) {
+    uniform = VcBandBound(sample, *plan.phi, model.features.size(), plan.choices, delta);
+  }
+  if (uniform) uniform->guarantee.assumptions = assumptions;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
+                                    const Examples* holdout, const CertificatePlan& plan,
+                                    Work& work) {
+  RB_RETURN_IF_ERROR(CheckPlan(plan));
+  RB_ASSIGN_OR_RETURN(const Delta delta, Delta::FromConfidence(plan.confidence));
+  if ((plan.basis == Basis::kHoldoutFile) != (holdout != nullptr)) {
+    return InvalidArgument(holdout == nullptr
+                               ? fmt::runtime("this certificate needs its --holdout-file")
+                               : fmt::runtime("this certificate used no --holdout-file"));
+  }
+  if (!plan.holds_rows_out() && model.kernel_ranker() == nullptr) {
+    return InvalidArgument(
+        "the kernel bounds do not apply to a boosted model; certify it on rows it never saw");
+  }
+  if (holdout != nullptr && examples.subject && holdout->subject) {
+    RB_RETURN_IF_ERROR(CheckNoSharedSubject(*examples.subject, *holdout->subject));
+  }
+  RB_ASSIGN_OR_RETURN(Split split, SplitRows(examples, plan.split_options(), work));
+  Certificate certificate;
+  if (plan.holds_rows_out()) {
+    const Examples& unseen = holdout != nullptr ? *holdout : examples;
+    certificate.rows = std::move(split.holdout);
+    if (plan.basis != Basis::kHoldoutSplit) {
+      RB_ASSIGN_OR_RETURN(certificate.rows, HoldOutEveryRow(unseen, plan.seed, work));
+    }
+    RB_RETURN_IF_ERROR(BoundOnHeldOutRows(model, unseen, plan, delta, certificate, work));
+  }
+  if (model.kernel_ranker() != nullptr) {
+    RB_RETURN_IF_ERROR(
+        BoundOnTrainingRows(model, examples, split.counted, plan, delta, certificate, work));
+  } else {
+    certificate.training_bounds_note =
+        "The kernel bounds (Theorem 6, equation 14, PAC-Bayes) do not apply to a boosted model.";
+  }
+  if (plan.corollary7_constants) {
+    certificate.rank_criterion->corollary7 =
+        Corollary7With(*plan.corollary7_constants, split.training.positive_count,
+                       split.training.negative_count(), delta);
+  }
+  return certificate;
+}
+
+}  // namespace rankbound

@@ -1,0 +1,53 @@
+#ifndef RANKBOUND_CORE_CERTIFY_CERTIFICATE_H_
+#define RANKBOUND_CORE_CERTIFY_CERTIFICATE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/certify/auc_bound.h"
+#include "core/certify/plan.h"
+#include "core/certify/rank_criterion.h"
+#include "core/model/examples.h"
+#include "core/model/model.h"
+
+namespace rankbound {
+
+struct RankCriterionBound {
+  double prevalence = 0;  // W_phi depends on it. That of the certifying rows.
+  double empirical = 0;
+  // Holds together with the certificate's AUC bound, at the certificate's confidence.
+  double lower_bound = 0;
+  std::string method;
+  std::optional<UniformRankBound> uniform;  // On the training rows, for a linear model.
+  std::optional<Corollary7> corollary7;
+};
+
+struct Certificate {
+  AucBound bound;
+  // Of the rows that `bound` counts: the held-out ones, if there are any.
+  double auc = 0;
+  RowSet rows;
+  RocCurve roc;  // Thinned, for a plot.
+  std::optional<RankCriterionBound> rank_criterion;
+
+  // Each holds by itself at the plan's confidence. Picking the best of them is not covered.
+  std::vector<AucBound> training_bounds;
+  std::string training_bounds_note;
+  int64_t counted_positives = 0;
+  int64_t counted_negatives = 0;
+};
+
+// Bounds the true AUC of `model`, which has passed CheckModel. The result depends on the arguments
+// alone, so calling it again is how a certificate is verified. `holdout` is for
+// Basis::kHoldoutFile, and null otherwise.
+absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
+                                    const Examples* holdout, const CertificatePlan& plan,
+                                    Work& work);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_CERTIFY_CERTIFICATE_H_

@@ -1,0 +1,58 @@
+#ifndef RANKBOUND_CORE_CERTIFY_PLAN_H_
+#define RANKBOUND_CORE_CERTIFY_PLAN_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "core/certify/margin_bound.h"
+#include "core/certify/split.h"
+#include "core/metric/phi.h"
+
+namespace rankbound {
+
+// Why a bound from these rows applies to this model.
+enum class Basis {
+  kHoldoutSplit,  // Trained on part of the rows, certified on the rest.
+  kHoldoutFile,   // Trained on one table, certified on another.
+  kTrainingRows,  // Trained on all rows, with the kernel and the prior from a pilot slice.
+  kFixedModel,    // The caller states that the model never saw these rows.
+  kFixedKernel,   // The caller states that only the model's coefficients did.
+};
+
+// With the model and the rows, everything that a certificate depends on.
+struct CertificatePlan {
+  bool is_from_training() const {
+    return basis != Basis::kFixedModel && basis != Basis::kFixedKernel;
+  }
+  bool holds_rows_out() const {
+    return basis != Basis::kTrainingRows && basis != Basis::kFixedKernel;
+  }
+  SplitOptions split_options() const {
+    return {.holdout_share = basis == Basis::kHoldoutSplit ? holdout_share : 0,
+            .pilot_share = is_from_training() ? pilot_share : 0,
+            .seed = seed};
+  }
+
+  Basis basis = Basis::kHoldoutSplit;
+  double confidence = 0.95;
+  uint64_t seed = 1;
+  double holdout_share = 0.3;
+  double pilot_share = 0.2;
+  // The kernel, or the prior, was picked with the counted rows in sight from a list this long.
+  int64_t choices = 1;
+  MarginOptions margin;
+  // Bound W_phi as well as the AUC.
+  std::optional<Phi> phi;
+  std::optional<std::array<double, 4>> corollary7_constants;
+  // The interval to use on held-out rows. Empty: the recommended one.
+  std::string holdout_method;
+};
+
+absl::Status CheckPlan(const CertificatePlan& plan);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_CERTIFY_PLAN_H_

@@ -1,0 +1,40 @@
+#ifndef RANKBOUND_CORE_CERTIFY_SPLIT_H_
+#define RANKBOUND_CORE_CERTIFY_SPLIT_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/model/examples.h"
+
+namespace rankbound {
+
+inline constexpr std::string_view kSplitMethod = "stratified-split/1";
+
+struct SplitOptions {
+  double holdout_share = 0;  // Of each class; below 1.
+  double pilot_share = 0;    // Of what is left of each class; below 1.
+  uint64_t seed = 0;
+};
+
+struct Split {
+  RowSet holdout;   // Seen by nothing but the certificate.
+  RowSet training;  // All other rows.
+  RowSet pilot;     // The training rows that may shape the kernel and the prior.
+  RowSet counted;   // Independent training rows outside the pilot: what the training bounds count.
+};
+
+// A seeded split that looks at labels and subjects only. A share above 0 takes at least one row of
+// each class, and `counted` always keeps one; classes too small for that are refused.
+//
+// With subjects, one row drawn from each subject gives it its class, and whole subjects are dealt
+// out. A held-out subject keeps its rows of that class; a counted subject keeps the drawn row.
+absl::StatusOr<Split> SplitRows(const Examples& examples, const SplitOptions& options, Work& work);
+
+// Every row held out, by the same rule for subjects.
+absl::StatusOr<RowSet> HoldOutEveryRow(const Examples& examples, uint64_t seed, Work& work);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_CERTIFY_SPLIT_H_

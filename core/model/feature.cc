@@ -1,0 +1,98 @@
+#include "core/model/feature.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "core/base/status.h"
+
+namespace rankbound {
+
+double Feature::Value(double cell) const {
+  double value = std::isnan(cell) ? fill : cell;
+  if (log_width > 0) {
+    const double offset = value - log_origin;
+    value = std::copysign(std::log1p(std::abs(offset) / log_width), offset);
+  }
+  return std::min(std::max((value - center) / scale, -clip), clip);
+}
+
+absl::StatusOr<FeatureReader> FeatureReader::Create(std::span<const Feature> features,
+                                                    std::span<const Column> columns) {
+  absl::flat_hash_map<std::string_view, const Column*> by_name;
+  for (const Column& column : columns) by_name.emplace(column.name, &column);
+  absl::flat_hash_map<const Column*, absl::flat_hash_map<std::string_view, int64_t>> codes;
+  FeatureReader reader;
+  for (const Feature& feature : features) {
+    const auto found = by_name.find(feature.column);
+    if (found == by_name.end()) {
+      return InvalidArgument("the model needs the column {}; add it to the file",
+                             Quoted(feature.column));
+    }
+    const Column* column = found->second;
+    const bool wants_text = feature.kind == FeatureKind::kCategory;
+    if (wants_text != (column->type == ColumnType::kText)) {
+      return InvalidArgument("the model needs {} in the column {}",
+                             wants_text ? "categories" : "numbers", Quoted(feature.column));
+    }
+    if (wants_text) codes[column].emplace(feature.category, -1);
+    reader.sources_.push_back({&feature, column, -1});
+  }
+  for (auto& [column, wanted] : codes) {
+    for (size_t code = 0; code < column->values.size(); ++code) {
+      if (const auto it = wanted.find(column->values[code]); it != wanted.end()) it->second = code;
+    }
+  }
+  for (Source& source : reader.sources_) {
+    if (source.feature->kind == FeatureKind::kCategory) {
+      source.code = codes[source.column][source.feature->category];
+    }
+  }
+  return reader;
+}
+
+void FeatureReader::Read(std::span<const uint32_t> all_rows, float* out) const {
+  // The output of one batch stays in the cache while each column takes its turn.
+  constexpr size_t kBatch = 1024;
+  const size_t stride = width();
+  for (size_t first = 0; first < all_rows.size(); first += kBatch) {
+    const auto rows = all_rows.subspan(first, std::min(kBatch, all_rows.size() - first));
+    for (size_t index = 0; index < stride; ++index) {
+      const auto [feature, column, code] = sources_[index];
+      const auto write = [&, cells = out + first * stride + index](auto value_of) {
+        for (size_t place = 0; place < rows.size(); ++place) {
+          cells[place * stride] = static_cast<float>(value_of(rows[place]));
+        }
+      };
+      const double* numbers = column->numbers.data();
+      const uint32_t* codes = column->codes.data();
+      switch (feature->kind) {
+        case FeatureKind::kNumber:
+          write([numbers, of = feature](uint32_t row) { return of->Value(numbers[row]); });
+          break;
+        case FeatureKind::kMissing:
+          write([numbers](uint32_t row) { return std::isnan(numbers[row]); });
+          break;
+        case FeatureKind::kCategory:
+          write([codes, wanted = code](uint32_t row) { return codes[row] == wanted; });
+          break;
+      }
+    }
+  }
+}
+
+absl::StatusOr<FeatureMatrix> ReadFeatures(std::span<const Feature> features,
+                                           std::span<const Column> columns,
+                                           std::span<const uint32_t> rows, Work& work) {
+  RB_ASSIGN_OR_RETURN(const FeatureReader reader, FeatureReader::Create(features, columns));
+  RB_ASSIGN_OR_RETURN(FeatureMatrix matrix,
+                      FeatureMatrix::Create(rows.size(), reader.width(), work));
+  RB_RETURN_IF_ERROR(InterruptibleRanges(
+      rows.size(), RowsPerTask(4 * reader.width()), work, [&](size_t begin, size_t end) {
+        reader.Read(rows.subspan(begin, end - begin), matrix.row(begin));
+      }));
+  return matrix;
+}
+
+}  // namespace rankbound

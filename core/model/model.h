@@ -1,0 +1,77 @@
+#ifndef RANKBOUND_CORE_MODEL_MODEL_H_
+#define RANKBOUND_CORE_MODEL_MODEL_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "core/model/feature.h"
+#include "core/model/feature_matrix.h"
+#include "core/model/kernel.h"
+
+namespace rankbound {
+
+// With the linear kernel, f(x) = coefficients . x, and there are no landmarks. With another,
+// f(x) = the sum of coefficients[i] K(landmark i, x).
+struct KernelRanker {
+  bool is_linear() const { return kernel.kind == KernelKind::kLinear; }
+  // Of a ranker that is not linear.
+  FeatureView landmark_rows() const {
+    return {landmarks.data(), coefficients.size(), landmarks.size() / coefficients.size()};
+  }
+
+  Kernel kernel;
+  std::vector<float> landmarks;
+  std::vector<double> coefficients;
+  // Empty, or the coefficients of a ranker that saw only the pilot rows. It plays no part in
+  // scoring: the PAC-Bayes bound centres its prior there.
+  std::vector<double> prior;
+};
+
+// A leaf if `left` is 0. Children come after their parent.
+struct TreeNode {
+  uint32_t feature = 0;
+  float threshold = 0;
+  uint32_t left = 0;   // Where the feature is at most the threshold.
+  uint32_t right = 0;  // Elsewhere.
+  double value = 0;
+};
+
+struct Tree {
+  double Value(std::span<const float> x) const {
+    const TreeNode* node = nodes.data();
+    while (node->left != 0) {
+      node = &nodes[x[node->feature] <= node->threshold ? node->left : node->right];
+    }
+    return node->value;
+  }
+
+  std::vector<TreeNode> nodes;
+};
+
+// f(x) = the sum of the trees' values.
+struct TreeRanker {
+  std::vector<Tree> trees;
+};
+
+// A scoring function of a table's rows. A higher score means more likely positive.
+struct Model {
+  const KernelRanker* kernel_ranker() const { return std::get_if<KernelRanker>(&ranker); }
+
+  std::vector<Feature> features;
+  std::variant<KernelRanker, TreeRanker> ranker;
+};
+
+// Refuses a model that could index out of range, loop, or give a score that is not finite. Every
+// other function takes a model that has passed.
+absl::Status CheckModel(const Model& model);
+
+// SHA-256 of everything in the model, laid out as docs/training.md describes.
+std::string ModelDigest(const Model& model);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_MODEL_MODEL_H_

@@ -1,0 +1,129 @@
+#include "core/model/preprocessing.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+
+#include "core/base/status.h"
+
+namespace rankbound {
+namespace {
+
+constexpr size_t kRowsForStatistics = 8192;
+constexpr size_t kMostCategories = 100;
+constexpr double kOutlierShare = 0.005;
+constexpr double kClipDeviations = 8;
+// Squares of cells between these neither overflow nor vanish.
+constexpr double kLargestCell = 1e150;
+constexpr double kSmallestSpread = 1e-150;
+
+double QuantileOf(std::vector<double>& values, double share) {
+  const auto place = values.begin() + static_cast<ptrdiff_t>(share * (values.size() - 1) + 0.25);
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+// Cells at the median are left out, or a column that is mostly zeros would have no spread.
+double TypicalDistance(const std::vector<double>& values, double median) {
+  std::vector<double> distances;
+  for (const double value : values) {
+    if (value != median) distances.push_back(std::abs(value - median));
+  }
+  return distances.empty() ? 1 : std::max(QuantileOf(distances, 0.5), kSmallestSpread);
+}
+
+void Standardise(std::vector<double>& values, Feature& feature) {
+  feature.clip = kClipDeviations;
+  for (const double trimmed : {kOutlierShare, 0.0}) {
+    const double low = QuantileOf(values, trimmed);
+    const double high = QuantileOf(values, 1 - trimmed);
+    feature.center = low;
+    if (low == high) continue;
+    double sum = 0;
+    for (const double value : values) sum += std::clamp(value, low, high);
+    feature.center = sum / values.size();
+    double squares = 0;
+    for (const double value : values) {
+      const double offset = std::clamp(value, low, high) - feature.center;
+      squares += offset * offset;
+    }
+    feature.scale = std::max(std::sqrt(squares / values.size()), kSmallestSpread);
+    return;
+  }
+  // Constant here, but other rows may differ by any amount.
+  feature.clip = 1;
+}
+
+std::vector<Feature> NumberFeatures(const Column& column, std::span<const uint32_t> rows,
+                                    Scaling scaling) {
+  std::vector<double> values;
+  bool has_missing = false;
+  const size_t step = rows.size() / kRowsForStatistics + 1;
+  for (size_t place = 0; place < rows.size(); place += step) {
+    const double cell = column.numbers[rows[place]];
+    has_missing |= std::isnan(cell);
+    if (std::isfinite(cell)) values.push_back(std::clamp(cell, -kLargestCell, kLargestCell));
+  }
+  if (values.empty()) values.push_back(0);
+
+  Feature feature{.column = column.name, .fill = QuantileOf(values, 0.5)};
+  if (scaling == Scaling::kRobust) {
+    feature.center = feature.fill;
+    feature.scale = TypicalDistance(values, feature.fill);
+  } else if (scaling != Scaling::kNone) {
+    if (scaling == Scaling::kLog) {
+      feature.log_origin = feature.fill;
+      feature.log_width = TypicalDistance(values, feature.fill);
+      for (double& value : values) value = feature.Value(value);
+    }
+    Standardise(values, feature);
+  }
+  if (!has_missing) return {feature};
+  return {feature, {.column = column.name, .kind = FeatureKind::kMissing}};
+}
+
+std::vector<Feature> CategoryFeatures(const Column& column, std::span<const uint32_t> rows) {
+  std::vector<uint32_t> counts(column.values.size());
+  for (const uint32_t row : rows) {
+    if (column.codes[row] != Column::kMissing) ++counts[column.codes[row]];
+  }
+  // Ties go by the text: a value's code depends on rows that may be held out.
+  std::vector<std::pair<int64_t, std::string_view>> ranked;
+  for (size_t code = 0; code < counts.size(); ++code) {
+    if (counts[code] >= 2) ranked.emplace_back(-int64_t{counts[code]}, column.values[code]);
+  }
+  std::sort(ranked.begin(), ranked.end());
+  ranked.resize(std::min(ranked.size(), kMostCategories));
+  std::vector<Feature> features;
+  for (const auto& [count, value] : ranked) {
+    features.push_back(
+        {.column = column.name, .kind = FeatureKind::kCategory, .category = std::string(value)});
+  }
+  return features;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns,
+                                                 std::span<const uint32_t> rows, Scaling scaling,
+                                                 Work& work) {
+  std::vector<std::vector<Feature>> by_column(columns.size());
+  RB_RETURN_IF_ERROR(InterruptibleRanges(columns.size(), 1, work, [&](size_t index, size_t) {
+    const Column& column = columns[index];
+    by_column[index] = column.type == ColumnType::kNumber ? NumberFeatures(column, rows, scaling)
+                                                          : CategoryFeatures(column, rows);
+  }));
+  std::vector<Feature> features;
+  for (std::vector<Feature>& some : by_column) {
+    std::move(some.begin(), some.end(), std::back_inserter(features));
+  }
+  if (features.empty()) {
+    return InvalidArgument(
+        "no column can be a feature: none holds numbers, or a category that repeats among the {} "
+        "rows that set up the features; add rows or columns, or drop an --ignore",
+        rows.size());
+  }
+  return features;
+}
+
+}  // namespace rankbound

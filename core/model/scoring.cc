@@ -1,0 +1,119 @@
+#include "core/model/scoring.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/base/status.h"
+#include "core/model/kernel_table.h"
+
+namespace rankbound {
+namespace {
+
+// Scores blocks of features with either kind of ranker. Thread-safe.
+class BlockScorer {
+ public:
+  static absl::StatusOr<BlockScorer> Create(const KernelRanker& ranker, Work& work) {
+    BlockScorer scorer;
+    scorer.coefficients_ = ranker.coefficients;
+    if (ranker.is_linear()) return scorer;
+    RB_ASSIGN_OR_RETURN(scorer.table_,
+                        KernelTable::Create(ranker.kernel, ranker.landmark_rows(), work));
+    scorer.operations_ = scorer.table_->operations_per_row();
+    return scorer;
+  }
+
+  static absl::StatusOr<BlockScorer> Create(const TreeRanker& ranker, Work&) {
+    BlockScorer scorer;
+    scorer.trees_ = ranker.trees;
+    for (const Tree& tree : ranker.trees) scorer.operations_ += tree.nodes.size();
+    return scorer;
+  }
+
+  size_t RowsPerBlock(size_t width) const { return RowsPerTask(operations_ + 16 * width); }
+
+  // `out` starts at zero.
+  void Score(FeatureView x, double* out) const {
+    if (table_) {
+      table_->Visit(x, [&](size_t row, std::span<const double> values) {
+        out[row] = Dot(values, coefficients_);
+      });
+    } else if (!coefficients_.empty()) {
+      for (size_t row = 0; row < x.rows; ++row) out[row] = Dot(x.row(row), coefficients_);
+    }
+    for (const Tree& tree : trees_) {
+      for (size_t row = 0; row < x.rows; ++row) out[row] += tree.Value(x.row(row));
+    }
+  }
+
+ private:
+  std::span<const double> coefficients_;
+  std::optional<KernelTable> table_;
+  std::span<const Tree> trees_;
+  size_t operations_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<double>> ScoreRows(const Model& model, std::span<const Column> columns,
+                                              std::span<const uint32_t> rows, Work& work) {
+  RB_ASSIGN_OR_RETURN(const FeatureReader reader, FeatureReader::Create(model.features, columns));
+  RB_ASSIGN_OR_RETURN(
+      const BlockScorer scorer,
+      std::visit([&](const auto& ranker) { return BlockScorer::Create(ranker, work); },
+                 model.ranker));
+  const size_t width = reader.width();
+  std::vector<double> scores(rows.size());
+  RB_RETURN_IF_ERROR(InterruptibleRanges(
+      rows.size(), scorer.RowsPerBlock(width), work, [&](size_t begin, size_t end) {
+        std::vector<float> block((end - begin) * width);
+        reader.Read(rows.subspan(begin, end - begin), block.data());
+        scorer.Score({block.data(), end - begin, width}, &scores[begin]);
+      }));
+  return scores;
+}
+
+absl::StatusOr<std::vector<double>> ScoreFeatures(const KernelRanker& ranker, FeatureView x,
+                                                  Work& work) {
+  RB_ASSIGN_OR_RETURN(const BlockScorer scorer, BlockScorer::Create(ranker, work));
+  std::vector<double> scores(x.rows);
+  RB_RETURN_IF_ERROR(InterruptibleRanges(
+      x.rows, scorer.RowsPerBlock(x.width), work,
+      [&](size_t begin, size_t end) { scorer.Score(x.Slice(begin, end), &scores[begin]); }));
+  return scores;
+}
+
+absl::StatusOr<RankerGeometry> GeometryOf(const KernelRanker& ranker, Work& work) {
+  const std::span<const double> own = ranker.coefficients;
+  std::vector<double> prior = ranker.prior;
+  prior.resize(own.size());
+  // The Gram matrix times each set of coefficients. For the linear kernel it is the identity.
+  std::vector<double> gram_own = ranker.coefficients;
+  std::vector<double> gram_prior = prior;
+  double rounding = 0;
+  if (!ranker.is_linear()) {
+    const FeatureView landmarks = ranker.landmark_rows();
+    RB_ASSIGN_OR_RETURN(const KernelTable table,
+                        KernelTable::Create(ranker.kernel, landmarks, work));
+    std::vector<double> lengths(own.size());
+    RB_RETURN_IF_ERROR(
+        table.VisitInParallel(landmarks, work, [&](size_t row, std::span<const double> values) {
+          gram_own[row] = Dot(values, own);
+          gram_prior[row] = Dot<double, double>(values, prior);
+          lengths[row] = std::abs(own[row]) * std::sqrt(values[row]);
+        }));
+    // Large coefficients of both signs cancel. A norm that came out too small would be unsound.
+    for (const double length : lengths) rounding += length;
+    rounding *= rounding * 1e-15;
+  }
+  RankerGeometry geometry{
+      .norm = std::sqrt(std::max(0.0, Dot<double, double>(own, gram_own)) + rounding)};
+  const double lengths =
+      geometry.norm * std::sqrt(std::max(0.0, Dot<double, double>(prior, gram_prior)));
+  if (lengths > 0) {
+    geometry.prior_cosine = std::clamp(Dot<double, double>(own, gram_prior) / lengths, -1.0, 1.0);
+  }
+  return geometry;
+}
+
+}  // namespace rankbound

@@ -1,0 +1,81 @@
+#include "core/train/folds.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+#include "core/certify/streams.h"
+#include "core/metric/auc.h"
+#include "core/metric/rank_statistic.h"
+#include "core/sample/score_sample.h"
+
+namespace rankbound {
+namespace {
+
+constexpr size_t kParts = 4;
+
+// The part, below kParts, of each place in `rows`. Without subjects each class is dealt evenly.
+std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, Random& random) {
+  std::vector<uint32_t> parts(rows.size());
+  const uint64_t salt = random.Next();
+  for (size_t place = 0; place < rows.size(); ++place) {
+    parts[place] =
+        (examples.subject ? Mix64(salt + examples.subject->codes[rows.rows[place]]) : place) %
+        kParts;
+  }
+  if (!examples.subject) {
+    random.Shuffle(std::span(parts).first(rows.positive_count));
+    random.Shuffle(std::span(parts).subspan(rows.positive_count));
+  }
+  return parts;
+}
+
+}  // namespace
+
+Folds MakeFolds(const TrainingRun& run) {
+  Random random = StreamFor(run.seed, SeedUse::kFolds);
+  const size_t limit =
+      std::clamp<size_t>(2'000'000 / (run.examples.columns.size() + 1), 4000, 24'000);
+  Folds result{.rows = Subsample(run.split.training, limit, random)};
+  const RowSet& rows = result.rows;
+  std::vector<uint8_t> labels(rows.size());
+  std::fill_n(labels.begin(), rows.positive_count, 1);
+  // Few rows make a noisy comparison, and a cheap one to repeat.
+  const size_t repeats = rows.size() <= 1000 ? 2 : 1;
+  const size_t validated = std::min(rows.positive_count, rows.negative_count()) > 4000 ? 2 : kParts;
+  for (size_t repeat = 0; repeat < repeats; ++repeat) {
+    const std::vector<uint32_t> parts = DealParts(run.examples, rows, random);
+    for (uint32_t part = 0; part < validated; ++part) {
+      Fold fold{RowsWhere(labels, [&](uint32_t place) { return parts[place] != part; }),
+                RowsWhere(labels, [&](uint32_t place) { return parts[place] == part; })};
+      if (fold.fitted.has_both_classes() && fold.validation.has_both_classes()) {
+        result.folds.push_back(std::move(fold));
+      }
+    }
+  }
+  return result;
+}
+
+absl::StatusOr<double> MeanOverFolds(size_t count,
+                                     absl::FunctionRef<absl::StatusOr<double>(size_t)> score) {
+  std::vector<absl::StatusOr<double>> scores(count);
+  ParallelFor(count, [&](size_t fold) { scores[fold] = score(fold); });
+  double sum = 0;
+  for (const absl::StatusOr<double>& one : scores) {
+    RB_RETURN_IF_ERROR(one.status());
+    sum += *one;
+  }
+  return count == 0 ? 0 : sum / count;
+}
+
+absl::StatusOr<double> ValidationScore(const Settings& settings, std::span<const double> scores,
+                                       size_t positive_count, Work& work) {
+  RB_ASSIGN_OR_RETURN(
+      const ScoreSample sample,
+      ScoreSample::FromClasses(scores.first(positive_count), scores.subspan(positive_count), work));
+  if (settings.learner == Learner::kRankAscent) return RankStatistic(sample, *settings.phi);
+  return Auc(sample);
+}
+
+}  // namespace rankbound

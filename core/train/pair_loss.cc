@@ -1,0 +1,108 @@
+#include "core/train/pair_loss.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/base/parallel.h"
+#include "core/sample/sort.h"
+
+namespace rankbound {
+namespace {
+
+constexpr size_t kRowsWorthTwoThreads = 20'000;
+
+uint64_t ScoreKey(float score, size_t row) {
+  const auto bits = std::bit_cast<int32_t>(score);
+  return uint64_t{static_cast<uint32_t>(bits ^ ((bits >> 31) | INT32_MIN))} << 32 | row;
+}
+
+double ScoreOfKey(uint64_t key) {
+  const auto bits = static_cast<int32_t>(key >> 32);
+  return std::bit_cast<float>(bits ^ ((~bits >> 31) | INT32_MIN));
+}
+
+// A class's sorted scores, walked from the end at which it loses least. Negatives' scores change
+// sign for their own sweep, so that in both sweeps a row should beat its rivals.
+struct SortedWalk {
+  uint64_t key(size_t step) const { return keys[descending ? keys.size() - 1 - step : step]; }
+  double score(size_t step) const {
+    return (descending ? 1 : -1) * (ScoreOfKey(key(step)) - origin);
+  }
+
+  std::span<const uint64_t> keys;
+  bool descending;
+  double origin;
+};
+
+// Sums over the rivals that score above a falling threshold.
+struct RivalSums {
+  void LowerTo(double new_threshold, const SortedWalk& rivals) {
+    threshold = new_threshold;
+    for (; count < rivals.keys.size() && rivals.score(count) > threshold; ++count) {
+      sum += rivals.score(count);
+      squares += rivals.score(count) * rivals.score(count);
+    }
+  }
+  double excess() const { return sum - threshold * count; }
+  double squared_excess() const { return squares - threshold * (sum + excess()); }
+
+  size_t count = 0;
+  double threshold = 0;
+  double sum = 0;
+  double squares = 0;
+};
+
+}  // namespace
+
+PairLoss::PairLoss(size_t row_count, size_t positive_count)
+    : positive_count_(positive_count),
+      keys_(row_count),
+      slopes_(row_count),
+      curvatures_(row_count) {}
+
+double PairLoss::Evaluate(std::span<const float> scores, double rounding) {
+  const auto for_both_classes = [&](auto task) {
+    if (scores.size() >= kRowsWorthTwoThreads) return ParallelFor(2, task);
+    task(0);
+    task(1);
+  };
+  bool finite[2];
+  for_both_classes([&](size_t side) {
+    const size_t begin = side == 0 ? 0 : positive_count_;
+    const size_t end = side == 0 ? positive_count_ : scores.size();
+    for (size_t row = begin; row < end; ++row) keys_[row] = ScoreKey(scores[row], row);
+    SortKeys(std::span(keys_).subspan(begin, end - begin));
+    finite[side] = std::isfinite(ScoreOfKey(keys_[begin]) + ScoreOfKey(keys_[end - 1]));
+  });
+  if (!finite[0] || !finite[1]) return std::numeric_limits<double>::infinity();
+  double losses[2];
+  for_both_classes([&](size_t side) { losses[side] = Sweep(side == 0, scores, rounding); });
+  return std::max(0.0, losses[0]);
+}
+
+// The rounded hinge is ((1 - t)+^2 - (1 - rounding - t)+^2) / (2 rounding).
+double PairLoss::Sweep(bool positives, std::span<const float> scores, double rounding) {
+  const auto positive_keys = std::span<const uint64_t>(keys_).first(positive_count_);
+  const auto negative_keys = std::span<const uint64_t>(keys_).subspan(positive_count_);
+  const double origin = ScoreOfKey(negative_keys[negative_keys.size() / 2]);
+  const SortedWalk own{positives ? positive_keys : negative_keys, positives, origin};
+  const SortedWalk rivals{positives ? negative_keys : positive_keys, positives, origin};
+  const double pairs = static_cast<double>(positive_count_) * (scores.size() - positive_count_);
+  const double weight = 1 / (pairs * (rounding > 0 ? 2 * rounding : 1));
+  RivalSums outer;
+  RivalSums inner;
+  double loss = 0;
+  for (size_t step = 0; step < own.keys.size(); ++step) {
+    outer.LowerTo(own.score(step) - 1, rivals);
+    if (rounding > 0) inner.LowerTo(own.score(step) - 1 + rounding, rivals);
+    loss += outer.squared_excess() - inner.squared_excess();
+    const auto row = static_cast<uint32_t>(own.key(step));
+    slopes_[row] = (positives ? -2 : 2) * weight * (outer.excess() - inner.excess());
+    curvatures_[row] = 2 * weight * (outer.count - inner.count);
+  }
+  return weight * loss;
+}
+
+}  // namespace rankbound

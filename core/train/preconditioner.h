@@ -1,0 +1,32 @@
+#ifndef RANKBOUND_CORE_TRAIN_PRECONDITIONER_H_
+#define RANKBOUND_CORE_TRAIN_PRECONDITIONER_H_
+
+#include <optional>
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/model/feature_matrix.h"
+#include "core/train/linear_algebra.h"
+
+namespace rankbound {
+
+// A cheap stand-in for the Hessian of a pairwise objective: the penalty plus the covariance of the
+// rows, weighted by their curvatures and taken from a few of them. For very many features, only
+// its diagonal. It sets how fast the solver gets to the optimum, never where that is.
+class Preconditioner {
+ public:
+  static absl::StatusOr<Preconditioner> Create(FeatureView x, std::span<const float> curvatures,
+                                               double regularization, Work& work);
+
+  Vector Solve(const Vector& vector) const;
+
+ private:
+  Work::Lease lease_;
+  std::optional<Cholesky> factor_;
+  Vector diagonal_;
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_TRAIN_PRECONDITIONER_H_
