@@ -1,0 +1,43 @@
+#ifndef RANKBOUND_SERVER_REPORT_PAGE_H_
+#define RANKBOUND_SERVER_REPORT_PAGE_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/report/plots.h"
+
+namespace rankbound::server {
+
+enum class Tone { kNeutral, kGood, kBad, kUnsure };
+
+// Builds one self-contained HTML page, for the screen and for print. Every argument is plain text,
+// and stays text. The page has no script and loads nothing.
+class Page {
+ public:
+  using Rows = std::vector<std::vector<std::string>>;
+
+  explicit Page(std::string_view title);
+
+  // The answer, in a box.
+  void Lead(std::string_view text, Tone tone = Tone::kNeutral);
+  void Heading(std::string_view text);
+  void Paragraph(std::string_view text);
+  // A heading and its bullets, or nothing if there are none.
+  void List(std::string_view heading, const std::vector<std::string>& items);
+  // The first row is the header.
+  void Table(const Rows& rows);
+  // Rows of a name and a value. Those with an empty value are left out.
+  void Facts(const Rows& rows);
+  void Figure(const RocPlot& plot, std::string_view caption);
+  void Figure(const IntervalPlot& plot, std::string_view caption);
+
+  std::string Finish() &&;
+
+ private:
+  std::string html_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_REPORT_PAGE_H_

@@ -1,0 +1,44 @@
+#ifndef RANKBOUND_SERVER_REPORT_PLOTS_H_
+#define RANKBOUND_SERVER_REPORT_PLOTS_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/interval.h"
+#include "core/interval/roc_band.h"
+#include "core/metric/roc.h"
+
+namespace rankbound::server {
+
+struct RocPlot {
+  struct Series {
+    std::string name;
+    RocCurve curve;  // Thinned.
+    RocBand band;    // May be empty.
+  };
+
+  // The first six are drawn, each in a colour and a dash of its own.
+  std::vector<Series> series;
+};
+
+// Intervals side by side on one axis.
+struct IntervalPlot {
+  struct Row {
+    std::string name;
+    double estimate = 0;
+    Interval interval;
+    bool is_guaranteed = true;  // Otherwise it is drawn dashed.
+  };
+
+  std::vector<Row> rows;
+  std::optional<double> reference;  // A vertical line, such as a gate's threshold.
+};
+
+// Inline SVG, styled by Page.
+std::string ToSvg(const RocPlot& plot);
+std::string ToSvg(const IntervalPlot& plot);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_REPORT_PLOTS_H_
