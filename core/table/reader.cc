@@ -5,6 +5,7 @@
 #include "core/table/bytes/transcode.h"
 #include "core/table/bytes/zip_archive.h"
 #include "core/table/errors.h"
+#include "core/table/formats/npy_parser.h"
 #include "core/table/formats/text_format.h"
 #include "core/table/formats/workbook.h"
 #include "core/table/read_context.h"
@@ -88,6 +89,8 @@ absl::Status FileSink::Choose() {
     const std::optional<TextEncoding> encoding =
         context_.options.encoding ? context_.options.encoding : SniffUtf16(start_);
     if (encoding) next_ = MakeTranscodingSink(*encoding, std::move(next_));
+  } else if (container == Container::kNpy) {
+    next_ = MakeNpyParser(context_);
   } else if (is_in_container_) {
     return InvalidArgument("a compressed file or workbook is compressed again; unpack it first");
   } else if (container == Container::kZip) {

@@ -54,6 +54,15 @@ std::string_view Trim(std::string_view text) {
   return text;
 }
 
+void AppendUtf8(char32_t point, std::string& out) {
+  if (point < 0x80) return out.push_back(static_cast<char>(point));
+  const auto code = static_cast<int32_t>(point);
+  std::array<utf8proc_uint8_t, 4> bytes;
+  const ptrdiff_t size =
+      utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : 0xFFFD, bytes.data());
+  out.append(reinterpret_cast<const char*>(bytes.data()), size);
+}
+
 std::string ToUtf8(std::string_view text) {
   if (IsAscii(text) || simdjson::validate_utf8(text.data(), text.size())) return std::string(text);
   // Where Windows-1252 differs from Latin-1: the bytes from 0x80.
@@ -63,9 +72,7 @@ std::string ToUtf8(std::string_view text) {
       u"\u017E\u0178";
   std::string utf8;
   for (const unsigned char byte : text) {
-    const int32_t point = byte >= 0x80 && byte < 0xA0 ? kExtras[byte - 0x80] : byte;
-    std::array<utf8proc_uint8_t, 4> encoded;
-    utf8.append(encoded.data(), encoded.data() + utf8proc_encode_char(point, encoded.data()));
+    AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kExtras[byte - 0x80] : byte, utf8);
   }
   return utf8;
 }

@@ -13,6 +13,9 @@ inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 // Without the spaces at either end, no-break and zero-width ones included.
 std::string_view Trim(std::string_view text);
 
+// A number that is no character becomes the replacement character.
+void AppendUtf8(char32_t point, std::string& out);
+
 // The text itself if it is valid UTF-8, and else its bytes read as Windows-1252.
 std::string ToUtf8(std::string_view text);
 

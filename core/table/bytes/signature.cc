@@ -23,7 +23,6 @@ constexpr ForeignFormat kForeignFormats[] = {
     {"PAR1\x15", "a Parquet file", kThroughPython},
     {"ARROW1\0"sv, "an Arrow or Feather file", kThroughPython},
     {"ORC\n", "an ORC file", kThroughPython},
-    {"\x93NUMPY", "a NumPy array", "pass it to the rankbound package in Python"},
     {"\x80\x04\x95", "a Python pickle", kThroughPython},
     {"\x80\x05\x95", "a Python pickle", kThroughPython},
     {"\x89HDF", "an HDF5 file", kThroughPython},
@@ -49,6 +48,7 @@ absl::StatusOr<Container> SniffContainer(std::string_view start) {
     return Container::kZstd;
   }
   if (start.starts_with("PK\x03\x04")) return Container::kZip;
+  if (start.starts_with("\x93NUMPY")) return Container::kNpy;
   for (const ForeignFormat& format : kForeignFormats) {
     if (start.starts_with(format.signature)) {
       return InvalidArgument("this is {}, which the server does not read; {}", format.name,

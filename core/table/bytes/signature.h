@@ -7,7 +7,7 @@
 
 namespace rankbound {
 
-enum class Container { kNone, kGzip, kZstd, kZip };
+enum class Container { kNone, kGzip, kZstd, kZip, kNpy };
 
 inline constexpr size_t kSignatureBytes = 32;
 

@@ -39,25 +39,38 @@ class alignas(64) Block {
 
   // `cells` must reach every field of the plan. False once the block has failed.
   bool AddRow(std::span<const std::string_view> cells, int64_t line) {
+    return AddRow(TextRow{cells}, line);
+  }
+
+  // For a format that stores numbers as such. Number(field, value) says whether the cell is one,
+  // and Text(field) spells any cell.
+  template <typename Row>
+    requires requires(Row row) { row.Text(0); }
+  bool AddRow(Row&& row, int64_t line) {
     const ColumnPlan* column = plan_->columns.data();
     bool is_complete = true;
     for (Cells& out : columns_) {
-      const std::string_view cell = cells[column->field];
+      const size_t field = column->field;
       bool is_present = true;
       if (column->as == ReadAs::kNumber) {
         double value = 0;
-        if (!ParsePlainNumber(cell, column->mark, value) || NeedsCare(*column, cell, value)) {
+        if (row.Number(field, value)) {
+          if (plan_->missing.Includes(value)) value = NAN;
+          is_present = !std::isnan(value);
+        } else if (const std::string_view cell = row.Text(field);
+                   !ParsePlainNumber(cell, column->mark, value) ||
+                   NeedsCare(*column, cell, value)) {
           if (!ReadUnusualNumber(cell, *column, line, value)) return false;
           is_present = !std::isnan(value);
         }
         out.numbers.push_back(value);
       } else {
-        const uint32_t code = Code(cell, *column, out);
+        const uint32_t code = Code(row.Text(field), *column, out);
         is_present = !out.is_missing[code];
         out.codes.push_back(code);
       }
       if (!is_present && column->required) {
-        if (!plan_->drop_missing) return RefuseMissing(cell, *column, line);
+        if (!plan_->drop_missing) return RefuseMissing(row.Text(field), *column, line);
         is_complete = false;
       }
       ++column;
@@ -84,6 +97,12 @@ class alignas(64) Block {
   int64_t first_line = 0;  // Set by the parser, once it knows.
 
  private:
+  struct TextRow {
+    static bool Number(size_t, double&) { return false; }
+    std::string_view Text(size_t field) const { return cells[field]; }
+    std::span<const std::string_view> cells;
+  };
+
   bool NeedsCare(const ColumnPlan& column, std::string_view cell, double value) const {
     return plan_->missing.Includes(value) || (plan_->doubts_point && !column.mark_is_certain &&
                                               cell.find('.') != std::string_view::npos);

@@ -43,6 +43,21 @@ std::optional<LibsvmEntry> ParseEntry(std::string_view word) {
   return entry;
 }
 
+struct DenseRow {
+  bool Number(size_t field, double& value) const {
+    value = values[field];
+    return field > 0;
+  }
+  std::string_view Text(size_t field) {
+    if (field == 0) return label;
+    return spelling = fmt::format("{}", values[field]);
+  }
+
+  std::string_view label;
+  std::vector<double> values;  // By field.
+  std::string spelling;
+};
+
 class LibsvmParser : public ByteSink {
  public:
   LibsvmParser(int64_t first_line, ReadContext& context)
@@ -115,24 +130,20 @@ class LibsvmParser : public ByteSink {
     return absl::OkStatus();
   }
 
-  // The values go back through text, so that one set of rules serves every format.
   absl::Status WriteDenseRows() {
     constexpr size_t kCellsPerBlock = 1 << 18;
     const size_t width = places_.size() + 2;
     Block block(context_.builder.plan());
-    std::vector<std::array<char, 32>> spellings(width);
-    std::vector<std::string_view> cells;
+    DenseRow row;
     while (!rows_.empty()) {
       block.Reset();
       for (size_t written = 0; written < kCellsPerBlock && !rows_.empty(); rows_.pop_front()) {
-        cells.assign(width, "0");
-        cells[0] = labels_.values()[rows_.front().label];
+        row.values.assign(width, 0);
+        row.label = labels_.values()[rows_.front().label];
         for (uint32_t left = rows_.front().entry_count; left > 0; --left, entries_.pop_front()) {
-          const size_t field = places_[entries_.front().feature];
-          char* const start = spellings[field].data();
-          cells[field] = {start, std::to_chars(start, start + 32, entries_.front().value).ptr};
+          row.values[places_[entries_.front().feature]] = entries_.front().value;
         }
-        if (!block.AddRow(cells, rows_.front().line)) break;
+        if (!block.AddRow(row, rows_.front().line)) break;
         written += width + context_.builder.plan().columns.size();
       }
       RB_RETURN_IF_ERROR(context_.builder.Append({&block, 1}));

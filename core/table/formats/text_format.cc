@@ -70,7 +70,8 @@ class TextFormatSink : public ByteSink {
     }
     if (!options.delimiter && LooksBinary(sample.text)) {
       return InvalidArgument(
-          "this is not a table that the server reads: send CSV, TSV, JSON Lines, LIBSVM or xlsx");
+          "this is not a table that the server reads: send CSV, TSV, JSON Lines, LIBSVM, xlsx or "
+          "npy");
     }
     const TableFormat format = options.format                 ? *options.format
                                : options.delimiter            ? TableFormat::kCsv

@@ -102,6 +102,35 @@ TEST(Libsvm, AbsentFeaturesAreZero) {
   EXPECT_THAT(Read("1 1:2 1:3\n"), IsRefused("occurs twice"));
 }
 
+std::string Npy(const std::string& descr, const std::string& shape, std::string_view data) {
+  const std::string header =
+      "{'descr': " + descr + ", 'fortran_order': False, 'shape': " + shape + ", }\n";
+  return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(header.size()) + '\0' + header +
+         std::string(data);
+}
+
+TEST(Npy, RecordsHaveNamesAndMatricesPositions) {
+  using std::string_view_literals::operator""sv;
+  const std::string records = "[('y', '|b1'), ('it\\'s \\xe9', '<f4'), ('n', '<i2'), ('s', '<U2')]";
+  EXPECT_EQ(Show(Read(Npy(records, "(2,)",
+                          "\1\0\0\0\x3F\xFE\xFF\xFC\0\0\0\0\0\0\0"
+                          "\0\0\0\xC0\x7F\7\0\0\0\0\0\0\0\0\0"sv))),
+            "y=[1 0] it's \u00E9=[0.5 -] n=[-2 7] s=['\u00FC' -]");
+  EXPECT_EQ(Show(Read(Gzip(Npy("'|u1'", "(2, 2)", "\1\2\3\xFF")))), "1=[1 3] 2=[2 255]");
+  EXPECT_EQ(Show(Read(Npy("'<i8'", "(1,)", "\1\0\0\0\0\0\0\x40"sv), {.category_columns = {"1"}})),
+            "1=['4611686018427387905']");
+}
+
+TEST(Npy, WhatCannotBeReadIsRefused) {
+  EXPECT_THAT(Read(Npy("'|u1'", "(2, 2)", "\1\2\3")), IsRefused("cut short"));
+  EXPECT_THAT(Read(Npy("'|u1'", "(1, 2)", "\1\2\3")), IsRefused("more bytes"));
+  EXPECT_THAT(Read(Npy("'|O'", "(1,)", "")), IsRefused("type \"|O\""));
+  EXPECT_THAT(Read(Npy("'>f8'", "(1,)", "")), IsRefused("type \">f8\""));
+  EXPECT_THAT(Read(Npy("'|u1'", "(1, 1, 1)", "1")), IsRefused("one or two dimensions"));
+  EXPECT_THAT(Read(Npy("'|u1'", "(1, 99999999999)", "")),
+              FailsWith(absl::StatusCode::kResourceExhausted, "--max-columns"));
+}
+
 std::string Workbook(const std::string& rows, const std::string& prologue = "") {
   return Zip({
       {"xl/workbook.xml", R"(<workbook><sheets><sheet name="old" state="hidden" r:id="a"/>

@@ -1,0 +1,178 @@
+#include "core/table/formats/npy_parser.h"
+
+#include <charconv>
+#include <cstring>
+
+#include "core/base/parallel.h"
+#include "core/table/formats/npy_header.h"
+#include "core/table/formats/text_format.h"
+#include "core/table/text.h"
+
+namespace rankbound {
+namespace {
+
+template <typename T>
+T LoadValue(const char* at) {
+  T value;
+  std::memcpy(&value, at, sizeof(value));
+  return value;
+}
+
+class NpyRow {
+ public:
+  explicit NpyRow(const NpyLayout& layout) : layout_(layout) {}
+
+  NpyRow& At(const char* bytes) {
+    bytes_ = bytes;
+    return *this;
+  }
+
+  bool Number(size_t field, double& value) const {
+    return Visit(field, [&](auto number) { value = static_cast<double>(number); });
+  }
+
+  // Valid until the next call. NaN is empty, so that it is missing even among ids.
+  std::string_view Text(size_t field) {
+    char* end = digits_;
+    const auto spell = [&](auto number) {
+      if (!std::isnan(number)) end = std::to_chars(digits_, std::end(digits_), number).ptr;
+    };
+    if (Visit(field, spell)) return {digits_, end};
+    const auto [kind, size, offset] = layout_.fields[field];
+    const char* const start = bytes_ + offset;
+    if (kind == 'S') return {start, strnlen(start, size)};
+    text_.clear();
+    for (size_t at = 0; at < size && LoadValue<uint32_t>(start + at) != 0; at += 4) {
+      AppendUtf8(LoadValue<uint32_t>(start + at), text_);
+    }
+    return text_;
+  }
+
+ private:
+  // False for text.
+  template <typename Use>
+  bool Visit(size_t field, const Use& use) const {
+    const auto [kind, size, offset] = layout_.fields[field];
+    if (kind == 'S' || kind == 'U') return false;
+    const char* const at = bytes_ + offset;
+    if (kind == 'f') {
+      size == 8 ? use(LoadValue<double>(at)) : use(LoadValue<float>(at));
+      return true;
+    }
+    const uint64_t bits = size == 1   ? LoadValue<uint8_t>(at)
+                          : size == 2 ? LoadValue<uint16_t>(at)
+                          : size == 4 ? LoadValue<uint32_t>(at)
+                                      : LoadValue<uint64_t>(at);
+    const size_t unused = 64 - 8 * size;
+    kind == 'i' ? use(static_cast<int64_t>(bits << unused) >> unused) : use(bits);
+    return true;
+  }
+
+  const NpyLayout& layout_;
+  const char* bytes_ = nullptr;
+  char digits_[32];
+  std::string text_;
+};
+
+class NpyParser : public ByteSink {
+ public:
+  explicit NpyParser(ReadContext& context)
+      : context_(context), charge_(context.work, "parsing the table") {}
+
+  absl::Status Write(std::string_view bytes) override {
+    RB_RETURN_IF_ERROR(charge_.Cover(4 * (pending_.size() + bytes.size())));
+    pending_ += bytes;
+    if (!layout_) RB_RETURN_IF_ERROR(ReadHeader());
+    if (!layout_) return absl::OkStatus();
+    const size_t rows = pending_.size() / layout_->row_bytes;
+    const uint64_t rows_left = layout_->rows - rows_read_;
+    if (rows >= rows_left && pending_.size() > rows_left * layout_->row_bytes) {
+      return InvalidArgument("the npy file has more bytes than its {} rows", layout_->rows);
+    }
+    const size_t batch = 1 + kBatchBytes / layout_->row_bytes;
+    if (rows == 0 || rows < std::min<uint64_t>(batch, rows_left)) return absl::OkStatus();
+    if (rows_read_ == 0) RB_RETURN_IF_ERROR(Start(std::min({rows, batch, kProfiledRows})));
+    return ParseRows(rows);
+  }
+
+  absl::Status Close() override {
+    if (layout_ && rows_read_ == layout_->rows) return absl::OkStatus();
+    return InvalidArgument("the npy file is cut short");
+  }
+
+ private:
+  static constexpr size_t kBatchBytes = 768 << 10;
+  static constexpr size_t kPieceCells = 16 << 10;
+  static constexpr size_t kPieces = 16;
+
+  absl::Status ReadHeader() {
+    constexpr size_t kLongestHeader = 16 << 20;
+    if (pending_.size() < 12) return absl::OkStatus();
+    // Later versions have a longer count of bytes.
+    const size_t start = pending_[6] == 1 ? 10 : 12;
+    const size_t size =
+        start == 10 ? LoadValue<uint16_t>(&pending_[8]) : LoadValue<uint32_t>(&pending_[8]);
+    if (size > kLongestHeader) return InvalidArgument("the npy file's header is damaged");
+    if (pending_.size() < start + size) return absl::OkStatus();
+    RB_ASSIGN_OR_RETURN(layout_,
+                        ParseNpyHeader(ToUtf8(pending_.substr(start, size)), context_.limits));
+    pending_.erase(0, start + size);
+    return absl::OkStatus();
+  }
+
+  absl::Status Start(size_t rows) {
+    const MissingValues missing(context_.options.missing_values);
+    TableSample sample;
+    std::vector<std::string> names = layout_->names;
+    NpyRow row(*layout_);
+    for (size_t field = 0; field < layout_->fields.size(); ++field) {
+      if (layout_->names.empty()) names.push_back(std::to_string(field + 1));
+      sample.fields.push_back(field);
+      ColumnProfile& profile = sample.profiles.emplace_back();
+      double unused = 0;
+      profile.numbers = row.At(pending_.data()).Number(field, unused);
+      for (size_t index = profile.numbers > 0 ? rows : 0; index < rows; ++index) {
+        profile.Add(row.At(&pending_[index * layout_->row_bytes]).Text(field), missing);
+      }
+    }
+    sample.header = Header(std::move(names), layout_->names.empty() ? Header::Kind::kPositional
+                                                                    : Header::Kind::kNamed);
+    return context_.builder.Start(sample, context_.options);
+  }
+
+  absl::Status ParseRows(size_t rows) {
+    const size_t grain = 64 + kPieceCells / (1 + context_.builder.plan().columns.size());
+    for (size_t done = 0; done < rows;) {
+      const size_t round = std::min(rows - done, grain * kPieces);
+      const size_t pieces = (round + grain - 1) / grain;
+      while (blocks_.size() < pieces) blocks_.emplace_back(context_.builder.plan());
+      ParallelRanges(round, grain, [&](size_t begin, size_t end) {
+        Block& block = blocks_[begin / grain];
+        block.Reset();
+        NpyRow row(*layout_);
+        for (size_t index = done + begin; index < done + end; ++index) {
+          const auto line = static_cast<int64_t>(rows_read_ + index + 1);
+          if (!block.AddRow(row.At(&pending_[index * layout_->row_bytes]), line)) return;
+        }
+      });
+      RB_RETURN_IF_ERROR(context_.builder.Append(std::span(blocks_).first(pieces)));
+      done += round;
+    }
+    rows_read_ += rows;
+    pending_.erase(0, rows * layout_->row_bytes);
+    return absl::OkStatus();
+  }
+
+  ReadContext& context_;
+  MemoryCharge charge_;
+  std::optional<NpyLayout> layout_;
+  std::string pending_;
+  uint64_t rows_read_ = 0;
+  std::vector<Block> blocks_;
+};
+
+}  // namespace
+
+ByteSinkPtr MakeNpyParser(ReadContext& context) { return std::make_unique<NpyParser>(context); }
+
+}  // namespace rankbound
