@@ -1,6 +1,7 @@
 #include "client/cpp/evaluation_client.h"
 
 #include "client/cpp/internal/calls.h"
+#include "client/cpp/internal/request_pieces.h"
 #include "rankbound/v1/evaluation.grpc.pb.h"
 
 namespace rankbound::client {
@@ -8,9 +9,25 @@ namespace rankbound::client {
 using internal::Length;
 using EvaluationStub = v1::EvaluationService::Stub;
 
+namespace {
+
+template <typename Unary, typename Stream, typename Request>
+auto CallBySize(const Connection& connection, Unary unary, Stream stream, const Request& request) {
+  if (request.ByteSizeLong() <= 3 * internal::kPieceBytes) {
+    return internal::Unary(connection, Length::kGrowsWithData, unary, request);
+  }
+  return internal::ClientStreaming(connection, stream, [&](internal::Send<Request> send) {
+    internal::SendInPieces(request, send);
+    return absl::OkStatus();
+  });
+}
+
+}  // namespace
+
 absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(
     const v1::EvaluateRequest& request) const {
-  return internal::Unary(connection_, Length::kGrowsWithData, &EvaluationStub::Evaluate, request);
+  return CallBySize(connection_, &EvaluationStub::Evaluate, &EvaluationStub::EvaluateStream,
+                    request);
 }
 
 absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(const v1::EvaluateRequest& options,
@@ -20,7 +37,7 @@ absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(const v1::Evalua
 
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(
     const v1::CompareRequest& request) const {
-  return internal::Unary(connection_, Length::kGrowsWithData, &EvaluationStub::Compare, request);
+  return CallBySize(connection_, &EvaluationStub::Compare, &EvaluationStub::CompareStream, request);
 }
 
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,

@@ -6,6 +6,7 @@
 
 #include "core/base/normal.h"
 #include "core/base/status.h"
+#include "core/interval/dominance.h"
 #include "core/interval/guaranteed.h"
 #include "core/metric/auc.h"
 
@@ -85,6 +86,9 @@ absl::StatusOr<SampleSize> PlanSampleSize(const SampleSizeQuestion& question, De
   };
   const auto suffices = [&](int64_t rarer) {
     const double unlucky = UnluckyAuc(question.expected_auc, question.power, size_with(rarer));
+    if (question.by_subjects) {
+      return DominanceInterval(unlucky, rarer, delta, Sides::kLower).lower >= question.at_least;
+    }
     const ScoreSample sample = TypicalSample(unlucky, size_with(rarer));
     const double reach =
         Auc(sample) - GuaranteedInterval(sample, delta, Sides::kLower).interval.lower;

@@ -15,6 +15,10 @@ struct RowDesign {
   std::span<const double> counts;
   std::span<const double> weights;
   const Subjects* subjects = nullptr;
+  // The scores are bins of the scores that the bounds are about. Not with weights or subjects.
+  bool binned = false;
+
+  bool allows_guarantee() const { return weights.empty(); }
 
   // What each row weighs in the AUC, or nothing if each weighs 1.
   std::span<const double> masses() const {

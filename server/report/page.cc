@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/report/escape.h"
+#include "server/report/text_layout.h"
 
 namespace rankbound::server {
 namespace {
@@ -80,7 +81,9 @@ void Page::List(std::string_view heading, const std::vector<std::string>& items)
   html_ += "</ul>\n";
 }
 
-void Page::Table(const Rows& rows) {
+void Page::Table(const Rows& all_rows) {
+  if (all_rows.empty()) return;
+  const Rows rows = WithoutEmptyColumns(all_rows);
   html_ += "<table>\n";
   for (const std::vector<std::string>& row : rows) {
     const bool is_header = &row == &rows.front();

@@ -25,7 +25,7 @@ class Page {
   void Paragraph(std::string_view text);
   // A heading and its bullets, or nothing if there are none.
   void List(std::string_view heading, const std::vector<std::string>& items);
-  // The first row is the header.
+  // The first row is the header. A column that is empty below it is left out.
   void Table(const Rows& rows);
   // Rows of a name and a value. Those with an empty value are left out.
   void Facts(const Rows& rows);

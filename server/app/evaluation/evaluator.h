@@ -12,8 +12,7 @@ namespace rankbound::server {
 // The use cases of EvaluationService. Thread-safe.
 class Evaluator {
  public:
-  explicit Evaluator(const Backend& backend);
-  ~Evaluator();
+  explicit Evaluator(const Backend& backend) : backend_(backend) {}
 
   absl::StatusOr<v1::EvaluateResponse> Evaluate(RequestStream<v1::EvaluateRequest>& requests,
                                                 Work& work);

@@ -1,0 +1,87 @@
+#include "core/interval/scorer_estimate.h"
+
+#include "core/base/status.h"
+#include "core/interval/binned.h"
+#include "core/interval/delong.h"
+#include "core/interval/guaranteed.h"
+#include "core/interval/influence.h"
+#include "core/interval/subject_interval.h"
+
+namespace rankbound {
+namespace {
+
+absl::StatusOr<std::variant<Tally, ScoreSample>> SortByDesign(std::span<const double> scores,
+                                                              const RowDesign& design, Work& work) {
+  if (design.subjects != nullptr || !design.weights.empty()) {
+    return Tally::FromWeights(scores, design.labels, design.masses(), work);
+  }
+  return design.counts.empty()
+             ? ScoreSample::FromLabels(scores, design.labels, work)
+             : ScoreSample::FromCounts(scores, design.labels, design.counts, work);
+}
+
+}  // namespace
+
+ScorerEstimate::ScorerEstimate(std::span<const double> scores, const RowDesign& design,
+                               std::variant<Tally, ScoreSample> sorted, Work& work)
+    : scores_(scores),
+      design_(design),
+      sorted_(std::move(sorted)),
+      moments_(PairMomentsOf(tally())),
+      work_(&work) {}
+
+absl::StatusOr<ScorerEstimate> ScorerEstimate::Of(std::span<const double> scores,
+                                                  const RowDesign& design, Work& work) {
+  RB_ASSIGN_OR_RETURN(auto sorted, SortByDesign(scores, design, work));
+  ScorerEstimate estimate(scores, design, std::move(sorted), work);
+  // Also what the methods take for a moment: two more tallies for bins, or the placements.
+  const size_t bytes = estimate.tally().groups().size_bytes() * (design.binned ? 5 : 1) +
+                       (estimate.sample() == nullptr ? 16 * scores.size() : 0);
+  RB_ASSIGN_OR_RETURN(estimate.lease_, work.Borrow(bytes, "the sorted scores"));
+  return estimate;
+}
+
+const Tally& ScorerEstimate::tally() const {
+  return sample() != nullptr ? *sample() : std::get<Tally>(sorted_);
+}
+
+std::optional<double> ScorerEstimate::StandardError() const {
+  if (sample() != nullptr) return DeLongStandardError(moments_);
+  return StandardErrorOfGaps(PlacementGaps(scores_, design_), design_);
+}
+
+absl::StatusOr<Bound> ScorerEstimate::Guaranteed(Delta delta, Sides sides) const {
+  RB_RETURN_IF_ERROR(work_->Check());
+  if (design_.subjects != nullptr) {
+    return SubjectInterval(scores_, design_.labels, *design_.subjects, delta, sides, *work_);
+  }
+  return design_.binned ? BinnedInterval(*sample(), delta, sides)
+                        : GuaranteedInterval(*sample(), delta, sides);
+}
+
+RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int steps) const {
+  if (!design_.binned) return GuaranteedBand(*sample(), curve, delta, steps);
+  // The unbinned curve lies between these two, and its band between theirs.
+  const auto band_with_ties_broken = [&](bool positives_win) {
+    return GuaranteedBand(*sample(), RocOf(sample()->WithTiesBroken(positives_win)), delta, steps);
+  };
+  return {band_with_ties_broken(false).lower, band_with_ties_broken(true).upper};
+}
+
+Guarantee DeLongGuarantee(const RowDesign& design, Delta delta, Sides sides) {
+  Guarantee guarantee{
+      .method = "delong/1",
+      .confidence = delta.confidence(),
+      .sides = sides,
+      .assumptions = {kIndependentRows, kScorerFixedBeforehand,
+                      "Both classes have many rows, and many pairs are ranked wrongly."}};
+  if (!design.weights.empty()) guarantee.method = "weighted-delong/1";
+  if (design.binned) guarantee.assumptions.emplace_back("The AUC meant is that of the bins.");
+  if (design.subjects != nullptr) {
+    guarantee.method = "clustered-delong/1";
+    guarantee.assumptions.front() = "Subjects are independent, and weigh equally.";
+  }
+  return guarantee;
+}
+
+}  // namespace rankbound

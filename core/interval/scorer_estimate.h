@@ -1,0 +1,58 @@
+#ifndef RANKBOUND_CORE_INTERVAL_SCORER_ESTIMATE_H_
+#define RANKBOUND_CORE_INTERVAL_SCORER_ESTIMATE_H_
+
+#include <optional>
+#include <span>
+#include <variant>
+
+#include "absl/status/statusor.h"
+#include "core/base/guarantee.h"
+#include "core/base/work.h"
+#include "core/interval/roc_band.h"
+#include "core/metric/auc.h"
+#include "core/sample/row_design.h"
+#include "core/sample/score_sample.h"
+
+namespace rankbound {
+
+// One scorer's AUC with the bounds that its rows' design allows. The scores, what the design points
+// to, and `work` must outlive it.
+class ScorerEstimate {
+ public:
+  // Refuses what ScoreSample and Tally refuse.
+  static absl::StatusOr<ScorerEstimate> Of(std::span<const double> scores, const RowDesign& design,
+                                           Work& work);
+
+  std::span<const double> scores() const { return scores_; }
+  const RowDesign& design() const { return design_; }
+  double auc() const { return moments_.auc; }
+  double tied_share() const { return moments_.tied_share; }
+  const Tally& tally() const;
+  // Null unless the rows are independent and unweighted.
+  const ScoreSample* sample() const { return std::get_if<ScoreSample>(&sorted_); }
+
+  // DeLong's. Empty where it is undefined or zero.
+  std::optional<double> StandardError() const;
+  // Needs design().allows_guarantee().
+  absl::StatusOr<Bound> Guaranteed(Delta delta, Sides sides) const;
+  // As GuaranteedBand. Needs sample(), and `curve` to be RocOf(tally()).
+  RocBand Band(std::span<const RocPoint> curve, Delta delta, int steps = 0) const;
+
+ private:
+  ScorerEstimate(std::span<const double> scores, const RowDesign& design,
+                 std::variant<Tally, ScoreSample> sorted, Work& work);
+
+  std::span<const double> scores_;
+  RowDesign design_;
+  std::variant<Tally, ScoreSample> sorted_;
+  PairMoments moments_;
+  Work* work_;
+  Work::Lease lease_;
+};
+
+// What an interval from DeLong's standard error promises for rows of this design.
+Guarantee DeLongGuarantee(const RowDesign& design, Delta delta, Sides sides);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_INTERVAL_SCORER_ESTIMATE_H_

@@ -1,0 +1,32 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_REMARKS_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_REMARKS_H_
+
+#include <string>
+#include <vector>
+
+#include "core/interval/scorer_estimate.h"
+#include "server/app/evaluation/scored_rows.h"
+
+namespace rankbound::server {
+
+// Adds the notes that the rows' design calls for.
+void NoteDesign(ScoredRows& rows);
+
+// Adds warnings about a scorer that looks reversed, constant or already cut at a threshold.
+void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, ScoredRows& rows);
+
+inline constexpr char kNoDeLongNote[] =
+    "DeLong's interval is left out: it is undefined with one row in a class, and has no width when "
+    "the rows show no variation, as under perfect separation.";
+
+// Moves the rows' summary, notes and warnings into a response.
+template <typename Response>
+void MoveRemarks(ScoredRows& rows, Response& response) {
+  *response.mutable_input() = std::move(rows.input);
+  for (std::string& note : rows.notes) response.add_notes(std::move(note));
+  for (std::string& warning : rows.warnings) response.add_warnings(std::move(warning));
+}
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_REMARKS_H_

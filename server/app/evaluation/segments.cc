@@ -1,0 +1,82 @@
+#include "server/app/evaluation/segments.h"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "absl/strings/numbers.h"
+#include "core/base/parallel.h"
+#include "core/base/status.h"
+
+namespace rankbound::server {
+namespace {
+
+struct SegmentRows {
+  // Names that are numbers come first, by value.
+  double number = 0;
+  const std::string* name = nullptr;
+  std::vector<uint32_t> rows;
+};
+
+absl::StatusOr<std::vector<SegmentRows>> SplitBySegment(const ScoredRows& rows,
+                                                        const Limits& limits) {
+  std::vector<uint32_t> sizes(rows.segment_names.size());
+  for (const uint32_t code : rows.segments) ++sizes[code];
+  const int64_t used = std::ssize(sizes) - std::count(sizes.begin(), sizes.end(), 0);
+  if (used > limits.max_segments) {
+    return ResourceExhausted(
+        "there are {} segments, and the most is {} (--max-segments); use a coarser column for --by",
+        used, limits.max_segments);
+  }
+  std::vector<SegmentRows> parts;
+  std::vector<uint32_t> part_of_code(sizes.size());
+  for (size_t code = 0; code < sizes.size(); ++code) {
+    if (sizes[code] == 0) continue;
+    part_of_code[code] = parts.size();
+    SegmentRows& part = parts.emplace_back();
+    part.name = &rows.segment_names[code];
+    if (!absl::SimpleAtod(*part.name, &part.number) || std::isnan(part.number))
+      part.number = INFINITY;
+    part.rows.reserve(sizes[code]);
+  }
+  for (uint32_t row = 0; row < rows.segments.size(); ++row) {
+    parts[part_of_code[rows.segments[row]]].rows.push_back(row);
+  }
+  std::sort(parts.begin(), parts.end(), [](const SegmentRows& a, const SegmentRows& b) {
+    return std::tie(a.number, *a.name) < std::tie(b.number, *b.name);
+  });
+  return parts;
+}
+
+}  // namespace
+
+absl::Status AddSegments(const ScoredRows& rows, const Limits& limits, SegmentFiller fill,
+                         Work& work, google::protobuf::RepeatedPtrField<v1::Segment>& segments) {
+  if (rows.segments.empty()) return absl::OkStatus();
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(4 * rows.segments.size(), "the segments"));
+  RB_ASSIGN_OR_RETURN(const std::vector<SegmentRows> parts, SplitBySegment(rows, limits));
+  std::vector<int> with_both_classes;
+  for (const SegmentRows& part : parts) {
+    const ClassCounts counts = CountClasses(rows, part.rows);
+    if (counts.positives > 0 && counts.negatives > 0) with_both_classes.push_back(segments.size());
+    v1::Segment& segment = *segments.Add();
+    segment.set_name(*part.name);
+    segment.set_positive_count(counts.positives);
+    segment.set_negative_count(counts.negatives);
+  }
+  const auto fill_one = [&](int index) -> absl::Status {
+    RB_RETURN_IF_ERROR(work.Check());
+    const size_t bytes = parts[index].rows.size() * (40 + 8 * rows.scores.size());
+    RB_ASSIGN_OR_RETURN(const Work::Lease copy, work.Borrow(bytes, "a segment"));
+    RB_ASSIGN_OR_RETURN(const ScoredRows part, rows.Subset(parts[index].rows, work));
+    return fill(part, static_cast<int>(with_both_classes.size()), segments[index]);
+  };
+  std::vector<absl::Status> statuses(with_both_classes.size());
+  ParallelFor(statuses.size(),
+              [&](size_t task) { statuses[task] = fill_one(with_both_classes[task]); });
+  for (const absl::Status& status : statuses) RB_RETURN_IF_ERROR(status);
+  return absl::OkStatus();
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,58 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_TABLE_ROWS_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_TABLE_ROWS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/digest.h"
+#include "core/base/work.h"
+#include "core/table/reader.h"
+#include "server/app/evaluation/scored_rows.h"
+
+namespace rankbound::server {
+
+// The columns that a request names. An empty name is not given.
+struct ColumnNames {
+  std::string label;
+  std::vector<std::string> scores;
+  std::string count;
+  std::string weight;
+  std::string subject;
+  std::string by;
+  std::string positives;
+  std::string negatives;
+  std::string positive;  // Not a column: the label of the positive class.
+  bool binned = false;
+};
+
+// Turns the bytes of a table into rows.
+class TableRows {
+ public:
+  TableRows(ColumnNames names, TableOptions options, const TableLimits& limits, bool wants_digest,
+            Work& work);
+
+  absl::Status Feed(std::string_view bytes);
+  // Call it once. The rows are not yet sealed.
+  absl::StatusOr<ScoredRows> Finish();
+
+ private:
+  absl::StatusOr<std::vector<ColumnRequest>> Select(const Header& header);
+  absl::Status TakeClasses(Table& table, ScoredRows& rows);
+  std::optional<std::string> RepeatedIdWarning();
+
+  ColumnNames names_;
+  TableOptions options_;
+  const TableLimits& limits_;
+  Work& work_;
+  TableReader reader_;
+  std::optional<Digest> digest_;
+  std::optional<size_t> id_column_;
+  std::string opening_;  // The first bytes, in which to look for repeated ids.
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_TABLE_ROWS_H_

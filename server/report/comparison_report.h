@@ -1,0 +1,18 @@
+#ifndef RANKBOUND_SERVER_REPORT_COMPARISON_REPORT_H_
+#define RANKBOUND_SERVER_REPORT_COMPARISON_REPORT_H_
+
+#include <string>
+
+#include "rankbound/v1/evaluation.pb.h"
+
+namespace rankbound::server {
+
+// The figures as plain text, to follow the summary.
+std::string DetailsOf(const v1::CompareResponse& response);
+
+// A self-contained HTML page. The response must have its summary and its curves.
+std::string ReportOf(const v1::CompareResponse& response);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_REPORT_COMPARISON_REPORT_H_
