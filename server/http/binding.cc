@@ -1,0 +1,101 @@
+#include "server/http/binding.h"
+
+#include <google/protobuf/descriptor.h>
+#include <google/protobuf/message.h>
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "core/base/status.h"
+#include "proto/text/field_parser.h"
+#include "server/app/common/json_reader.h"
+
+namespace rankbound::server {
+namespace {
+
+using google::protobuf::Message;
+
+bool CarriesTable(const Message& request) { return FieldAtPath(request, "table.data") != nullptr; }
+bool CarriesOtherFile(const Message& request) { return FieldAtPath(request, "data") != nullptr; }
+
+void SetFilePiece(const std::string& piece, Message& request) {
+  ParseFieldAtPath(request, CarriesTable(request) ? "table.data" : "data", piece).IgnoreError();
+}
+
+absl::Status BindJsonBody(Body& body, const Limits& limits, Work& work, Message& request) {
+  // The text twice, simdjson's index and tape, and at worst an empty message for every "{},".
+  constexpr int64_t kBytesPerByte = 40;
+  RB_RETURN_IF_ERROR(work.Reserve(body.size() * kBytesPerByte, "the JSON body"));
+  RB_RETURN_IF_ERROR(ParseJson(body.Joined(), limits.table.max_json_depth, request));
+  body.Clear();
+  return absl::OkStatus();
+}
+
+absl::Status BindBody(HttpRequest& http, const Limits& limits, Work& work, Message& request) {
+  if (http.body.empty()) return absl::OkStatus();
+  if (CarriesTable(request)) {
+    const std::string_view start = http.body.front();
+    const bool is_object =
+        start.substr(std::min(start.size(), start.find_first_not_of(" \t\r\n"))).starts_with('{');
+    const std::string type = http.content_type.substr(0, http.content_type.find(';'));
+    if (is_object && absl::EqualsIgnoreCase(type, "application/json")) {
+      return BindJsonBody(http.body, limits, work, request);
+    }
+    // `curl -d` does not say that it sends JSON. A file of JSON Lines is no valid request.
+    if (is_object && http.body.size() == std::ssize(start)) {
+      if (BindJsonBody(http.body, limits, work, request).ok()) return absl::OkStatus();
+      request.Clear();
+    }
+  } else if (!CarriesOtherFile(request)) {
+    return BindJsonBody(http.body, limits, work, request);
+  }
+  SetFilePiece(http.body.TakeFront(), request);
+  return absl::OkStatus();
+}
+
+// The path of the nearest field that `name` can mean: "delimiter" is "table.options.delimiter".
+std::string PathOfParameter(const Message& request, std::string name) {
+  std::replace(name.begin(), name.end(), '-', '_');
+  constexpr int kDeepest = 3;
+  std::vector<std::pair<std::string, const google::protobuf::Descriptor*>> places = {
+      {"", request.GetDescriptor()}};
+  for (size_t next = 0; next < places.size(); ++next) {
+    const auto [prefix, type] = places[next];
+    if (FieldAtPath(request, prefix + name) != nullptr) return prefix + name;
+    if (std::count(prefix.begin(), prefix.end(), '.') == kDeepest) continue;
+    for (int index = 0; index < type->field_count(); ++index) {
+      const auto& field = *type->field(index);
+      if (field.message_type() != nullptr && !field.is_repeated() &&
+          field.message_type()->well_known_type() == 0) {
+        places.emplace_back(prefix + field.name() + ".", field.message_type());
+      }
+    }
+  }
+  return name;
+}
+
+}  // namespace
+
+absl::Status BindRequest(HttpRequest& http, const Limits& limits, Work& work, Message& request) {
+  RB_RETURN_IF_ERROR(BindBody(http, limits, work, request));
+  for (const auto& [name, value] : http.query) {
+    const absl::Status status = ParseFieldAtPath(request, PathOfParameter(request, name), value);
+    if (!status.ok()) {
+      return InvalidArgument("query parameter {} = {}: {}", Quoted(name), Quoted(value),
+                             std::string(status.message()));
+    }
+  }
+  if (!http.id.empty() && !ParseFieldAtPath(request, "name", http.id).ok()) {
+    return InvalidArgument("{} is not a valid name", Quoted(http.id));
+  }
+  return absl::OkStatus();
+}
+
+bool TakeFilePiece(Body& body, Message& request) {
+  if (body.empty()) return false;
+  request.Clear();
+  SetFilePiece(body.TakeFront(), request);
+  return true;
+}
+
+}  // namespace rankbound::server

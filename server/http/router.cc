@@ -1,0 +1,45 @@
+#include "server/http/router.h"
+
+#include "absl/strings/str_join.h"
+
+namespace rankbound::server {
+namespace {
+
+bool MatchPath(std::string_view pattern, std::string_view path, std::string& id) {
+  const size_t star = pattern.find('*');
+  id.clear();
+  if (star == std::string_view::npos) return path == pattern;
+  const std::string_view suffix = pattern.substr(star + 1);
+  if (path.size() < pattern.size() || !path.starts_with(pattern.substr(0, star)) ||
+      !path.ends_with(suffix)) {
+    return false;
+  }
+  id = path.substr(star, path.size() - star - suffix.size());
+  return id.find_first_of("/:") == std::string::npos;
+}
+
+}  // namespace
+
+Router::Router(Application& application) : application_(application) {
+  AddApiRoutes(*this);
+  AddOperatorRoutes(*this);
+}
+
+absl::StatusOr<const Route*> Router::Match(std::string_view verb, std::string_view path,
+                                           std::string& id) const {
+  std::vector<std::string> other_verbs;
+  for (const Route& route : routes_) {
+    const std::string_view pattern = route.pattern;
+    const size_t space = pattern.find(' ');
+    if (!MatchPath(pattern.substr(space + 1), path, id)) continue;
+    if (pattern.substr(0, space) == (verb == "HEAD" ? "GET" : verb)) return &route;
+    other_verbs.emplace_back(pattern.substr(0, space));
+  }
+  if (other_verbs.empty()) {
+    return Error(absl::StatusCode::kNotFound, "there is no route {}", Quoted(path));
+  }
+  return Error(absl::StatusCode::kNotFound, "{} takes {}, not {}", Quoted(path),
+               absl::StrJoin(other_verbs, " or "), Quoted(verb));
+}
+
+}  // namespace rankbound::server
