@@ -9,6 +9,7 @@ find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET GLOBAL libhwy libhwy-contrib)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
@@ -23,4 +24,4 @@ target_link_libraries(rankbound_core
          fmt::fmt
   PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy PkgConfig::libzip
           PkgConfig::openblas PkgConfig::utf8proc PkgConfig::zstd simdjson::simdjson TBB::tbb
-          ZLIB::ZLIB)
+          PkgConfig::xxhash ZLIB::ZLIB)

@@ -17,9 +17,18 @@ set(health_code ${generated}/grpc/health/v1/health.pb.cc ${generated}/grpc/healt
 add_custom_command(OUTPUT ${health_code}
   COMMAND protobuf::protoc -I ${health_root} --cpp_out=${generated} ${RANKBOUND_HEALTH_PROTO})
 
+set(stored_proto ${CMAKE_CURRENT_SOURCE_DIR}/app/monitor/stored.proto)
+set(stored_code ${generated}/server/app/monitor/stored.pb.cc
+                ${generated}/server/app/monitor/stored.pb.h)
+add_custom_command(OUTPUT ${stored_code}
+  COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto -I ${PROJECT_SOURCE_DIR}
+          --cpp_out=${generated} ${stored_proto}
+  DEPENDS ${stored_proto})
+set_source_files_properties(${stored_code} PROPERTIES COMPILE_OPTIONS -w)
+
 # All but HTTP: this much also runs inside the rankbound command.
 rankbound_add_layer(server app jobs report rpc store)
-target_sources(rankbound_server PRIVATE ${health_code})
+target_sources(rankbound_server PRIVATE ${health_code} ${stored_code})
 # The adapters only pass calls along, and are slow to optimise.
 file(GLOB adapters CONFIGURE_DEPENDS rpc/*_service.cc http/*_routes.cc)
 set_source_files_properties(${adapters} ${health_code} PROPERTIES COMPILE_OPTIONS -O0)
@@ -28,10 +37,16 @@ target_compile_definitions(rankbound_server PUBLIC
   $<BUILD_INTERFACE:RANKBOUND_VERSION="${PROJECT_VERSION}">)
 target_link_libraries(rankbound_server
   PUBLIC rankbound::core rankbound::proto absl::time PkgConfig::prometheus
-  PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto spdlog::spdlog SQLite::SQLite3)
+  PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto simdjson::simdjson spdlog::spdlog SQLite::SQLite3)
+
+include(web/embed.cmake)
+rankbound_embed_page(${generated}/web_assets.cc)
+rankbound_add_layer(http http)
+target_sources(rankbound_http PRIVATE ${generated}/web_assets.cc)
+target_link_libraries(rankbound_http PUBLIC rankbound::server PRIVATE PkgConfig::microhttpd)
 
 file(GLOB program_sources CONFIGURE_DEPENDS program/*.cc)
 add_executable(rankbound-server ${program_sources})
 rankbound_configure(rankbound-server)
 target_compile_options(rankbound-server PRIVATE -O1)
-target_link_libraries(rankbound-server PRIVATE rankbound::server OpenSSL::SSL)
+target_link_libraries(rankbound-server PRIVATE rankbound::http OpenSSL::SSL)

@@ -13,6 +13,7 @@ void AddTrainCommand(Command program);
 void AddPredictCommand(Command program);
 void AddCertifyCommand(Command program);
 void AddVerifyCommand(Command program);
+void AddMonitorCommands(Command program);
 void AddDatasetCommands(Command program);
 void AddRunCommands(Command program);
 void AddModelCommands(Command program);

@@ -9,8 +9,8 @@ namespace {
 
 void DeclareCommands(Command program) {
   for (const auto add : {AddEvaluateCommand, AddCompareCommand, AddPlanCommand, AddTrainCommand,
-                         AddPredictCommand, AddCertifyCommand, AddVerifyCommand, AddDatasetCommands,
-                         AddRunCommands, AddModelCommands}) {
+                         AddPredictCommand, AddCertifyCommand, AddVerifyCommand, AddMonitorCommands,
+                         AddDatasetCommands, AddRunCommands, AddModelCommands}) {
     add(program);
   }
 }

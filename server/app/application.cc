@@ -3,6 +3,7 @@
 #include "server/app/dataset/datasets.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/model/models.h"
+#include "server/app/monitor/monitors.h"
 #include "server/app/training/runs.h"
 
 namespace rankbound::server {
@@ -18,15 +19,17 @@ Application::Application(std::unique_ptr<Database> database, Options options)
       datasets_(std::make_unique<Datasets>(backend_)),
       evaluator_(std::make_unique<Evaluator>(backend_)),
       models_(std::make_unique<Models>(backend_)),
+      monitors_(std::make_unique<Monitors>(backend_)),
       runs_(std::make_unique<Runs>(backend_)) {}
 
 absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr<Database> database,
                                                                  Options options) {
   std::unique_ptr<Application> application(
       new Application(std::move(database), std::move(options)));
-  if (application->database_->stateless()) return application;
+  if (!application->database_->CheckStateful().ok()) return application;
   RB_RETURN_IF_ERROR(RemoveOrphanedContents(*application->database_));
   RB_RETURN_IF_ERROR(application->runs_->Recover());
+  RB_RETURN_IF_ERROR(application->monitors_->Recover());
   return application;
 }
 

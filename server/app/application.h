@@ -18,6 +18,7 @@ namespace rankbound::server {
 class Datasets;
 class Evaluator;
 class Models;
+class Monitors;
 class Runs;
 
 // The whole service, short of its transports. Thread-safe.
@@ -40,6 +41,7 @@ class Application {
   Datasets& datasets() { return *datasets_; }
   Evaluator& evaluator() { return *evaluator_; }
   Models& models() { return *models_; }
+  Monitors& monitors() { return *monitors_; }
   Runs& runs() { return *runs_; }
 
   // From here on the service is not ready, training stops and watches end.
@@ -59,6 +61,7 @@ class Application {
   std::unique_ptr<Datasets> datasets_;
   std::unique_ptr<Evaluator> evaluator_;
   std::unique_ptr<Models> models_;
+  std::unique_ptr<Monitors> monitors_;
   std::unique_ptr<Runs> runs_;
   std::atomic<bool> draining_ = false;
   Sweeper sweeper_;

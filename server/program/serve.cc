@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "server/app/application.h"
+#include "server/http/http_server.h"
 #include "server/program/credentials.h"
 #include "server/program/stop_signal.h"
 #include "server/rpc/rpc_server.h"
@@ -40,6 +41,16 @@ absl::StatusOr<ListenAddress> AdmitAddress(const std::string& text, bool may_be_
       text);
 }
 
+void Drain(Application& application, RpcServer& rpc, HttpServer* http, std::chrono::seconds grace) {
+  application.StartDraining();
+  auto http_drained = std::async(std::launch::async, [&] {
+    if (http != nullptr) http->Drain(grace);
+  });
+  rpc.Shutdown(grace);
+  http_drained.wait();
+  application.gate().InterruptAll();
+}
+
 }  // namespace
 
 absl::Status Serve(const Settings& settings) {
@@ -50,6 +61,10 @@ absl::Status Serve(const Settings& settings) {
   const bool may_be_exposed =
       access.requires_token() || !tls.client_ca.empty() || settings.allow_unauthenticated;
   RB_ASSIGN_OR_RETURN(ListenAddress grpc_address, AdmitAddress(settings.grpc, may_be_exposed));
+  std::optional<ListenAddress> http_address;
+  if (settings.http != "off") {
+    RB_ASSIGN_OR_RETURN(http_address, AdmitAddress(settings.http, may_be_exposed));
+  }
 
   RB_ASSIGN_OR_RETURN(auto database,
                       settings.stateless ? Database::Stateless() : Database::Open(settings.data));
@@ -58,7 +73,12 @@ absl::Status Serve(const Settings& settings) {
       Application::Create(std::move(database), {settings.limits, std::move(access)}));
   RB_ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start(*application, grpc_address, tls));
   grpc_address.port = rpc->port();
-  const std::string http_text = "off";
+  std::unique_ptr<HttpServer> http;
+  if (http_address.has_value()) {
+    RB_ASSIGN_OR_RETURN(http, HttpServer::Start(*application, *http_address, tls));
+    http_address->port = http->port();
+  }
+  const std::string http_text = http == nullptr ? "off" : http_address->ToString();
 
   Log(LogLevel::kInfo, "listening",
       {{"grpc", grpc_address.ToString()},
@@ -70,9 +90,7 @@ absl::Status Serve(const Settings& settings) {
 
   stop.Wait();
   Log(LogLevel::kInfo, "draining");
-  const std::chrono::seconds grace(settings.drain_seconds);
-  application->StartDraining();
-  rpc->Shutdown(grace);
+  Drain(*application, *rpc, http.get(), std::chrono::seconds(settings.drain_seconds));
   Log(LogLevel::kInfo, "stopped");
   return absl::OkStatus();
 }

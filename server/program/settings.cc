@@ -49,6 +49,7 @@ void AddLimitFlags(CLI::App& app, Limits& limits) {
   count("--max-monitors", limits.max_monitors, "Monitors");
   count("--max-monitor-segments", limits.max_monitor_segments, "Segments of one monitor");
   count("--max-pending-labels", limits.max_pending_labels, "Rows that wait in one monitor");
+  count("--max-remembered-ids", limits.max_remembered_ids, "Ids by which a monitor knows a repeat");
   count("--max-running-runs", limits.max_running_runs, "Training runs at once", 1000);
   count("--max-queued-runs", limits.max_queued_runs, "Runs that wait for their turn");
   count("--max-connections", limits.max_connections,

@@ -48,7 +48,7 @@ class ModelService final : public v1::ModelService::Service {
                        v1::PredictResponse* response) override {
     RequestStream requests(*request);
     return dispatcher_.Unary(__func__, *context, *response, [&](Work& work) {
-      return models_.Predict(requests, MergeInto(*response), work);
+      return models_.Predict(requests, MergeInto(*response, work), work);
     });
   }
 

@@ -58,8 +58,8 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
     builder.AddListeningPort(address->ToString(), CredentialsFor(tls), &server->port_);
   }
   server->dispatcher_ = std::make_unique<Dispatcher>(application);
-  for (const auto create :
-       {NewDatasetService, NewEvaluationService, NewModelService, NewTrainingService}) {
+  for (const auto create : {NewDatasetService, NewEvaluationService, NewModelService,
+                            NewMonitorService, NewTrainingService}) {
     builder.RegisterService(server->services_.emplace_back(create(*server->dispatcher_)).get());
   }
   server->server_ = builder.BuildAndStart();

@@ -82,6 +82,13 @@ Database::~Database() {
   if (lock_file_ >= 0) close(lock_file_);
 }
 
+absl::Status Database::CheckStateful() const {
+  if (writer_ != nullptr) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      "this server runs with --stateless and only evaluates; data sets, runs, models and monitors "
+      "need one that runs with --data");
+}
+
 absl::Status Database::Read(Transaction transaction) {
   if (path_.empty()) return Write(transaction);
 
@@ -101,12 +108,20 @@ absl::Status Database::Read(Transaction transaction) {
   return status;
 }
 
+absl::StatusOr<std::vector<std::string>> Database::ReadColumn(const char* sql,
+                                                              Connection::Values values) {
+  std::vector<std::string> cells;
+  RB_RETURN_IF_ERROR(Read([&](Connection& connection) {
+    return connection.Query(sql, values, [&](const SqlRow& row) {
+      cells.emplace_back(row.String(0));
+      return absl::OkStatus();
+    });
+  }));
+  return cells;
+}
+
 absl::Status Database::Write(Transaction transaction, Durability durability) {
-  if (stateless()) {
-    return absl::FailedPreconditionError(
-        "this server runs with --stateless and only evaluates; data sets, runs, models and "
-        "monitors need one that runs with --data");
-  }
+  RB_RETURN_IF_ERROR(CheckStateful());
   const std::lock_guard lock(writer_mutex_);
   if (durability != durability_) {
     RB_RETURN_IF_ERROR(writer_->RunScript(durability == Durability::kOnDisk

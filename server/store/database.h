@@ -32,9 +32,12 @@ class Database {
   static std::unique_ptr<Database> Stateless();
   ~Database();
 
-  bool stateless() const { return writer_ == nullptr; }
+  // What every transaction of a stateless database fails with.
+  absl::Status CheckStateful() const;
 
   absl::Status Read(Transaction transaction);
+  // The first column of a query's rows.
+  absl::StatusOr<std::vector<std::string>> ReadColumn(const char* sql, Connection::Values values);
   // All or nothing: an error from `transaction` or from the commit rolls it back.
   absl::Status Write(Transaction transaction, Durability durability = Durability::kOnDisk);
 

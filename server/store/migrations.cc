@@ -31,6 +31,22 @@ constexpr std::array kSteps = {
       CREATE INDEX resources_by_collection ON resources (collection, name);
       CREATE UNIQUE INDEX resources_by_request ON resources (collection, request_id);
 
+      CREATE TABLE monitors (name TEXT PRIMARY KEY, state BLOB NOT NULL);
+      -- Part 0 of a page is its receipt, and the later parts are its rows.
+      CREATE TABLE monitor_pages (
+        monitor TEXT NOT NULL,
+        page INTEGER NOT NULL,
+        part INTEGER NOT NULL,
+        bytes BLOB NOT NULL,
+        PRIMARY KEY (monitor, page, part));
+      CREATE TABLE readings (
+        monitor TEXT NOT NULL,
+        segment TEXT NOT NULL,
+        window_start INTEGER NOT NULL,
+        body BLOB NOT NULL,
+        PRIMARY KEY (monitor, segment, window_start)) WITHOUT ROWID;
+      CREATE INDEX readings_by_age ON readings (monitor, window_start);
+
       PRAGMA user_version = 1;
     )sql",
 };

@@ -20,14 +20,18 @@ absl::Status ApplyChange(Connection& connection, const ResourceChange& change, i
       "ON CONFLICT DO NOTHING",
       {change.name, collection, change.request_id, Bytes{change.body}, content, chunk_count}));
   if (connection.ChangedRows() == 1) return absl::OkStatus();
-  return Error(absl::StatusCode::kAlreadyExists,
-               "{} already exists; choose another id, or delete it first", Quoted(change.name));
+  return ResourceExists(change.name);
 }
 
 }  // namespace
 
 absl::Status NoSuchResource(std::string_view name) {
   return Error(absl::StatusCode::kNotFound, "{} does not exist", Quoted(name));
+}
+
+absl::Status ResourceExists(std::string_view name) {
+  return Error(absl::StatusCode::kAlreadyExists,
+               "{} already exists; choose another id, or delete it first", Quoted(name));
 }
 
 absl::Status ResourceStore::Commit(const std::vector<ResourceChange>& changes) {
@@ -62,16 +66,18 @@ absl::Status ResourceStore::Delete(std::string_view name) {
 }
 
 absl::StatusOr<std::string> ResourceStore::Get(std::string_view name) {
-  RB_ASSIGN_OR_RETURN(auto bodies, Select("SELECT body FROM resources WHERE name = ?", {name}));
+  RB_ASSIGN_OR_RETURN(auto bodies,
+                      database_.ReadColumn("SELECT body FROM resources WHERE name = ?", {name}));
   if (bodies.empty()) return NoSuchResource(name);
   return std::move(bodies.front());
 }
 
 absl::StatusOr<std::optional<std::string>> ResourceStore::FindByRequestId(
     std::string_view collection, std::string_view request_id) {
-  RB_ASSIGN_OR_RETURN(auto bodies,
-                      Select("SELECT body FROM resources WHERE collection = ? AND request_id = ?",
-                             {collection, request_id}));
+  RB_ASSIGN_OR_RETURN(
+      auto bodies,
+      database_.ReadColumn("SELECT body FROM resources WHERE collection = ? AND request_id = ?",
+                           {collection, request_id}));
   if (bodies.empty()) return std::nullopt;
   return std::move(bodies.front());
 }
@@ -79,9 +85,17 @@ absl::StatusOr<std::optional<std::string>> ResourceStore::FindByRequestId(
 absl::StatusOr<std::vector<std::string>> ResourceStore::List(std::string_view collection,
                                                              std::string_view after_name,
                                                              int64_t limit) {
-  return Select(
+  return database_.ReadColumn(
       "SELECT body FROM resources WHERE collection = ? AND name > ? ORDER BY name LIMIT ?",
       {collection, after_name, limit});
+}
+
+absl::StatusOr<std::vector<std::string>> ResourceStore::Newest(std::string_view collection,
+                                                               int64_t limit) {
+  return database_.ReadColumn(
+      "SELECT body FROM resources WHERE rowid IN (SELECT rowid FROM resources WHERE collection = ? "
+      "ORDER BY rowid DESC LIMIT ?)",
+      {collection, limit});
 }
 
 absl::Status ResourceStore::ReadContent(std::string_view name, ChunkVisitor visit) {
@@ -100,23 +114,12 @@ absl::Status ResourceStore::ReadContent(std::string_view name, ChunkVisitor visi
   for (int64_t position = 0; position < chunk_count; ++position) {
     RB_ASSIGN_OR_RETURN(
         const auto chunk,
-        Select("SELECT bytes FROM chunks WHERE content = ? AND position = ?", {content, position}));
+        database_.ReadColumn("SELECT bytes FROM chunks WHERE content = ? AND position = ?",
+                             {content, position}));
     if (chunk.empty()) return NoSuchResource(name);
     RB_RETURN_IF_ERROR(visit(chunk.front()));
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<std::vector<std::string>> ResourceStore::Select(const char* sql,
-                                                               Connection::Values values) {
-  std::vector<std::string> cells;
-  RB_RETURN_IF_ERROR(database_.Read([&](Connection& connection) {
-    return connection.Query(sql, values, [&](const SqlRow& row) {
-      cells.emplace_back(row.String(0));
-      return absl::OkStatus();
-    });
-  }));
-  return cells;
 }
 
 }  // namespace rankbound::server

@@ -48,16 +48,17 @@ class ResourceStore {
   // Bodies in order of name.
   absl::StatusOr<std::vector<std::string>> List(std::string_view collection,
                                                 std::string_view after_name, int64_t limit);
+  // The bodies of those that were created last.
+  absl::StatusOr<std::vector<std::string>> Newest(std::string_view collection, int64_t limit);
   // NOT_FOUND also if the resource is deleted on the way.
   absl::Status ReadContent(std::string_view name, ChunkVisitor visit);
 
  private:
-  absl::StatusOr<std::vector<std::string>> Select(const char* sql, Connection::Values values);
-
   Database& database_;
 };
 
 absl::Status NoSuchResource(std::string_view name);
+absl::Status ResourceExists(std::string_view name);
 
 }  // namespace rankbound::server
 

@@ -112,7 +112,7 @@ class Server:
             response = error
         with response:
             text = response.read().decode()
-        assert response.status == status, text
+        assert status is None or response.status == status, text
         return json.loads(text) if "json" in response.headers["Content-Type"] else text
 
     def stop(self):

@@ -17,6 +17,7 @@ namespace {
 Access AccessNeededBy(std::string_view method) {
   static const auto& side_effect_free = *[] {
     auto* methods = new absl::flat_hash_map<std::string, bool>;
+    (*methods)[std::string(kScrapeMethod)] = true;
     for (const char* name : {"Dataset", "Evaluation", "Model", "Monitor", "Training"}) {
       const auto* service = google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
           fmt::format("rankbound.v1.{}Service", name));

@@ -19,6 +19,9 @@ struct MetricFamily;
 
 namespace rankbound::server {
 
+// Stands in for an RPC's name when Prometheus scrapes.
+inline constexpr std::string_view kScrapeMethod = "Scrape";
+
 struct Call {
   std::string_view transport;  // "grpc" or "http"
   // The name of an RPC. One that its proto marks NO_SIDE_EFFECTS is open to a read-only token.

@@ -1,7 +1,6 @@
 #ifndef RANKBOUND_SERVER_APP_COMMON_COLLECTION_H_
 #define RANKBOUND_SERVER_APP_COMMON_COLLECTION_H_
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 #include "core/base/status.h"
 #include "google/protobuf/repeated_ptr_field.h"
 #include "server/app/common/names.h"
+#include "server/app/common/paging.h"
 #include "server/store/resource_store.h"
 
 namespace rankbound::server {
@@ -70,20 +70,10 @@ class Collection {
   // Adds one page, in order of name, and returns the token of the next: empty after the last.
   absl::StatusOr<std::string> List(int page_size, std::string_view page_token,
                                    google::protobuf::RepeatedPtrField<Resource>& page) const {
-    if (page_size < 0)
-      return InvalidArgument("page_size is {}, and must not be negative", page_size);
-    if (!page_token.empty() && !page_token.starts_with(collection_ + "/")) {
-      return InvalidArgument("page_token {} is not from this list", Quoted(page_token));
-    }
-    const int most = page_size == 0 ? 100 : std::min(page_size, 1000);
-    constexpr size_t kMostPageBytes = 2 << 20;
-    RB_ASSIGN_OR_RETURN(const auto bodies, store_.List(collection_, page_token, most + 1));
-    size_t bytes = 0;
+    RB_ASSIGN_OR_RETURN(PageBudget budget, PageBudget::For(collection_, page_size, page_token));
+    RB_ASSIGN_OR_RETURN(const auto bodies, store_.List(collection_, page_token, budget.most() + 1));
     for (const std::string& body : bodies) {
-      bytes += body.size();
-      if (page.size() == most || (!page.empty() && bytes > kMostPageBytes)) {
-        return page.rbegin()->name();
-      }
+      if (!budget.Take(body.size())) return page.rbegin()->name();
       RB_ASSIGN_OR_RETURN(*page.Add(), Parse(body));
     }
     return "";

@@ -7,6 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "core/base/status.h"
+#include "core/base/work.h"
 
 namespace rankbound::server {
 
@@ -24,12 +25,17 @@ class RequestStream {
 
   const Request& first() const { return first_; }
 
+  // Has `check` approve each message before it is visited.
+  void Require(std::function<absl::Status(const Request&)> check) { check_ = std::move(check); }
+
   // Visits every message, the first included, and stops at the first error. Call it once.
   absl::Status ForEach(absl::FunctionRef<absl::Status(const Request&)> visit) {
+    if (check_) RB_RETURN_IF_ERROR(check_(first_));
     RB_RETURN_IF_ERROR(visit(first_));
     for (Request next; read_next_;) {
       RB_ASSIGN_OR_RETURN(const bool more, read_next_(next));
       if (!more) break;
+      if (check_) RB_RETURN_IF_ERROR(check_(next));
       RB_RETURN_IF_ERROR(visit(next));
     }
     return absl::OkStatus();
@@ -38,6 +44,7 @@ class RequestStream {
  private:
   const Request& first_;
   Reader read_next_;
+  std::function<absl::Status(const Request&)> check_;
 };
 
 // Sends one message of a streamed response. Keep each to about 1 MiB.
@@ -46,8 +53,10 @@ using ResponseSink = absl::FunctionRef<absl::Status(const Response&)>;
 
 // A sink that gathers the pieces into one response, for a unary call.
 template <typename Response>
-auto MergeInto(Response& whole) {
-  return [&whole](const Response& piece) {
+auto MergeInto(Response& whole, Work& work) {
+  return [&whole, &work](const Response& piece) {
+    // The message, and its text or bytes on the way out.
+    RB_RETURN_IF_ERROR(work.Reserve(6 * piece.ByteSizeLong(), "the response"));
     whole.MergeFrom(piece);
     return absl::OkStatus();
   };

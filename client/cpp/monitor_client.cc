@@ -1,0 +1,103 @@
+#include "client/cpp/monitor_client.h"
+
+#include <algorithm>
+
+#include "client/cpp/internal/calls.h"
+#include "rankbound/v1/monitor.grpc.pb.h"
+
+namespace rankbound::client {
+
+using internal::Length;
+using MonitorStub = v1::MonitorService::Stub;
+
+namespace {
+
+template <typename Array>
+void CopyAppendedRows(const Array& from, int64_t begin, int64_t end, Array* to) {
+  const int64_t size = from.size();
+  to->Add(from.begin() + std::min(begin, size), from.begin() + std::min(end, size));
+}
+
+absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::AppendRequest> send) {
+  if (!whole.table().data().empty()) {
+    return internal::SendBytes(whole, *ByteSource::FromMemory(whole.table().data()), send);
+  }
+  int rows = 0;
+  for (const int size : {whole.ids_size(), whole.scores_size(), whole.labels_size(),
+                         whole.times_size(), whole.segments_size()}) {
+    if (size != 0 && rows != 0 && size != rows) {
+      return absl::InvalidArgumentError("the arrays differ in length; give each one entry a row");
+    }
+    rows = std::max(rows, size);
+  }
+  const int64_t step =
+      1 + static_cast<int64_t>(rows * (internal::kPieceBytes / 4) / whole.ByteSizeLong());
+  for (int64_t begin = 0; begin < rows; begin += step) {
+    v1::AppendRequest piece;
+    piece.set_name(whole.name());
+    piece.set_request_id(whole.request_id());
+    CopyAppendedRows(whole.ids(), begin, begin + step, piece.mutable_ids());
+    CopyAppendedRows(whole.scores(), begin, begin + step, piece.mutable_scores());
+    CopyAppendedRows(whole.labels(), begin, begin + step, piece.mutable_labels());
+    CopyAppendedRows(whole.times(), begin, begin + step, piece.mutable_times());
+    CopyAppendedRows(whole.segments(), begin, begin + step, piece.mutable_segments());
+    if (!send(piece)) break;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Monitor> MonitorClient::Create(const v1::CreateMonitorRequest& request) const {
+  return internal::Unary(connection_, Length::kShort, &MonitorStub::CreateMonitor,
+                         internal::WithRequestId(request));
+}
+
+absl::StatusOr<v1::Monitor> MonitorClient::Get(const std::string& name) const {
+  return internal::Unary(connection_, Length::kShort, &MonitorStub::GetMonitor,
+                         internal::Named<v1::GetMonitorRequest>(name));
+}
+
+absl::StatusOr<v1::ListMonitorsResponse> MonitorClient::List() const {
+  return internal::ListAll(connection_, &MonitorStub::ListMonitors);
+}
+
+absl::Status MonitorClient::Delete(const std::string& name) const {
+  return internal::Unary(connection_, Length::kShort, &MonitorStub::DeleteMonitor,
+                         internal::Named<v1::DeleteMonitorRequest>(name))
+      .status();
+}
+
+absl::StatusOr<v1::AppendResponse> MonitorClient::Append(const v1::AppendRequest& request) const {
+  const v1::AppendRequest whole = internal::WithRequestId(request);
+  if (whole.ByteSizeLong() <= 3 * internal::kPieceBytes) {
+    return internal::Unary(connection_, Length::kGrowsWithData, &MonitorStub::Append, whole);
+  }
+  return internal::ClientStreaming(
+      connection_, &MonitorStub::AppendStream,
+      [&](internal::Send<v1::AppendRequest> send) { return SendInPieces(whole, send); });
+}
+
+absl::StatusOr<v1::AppendResponse> MonitorClient::Append(const v1::AppendRequest& options,
+                                                         ByteSource& table) const {
+  return internal::Upload(connection_, &MonitorStub::AppendStream, internal::WithRequestId(options),
+                          table);
+}
+
+absl::StatusOr<v1::Monitor> MonitorClient::AcknowledgeAlarm(
+    const v1::AcknowledgeAlarmRequest& request) const {
+  return internal::Unary(connection_, Length::kShort, &MonitorStub::AcknowledgeAlarm, request);
+}
+
+absl::StatusOr<v1::ListReadingsResponse> MonitorClient::ListReadings(
+    const v1::ListReadingsRequest& request) const {
+  return internal::Unary(connection_, Length::kShort, &MonitorStub::ListReadings, request);
+}
+
+absl::Status MonitorClient::Watch(
+    const std::string& name, absl::FunctionRef<absl::Status(const v1::Monitor&)> on_change) const {
+  return internal::ServerStreaming(connection_, &MonitorStub::WatchMonitor,
+                                   internal::Named<v1::GetMonitorRequest>(name), on_change);
+}
+
+}  // namespace rankbound::client

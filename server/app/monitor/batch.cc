@@ -1,0 +1,70 @@
+#include "server/app/monitor/batch.h"
+
+#include <algorithm>
+
+#include "server/app/common/names.h"
+#include "server/app/monitor/batch_builder.h"
+#include "server/app/monitor/table_rows.h"
+
+namespace rankbound::server {
+namespace {
+
+bool HasTable(const v1::AppendRequest& request) {
+  return !request.table().data().empty() || !request.table().dataset().empty();
+}
+
+int LongestArray(const v1::AppendRequest& request) {
+  return std::max({request.ids_size(), request.scores_size(), request.labels_size(),
+                   request.times_size(), request.segments_size()});
+}
+
+absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builder) {
+  const int rows = LongestArray(request);
+  for (const auto& [name, size] : {std::pair{"ids", request.ids_size()},
+                                   {"scores", request.scores_size()},
+                                   {"labels", request.labels_size()},
+                                   {"times", request.times_size()},
+                                   {"segments", request.segments_size()}}) {
+    if (size == 0 || size == rows) continue;
+    return InvalidArgument("{} has {} entries where another array has {}; give each one a row",
+                           name, size, rows);
+  }
+  RB_RETURN_IF_ERROR(builder.Expect(rows, request.ByteSizeLong()));
+  for (int row = 0; row < rows; ++row) {
+    IncomingRow incoming;
+    if (!request.ids().empty()) incoming.id = request.ids(row);
+    if (!request.scores().empty()) incoming.score = request.scores(row);
+    if (!request.labels().empty()) incoming.positive = request.labels(row);
+    if (!request.times().empty()) incoming.seconds = request.times(row);
+    if (!request.segments().empty()) incoming.segment = request.segments(row);
+    if (const absl::Status status = builder.Add(incoming); !status.ok()) {
+      return InvalidArgument("index {}: {}", builder.size(), std::string(status.message()));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests, const Backend& backend,
+                                Work& work) {
+  RB_RETURN_IF_ERROR(CheckRequestId(requests.first().request_id()));
+  const absl::Status mixed = InvalidArgument(
+      "send the rows as arrays or as a table, not both, and start a table in the first message");
+  const bool as_table = HasTable(requests.first());
+  requests.Require([&](const v1::AppendRequest& request) {
+    if (!request.name().empty() && request.name() != requests.first().name()) {
+      return InvalidArgument("one batch goes to one monitor; AppendLive can feed several");
+    }
+    return (as_table ? LongestArray(request) > 0 : HasTable(request)) ? mixed : absl::OkStatus();
+  });
+  BatchBuilder builder(backend, work);
+  RB_RETURN_IF_ERROR(as_table ? AddTableRows(requests, backend, work, builder)
+                              : requests.ForEach([&](const v1::AppendRequest& request) {
+                                  return AddArrayRows(request, builder);
+                                }));
+  if (builder.size() == 0) return InvalidArgument("the batch has no rows");
+  return builder.Finish(requests.first().request_id());
+}
+
+}  // namespace rankbound::server

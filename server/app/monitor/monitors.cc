@@ -1,0 +1,167 @@
+#include "server/app/monitor/monitors.h"
+
+#include <condition_variable>
+
+#include "server/app/common/conversions.h"
+#include "server/app/common/log.h"
+#include "server/app/common/names.h"
+#include "server/app/common/paging.h"
+#include "server/app/monitor/live_monitor.h"
+#include "server/store/resource_store.h"
+
+namespace rankbound::server {
+
+constexpr std::string_view kMonitorCollection = "monitors";
+
+absl::Status Monitors::Recover() {
+  RB_ASSIGN_OR_RETURN(const auto names, MonitorStore(backend_.database).Names());
+  for (const std::string& name : names) {
+    RB_ASSIGN_OR_RETURN(auto monitor, LiveMonitor::Open(backend_, name));
+    Insert(name, std::move(monitor));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& request) {
+  RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  v1::Monitor monitor;
+  RB_ASSIGN_OR_RETURN(const std::string name,
+                      ResourceName(kMonitorCollection, request.monitor_id()));
+  RB_ASSIGN_OR_RETURN(*monitor.mutable_settings(),
+                      CompleteSettings(request.settings(), backend_.limits));
+  monitor.set_name(name);
+  *monitor.mutable_create_time() = ToProto(backend_.now());
+
+  const std::lock_guard lock(create_mutex_);
+  if (const auto existing = Find(name); existing.ok()) {
+    if (!request.request_id().empty() && (*existing)->WasCreatedBy(request.request_id())) {
+      return *(*existing)->Snapshot();
+    }
+    return ResourceExists(name);
+  }
+  if (std::ssize(All()) >= backend_.limits.max_monitors) {
+    return ResourceExhausted(
+        "there are {} monitors (the server's --max-monitors); delete one first",
+        backend_.limits.max_monitors);
+  }
+  RB_ASSIGN_OR_RETURN(auto state, MonitorState::New(monitor, request.request_id()));
+  RB_ASSIGN_OR_RETURN(const auto live, LiveMonitor::Open(backend_, name, std::move(state)));
+  Insert(name, live);
+  return *live->Snapshot();
+}
+
+absl::StatusOr<v1::Monitor> Monitors::Get(const v1::GetMonitorRequest& request) {
+  RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
+  return *monitor->Snapshot();
+}
+
+absl::StatusOr<v1::ListMonitorsResponse> Monitors::List(const v1::ListMonitorsRequest& request) {
+  RB_RETURN_IF_ERROR(backend_.database.CheckStateful());
+  RB_ASSIGN_OR_RETURN(PageBudget page, PageBudget::For(kMonitorCollection, request.page_size(),
+                                                       request.page_token()));
+  v1::ListMonitorsResponse response;
+  for (const auto& monitor : Snapshots()) {
+    if (monitor->name() <= request.page_token()) continue;
+    if (!page.Take(monitor->ByteSizeLong())) {
+      response.set_next_page_token(response.monitors().rbegin()->name());
+      break;
+    }
+    *response.add_monitors() = *monitor;
+  }
+  return response;
+}
+
+absl::Status Monitors::Delete(const v1::DeleteMonitorRequest& request) {
+  const std::lock_guard create_lock(create_mutex_);
+  RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
+  RB_RETURN_IF_ERROR(monitor->Delete());
+  const std::lock_guard lock(mutex_);
+  monitors_.erase(monitor->Snapshot()->name());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<v1::AppendResponse> Monitors::Append(RequestStream<v1::AppendRequest>& requests,
+                                                    Work& work) {
+  RB_ASSIGN_OR_RETURN(const auto monitor, Find(requests.first().name()));
+  RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(requests, backend_, work));
+  return monitor->Append(std::move(batch), work);
+}
+
+absl::Status Monitors::AppendLive(RequestStream<v1::AppendRequest>& requests,
+                                  ResponseSink<v1::AppendResponse> send, Work& work) {
+  return requests.ForEach([&](const v1::AppendRequest& request) {
+    RB_ASSIGN_OR_RETURN(const auto monitor,
+                        Find(request.name().empty() ? requests.first().name() : request.name()));
+    // Each batch gives its memory back before the next.
+    Work batch_work([&] { return work.Check(); }, backend_.memory);
+    RequestStream one(request);
+    RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(one, backend_, batch_work));
+    RB_ASSIGN_OR_RETURN(const auto response, monitor->Append(std::move(batch), batch_work));
+    return send(response);
+  });
+}
+
+absl::StatusOr<v1::Monitor> Monitors::AcknowledgeAlarm(const v1::AcknowledgeAlarmRequest& request) {
+  RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
+  RB_RETURN_IF_ERROR(monitor->Acknowledge(request));
+  return *monitor->Snapshot();
+}
+
+absl::StatusOr<v1::ListReadingsResponse> Monitors::ListReadings(
+    const v1::ListReadingsRequest& request) {
+  RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
+  return monitor->ListReadings(request);
+}
+
+std::vector<std::shared_ptr<const v1::Monitor>> Monitors::Snapshots() {
+  std::vector<std::shared_ptr<const v1::Monitor>> snapshots;
+  for (const auto& monitor : All()) snapshots.push_back(monitor->Snapshot());
+  return snapshots;
+}
+
+void Monitors::Tick() {
+  for (const auto& monitor : All()) {
+    absl::Status status;
+    try {
+      status = monitor->Tick();
+    } catch (const std::bad_alloc&) {
+      status = ResourceExhausted("the server ran out of memory");
+    }
+    if (status.ok()) continue;
+    Log(LogLevel::kError, "monitor stalled",
+        {{"monitor", monitor->Snapshot()->name()}, {"message", std::string(status.message())}});
+  }
+}
+
+absl::StatusOr<std::shared_ptr<LiveMonitor>> Monitors::Find(std::string_view name_or_id) {
+  RB_RETURN_IF_ERROR(backend_.database.CheckStateful());
+  RB_ASSIGN_OR_RETURN(const std::string name, ResourceName(kMonitorCollection, name_or_id));
+  const std::lock_guard lock(mutex_);
+  const auto found = monitors_.find(name);
+  if (found == monitors_.end()) return NoSuchResource(name);
+  return found->second;
+}
+
+std::vector<std::shared_ptr<LiveMonitor>> Monitors::All() {
+  std::vector<std::shared_ptr<LiveMonitor>> all;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [name, monitor] : monitors_) all.push_back(monitor);
+  return all;
+}
+
+void Monitors::Insert(const std::string& name, std::shared_ptr<LiveMonitor> monitor) {
+  const std::lock_guard lock(mutex_);
+  monitors_[name] = std::move(monitor);
+  if (ticker_.joinable()) return;
+  ticker_ = std::jthread([this](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock asleep(mutex);
+    while (!stop.stop_requested()) {
+      Tick();
+      std::condition_variable_any().wait_for(asleep, stop, std::chrono::milliseconds(200),
+                                             [] { return false; });
+    }
+  });
+}
+
+}  // namespace rankbound::server
