@@ -1,7 +1,53 @@
 #include "client/cli/commands.h"
+#include "client/cli/files.h"
+#include "client/cli/named_inputs.h"
+#include "client/cli/output.h"
+#include "client/cli/table_flags.h"
 
 namespace rankbound::cli {
+namespace {
 
-void AddPredictCommand(Command /*program*/) {}
+struct PredictArguments {
+  std::string model;
+  std::string file;
+  v1::PredictRequest request;
+};
+
+ExitStatus Predict(PredictArguments& arguments, Session& session) {
+  const bool stored = NamesStoredDataset(arguments.file, session);
+  const auto table = stored ? client::ByteSource::FromMemory("") : OpenInput(arguments.file);
+  const NamedModel model(arguments.model, session);
+  v1::PredictRequest& request = arguments.request;
+  request.set_name(model.model().name());
+  request.set_csv(!session.json());
+  if (stored) request.mutable_table()->set_dataset(arguments.file);
+  v1::PredictResponse whole;
+  const auto receive = [&](const v1::PredictResponse& piece) {
+    // An exception must not cross the client library, whose writer thread is running.
+    try {
+      WarnAll(piece.warnings());
+      for (const std::string& text : piece.csv()) Print(text);
+    } catch (const Failure& failure) {
+      return failure.status;
+    }
+    if (session.json()) whole.MergeFrom(piece);
+    return absl::OkStatus();
+  };
+  OrFail(client::ModelClient(session.connection()).Predict(request, *table, receive));
+  session.PrintJson(whole);
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+void AddPredictCommand(Command program) {
+  Command command = program.Subcommand("predict", "Score rows with a model, as CSV");
+  auto& arguments = command.State<PredictArguments>();
+  command.Argument("MODEL", arguments.model, "A model file, or models/NAME");
+  command.Argument("FILE", arguments.file, "The table, - for standard input, or datasets/NAME");
+  command.Field("--keep COL", arguments.request, "keep", "Copy this column; may be repeated");
+  AddTableFlags(command, *arguments.request.mutable_table()->mutable_options());
+  command.Run([&](Session& session) { return Predict(arguments, session); });
+}
 
 }  // namespace rankbound::cli

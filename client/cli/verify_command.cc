@@ -1,7 +1,43 @@
 #include "client/cli/commands.h"
+#include "client/cli/named_inputs.h"
+#include "client/cli/output.h"
 
 namespace rankbound::cli {
+namespace {
 
-void AddVerifyCommand(Command /*program*/) {}
+struct VerifyArguments {
+  std::string model;
+  std::string file;
+  std::string holdout_file;
+};
+
+ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
+  const NamedModel model(arguments.model, session);
+  const v1::TableOptions& options = model.model().certificate().data().options();
+  v1::VerifyCertificateRequest request;
+  request.set_name(model.model().name());
+  request.set_dataset(DatasetNamed(arguments.file, options, session));
+  if (!arguments.holdout_file.empty()) {
+    request.set_holdout_dataset(DatasetNamed(arguments.holdout_file, options, session));
+  }
+  const auto response =
+      OrFail(client::ModelClient(session.connection()).VerifyCertificate(request));
+  if (!session.PrintJson(response)) {
+    PrintLine(response.summary());
+    for (const std::string& difference : response.differences()) PrintTable({{difference}}, "  ");
+  }
+  return response.verified() ? ExitStatus::kDone : ExitStatus::kNotPassed;
+}
+
+}  // namespace
+
+void AddVerifyCommand(Command program) {
+  Command command = program.Subcommand("verify", "Recompute a model's certificate from its data");
+  auto& arguments = command.State<VerifyArguments>();
+  command.Argument("MODEL", arguments.model, "A model file, or models/NAME");
+  command.Argument("FILE", arguments.file, "The table that the certificate names");
+  command.Option("--holdout-file FILE", arguments.holdout_file, "Its hold-out file, if it has one");
+  command.Run([&](Session& session) { return Verify(arguments, session); });
+}
 
 }  // namespace rankbound::cli

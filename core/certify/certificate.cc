@@ -95,6 +95,7 @@ absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
     bound = {.guarantee = interval.guarantee, .auc_lower_bound = interval.interval.lower};
     certificate.auc = Auc(sample);
     certificate.roc = Thinned(curve, kPlottedPoints);
+    certificate.independent_holdout = sample;
   }
   bound.guarantee.confidence = plan.confidence;
   bound.guarantee.sides = Sides::kLower;

@@ -31,7 +31,8 @@ struct Certificate {
   // Of the rows that `bound` counts: the held-out ones, if there are any.
   double auc = 0;
   RowSet rows;
-  RocCurve roc;  // Thinned, for a plot.
+  RocCurve roc;                                    // Thinned, for a plot.
+  std::optional<ScoreSample> independent_holdout;  // Unless there are subjects.
   std::optional<RankCriterionBound> rank_criterion;
 
   // Each holds by itself at the plan's confidence. Picking the best of them is not covered.

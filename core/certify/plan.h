@@ -22,6 +22,10 @@ enum class Basis {
   kFixedKernel,   // The caller states that only the model's coefficients did.
 };
 
+// The pilot's share of the training rows, unless the caller sets it. With no hold-out the pilot
+// also trains the prior, which needs more rows than scaling does.
+inline double DefaultPilotShare(Basis basis) { return basis == Basis::kTrainingRows ? 0.3 : 0.2; }
+
 // With the model and the rows, everything that a certificate depends on.
 struct CertificatePlan {
   bool is_from_training() const {

@@ -173,6 +173,8 @@ absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass
   for (uint64_t& word : signs) word = random.Next();
 
   ClassBound result;
+  result.positive_count = set.positive_count;
+  result.negative_count = set.negative_count();
   std::vector<PerDraw> suprema(words);
   for (PerDraw& some : suprema) some.fill(-HUGE_VAL);
   for (const Column& column : examples.columns) {

@@ -36,6 +36,8 @@ struct ClassMember {
 struct ClassBound {
   AucBound best;                     // For members.front().
   std::vector<ClassMember> members;  // One a column, from the highest AUC down.
+  int64_t positive_count = 0;
+  int64_t negative_count = 0;
 };
 
 // Theorem 1 with Lemma 4 of Usunier, Amini and Gallinari (2005). With probability 1 - delta it

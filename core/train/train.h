@@ -11,10 +11,6 @@
 
 namespace rankbound {
 
-// The pilot's share of the training rows, unless the caller sets it. With no hold-out the pilot
-// also trains the prior, which needs more rows than scaling does.
-inline double DefaultPilotShare(Basis basis) { return basis == Basis::kTrainingRows ? 0.3 : 0.2; }
-
 struct Trained {
   Fitted fitted;
   std::vector<Trial> trials;  // The best of each kernel or tree depth; empty if nothing was tuned.

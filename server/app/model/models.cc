@@ -1,42 +1,73 @@
 #include "server/app/model/models.h"
 
+#include "proto/text/json_writer.h"
+#include "server/app/model/model_store.h"
+
 namespace rankbound::server {
 
 Models::Models(const Backend& backend) : backend_(backend) {}
+
 Models::~Models() = default;
 
-absl::StatusOr<v1::Model> Models::Get(const v1::GetModelRequest&) {
-  return absl::UnimplementedError("Get");
+absl::StatusOr<v1::Model> Models::Get(const v1::GetModelRequest& request) {
+  return ModelStore(backend_).Get(request.name());
 }
 
-absl::StatusOr<v1::ListModelsResponse> Models::List(const v1::ListModelsRequest&) {
-  return absl::UnimplementedError("List");
+absl::StatusOr<v1::ListModelsResponse> Models::List(const v1::ListModelsRequest& request) {
+  v1::ListModelsResponse response;
+  RB_ASSIGN_OR_RETURN(*response.mutable_next_page_token(),
+                      ModelStore(backend_).List(request.page_size(), request.page_token(),
+                                                *response.mutable_models()));
+  for (v1::Model& model : *response.mutable_models()) {
+    if (!model.certificate().has_holdout_rows()) continue;
+    model.mutable_certificate()->mutable_holdout_rows()->clear_lines();
+  }
+  return response;
 }
 
-absl::Status Models::Delete(const v1::DeleteModelRequest&) {
-  return absl::UnimplementedError("Delete");
+absl::Status Models::Delete(const v1::DeleteModelRequest& request) {
+  return ModelStore(backend_).Delete(request.name());
 }
 
-absl::StatusOr<v1::Model> Models::Import(RequestStream<v1::ImportModelRequest>&, Work&) {
-  return absl::UnimplementedError("Import");
+absl::StatusOr<v1::Model> Models::Import(RequestStream<v1::ImportModelRequest>& requests,
+                                         Work& work) {
+  const ModelStore store(backend_);
+  const v1::ImportModelRequest& first = requests.first();
+  RB_ASSIGN_OR_RETURN(const auto earlier, store.FindByRequestId(first.request_id()));
+  if (earlier.has_value()) return *earlier;
+  const std::string id = first.model_id().empty() ? FreshId() : first.model_id();
+  RB_RETURN_IF_ERROR(store.Name(id).status());
+  std::string json;
+  RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::ImportModelRequest& request) {
+    if (std::ssize(json) + std::ssize(request.data()) > kLargestModelFile) {
+      return ResourceExhausted("a model file may hold at most {} MiB", kLargestModelFile >> 20);
+    }
+    RB_RETURN_IF_ERROR(work.Reserve(2 * request.data().size(), "the model file"));
+    json += request.data();
+    return absl::OkStatus();
+  }));
+  RB_ASSIGN_OR_RETURN(LoadedModel loaded, ParseModelFile(json, work));
+  NewContent content = backend_.resources.StartContent();
+  RB_ASSIGN_OR_RETURN(v1::Model model, store.Prepare(id, std::move(loaded), content));
+  model.set_certificate_imported(model.has_certificate());
+  model.set_summary(SummaryOf(model));
+  RB_RETURN_IF_ERROR(work.Check());
+  return store.Create(model, first.request_id(), &content);
 }
 
-absl::Status Models::Export(const v1::ExportModelRequest&, ResponseSink<v1::ExportModelResponse>) {
-  return absl::UnimplementedError("Export");
-}
-
-absl::Status Models::Predict(RequestStream<v1::PredictRequest>&, ResponseSink<v1::PredictResponse>,
-                             Work&) {
-  return absl::UnimplementedError("Predict");
-}
-
-absl::StatusOr<v1::CertifyResponse> Models::Certify(const v1::CertifyRequest&, Work&) {
-  return absl::UnimplementedError("Certify");
-}
-
-absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
-    const v1::VerifyCertificateRequest&, Work&) {
-  return absl::UnimplementedError("VerifyCertificate");
+absl::Status Models::Export(const v1::ExportModelRequest& request,
+                            ResponseSink<v1::ExportModelResponse> send) {
+  constexpr size_t kPieceBytes = 1 << 20;
+  Work work(nullptr, backend_.memory);
+  RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(request.name(), work));
+  RB_RETURN_IF_ERROR(work.Reserve(8 * loaded.file.ByteSizeLong(), "the model file"));
+  const std::string json = ToJson(loaded.file) + "\n";
+  for (size_t start = 0; start < json.size(); start += kPieceBytes) {
+    v1::ExportModelResponse piece;
+    piece.set_data(json.substr(start, kPieceBytes));
+    RB_RETURN_IF_ERROR(send(piece));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace rankbound::server

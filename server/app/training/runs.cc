@@ -1,30 +1,179 @@
 #include "server/app/training/runs.h"
 
+#include <algorithm>
+#include <cmath>
+#include <new>
+
+#include "core/table/header.h"
+#include "rankbound/v1/dataset.pb.h"
+#include "server/app/common/conversions.h"
+#include "server/app/common/log.h"
+#include "server/app/model/model_store.h"
+#include "server/app/training/settings_message.h"
+#include "server/app/training/training_job.h"
+#include "server/jobs/job_runner.h"
+
 namespace rankbound::server {
+namespace {
 
-Runs::Runs(const Backend& backend) : backend_(backend) {}
-Runs::~Runs() = default;
-
-absl::Status Runs::Recover() { return absl::OkStatus(); }
-
-absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest&) {
-  return absl::UnimplementedError("Create");
+// Returns the data set's name. A misspelt column is refused now, not when the run's turn comes.
+absl::StatusOr<std::string> CheckDatasets(const v1::CreateRunRequest& request,
+                                          const Backend& backend) {
+  if (request.dataset().empty()) {
+    return InvalidArgument("a run needs a dataset; upload the table first, and name it here");
+  }
+  const Collection<v1::Dataset> datasets(backend.resources, "datasets");
+  RB_ASSIGN_OR_RETURN(const v1::Dataset dataset, datasets.Get(request.dataset()));
+  if (!request.holdout_dataset().empty()) {
+    RB_RETURN_IF_ERROR(datasets.Get(request.holdout_dataset()).status());
+  }
+  const bool header_is_known = dataset.columns_size() == dataset.column_count() &&
+                               request.table_options().ByteSizeLong() == 0;
+  const Header header({dataset.columns().begin(), dataset.columns().end()});
+  for (const std::string& name : {request.label(), request.subject()}) {
+    if (header_is_known && !name.empty()) RB_RETURN_IF_ERROR(header.Find(name).status());
+  }
+  return dataset.name();
 }
 
-absl::StatusOr<v1::Run> Runs::Get(const v1::GetRunRequest&) {
-  return absl::UnimplementedError("Get");
+}  // namespace
+
+absl::Status Runs::Recover() {
+  return runs_.ForEach([&](v1::Run& run) {
+    if (run.done()) return absl::OkStatus();
+    const v1::Run ended =
+        Ended(run, absl::AbortedError("the server stopped before the run ended; start it again"));
+    return backend_.resources.Commit({runs_.Change(ResourceChange::Kind::kUpdate, ended)});
+  });
 }
 
-absl::StatusOr<v1::ListRunsResponse> Runs::List(const v1::ListRunsRequest&) {
-  return absl::UnimplementedError("List");
+absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest& request) {
+  RB_ASSIGN_OR_RETURN(const auto earlier, runs_.FindByRequestId(request.request_id()));
+  if (earlier.has_value()) return Find(earlier->name());
+  RB_RETURN_IF_ERROR(OrderOf(request).status());
+  const std::string id = FreshId();
+  const ModelStore models(backend_);
+  v1::Run run;
+  RB_ASSIGN_OR_RETURN(*run.mutable_name(), runs_.Name(id));
+  RB_ASSIGN_OR_RETURN(*run.mutable_dataset(), CheckDatasets(request, backend_));
+  RB_ASSIGN_OR_RETURN(*run.mutable_model(),
+                      models.Name(request.model_id().empty() ? id : request.model_id()));
+  if (models.Get(run.model()).ok()) {
+    return Error(absl::StatusCode::kAlreadyExists, "{} exists; delete it or choose another id",
+                 run.model());
+  }
+  run.set_state(v1::RUN_STATE_QUEUED);
+  *run.mutable_create_time() = ToProto(backend_.now());
+  RB_ASSIGN_OR_RETURN(const v1::Run created, runs_.Create(run, request.request_id()));
+  if (created.name() != run.name()) return created;
+  const absl::Status submitted = backend_.jobs.Submit(
+      run.name(), [this, request, run](Work& work) { Execute(request, run, work); });
+  if (submitted.ok()) return run;
+  runs_.Delete(run.name()).IgnoreError();
+  return submitted;
 }
 
-absl::StatusOr<v1::Run> Runs::Cancel(const v1::CancelRunRequest&) {
-  return absl::UnimplementedError("Cancel");
+void Runs::Execute(const v1::CreateRunRequest& request, const v1::Run& queued, Work& work) {
+  {
+    const std::lock_guard lock(mutex_);
+    (live_[queued.name()] = queued).set_state(v1::RUN_STATE_RUNNING);
+  }
+  absl::Status status;
+  try {
+    status = TrainAndPublish(request, queued, work);
+  } catch (const std::bad_alloc&) {
+    status = absl::ResourceExhaustedError("the machine ran out of memory; lower --memory-budget");
+  }
+  Log(LogLevel::kInfo, "run_ended", {{"run", queued.name()}, {"status", status.ToString()}});
+  const v1::Run ended = Ended(queued, status);
+  const bool stored =
+      status.ok() ||
+      backend_.resources.Commit({runs_.Change(ResourceChange::Kind::kUpdate, ended)}).ok();
+  const std::lock_guard lock(mutex_);
+  // With a full disk, watchers must still learn that the run is over.
+  if (stored) {
+    live_.erase(queued.name());
+  } else {
+    live_[queued.name()] = ended;
+  }
 }
 
-absl::Status Runs::Delete(const v1::DeleteRunRequest&) {
-  return absl::UnimplementedError("Delete");
+absl::Status Runs::TrainAndPublish(const v1::CreateRunRequest& request, v1::Run run, Work& work) {
+  const TrainProgress progress = [this, name = run.name()](std::string_view stage, double done) {
+    const std::lock_guard lock(mutex_);
+    v1::Run& live = live_[name];
+    live.set_stage(std::string(stage));
+    live.set_progress(std::max(live.progress(), std::floor(100 * done) / 100));
+  };
+  RB_ASSIGN_OR_RETURN(LoadedModel loaded, RunTraining(request, progress, backend_, work, run));
+  NewContent content = backend_.resources.StartContent();
+  RB_ASSIGN_OR_RETURN(v1::Model model,
+                      ModelStore(backend_).Prepare(run.model(), std::move(loaded), content));
+  model.set_run(run.name());
+  RB_RETURN_IF_ERROR(work.Check());
+  return backend_.resources.Commit(
+      {ModelStore::Change(ResourceChange::Kind::kCreate, model, "", &content),
+       runs_.Change(ResourceChange::Kind::kUpdate, Ended(std::move(run), absl::OkStatus()))});
+}
+
+v1::Run Runs::Ended(v1::Run run, const absl::Status& status) const {
+  run.set_done(true);
+  *run.mutable_end_time() = ToProto(backend_.now());
+  if (status.ok()) {
+    run.set_state(v1::RUN_STATE_SUCCEEDED);
+    run.set_progress(1);
+    return run;
+  }
+  run.set_state(absl::IsCancelled(status) ? v1::RUN_STATE_CANCELLED : v1::RUN_STATE_FAILED);
+  run.clear_model();
+  run.mutable_error()->set_code(static_cast<int>(status.code()));
+  run.mutable_error()->set_message(std::string(status.message()));
+  run.set_summary("The run made no model: " + run.error().message());
+  return run;
+}
+
+absl::StatusOr<v1::Run> Runs::Find(const std::string& name_or_id) {
+  RB_ASSIGN_OR_RETURN(const std::string name, runs_.Name(name_or_id));
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto live = live_.find(name); live != live_.end()) return live->second;
+  }
+  return runs_.Get(name);
+}
+
+absl::StatusOr<v1::Run> Runs::Get(const v1::GetRunRequest& request) { return Find(request.name()); }
+
+absl::StatusOr<v1::ListRunsResponse> Runs::List(const v1::ListRunsRequest& request) {
+  v1::ListRunsResponse response;
+  RB_ASSIGN_OR_RETURN(
+      *response.mutable_next_page_token(),
+      runs_.List(request.page_size(), request.page_token(), *response.mutable_runs()));
+  const std::lock_guard lock(mutex_);
+  for (v1::Run& run : *response.mutable_runs()) {
+    if (const auto live = live_.find(run.name()); live != live_.end()) run = live->second;
+    run.clear_report_html();
+    if (!run.certificate().has_holdout_rows()) continue;
+    run.mutable_certificate()->mutable_holdout_rows()->clear_lines();
+  }
+  return response;
+}
+
+absl::StatusOr<v1::Run> Runs::Cancel(const v1::CancelRunRequest& request) {
+  RB_ASSIGN_OR_RETURN(const std::string name, runs_.Name(request.name()));
+  backend_.jobs.Cancel(name);
+  return Find(name);
+}
+
+absl::Status Runs::Delete(const v1::DeleteRunRequest& request) {
+  RB_ASSIGN_OR_RETURN(const v1::Run run, Find(request.name()));
+  if (!run.done()) {
+    return Error(absl::StatusCode::kFailedPrecondition, "{} has not ended; cancel it first",
+                 run.name());
+  }
+  RB_RETURN_IF_ERROR(runs_.Delete(run.name()));
+  const std::lock_guard lock(mutex_);
+  live_.erase(run.name());
+  return absl::OkStatus();
 }
 
 }  // namespace rankbound::server

@@ -1,0 +1,40 @@
+#include "client/cli/named_inputs.h"
+
+#include <unistd.h>
+
+#include "client/cli/failure.h"
+#include "client/cli/files.h"
+#include "client/cpp/dataset_client.h"
+
+namespace rankbound::cli {
+namespace {
+
+bool NamesStored(const std::string& argument, const char* prefix, const Session& session) {
+  return session.remote() && argument.starts_with(prefix) && access(argument.c_str(), F_OK) != 0;
+}
+
+}  // namespace
+
+bool NamesStoredDataset(const std::string& argument, const Session& session) {
+  return NamesStored(argument, "datasets/", session);
+}
+
+std::string DatasetNamed(const std::string& argument, const v1::TableOptions& options,
+                         Session& session) {
+  if (NamesStoredDataset(argument, session)) return argument;
+  v1::UploadDatasetRequest request;
+  *request.mutable_table()->mutable_options() = options;
+  const auto file = OpenInput(argument);
+  return OrFail(client::DatasetClient(session.connection()).Upload(request, *file)).name();
+}
+
+NamedModel::NamedModel(const std::string& argument, Session& session)
+    : client_(session.connection()),
+      is_file_(!NamesStored(argument, "models/", session)),
+      model_(OrFail(is_file_ ? client_.Import({}, *OpenInput(argument)) : client_.Get(argument))) {}
+
+NamedModel::~NamedModel() {
+  if (is_file_) client_.Delete(model_.name()).IgnoreError();
+}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,184 @@
+#include "server/app/model/certificate_message.h"
+
+#include <algorithm>
+
+#include "core/base/digest.h"
+#include "core/base/rounding.h"
+#include "server/app/common/conversions.h"
+#include "server/app/model/enum_table.h"
+
+namespace rankbound::server {
+namespace {
+
+constexpr size_t kMostListedLines = 20'000;
+
+constexpr EnumTable<Basis, 5> kBasisTable = {
+    "the plan's basis",
+    {Basis::kHoldoutSplit, Basis::kHoldoutFile, Basis::kTrainingRows, Basis::kFixedModel,
+     Basis::kFixedKernel}};
+constexpr EnumTable<MarginLoss, 2> kMarginLossTable = {"the bound's loss",
+                                                       {MarginLoss::kRamp, MarginLoss::kHinge}};
+
+void WriteTerms(const std::vector<Term>& terms, google::protobuf::RepeatedPtrField<v1::Term>& out) {
+  for (const Term& term : terms) {
+    v1::Term& message = *out.Add();
+    message.set_name(term.name);
+    message.set_value(term.value);
+  }
+}
+
+// The fields that a certificate and a training bound share.
+template <typename Message>
+Message BoundMessage(const AucBound& bound, int64_t positives, int64_t negatives) {
+  Message message;
+  message.set_auc_lower_bound(bound.auc_lower_bound);
+  message.set_method(bound.guarantee.method);
+  message.set_confidence(bound.guarantee.confidence);
+  message.set_sides(ToProto(bound.guarantee.sides));
+  message.set_kind(ToProto(bound.guarantee.kind));
+  for (const std::string& sentence : bound.guarantee.assumptions) message.add_assumptions(sentence);
+  WriteTerms(bound.terms, *message.mutable_terms());
+  WriteTerms(bound.delta_spent, *message.mutable_delta_spent());
+  message.set_positive_count(positives);
+  message.set_negative_count(negatives);
+  return message;
+}
+
+v1::RankCriterionBound CriterionMessage(const RankCriterionBound& bound, const Phi& phi) {
+  v1::RankCriterionBound message;
+  message.set_phi(phi.spec());
+  message.set_prevalence(bound.prevalence);
+  message.set_empirical(bound.empirical);
+  message.set_lower_bound(bound.lower_bound);
+  message.set_method(bound.method);
+  if (bound.uniform) {
+    *message.mutable_uniform() =
+        ToProto(Bound{{bound.uniform->lower_bound, phi.Value(1)}, bound.uniform->guarantee});
+    message.set_uniform_excess_bound(bound.uniform->excess_bound);
+  }
+  if (bound.corollary7) {
+    v1::Corollary7& corollary = *message.mutable_corollary_7();
+    corollary.set_excess(bound.corollary7->excess);
+    corollary.set_conditions_met(bound.corollary7->conditions_met);
+    corollary.set_note("No guarantee: the constants are the caller's, and the source gives none.");
+  }
+  return message;
+}
+
+v1::CertificatePlan PlanMessage(const CertificatePlan& plan) {
+  v1::CertificatePlan message;
+  message.set_basis(kBasisTable.NumberOf<v1::Basis>(plan.basis));
+  message.set_seed(plan.seed);
+  message.set_holdout(plan.split_options().holdout_share);
+  message.set_pilot(plan.split_options().pilot_share);
+  message.set_choices(plan.choices);
+  if (plan.phi) message.set_phi(plan.phi->spec());
+  v1::BoundOptions& options = *message.mutable_options();
+  options.set_loss(kMarginLossTable.NumberOf<v1::MarginLoss>(plan.margin.loss));
+  options.set_margin(plan.margin.margin);
+  if (plan.margin.norm_bound) options.set_norm_bound(*plan.margin.norm_bound);
+  if (const auto& constants = plan.corollary7_constants) {
+    options.mutable_corollary_7()->Add(constants->begin(), constants->end());
+  }
+  return message;
+}
+
+v1::HeldOutRows HeldOutMessage(RowSet set, const LineMap& lines) {
+  std::inplace_merge(set.rows.begin(), set.rows.begin() + set.positive_count, set.rows.end());
+  v1::HeldOutRows message;
+  message.set_method(std::string(kSplitMethod));
+  Digest digest;
+  for (const uint32_t row : set.rows) {
+    digest.Add(std::to_string(lines.Line(row)) + "\n");
+    if (set.size() <= kMostListedLines) message.add_lines(lines.Line(row));
+  }
+  message.set_digest(digest.Finish());
+  return message;
+}
+
+}  // namespace
+
+v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t negatives) {
+  auto message = BoundMessage<v1::Certificate>(bound, positives, negatives);
+  message.set_version(kCertificateVersion);
+  return message;
+}
+
+absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data,
+                                    const LabelledData* holdout, const CertificatePlan& plan,
+                                    Work& work) {
+  RB_ASSIGN_OR_RETURN(
+      Certificate result,
+      Certify(model, data.examples, holdout == nullptr ? nullptr : &holdout->examples, plan, work));
+  Certified certified{.certificate = CertificateOf(result.bound, result.rows.positive_count,
+                                                   result.rows.negative_count()),
+                      .roc = std::move(result.roc),
+                      .independent_holdout = std::move(result.independent_holdout)};
+  v1::Certificate& message = certified.certificate;
+  if (plan.holds_rows_out()) {
+    message.set_holdout_auc(result.auc);
+  } else {
+    message.set_training_auc(result.auc);
+  }
+  if (result.rank_criterion) {
+    *message.mutable_rank_criterion() = CriterionMessage(*result.rank_criterion, *plan.phi);
+  }
+  message.set_model_digest(ModelDigest(model));
+  *message.mutable_data() = data.description;
+  if (holdout != nullptr) message.set_holdout_digest(holdout->description.digest());
+  if (plan.basis == Basis::kHoldoutSplit) {
+    *message.mutable_holdout_rows() = HeldOutMessage(std::move(result.rows), data.lines);
+  }
+  *message.mutable_plan() = PlanMessage(plan);
+  message.set_training_bounds_note(result.training_bounds_note);
+  for (const AucBound& bound : result.training_bounds) {
+    v1::TrainingBound& added = *certified.training_bounds.Add();
+    added =
+        BoundMessage<v1::TrainingBound>(bound, result.counted_positives, result.counted_negatives);
+    added.set_beats_chance(bound.beats_chance());
+  }
+  return certified;
+}
+
+absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& plan) {
+  RB_ASSIGN_OR_RETURN(plan.margin.loss, kMarginLossTable.FindOrFirst(options.loss()));
+  plan.margin.margin = options.has_margin() ? options.margin() : 1;
+  plan.margin.norm_bound = IfSet(options.has_norm_bound(), options.norm_bound());
+  const auto& constants = options.corollary_7();
+  if (constants.empty()) return absl::OkStatus();
+  if (constants.size() != 4)
+    return InvalidArgument("--corollary-7 needs four numbers: C1,C2,C3,C4");
+  plan.corollary7_constants = {constants[0], constants[1], constants[2], constants[3]};
+  return absl::OkStatus();
+}
+
+absl::StatusOr<CertificatePlan> PlanOf(const v1::Certificate& certificate) {
+  const v1::CertificatePlan& message = certificate.plan();
+  CertificatePlan plan{.confidence = certificate.confidence(),
+                       .seed = message.seed(),
+                       .holdout_share = message.holdout(),
+                       .pilot_share = message.pilot(),
+                       .choices = message.choices(),
+                       .holdout_method = certificate.method()};
+  RB_ASSIGN_OR_RETURN(plan.basis, kBasisTable.FindOrFirst(message.basis()));
+  RB_RETURN_IF_ERROR(ReadBoundOptions(message.options(), plan));
+  if (!message.phi().empty()) {
+    RB_ASSIGN_OR_RETURN(plan.phi, Phi::Parse(message.phi()));
+  }
+  return plan;
+}
+
+std::string SummaryOf(const v1::Certificate& certificate) {
+  const double bound = certificate.auc_lower_bound();
+  const bool held_out = certificate.has_holdout_auc();
+  const int decimals = bound >= 0.995 ? 4 : 3;
+  return fmt::format(
+      "With {} confidence the true AUC is at least {} (guaranteed{}). It is {} on {} {} rows.",
+      Percent(certificate.confidence()), RoundedDown(bound, decimals),
+      bound > 0.5 ? "" : ", but no better than chance",
+      Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
+      WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
+      held_out ? "held-out" : "training");
+}
+
+}  // namespace rankbound::server

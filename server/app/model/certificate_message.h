@@ -1,0 +1,42 @@
+#ifndef RANKBOUND_SERVER_APP_MODEL_CERTIFICATE_MESSAGE_H_
+#define RANKBOUND_SERVER_APP_MODEL_CERTIFICATE_MESSAGE_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/certify/certificate.h"
+#include "rankbound/v1/certificate.pb.h"
+#include "server/app/model/labelled_data.h"
+
+namespace rankbound::server {
+
+inline constexpr int kCertificateVersion = 1;
+
+// A certificate as it is sent and stored.
+struct Certified {
+  v1::Certificate certificate;
+  google::protobuf::RepeatedPtrField<v1::TrainingBound> training_bounds;
+  // For a report.
+  RocCurve roc;
+  std::optional<ScoreSample> independent_holdout;
+};
+
+// Calls Certify, and names the model and the data in the result. `holdout` may be null.
+absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data,
+                                    const LabelledData* holdout, const CertificatePlan& plan,
+                                    Work& work);
+
+// With the bound, the counts and the version filled in.
+v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t negatives);
+
+// Sets the plan's margin options and Corollary 7's constants.
+absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& plan);
+// The plan that recomputes a certificate.
+absl::StatusOr<CertificatePlan> PlanOf(const v1::Certificate& certificate);
+
+// The answer in words.
+std::string SummaryOf(const v1::Certificate& certificate);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MODEL_CERTIFICATE_MESSAGE_H_

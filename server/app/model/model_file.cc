@@ -1,0 +1,166 @@
+#include "server/app/model/model_file.h"
+
+#include "core/base/rounding.h"
+#include "server/app/common/json_reader.h"
+#include "server/app/model/enum_table.h"
+
+namespace rankbound::server {
+namespace {
+
+constexpr char kModelFormat[] = "rankbound-model";
+constexpr int kModelVersion = 1;
+constexpr size_t kLongestModelText = 1024;
+// The certificate is sent whole with the model's description.
+constexpr size_t kLargestCertificate = 256 << 10;
+
+constexpr EnumTable<FeatureKind, 3> kFeatureKindTable = {
+    "a feature's kind", {FeatureKind::kNumber, FeatureKind::kMissing, FeatureKind::kCategory}};
+
+template <typename Repeated>
+auto VectorOf(const Repeated& values) {
+  return std::vector<typename Repeated::value_type>(values.begin(), values.end());
+}
+
+absl::StatusOr<KernelRanker> RankerOf(const v1::KernelRanker& message) {
+  RB_ASSIGN_OR_RETURN(const KernelKind kind, kKernelTable.FindOrFirst(message.kernel()));
+  return KernelRanker{{kind, message.gamma(), message.degree(), message.offset()},
+                      VectorOf(message.landmarks()),
+                      VectorOf(message.coefficients()),
+                      VectorOf(message.prior())};
+}
+
+absl::StatusOr<TreeRanker> RankerOf(const v1::TreeRanker& message) {
+  TreeRanker ranker;
+  for (const v1::Tree& tree : message.trees()) {
+    const int size = tree.value_size();
+    if (tree.feature_size() != size || tree.threshold_size() != size || tree.left_size() != size ||
+        tree.right_size() != size) {
+      return InvalidArgument("the five lists of trees[{}] differ in length", ranker.trees.size());
+    }
+    std::vector<TreeNode>& nodes = ranker.trees.emplace_back().nodes;
+    for (int node = 0; node < size; ++node) {
+      nodes.push_back({tree.feature(node), tree.threshold(node), tree.left(node), tree.right(node),
+                       tree.value(node)});
+    }
+  }
+  return ranker;
+}
+
+void WriteRanker(const KernelRanker& ranker, v1::ModelFile& file) {
+  v1::KernelRanker& message = *file.mutable_kernel_ranker();
+  message.set_kernel(kKernelTable.NumberOf<v1::Kernel>(ranker.kernel.kind));
+  if (!ranker.is_linear()) message.set_gamma(ranker.kernel.gamma);
+  if (ranker.kernel.kind == KernelKind::kPolynomial) {
+    message.set_degree(ranker.kernel.degree);
+    message.set_offset(ranker.kernel.offset);
+  }
+  message.mutable_coefficients()->Add(ranker.coefficients.begin(), ranker.coefficients.end());
+  message.mutable_landmarks()->Add(ranker.landmarks.begin(), ranker.landmarks.end());
+  message.mutable_prior()->Add(ranker.prior.begin(), ranker.prior.end());
+}
+
+void WriteRanker(const TreeRanker& ranker, v1::ModelFile& file) {
+  v1::TreeRanker& trees = *file.mutable_tree_ranker();
+  for (const Tree& tree : ranker.trees) {
+    v1::Tree& message = *trees.add_trees();
+    for (const TreeNode& node : tree.nodes) {
+      message.add_feature(node.feature);
+      message.add_threshold(node.threshold);
+      message.add_left(node.left);
+      message.add_right(node.right);
+      message.add_value(node.value);
+    }
+  }
+}
+
+absl::Status CheckEnvelope(const v1::ModelFile& file) {
+  if (file.format() != kModelFormat) {
+    return InvalidArgument("this is not a model file: its \"format\" must be \"{}\"", kModelFormat);
+  }
+  if (file.version() != kModelVersion) {
+    return InvalidArgument("the model file has version {}, and this rankbound reads version {}",
+                           file.version(), kModelVersion);
+  }
+  if (file.description().size() > kLongestModelText) {
+    return InvalidArgument("the model's description is over {} bytes", kLongestModelText);
+  }
+  size_t bytes = file.certificate().ByteSizeLong();
+  for (const v1::TrainingBound& bound : file.training_bounds()) bytes += 2 + bound.ByteSizeLong();
+  if (bytes > kLargestCertificate) return InvalidArgument("the model's certificate is too large");
+  const v1::Certificate& certificate = file.certificate();
+  for (const double share : {certificate.auc_lower_bound(), certificate.confidence(),
+                             certificate.holdout_auc(), certificate.training_auc()}) {
+    if (!(share >= 0 && share <= 1)) {
+      return InvalidArgument("the model's certificate has an AUC or confidence of {}", share);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<LoadedModel> ParseModelFile(std::string_view json, Work& work) {
+  // The parser's index, the message and the model. "{}," alone makes a whole message.
+  RB_RETURN_IF_ERROR(work.Reserve(
+      24 * json.size() + 256 * std::count(json.begin(), json.end(), '{'), "the model file"));
+  LoadedModel loaded;
+  if (const absl::Status status = ParseJson(json, 8, loaded.file); !status.ok()) {
+    return InvalidArgument("this is not a valid model file: {}", std::string(status.message()));
+  }
+  RB_RETURN_IF_ERROR(CheckEnvelope(loaded.file));
+  RB_ASSIGN_OR_RETURN(loaded.model, ModelOf(loaded.file));
+  return loaded;
+}
+
+absl::StatusOr<Model> ModelOf(const v1::ModelFile& file) {
+  Model model;
+  for (const v1::Feature& feature : file.features()) {
+    RB_ASSIGN_OR_RETURN(const FeatureKind kind, kFeatureKindTable.FindOrFirst(feature.kind()));
+    model.features.push_back({feature.column(), kind, feature.category(), feature.fill(),
+                              feature.log_origin(), feature.log_width(), feature.center(),
+                              feature.has_scale() ? feature.scale() : 1,
+                              feature.has_clip() ? feature.clip() : kLargestFeature});
+  }
+  if (file.has_kernel_ranker()) {
+    RB_ASSIGN_OR_RETURN(model.ranker, RankerOf(file.kernel_ranker()));
+  } else if (file.has_tree_ranker()) {
+    RB_ASSIGN_OR_RETURN(model.ranker, RankerOf(file.tree_ranker()));
+  } else {
+    return InvalidArgument("the model file needs a kernel_ranker or a tree_ranker");
+  }
+  RB_RETURN_IF_ERROR(CheckModel(model));
+  return model;
+}
+
+v1::ModelFile FileOf(const Model& model) {
+  v1::ModelFile file;
+  file.set_format(kModelFormat);
+  file.set_version(kModelVersion);
+  for (const Feature& feature : model.features) {
+    v1::Feature& message = *file.add_features();
+    message.set_column(feature.column);
+    message.set_kind(kFeatureKindTable.NumberOf<v1::FeatureKind>(feature.kind));
+    message.set_category(feature.category);
+    message.set_fill(feature.fill);
+    message.set_log_origin(feature.log_origin);
+    message.set_log_width(feature.log_width);
+    message.set_center(feature.center);
+    if (feature.scale != 1) message.set_scale(feature.scale);
+    if (feature.clip != kLargestFeature) message.set_clip(feature.clip);
+  }
+  std::visit([&](const auto& ranker) { WriteRanker(ranker, file); }, model.ranker);
+  return file;
+}
+
+std::string ShapeOf(const Model& model) {
+  constexpr const char* kKernelNames[] = {"linear", "polynomial", "RBF"};
+  const KernelRanker* ranker = model.kernel_ranker();
+  return fmt::format(
+      "{}, {} feature{}",
+      ranker != nullptr
+          ? fmt::format("{} kernel", kKernelNames[static_cast<int>(ranker->kernel.kind)])
+          : WithCommas(std::get<TreeRanker>(model.ranker).trees.size()) + " trees",
+      WithCommas(model.features.size()), model.features.size() == 1 ? "" : "s");
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,36 @@
+#ifndef RANKBOUND_SERVER_APP_MODEL_MODEL_FILE_H_
+#define RANKBOUND_SERVER_APP_MODEL_MODEL_FILE_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/model/model.h"
+#include "rankbound/v1/model_file.pb.h"
+
+namespace rankbound::server {
+
+inline constexpr int64_t kLargestModelFile = int64_t{256} << 20;
+
+// A model file and the checked model in it.
+struct LoadedModel {
+  v1::ModelFile file;
+  Model model;
+};
+
+// Any bytes are safe to pass. A certificate in the file is taken as it is, not verified.
+absl::StatusOr<LoadedModel> ParseModelFile(std::string_view json, Work& work);
+
+// Refuses what CheckModel does.
+absl::StatusOr<Model> ModelOf(const v1::ModelFile& file);
+
+// With the format, version, features and ranker filled in.
+v1::ModelFile FileOf(const Model& model);
+
+// Such as "RBF kernel, 57 features".
+std::string ShapeOf(const Model& model);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MODEL_MODEL_FILE_H_

@@ -1,0 +1,54 @@
+#include "server/app/model/model_store.h"
+
+#include "server/app/common/conversions.h"
+#include "server/app/model/certificate_message.h"
+
+namespace rankbound::server {
+
+absl::StatusOr<v1::Model> ModelStore::Prepare(std::string_view id, LoadedModel loaded,
+                                              NewContent& content) const {
+  v1::ModelFile& file = loaded.file;
+  v1::Model record;
+  RB_ASSIGN_OR_RETURN(*record.mutable_name(), Name(id));
+  record.set_description(file.description().empty()
+                             ? fmt::format("Imported model ({})", ShapeOf(loaded.model))
+                             : file.description());
+  record.set_digest(ModelDigest(loaded.model));
+  record.set_allocated_certificate(file.release_certificate());
+  record.mutable_training_bounds()->Swap(file.mutable_training_bounds());
+  record.set_feature_count(file.features_size());
+  *record.mutable_create_time() = ToProto(backend_.now());
+  record.set_summary(SummaryOf(record));
+  RB_RETURN_IF_ERROR(content.Append(file.SerializeAsString()));
+  return record;
+}
+
+absl::StatusOr<LoadedModel> ModelStore::Load(std::string_view name, Work& work) const {
+  RB_ASSIGN_OR_RETURN(v1::Model record, Get(name));
+  std::string bytes;
+  RB_RETURN_IF_ERROR(ReadContent(name, [&](std::string_view chunk) {
+    RB_RETURN_IF_ERROR(work.Reserve(8 * chunk.size(), "the model"));
+    bytes += chunk;
+    return absl::OkStatus();
+  }));
+  LoadedModel loaded;
+  if (!loaded.file.ParseFromString(bytes)) {
+    return Error(absl::StatusCode::kDataLoss, "the stored file of {} is damaged", record.name());
+  }
+  RB_ASSIGN_OR_RETURN(loaded.model, ModelOf(loaded.file));
+  loaded.file.set_allocated_certificate(record.release_certificate());
+  loaded.file.mutable_training_bounds()->Swap(record.mutable_training_bounds());
+  return loaded;
+}
+
+std::string SummaryOf(const v1::Model& model) {
+  if (!model.has_certificate()) return model.description() + ". It has no certificate.";
+  if (model.certificate().model_digest() != model.digest()) {
+    return model.description() + ". The certificate in its file is for a different model.";
+  }
+  return fmt::format(
+      "{}. {}{}", model.description(), SummaryOf(model.certificate()),
+      model.certificate_imported() ? " So its file says; rankbound verify checks that." : "");
+}
+
+}  // namespace rankbound::server

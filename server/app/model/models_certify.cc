@@ -1,0 +1,142 @@
+#include "core/certify/rademacher.h"
+#include "server/app/common/conversions.h"
+#include "server/app/model/certificate_message.h"
+#include "server/app/model/enum_table.h"
+#include "server/app/model/model_store.h"
+#include "server/app/model/models.h"
+#include "server/app/model/repeated_looks.h"
+
+namespace rankbound::server {
+namespace {
+
+constexpr size_t kMostListedScorers = 1000;
+
+constexpr EnumTable<Basis, 2> kFixedTable = {"fixed", {Basis::kFixedModel, Basis::kFixedKernel}};
+
+absl::StatusOr<CertificatePlan> RequestedPlan(const v1::CertifyRequest& request) {
+  CertificatePlan plan;
+  RB_ASSIGN_OR_RETURN(plan.basis, kFixedTable.FindOrFirst(request.fixed()));
+  if (request.has_confidence()) plan.confidence = request.confidence();
+  if (request.has_seed()) plan.seed = request.seed();
+  if (request.has_choices()) plan.choices = request.choices();
+  if (request.has_choices() && plan.basis != Basis::kFixedKernel) {
+    return InvalidArgument("--choices needs --fixed kernel");
+  }
+  if (!request.phi().empty()) {
+    RB_ASSIGN_OR_RETURN(plan.phi, Phi::Parse(request.phi()));
+  }
+  RB_RETURN_IF_ERROR(ReadBoundOptions(request.bound_options(), plan));
+  RB_RETURN_IF_ERROR(CheckPlan(plan));
+  return plan;
+}
+
+std::string ScorerInWords(const ClassMember& member) {
+  if (!member.threshold) return fmt::format("The best scorer is {}", Quoted(member.column));
+  return fmt::format("The best stump is {} {} {}", Quoted(member.column),
+                     member.rising ? ">" : "<=", *member.threshold);
+}
+
+absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& request,
+                                                 const CertificatePlan& plan,
+                                                 const Backend& backend, Work& work) {
+  if (!request.name().empty() || (request.stumps() && !request.scores().empty())) {
+    return InvalidArgument("certify one of: a model, --stumps, or some --score columns");
+  }
+  if (request.save() || plan.phi || request.fixed() != v1::FIXED_UNSPECIFIED ||
+      request.bound_options().ByteSizeLong() > 0) {
+    return InvalidArgument("--fixed, --phi, --save, --out and the margin's options need a model");
+  }
+  ColumnChoice choice{.ignored = {request.ignore().begin(), request.ignore().end()}};
+  for (const std::string& name : request.scores()) {
+    choice.wanted.push_back({name, ReadAs::kNumber, true});
+  }
+  RB_ASSIGN_OR_RETURN(
+      const LabelledData data,
+      ReadLabelledData(request.dataset(), ReadingOf(request), choice, backend, work));
+  RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
+  const ScorerClass scorers = request.stumps() ? ScorerClass::kStumps : ScorerClass::kColumns;
+  RB_ASSIGN_OR_RETURN(ClassBound bound,
+                      RademacherBound(data.examples, scorers, delta, plan.seed, work));
+  v1::CertifyResponse response;
+  v1::Certificate& certificate = *response.mutable_certificate();
+  certificate = CertificateOf(bound.best, bound.positive_count, bound.negative_count);
+  certificate.set_training_auc(bound.members.front().auc);
+  certificate.mutable_plan()->set_seed(plan.seed);
+  *certificate.mutable_data() = data.description;
+  response.set_summary(ScorerInWords(bound.members.front()) + ". " + SummaryOf(certificate));
+  bound.members.resize(std::min(bound.members.size(), kMostListedScorers));
+  for (const ClassMember& member : bound.members) {
+    v1::CertifiedScorer& scorer = *response.add_scorers();
+    scorer.set_column(member.column);
+    if (member.threshold) scorer.set_threshold(*member.threshold);
+    scorer.set_rising(member.rising);
+    scorer.set_auc(member.auc);
+    scorer.set_auc_lower_bound(member.auc_lower_bound);
+  }
+  response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
+  return response;
+}
+
+absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& request,
+                                                 const CertificatePlan& plan,
+                                                 const Backend& backend, Work& work) {
+  const ModelStore store(backend);
+  RB_ASSIGN_OR_RETURN(const LoadedModel loaded, store.Load(request.name(), work));
+  v1::CertifiedData reading = ReadingOf(request);
+  if (reading.label().empty()) reading.set_label(loaded.file.label());
+  if (reading.positive().empty()) reading.set_positive(loaded.file.positive());
+
+  RB_ASSIGN_OR_RETURN(
+      const LabelledData data,
+      ReadLabelledData(request.dataset(), reading, {ColumnsOf(loaded.model)}, backend, work));
+  if (data.description.digest() == loaded.file.training_data_digest()) {
+    return InvalidArgument(
+        "the model was trained on this very file, so a new certificate from it would not hold; "
+        "certify it on fresh rows, or check its own certificate with verify");
+  }
+  RB_ASSIGN_OR_RETURN(Certified certified, CertifyOn(loaded.model, data, nullptr, plan, work));
+  v1::CertifyResponse response;
+  response.set_summary(SummaryOf(certified.certificate));
+  *response.mutable_certificate() = std::move(certified.certificate);
+  *response.mutable_training_bounds() = std::move(certified.training_bounds);
+  response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
+  if (reading.subject().empty() && !loaded.file.certificate().data().subject().empty()) {
+    response.add_warnings(
+        "The model's own certificate went by subject. If subjects repeat in these rows too, this "
+        "bound holds only with --subject.");
+  }
+  if (!request.save()) return response;
+
+  RB_ASSIGN_OR_RETURN(v1::Model record, store.Get(request.name()));
+  if (record.digest() != response.certificate().model_digest()) {
+    return Error(absl::StatusCode::kAborted, "{} was replaced meanwhile", record.name());
+  }
+  *record.mutable_certificate() = response.certificate();
+  *record.mutable_training_bounds() = response.training_bounds();
+  record.set_certificate_imported(false);
+  record.set_summary(SummaryOf(record));
+  RB_RETURN_IF_ERROR(
+      backend.resources.Commit({ModelStore::Change(ModelStore::Kind::kUpdate, record)}));
+  return response;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::CertifyResponse> Models::Certify(const v1::CertifyRequest& request, Work& work) {
+  RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  RB_ASSIGN_OR_RETURN(const CertificatePlan plan, RequestedPlan(request));
+  if (!request.ignore().empty() && !request.stumps()) {
+    return InvalidArgument("--ignore needs --stumps");
+  }
+  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
+                      request.stumps() || !request.scores().empty()
+                          ? CertifyClass(request, plan, backend_, work)
+                          : CertifyModel(request, plan, backend_, work));
+  RB_ASSIGN_OR_RETURN(
+      const std::optional<std::string> notice,
+      CountLook(backend_.resources, response.certificate().data().digest(), request.request_id()));
+  if (notice) response.add_warnings(*notice);
+  return response;
+}
+
+}  // namespace rankbound::server

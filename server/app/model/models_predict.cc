@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "core/model/scoring.h"
+#include "core/table/text.h"
+#include "server/app/model/labelled_data.h"
+#include "server/app/model/model_store.h"
+#include "server/app/model/models.h"
+#include "server/app/table/table_input.h"
+
+namespace rankbound::server {
+namespace {
+
+constexpr size_t kAnswerBytes = 1 << 20;
+constexpr int kMostKeptColumns = 1000;
+
+// Scores batches of rows whose columns are the model's and then the kept ones.
+class Predictor {
+ public:
+  Predictor(const Model& model, const v1::PredictRequest& request,
+            ResponseSink<v1::PredictResponse> send, Work& work)
+      : model_(model), request_(request), wanted_(ColumnsOf(model)), send_(send), work_(work) {}
+
+  absl::StatusOr<std::vector<ColumnRequest>> Select(const Header& header) {
+    RB_ASSIGN_OR_RETURN(std::vector<ColumnRequest> requests, RequestsFor(wanted_, header));
+    bool score_is_taken = false;
+    for (const std::string& name : request_.keep()) {
+      RB_ASSIGN_OR_RETURN(const size_t index, header.Find(name));
+      requests.push_back({index, ReadAs::kText});
+      score_is_taken |= FoldCase(header.name(index)) == "score";
+      AppendCsvCell(header.name(index), csv_);
+      csv_ += ',';
+    }
+    csv_ += score_is_taken ? "model_score\n" : "score\n";
+    return requests;
+  }
+
+  absl::Status Answer(Table table) {
+    for (std::string& warning : table.warnings) answer_.add_warnings(std::move(warning));
+    if (table.row_count == 0) return answer_.warnings().empty() ? absl::OkStatus() : Flush();
+    for (size_t index = 0; index < wanted_.size(); ++index) {
+      table.columns[index].name = wanted_[index].name;
+    }
+    const std::span<const Column> columns = table.columns;
+    RB_ASSIGN_OR_RETURN(const Work::Lease lease, work_.Borrow(12 * table.row_count, "the scores"));
+    RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
+                        ScoreRows(model_, columns.first(wanted_.size()),
+                                  FirstRows(table.row_count, 0).rows, work_));
+    for (size_t row = 0; row < scores.size(); ++row) {
+      AddRow(columns.subspan(wanted_.size()), row, scores[row]);
+      if (pending_bytes_ >= kAnswerBytes) RB_RETURN_IF_ERROR(Flush());
+    }
+    return Flush();
+  }
+
+ private:
+  void AddRow(std::span<const Column> kept, size_t row, double score) {
+    if (request_.csv()) {
+      for (const Column& column : kept) {
+        AppendCsvCell(column.text(row), csv_);
+        csv_ += ',';
+      }
+      fmt::format_to(std::back_inserter(csv_), "{}\n", score);
+      pending_bytes_ = csv_.size();
+      return;
+    }
+    for (const Column& column : kept) {
+      answer_.add_kept_cells(std::string(column.text(row)));
+      pending_bytes_ += column.text(row).size() + 2;
+    }
+    answer_.add_scores(score);
+    pending_bytes_ += sizeof(double);
+  }
+
+  absl::Status Flush() {
+    if (request_.csv()) answer_.add_csv(std::exchange(csv_, {}));
+    pending_bytes_ = 0;
+    return send_(std::exchange(answer_, {}));
+  }
+
+  const Model& model_;
+  const v1::PredictRequest& request_;
+  const std::vector<WantedColumn> wanted_;
+  const ResponseSink<v1::PredictResponse> send_;
+  Work& work_;
+  v1::PredictResponse answer_;
+  std::string csv_;
+  size_t pending_bytes_ = 0;
+};
+
+}  // namespace
+
+absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
+                             ResponseSink<v1::PredictResponse> send, Work& work) {
+  const v1::PredictRequest& first = requests.first();
+  if (first.keep_size() > kMostKeptColumns) {
+    return InvalidArgument("--keep names {} columns; the most is {}", first.keep_size(),
+                           kMostKeptColumns);
+  }
+  RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(first.name(), work));
+  Predictor predictor(loaded.model, first, send, work);
+  RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend_));
+  options.select = [&](const Header& header) { return predictor.Select(header); };
+  TableReader reader(std::move(options), backend_.limits.table, work);
+  RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::PredictRequest& request) {
+    return VisitBytes(request.table(), backend_, [&](std::string_view bytes) {
+      RB_RETURN_IF_ERROR(reader.Feed(bytes));
+      return predictor.Answer(reader.TakeRows());
+    });
+  }));
+  RB_ASSIGN_OR_RETURN(Table rest, reader.Finish());
+  return predictor.Answer(std::move(rest));
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,168 @@
+"""Model files: scoring with them, importing, certifying and verifying."""
+
+import copy
+import json
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from support import programs
+
+UCI = programs.DATA / "uci"
+SPAM = (UCI / "spambase.csv", "--label", "type", "--positive", "spam")
+RADAR = (UCI / "ionosphere.csv", "--label", "Class", "--positive", "good")
+LINEAR = {
+    "format": "rankbound-model",
+    "version": 1,
+    "features": [{"column": "a"}, {"column": "b"}],
+    "kernel_ranker": {"coefficients": [0.6, 0.8]},
+}
+SEVEN_POINTS = "a,b,label\n2,1,1\n1,2,1\n0.5,0,1\n0,0,0\n1,0,0\n-1,1,0\n0,1.5,0\n"
+
+
+@pytest.fixture
+def model_file(tmp_path):
+    def write(model=LINEAR, **changes):
+        (tmp_path / "model.json").write_text(json.dumps({**model, **changes}))
+        return tmp_path / "model.json"
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return programs.rankbound("train", *RADAR, "--kernel", "rbf", "--out", "-").json()
+
+
+def test_predict_matches_columns_by_name_and_keeps_text_as_text(rankbound, model_file):
+    table = 'note,B,other,a\n=cmd(),5,x,0\n"p,q",NA,y,10\n'
+    done = rankbound("predict", model_file(), "-", "--keep", "note", stdin=table)
+    assert done.stdout == 'note,score\n\'=cmd(),4\n"p,q",6\n'
+    answer = rankbound("predict", model_file(), "-", "--keep", "note", "--json", stdin=table).json()
+    assert (answer["scores"], answer["kept_cells"]) == ([4, 6], ["=cmd()", "p,q"])
+    assert '"b"' in rankbound("predict", model_file(), "-", stdin="a,c\n1,2\n", status=2).stderr
+    wrong = rankbound("predict", model_file(), "-", stdin="a,b\n1,2\n3,x\n", status=2)
+    assert "line 3" in wrong.stderr
+
+
+def test_predict_streams_more_than_one_message_in_order(rankbound, model_file, server):
+    table = "a,b\n" + "".join(f"{5 * row},0\n" for row in range(700_000))
+    before = rankbound("model", "list", *server.flags).stdout
+    scores = rankbound("predict", model_file(), "-", *server.flags, stdin=table).stdout.split()
+    assert np.allclose(np.array(scores[1:], dtype=float), 3 * np.arange(700_000))
+    assert rankbound("model", "list", *server.flags).stdout == before
+
+
+def test_a_scikit_learn_svc_imports_scores_alike_and_certifies(rankbound, model_file, tmp_path):
+    label = np.arange(1200) % 2
+    x = np.random.default_rng(1).normal(size=(1200, 2)) + 2 * label[:, None]
+    np.savetxt(tmp_path / "x.csv", np.c_[x, label], delimiter=",", header="a,b,label", comments="")
+    svc = SVC(gamma=0.1, C=0.1).fit(x, label)
+    ranker = {
+        "kernel": "KERNEL_RBF",
+        "gamma": 0.1,
+        "coefficients": svc.dual_coef_[0].tolist(),
+        "landmarks": svc.support_vectors_.ravel().tolist(),
+    }
+    path = model_file(kernel_ranker=ranker)
+    scores = rankbound("predict", path, "x.csv", "--json").json()["scores"]
+    assert np.allclose(scores, svc.decision_function(x) - svc.intercept_, atol=1e-5)
+    flags = ("--fixed", "kernel", "--choices", "3", "--out", "certified.json", "--json")
+    certificate = rankbound("certify", path, "x.csv", *flags).json()["certificate"]
+    assert certificate["method"] == "pac-bayes/1" and certificate["auc_lower_bound"] > 0.75
+    assert "The caller states" in certificate["assumptions"][-1]
+    assert "among 3" in certificate["assumptions"][-1]
+    rankbound("verify", "certified.json", "x.csv")
+
+
+def test_certify_gives_theorem_6_term_by_term(rankbound, model_file):
+    flags = ("--fixed", "kernel", "--norm-bound", "1", "--bound-loss", "hinge", "--json")
+    answer = rankbound("certify", model_file(), "-", *flags, stdin=SEVEN_POINTS).json()
+    values = [term["value"] for term in answer["training_bounds"][0]["terms"][:3]]
+    assert values == pytest.approx([0.4166666667, 4.0294058012, 5.1863358311], abs=1e-9)
+
+
+def test_certify_bounds_all_stumps_or_some_scorers_at_once(rankbound):
+    assert '"charExclamation" >' in rankbound("certify", *SPAM, "--stumps").stdout
+    scores = ("--score", "capitalLong", "--score", "charExclamation")
+    answer = rankbound("certify", *SPAM, *scores, "--json").json()
+    best = answer["scorers"][0]
+    assert best["auc"] == pytest.approx(0.8290461208, abs=1e-9)
+    assert 0.5 < best["auc_lower_bound"] == answer["certificate"]["auc_lower_bound"]
+    assert "MODEL FILE" in rankbound("certify", *SPAM, status=2).stderr
+
+
+def test_certify_refuses_the_file_that_trained_the_model(rankbound, model_file, trained):
+    assert "fresh rows" in rankbound("certify", model_file(trained), RADAR[0], status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "path, words",
+    [
+        (("kernel_ranker", "coefficients", 0), "model is not"),
+        (("features", 0, "center"), "model is not"),
+        (("certificate", "auc_lower_bound"), "auc_lower_bound"),
+        (("certificate", "holdout_auc"), "holdout_auc"),
+        (("certificate", "confidence"), "auc_lower_bound"),
+        (("certificate", "positive_count"), "positive_count"),
+        (("certificate", "plan", "seed"), "holdout"),
+        (("certificate", "holdout_rows", "lines", 0), "lines"),
+        (("certificate", "method"), "cannot be recomputed"),
+        (("certificate", "assumptions", 0), "assumptions"),
+        (("training_bounds", 0, "terms", 1, "value"), "training_bounds"),
+    ],
+)
+def test_verify_fails_on_any_change(rankbound, model_file, trained, path, words):
+    changed = holder = copy.deepcopy(trained)
+    for step in path[:-1]:
+        holder = holder[step]
+    holder[path[-1]] += {str: "x", int: 1, float: -1e-4}[type(holder[path[-1]])]
+    assert words in rankbound("verify", model_file(changed), RADAR[0], status=1).stdout
+
+
+def test_verify_passes_a_reformatted_file_and_fails_on_changed_data(rankbound, model_file, trained):
+    rankbound("verify", model_file(trained), RADAR[0])
+    changed = RADAR[0].read_text().replace("0.99539", "0.99538", 1)
+    done = rankbound("verify", model_file(trained), "-", stdin=changed, status=1)
+    assert "data is not" in done.stdout
+    assert "no certificate" in rankbound("verify", model_file(), RADAR[0], status=2).stderr
+
+
+def test_verify_reads_the_data_as_training_did(rankbound):
+    table = "".join(f"{row % 3};{row % 7},5;{['', 'y', 'n', 'n'][row % 4]}\n" for row in range(80))
+    flags = ("--header", "no", "--label", "3", "--positive", "y", "--category", "1")
+    rankbound("train", "-", *flags, "--drop-missing", "--out", "m.json", stdin=table)
+    rankbound("verify", "m.json", "-", stdin=table)
+
+
+@pytest.mark.parametrize(
+    "changes, words",
+    [
+        ({"format": "other"}, "not a model file"),
+        ({"version": 2}, "version 2"),
+        ({"weights": [1]}, "weights"),
+        ({"features": [{"column": "a", "scale": 0}, {"column": "b"}]}, "features[0]"),
+        ({"kernel_ranker": {"coefficients": [1]}}, "one coefficient a feature"),
+        ({"kernel_ranker": {"coefficients": [1, None, 2]}}, "coefficients"),
+        ({"kernel_ranker": {"coefficients": [1, "Infinity"]}}, "coefficient"),
+        ({"kernel_ranker": {"kernel": "KERNEL_RBF", "gamma": 1}}, "landmark"),
+        ({"certificate": {"auc_lower_bound": 2}}, "certificate"),
+    ],
+)
+def test_a_bad_model_file_is_refused(rankbound, model_file, changes, words):
+    assert words in rankbound("model", "show", model_file(**changes), status=2).stderr
+
+
+def test_a_server_imports_recertifies_and_exports(rankbound, model_file, trained, server):
+    imported = rankbound("model", "import", model_file(trained), "--id", "radar", *server.flags)
+    assert "So its file says" in imported.stdout
+    assert rankbound("model", "export", "radar", *server.flags).json() == trained
+    fewer = "\n".join(RADAR[0].read_text().splitlines()[:100])
+    rankbound("certify", "models/radar", "-", "--save", *server.flags, stdin=fewer)
+    shown = rankbound("model", "show", "models/radar", "--json", *server.flags).json()
+    assert shown["certificate"]["plan"]["basis"] == "BASIS_FIXED_MODEL"
+    assert not shown["certificate_imported"]
+    rankbound("verify", "models/radar", "-", *server.flags, stdin=fewer)
+    rankbound("model", "delete", "radar", *server.flags)
+    rankbound("model", "export", "radar", *server.flags, status=2)
