@@ -13,6 +13,8 @@ struct ReadContext {
   TableOptions options;
   const TableLimits limits;
   Work& work;
+  // The text is a workbook's sheet: no cell can have slipped into another column.
+  bool is_sheet = false;
   TableBuilder builder{limits, work};
 };
 

@@ -19,16 +19,16 @@ bool IsRule(const CsvRecord& record) {
   return dashes >= 3;
 }
 
-// R writes no header cell above its row names. Unquoted decimal commas also add a cell, so the
-// first cells must look like names.
-bool HasRowNames(size_t header_width, std::span<const CsvRecord> rows, std::string_view text) {
+// R writes no header cell above its row names. Unquoted decimal commas also add a cell, so
+// between commas the names must be in quotes.
+bool HasRowNames(size_t header_width, std::span<const CsvRecord> rows, std::string_view text,
+                 char delimiter) {
   absl::flat_hash_set<std::string_view> names;
   bool fills_last_cell = false;
   for (const CsvRecord& row : rows) {
     const std::string& name = row.cells.front();
-    const bool counts_rows = rows.size() > 2 && name == std::to_string(names.size() + 1);
     if (row.cells.size() != header_width + 1 || !names.insert(name).second ||
-        (text[row.begin] != '"' && !counts_rows && LooksLikeNumber(name))) {
+        (text[row.begin] != '"' && delimiter == ',')) {
       return false;
     }
     fills_last_cell |= !row.cells.back().empty();
@@ -125,7 +125,11 @@ absl::StatusOr<CsvLayout> FindCsvLayout(const TextSample& sample, ReadContext& c
       cells.erase(cells.begin());
     }
     if (cells.front().starts_with("# ")) cells.front().erase(0, 2);
-    if (HasRowNames(cells.size(), rows, sample.text)) cells.insert(cells.begin(), "");
+    if (!context.is_sheet && HasRowNames(cells.size(), rows, sample.text, start.delimiter)) {
+      cells.insert(cells.begin(), "");
+      context.builder.Warn(
+          "The rows have one cell more than the header, so their first is skipped as a row name.");
+    }
   }
 
   CsvLayout layout{.delimiter = start.delimiter,

@@ -121,9 +121,12 @@ class CsvParser : public ByteSink {
 
   // False if the record is blank, dropped or refused.
   bool HasRightWidth(std::span<const std::string_view> cells, int64_t line, Block& block) const {
-    if (AreAllBlank(cells)) return false;
-    if (cells.size() >= layout_.width && AreAllBlank(cells.subspan(layout_.width))) return true;
+    if (AreAllBlank(context_.is_sheet ? cells.first(std::min(cells.size(), layout_.width))
+                                      : cells)) {
+      return false;
+    }
     const bool is_short = cells.size() < layout_.width;
+    if (!is_short && (context_.is_sheet || AreAllBlank(cells.subspan(layout_.width)))) return true;
     if (is_short && context_.options.drop_missing) {
       block.CountDroppedRow();
       return false;

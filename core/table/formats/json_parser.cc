@@ -6,6 +6,7 @@
 #include "core/table/errors.h"
 #include "core/table/formats/json_row.h"
 #include "core/table/formats/json_splitter.h"
+#include "core/table/formats/lines.h"
 #include "core/table/read_context.h"
 #include "core/table/text.h"
 
@@ -148,7 +149,9 @@ class JsonParser : public ByteSink {
 }  // namespace
 
 bool LooksLikeJson(std::string_view text) {
-  text = Trim(text);
+  for (text = Trim(text); !text.empty() && StartsJsonComment(text.front()); text = Trim(text)) {
+    EatLine(text);
+  }
   if (text.starts_with('[')) {
     text = Trim(text.substr(1));
     return text.starts_with('{') || text.starts_with('[') || text == "]";

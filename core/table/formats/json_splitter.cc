@@ -14,6 +14,8 @@ absl::Status JsonSplitter::ScanBetweenRows(char c) {
     depth_ = 1;
   } else if (c == (in_array_ ? ']' : '[')) {
     in_array_ = !in_array_;
+  } else if (StartsJsonComment(c)) {
+    in_comment_ = true;
   } else if (c != ',' && !IsBlank(c) && !IsLineEnd(c)) {
     return InvalidArgument(
         "line {}: a row of JSON must be an object, such as {{\"label\": 1, \"score\": 0.9}}, but "
@@ -34,7 +36,9 @@ absl::Status JsonSplitter::Scan(std::string_view text, std::vector<JsonRecord>& 
     }
     line_ += c == '\r' || (c == '\n' && !follows_return_);
     follows_return_ = c == '\r';
-    if (depth_ == 0) {
+    if (in_comment_) {
+      in_comment_ = !IsLineEnd(c);
+    } else if (depth_ == 0) {
       RB_RETURN_IF_ERROR(ScanBetweenRows(c));
     } else if (c == '"') {
       in_string_ = true;

@@ -16,6 +16,9 @@ struct JsonRecord {
   int64_t line = 0;
 };
 
+// Between rows, the rest of such a line is skipped: a comment, or the fence of a code block.
+inline bool StartsJsonComment(char c) { return c == '#' || c == '/' || c == '`'; }
+
 // Finds the objects that are rows, whether they follow each other or stand in one array, by
 // counting brackets. What is inside them is checked by whoever parses them.
 class JsonSplitter {
@@ -38,6 +41,7 @@ class JsonSplitter {
   JsonRecord open_;
   int64_t depth_ = 0;  // Within a row.
   bool in_array_ = false;
+  bool in_comment_ = false;
   bool in_string_ = false;
   bool is_escaped_ = false;
   bool follows_return_ = false;

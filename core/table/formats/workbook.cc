@@ -153,18 +153,20 @@ absl::Status ReadWorkbook(ZipArchive& archive, ReadContext& context) {
   MemoryCharge charge(context.work, "the workbook's texts");
   RB_ASSIGN_OR_RETURN(const WorkbookParts parts,
                       ReadWorkbookParts(archive, context.limits, charge));
-  if (parts.visible_sheets > 1) {
-    context.builder.Warn(fmt::format("Of the workbook's {} sheets only the first, {}, is read.",
-                                     parts.visible_sheets, Quoted(parts.sheet_name)));
-  }
+  const std::string choice = fmt::format("the workbook's {} sheets only the first, {}, is read",
+                                         parts.visible_sheets, Quoted(parts.sheet_name));
+  if (parts.visible_sheets > 1) context.builder.Warn("Of " + choice + ".");
+  context.is_sheet = true;
   context.options.format = TableFormat::kCsv;
   context.options.delimiter = '\t';
   context.options.decimal = context.options.decimal.value_or(DecimalMark::kPoint);
   SheetWriter writer(parts, context);
   XmlSink sheet(context.limits, std::bind_front(&SheetWriter::Open, &writer),
                 std::bind_front(&SheetWriter::Close, &writer));
-  RB_RETURN_IF_ERROR(archive.Extract(parts.sheet_path, sheet));
-  return writer.Finish();
+  absl::Status status = archive.Extract(parts.sheet_path, sheet);
+  if (status.ok()) status = writer.Finish();
+  if (!absl::IsInvalidArgument(status) || parts.visible_sheets == 1) return status;
+  return InvalidArgument("{} (of {})", std::string(status.message()), choice);
 }
 
 }  // namespace rankbound

@@ -47,6 +47,7 @@ TEST(OtherFormats, AreRefusedByName) {
 TEST(Json, LinesAndArraysGiveTheSameTable) {
   for (const char* text : {
            "{\"label\":1,\"score\":0.9}\r\n\r\n{\"score\":\"0.25\",\"label\":false}",
+           "```json\n// {by hand}\n{\"label\":1,\"score\":0.9}\n{\"label\":0,\"score\":0.25}\n```",
            "\uFEFF[{\"label\": true, \"score\": 9e-1}, {\"label\": 0, \"score\": 0.25 }]",
            "[\n {\n  \"label\": 1,\n  \"score\": 0.9\n },\n {\"label\": 0, \"score\": 0.25}\n]\n",
        }) {
@@ -160,6 +161,14 @@ TEST(Workbook, ReadsTheFirstVisibleSheet) {
       <row r="7"><c r="B7"><v>0</v></c><c r="C7" t="e"><v>#N/A</v></c><c r="XFD7" s="1"/></row>)"));
   ASSERT_EQ(Show(table), "label=[1 0] score=[1.234 -] \"when\"=['2024-01-31T12:00:00' -]");
   EXPECT_EQ(table->lines.Line(1), 7);
+}
+
+TEST(Workbook, NotesBesideTheTableAreNotRead) {
+  EXPECT_EQ(Show(Read(Workbook(R"(<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>
+      <row><c><v>1</v></c><c><v>0.9</v></c><c><v>7</v></c></row>
+      <row><c><v>0</v></c><c><v>0.25</v></c><c><v>8</v></c></row>
+      <row><c r="C4"><v>15</v></c></row>)"))),
+            kTwoRows);
 }
 
 TEST(Workbook, DamageIsRefused) {

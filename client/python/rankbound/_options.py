@@ -1,0 +1,83 @@
+"""Keyword arguments into the fields of a request."""
+
+import datetime
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from . import v1
+from .errors import InvalidArgumentError
+
+Request = TypeVar("Request")
+
+# A keyword may name a field of the request, or of one of these parts of it.
+_PARTS = ("", "settings", "bound_options", "table_options", "table.options")
+# Flags whose fields have other names.
+_FLAGS = {
+    "missing_value": "missing_values",
+    "category": "category_columns",
+    "input_format": "format",
+}
+
+
+def fill(request: Request, options: Mapping[str, Any]) -> Request:
+    """None leaves a field unset. Enums go by short name, such as "rbf"; durations in seconds."""
+    for keyword, value in options.items():
+        name = _FLAGS.get(keyword, keyword)
+        owner = _owner(request, name)
+        if owner is None:
+            raise TypeError(f"unexpected keyword argument {keyword!r}")
+        if value is not None:
+            try:
+                _set(owner, name, value)
+            except (TypeError, ValueError) as error:
+                raise InvalidArgumentError(f"{keyword}={value!r}: {error}") from None
+    return request
+
+
+def take_table_options(options: dict[str, Any]) -> dict[str, Any]:
+    """Removes and returns the options that say how a table is read."""
+    fields = v1.TableOptions.DESCRIPTOR.fields_by_name
+    return {key: options.pop(key) for key in list(options) if _FLAGS.get(key, key) in fields}
+
+
+def _owner(request: Any, name: str) -> Any:
+    for path in _PARTS:
+        part = request
+        for step in filter(None, path.split(".")):
+            part = getattr(part, step, None)
+        if part is not None and name in part.DESCRIPTOR.fields_by_name:
+            return part
+    return None
+
+
+def _set(message: Any, name: str, value: Any) -> None:
+    field = message.DESCRIPTOR.fields_by_name[name]
+    current = getattr(message, name)
+    if hasattr(current, "extend"):
+        values = [value] if np.isscalar(value) else value
+        current.extend(_scalar(field, each) for each in values)
+    elif hasattr(current, "FromTimedelta"):
+        is_span = isinstance(value, datetime.timedelta)
+        current.FromTimedelta(value if is_span else datetime.timedelta(seconds=value))
+    elif hasattr(current, "FromDatetime"):
+        is_time = isinstance(value, datetime.datetime)
+        current.FromMicroseconds(round(1e6 * (value.timestamp() if is_time else value)))
+    else:
+        setattr(message, name, _scalar(field, value))
+
+
+def _scalar(field: Any, value: Any) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if field.type == field.TYPE_STRING:
+        return str(value)
+    if field.enum_type is None or not isinstance(value, str):
+        return value
+    prefix = field.enum_type.values[0].name.removesuffix("UNSPECIFIED")
+    choices = {each.name.removeprefix(prefix).lower(): each for each in field.enum_type.values[1:]}
+    for choice, each in choices.items():
+        if choice.replace("_", "") == value.lower().replace("-", "").replace("_", ""):
+            return each.number
+    raise ValueError(f"expected one of {', '.join(choices)}")

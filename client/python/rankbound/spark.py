@@ -1,0 +1,65 @@
+"""Bounds the AUC of a Spark frame. The rows stay on the cluster: only counts per bin leave it."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pyspark.ml.feature import Bucketizer
+from pyspark.sql import functions as sql
+
+from . import evaluation, v1
+from .errors import InvalidArgumentError
+
+# More rows than this are not fetched to the driver.
+_MOST_FETCHED = 2_000_000
+
+
+def bin_edges(sample: Any, score: str = "score", bins: int = 20_000) -> NDArray[np.float64]:
+    """Quantiles of the scores in `sample`, which must share no row with those to be evaluated.
+
+    Ten rows a bin are enough. The interval grows by about 1 / `bins`.
+    """
+    rows = _fetch(
+        sample.select(sql.col(score).cast("double")), "take a smaller sample for the edges"
+    )
+    scores = np.array([row[0] for row in rows], np.float64)
+    scores = np.sort(scores[np.isfinite(scores)])
+    if len(scores) == 0:
+        raise InvalidArgumentError("the sample for the edges has no finite score")
+    edges: NDArray[np.float64] = np.unique(scores[np.arange(bins) * len(scores) // bins] + 0.0)
+    return edges
+
+
+def bin_counts(frame: Any, edges: Any, label: str = "label", score: str = "score") -> Any:
+    """A frame of label, bin and count. With no `edges`, each distinct score is a bin."""
+    value = sql.col(score).cast("double")
+    # Minus zero must fall in the bin of zero. A missing score keeps a row, so that it is noticed.
+    value = sql.when(value == 0, 0.0).when(~sql.isnan(value), value)
+    rows = frame.select(sql.col(label).alias("label"), value.alias("score"))
+    if edges is None:
+        return rows.groupBy("label", sql.col("score").alias("bin")).count()
+    splits = [-np.inf, *map(float, edges), np.inf]
+    bucketizer = Bucketizer(splits=splits, inputCol="score", outputCol="bin", handleInvalid="keep")
+    return bucketizer.transform(rows).groupBy("label", "bin").count()
+
+
+def evaluate(
+    frame: Any, edges: Any, label: str = "label", score: str = "score", **options: Any
+) -> v1.EvaluateResponse:
+    """As rankbound.evaluate, with an interval that also covers the error of binning.
+
+    `edges` come from `bin_edges`. Pass None for scores with few distinct values: that is exact.
+    """
+    counts = bin_counts(frame, edges, label, score).orderBy("bin", "label")
+    rows = _fetch(counts, "pass edges from bin_edges, and check the label column")
+    columns = {name: [row[name] for row in rows] for name in ("label", "bin", "count")}
+    return evaluation.evaluate(
+        "label", "bin", count="count", data=columns, binned=edges is not None, **options
+    )
+
+
+def _fetch(frame: Any, advice: str) -> list[Any]:
+    rows: list[Any] = frame.limit(_MOST_FETCHED + 1).collect()
+    if len(rows) > _MOST_FETCHED:
+        raise InvalidArgumentError(f"more than {_MOST_FETCHED} rows would be fetched; {advice}")
+    return rows

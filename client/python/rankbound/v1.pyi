@@ -1,0 +1,793 @@
+# Written by client/python/generate.py. The protos describe each field.
+from collections.abc import MutableSequence
+from typing import Any, TypeVar
+
+POOL: Any
+STREAMING: dict[str, tuple[bool, bool]]
+_Self = TypeVar("_Self")
+
+def message_class(full_name: str) -> Any: ...
+
+class _Message:
+    DESCRIPTOR: Any
+    def __init__(self, **fields: Any) -> None: ...
+    def HasField(self, name: str) -> bool: ...
+    def SerializeToString(self) -> bytes: ...
+    @classmethod
+    def FromString(cls: type[_Self], data: bytes) -> _Self: ...
+
+class Bound(_Message):
+    lower: float
+    upper: float
+    method: str
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+
+class TableInput(_Message):
+    data: bytes
+    dataset: str
+    options: TableOptions
+
+class TableOptions(_Message):
+    drop_missing: bool
+    format: int
+    encoding: int
+    delimiter: str
+    decimal: int
+    header: bool
+    skip_lines: int
+    missing_values: MutableSequence[str]
+    category_columns: MutableSequence[str]
+
+class Certificate(_Message):
+    auc_lower_bound: float
+    method: str
+    holdout_auc: float
+    training_auc: float
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+    terms: MutableSequence[Term]
+    delta_spent: MutableSequence[Term]
+    positive_count: int
+    negative_count: int
+    rank_criterion: RankCriterionBound
+    model_digest: str
+    data: CertifiedData
+    holdout_digest: str
+    holdout_rows: HeldOutRows
+    plan: CertificatePlan
+    training_bounds_note: str
+    version: int
+
+class Term(_Message):
+    name: str
+    value: float
+
+class TrainingBound(_Message):
+    method: str
+    auc_lower_bound: float
+    beats_chance: bool
+    terms: MutableSequence[Term]
+    delta_spent: MutableSequence[Term]
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+    positive_count: int
+    negative_count: int
+
+class RankCriterionBound(_Message):
+    phi: str
+    prevalence: float
+    empirical: float
+    lower_bound: float
+    method: str
+    uniform: Bound
+    uniform_excess_bound: float
+    corollary_7: Corollary7
+
+class Corollary7(_Message):
+    excess: float
+    conditions_met: bool
+    note: str
+
+class CertifiedData(_Message):
+    digest: str
+    label: str
+    positive: str
+    subject: str
+    options: TableOptions
+    positive_count: int
+    negative_count: int
+
+class HeldOutRows(_Message):
+    method: str
+    digest: str
+    lines: MutableSequence[int]
+
+class CertificatePlan(_Message):
+    basis: int
+    seed: int
+    holdout: float
+    pilot: float
+    choices: int
+    options: BoundOptions
+    phi: str
+
+class BoundOptions(_Message):
+    loss: int
+    margin: float
+    norm_bound: float
+    corollary_7: MutableSequence[float]
+
+class Dataset(_Message):
+    name: str
+    digest: str
+    size_bytes: int
+    row_count: int
+    column_count: int
+    columns: MutableSequence[str]
+    options: TableOptions
+    create_time: Any
+
+class UploadDatasetRequest(_Message):
+    dataset_id: str
+    table: TableInput
+    request_id: str
+
+class GetDatasetRequest(_Message):
+    name: str
+
+class ListDatasetsRequest(_Message):
+    page_size: int
+    page_token: str
+
+class ListDatasetsResponse(_Message):
+    datasets: MutableSequence[Dataset]
+    next_page_token: str
+
+class DeleteDatasetRequest(_Message):
+    name: str
+
+class EvaluateRequest(_Message):
+    table: TableInput
+    label: str
+    score: str
+    positive: str
+    count: str
+    weight: str
+    subject: str
+    by: str
+    labels: MutableSequence[int]
+    scores: MutableSequence[float]
+    counts: MutableSequence[float]
+    weights: MutableSequence[float]
+    subjects: MutableSequence[str]
+    segments: MutableSequence[str]
+    raw: RawArrays
+    bins: MutableSequence[BinCount]
+    binned: bool
+    positives: str
+    negatives: str
+    lower_is_positive: bool
+    confidence: float
+    sides: int
+    at_least: float
+    fpr_range: MutableSequence[float]
+    at_fpr: MutableSequence[float]
+    phi: MutableSequence[str]
+    bandwidth: float
+    bootstrap: int
+    seed: int
+    curve: bool
+    baselines: bool
+    report: bool
+    details: bool
+
+class RawArrays(_Message):
+    labels: bytes
+    scores: MutableSequence[bytes]
+    counts: bytes
+    weights: bytes
+    subjects: bytes
+    segments: bytes
+    segment_names: MutableSequence[str]
+    row_count: int
+
+class BinCount(_Message):
+    bin: float
+    positives: int
+    negatives: int
+
+class Gate(_Message):
+    threshold: float
+    from_below: Bound
+    from_above: Bound
+    fresh_sample: SampleSize
+
+class SampleSize(_Message):
+    row_count: int
+    positive_count: int
+    negative_count: int
+
+class InputSummary(_Message):
+    row_count: int
+    dropped_rows: int
+    label: str
+    scores: MutableSequence[str]
+    positive: str
+    lower_is_positive: bool
+    subject_count: int
+    digest: str
+    by: str
+
+class EvaluateResponse(_Message):
+    summary: str
+    auc: float
+    gini: float
+    positive_count: int
+    negative_count: int
+    guaranteed: Bound
+    delong: Bound
+    standard_error: float
+    bootstrap: Bound
+    baselines: MutableSequence[Bound]
+    verdict: int
+    gate: Gate
+    average_precision: float
+    partial_auc: PartialAuc
+    operating_points: MutableSequence[OperatingPoint]
+    ks: KsStatistic
+    rank_statistics: MutableSequence[RankStatistic]
+    curve: RocCurve
+    segments: MutableSequence[Segment]
+    binning_error: float
+    input: InputSummary
+    notes: MutableSequence[str]
+    warnings: MutableSequence[str]
+    report_html: str
+    details: str
+
+class PartialAuc(_Message):
+    low_fpr: float
+    high_fpr: float
+    area: float
+    standardized: float
+    area_range: Bound
+    standardized_range: Bound
+
+class OperatingPoint(_Message):
+    fpr: float
+    tpr: float
+    tpr_range: Bound
+    rule: RocPoint
+
+class KsStatistic(_Message):
+    value: float
+    range: Bound
+    rule: RocPoint
+
+class RankStatistic(_Message):
+    phi: str
+    empirical: float
+    from_curve: float
+    smoothed: float
+    bandwidth: float
+    range: Bound
+
+class RocPoint(_Message):
+    fpr: float
+    tpr: float
+    threshold: float
+
+class RocCurve(_Message):
+    points: MutableSequence[RocPoint]
+    lower: MutableSequence[RocPoint]
+    upper: MutableSequence[RocPoint]
+    band: Bound
+
+class Segment(_Message):
+    name: str
+    positive_count: int
+    negative_count: int
+    auc: float
+    difference: float
+    guaranteed: Bound
+    delong: Bound
+    verdict: int
+
+class CompareRequest(_Message):
+    table: TableInput
+    label: str
+    score: MutableSequence[str]
+    positive: str
+    count: str
+    weight: str
+    subject: str
+    by: str
+    labels: MutableSequence[int]
+    scores: MutableSequence[ScoreArray]
+    counts: MutableSequence[float]
+    weights: MutableSequence[float]
+    subjects: MutableSequence[str]
+    segments: MutableSequence[str]
+    raw: RawArrays
+    lower_is_positive: bool
+    confidence: float
+    margin: float
+    curve: bool
+    report: bool
+    details: bool
+
+class ScoreArray(_Message):
+    values: MutableSequence[float]
+
+class CompareResponse(_Message):
+    summary: str
+    score_a: str
+    score_b: str
+    difference: float
+    guaranteed: Bound
+    delong: PairedTest
+    verdict: int
+    gate: Gate
+    positive_count: int
+    negative_count: int
+    scorers: MutableSequence[RankedScorer]
+    segments: MutableSequence[Segment]
+    input: InputSummary
+    notes: MutableSequence[str]
+    warnings: MutableSequence[str]
+    report_html: str
+    details: str
+
+class PairedTest(_Message):
+    lower: float
+    upper: float
+    method: str
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+    z: float
+    p_value: float
+    standard_error: float
+
+class RankedScorer(_Message):
+    name: str
+    auc: float
+    guaranteed: Bound
+    delong: Bound
+    behind_best: Bound
+    curve: RocCurve
+
+class PlanSampleSizeRequest(_Message):
+    auc: float
+    at_least: float
+    prevalence: float
+    power: float
+    confidence: float
+
+class PlanSampleSizeResponse(_Message):
+    summary: str
+    row_count: int
+    positive_count: int
+    negative_count: int
+    assumptions: MutableSequence[str]
+
+class Model(_Message):
+    name: str
+    summary: str
+    description: str
+    digest: str
+    certificate: Certificate
+    training_bounds: MutableSequence[TrainingBound]
+    certificate_imported: bool
+    feature_count: int
+    run: str
+    create_time: Any
+
+class GetModelRequest(_Message):
+    name: str
+
+class ListModelsRequest(_Message):
+    page_size: int
+    page_token: str
+
+class ListModelsResponse(_Message):
+    models: MutableSequence[Model]
+    next_page_token: str
+
+class DeleteModelRequest(_Message):
+    name: str
+
+class ImportModelRequest(_Message):
+    model_id: str
+    data: bytes
+    request_id: str
+
+class ExportModelRequest(_Message):
+    name: str
+
+class ExportModelResponse(_Message):
+    data: bytes
+
+class PredictRequest(_Message):
+    name: str
+    table: TableInput
+    keep: MutableSequence[str]
+    csv: bool
+
+class PredictResponse(_Message):
+    scores: MutableSequence[float]
+    kept_cells: MutableSequence[str]
+    csv: MutableSequence[str]
+    warnings: MutableSequence[str]
+
+class CertifyRequest(_Message):
+    name: str
+    request_id: str
+    dataset: str
+    label: str
+    positive: str
+    subject: str
+    fixed: int
+    choices: int
+    confidence: float
+    seed: int
+    phi: str
+    bound_options: BoundOptions
+    table_options: TableOptions
+    save: bool
+    stumps: bool
+    scores: MutableSequence[str]
+    ignore: MutableSequence[str]
+
+class CertifyResponse(_Message):
+    summary: str
+    certificate: Certificate
+    training_bounds: MutableSequence[TrainingBound]
+    scorers: MutableSequence[CertifiedScorer]
+    warnings: MutableSequence[str]
+
+class CertifiedScorer(_Message):
+    column: str
+    threshold: float
+    rising: bool
+    auc: float
+    auc_lower_bound: float
+
+class VerifyCertificateRequest(_Message):
+    name: str
+    dataset: str
+    holdout_dataset: str
+
+class VerifyCertificateResponse(_Message):
+    verified: bool
+    summary: str
+    differences: MutableSequence[str]
+    tolerance: float
+    certificate: Certificate
+
+class ModelFile(_Message):
+    format: str
+    version: int
+    description: str
+    label: str
+    positive: str
+    training_data_digest: str
+    certificate: Certificate
+    training_bounds: MutableSequence[TrainingBound]
+    features: MutableSequence[Feature]
+    kernel_ranker: KernelRanker
+    tree_ranker: TreeRanker
+
+class Feature(_Message):
+    column: str
+    kind: int
+    category: str
+    fill: float
+    log_origin: float
+    log_width: float
+    center: float
+    scale: float
+    clip: float
+
+class KernelRanker(_Message):
+    kernel: int
+    gamma: float
+    degree: int
+    offset: float
+    coefficients: MutableSequence[float]
+    landmarks: MutableSequence[float]
+    prior: MutableSequence[float]
+
+class TreeRanker(_Message):
+    trees: MutableSequence[Tree]
+
+class Tree(_Message):
+    feature: MutableSequence[int]
+    threshold: MutableSequence[float]
+    left: MutableSequence[int]
+    right: MutableSequence[int]
+    value: MutableSequence[float]
+
+class MonitorSettings(_Message):
+    floor: float
+    confidence: float
+    false_alarm_budget: int
+    window: Any
+    wait: Any
+    hold: Any
+    retention: Any
+    max_segments: int
+
+class Monitor(_Message):
+    name: str
+    settings: MonitorSettings
+    summary: str
+    overall: Reading
+    segments: MutableSequence[Reading]
+    guaranteed: Bound
+    alarm_promise: str
+    alarm_assumptions: MutableSequence[str]
+    pending_count: int
+    late_count: int
+    conflict_count: int
+    create_time: Any
+    last_label_time: Any
+
+class Reading(_Message):
+    time: Any
+    segment: str
+    auc: float
+    lower: float
+    upper: float
+    floor: float
+    alarm: bool
+    alarm_time: Any
+    acknowledged: bool
+    positive_count: int
+    negative_count: int
+    unlabelled_count: int
+    labelled_share: float
+    window_start: Any
+    window_complete: bool
+    window_auc: float
+    window_lower: float
+    window_upper: float
+    window_method: str
+    window_positive_count: int
+    window_negative_count: int
+    window_labelled_share: float
+
+class CreateMonitorRequest(_Message):
+    monitor_id: str
+    settings: MonitorSettings
+    request_id: str
+
+class GetMonitorRequest(_Message):
+    name: str
+
+class ListMonitorsRequest(_Message):
+    page_size: int
+    page_token: str
+
+class ListMonitorsResponse(_Message):
+    monitors: MutableSequence[Monitor]
+    next_page_token: str
+
+class DeleteMonitorRequest(_Message):
+    name: str
+
+class AppendRequest(_Message):
+    name: str
+    request_id: str
+    ids: MutableSequence[str]
+    scores: MutableSequence[float]
+    labels: MutableSequence[bool]
+    times: MutableSequence[float]
+    segments: MutableSequence[str]
+    table: TableInput
+    label: str
+    score: str
+    positive: str
+    id: str
+    time: str
+    by: str
+
+class AppendResponse(_Message):
+    accepted_count: int
+    duplicate_count: int
+    late_count: int
+    conflict_count: int
+    conflicting_ids: MutableSequence[str]
+    warnings: MutableSequence[str]
+    monitor: Monitor
+
+class AcknowledgeAlarmRequest(_Message):
+    name: str
+    segment: str
+    restart: bool
+
+class ListReadingsRequest(_Message):
+    name: str
+    segment: str
+    start_time: Any
+    end_time: Any
+    newest_first: bool
+    page_size: int
+    page_token: str
+
+class ListReadingsResponse(_Message):
+    readings: MutableSequence[Reading]
+    next_page_token: str
+    all_times_guarantee: Bound
+    window_guarantee: Bound
+
+class Settings(_Message):
+    learner: int
+    kernel: int
+    scaling: int
+    gamma: float
+    degree: int
+    landmarks: int
+    loss: int
+    regularization: float
+    max_iterations: int
+    minimize_bound: bool
+    phi: str
+    smoothing: int
+    bandwidth: float
+    steps: int
+    step_size: float
+    preset: int
+    depth: int
+    rounds: int
+    learning_rate: float
+    feature_share: float
+
+class Run(_Message):
+    name: str
+    done: bool
+    state: int
+    stage: str
+    progress: float
+    error: RunError
+    summary: str
+    model: str
+    certificate: Certificate
+    training_bounds: MutableSequence[TrainingBound]
+    fit: Fit
+    trials: MutableSequence[Trial]
+    warnings: MutableSequence[str]
+    report_html: str
+    dataset: str
+    create_time: Any
+    end_time: Any
+
+class RunError(_Message):
+    code: int
+    message: str
+
+class Fit(_Message):
+    settings: Settings
+    training_rows: int
+    feature_count: int
+    iterations: int
+    converged: bool
+    objective: float
+    seconds: float
+    description: str
+
+class Trial(_Message):
+    settings: Settings
+    score: float
+
+class CreateRunRequest(_Message):
+    request_id: str
+    dataset: str
+    label: str
+    positive: str
+    ignore: MutableSequence[str]
+    subject: str
+    holdout: float
+    holdout_dataset: str
+    pilot: float
+    confidence: float
+    seed: int
+    settings: Settings
+    bound_options: BoundOptions
+    table_options: TableOptions
+    model_id: str
+    report: bool
+
+class GetRunRequest(_Message):
+    name: str
+
+class ListRunsRequest(_Message):
+    page_size: int
+    page_token: str
+
+class ListRunsResponse(_Message):
+    runs: MutableSequence[Run]
+    next_page_token: str
+
+class CancelRunRequest(_Message):
+    name: str
+
+class DeleteRunRequest(_Message):
+    name: str
+
+SIDES_UNSPECIFIED: int
+SIDES_BOTH: int
+SIDES_LOWER: int
+SIDES_UPPER: int
+GUARANTEE_KIND_UNSPECIFIED: int
+GUARANTEE_KIND_APPROXIMATE: int
+GUARANTEE_KIND_FINITE_SAMPLE: int
+GUARANTEE_KIND_UNIFORM: int
+GUARANTEE_KIND_ANYTIME: int
+TABLE_FORMAT_UNSPECIFIED: int
+TABLE_FORMAT_CSV: int
+TABLE_FORMAT_JSON: int
+TABLE_FORMAT_LIBSVM: int
+TEXT_ENCODING_UNSPECIFIED: int
+TEXT_ENCODING_UTF8: int
+TEXT_ENCODING_UTF16LE: int
+TEXT_ENCODING_UTF16BE: int
+TEXT_ENCODING_WINDOWS1252: int
+DECIMAL_MARK_UNSPECIFIED: int
+DECIMAL_MARK_POINT: int
+DECIMAL_MARK_COMMA: int
+BASIS_UNSPECIFIED: int
+BASIS_HOLDOUT_SPLIT: int
+BASIS_HOLDOUT_FILE: int
+BASIS_TRAINING_ROWS: int
+BASIS_FIXED_MODEL: int
+BASIS_FIXED_KERNEL: int
+MARGIN_LOSS_UNSPECIFIED: int
+MARGIN_LOSS_RAMP: int
+MARGIN_LOSS_HINGE: int
+VERDICT_UNSPECIFIED: int
+VERDICT_PASS: int
+VERDICT_FAIL: int
+VERDICT_INCONCLUSIVE: int
+FIXED_UNSPECIFIED: int
+FIXED_MODEL: int
+FIXED_KERNEL: int
+FEATURE_KIND_UNSPECIFIED: int
+FEATURE_KIND_NUMBER: int
+FEATURE_KIND_MISSING: int
+FEATURE_KIND_CATEGORY: int
+KERNEL_UNSPECIFIED: int
+KERNEL_LINEAR: int
+KERNEL_POLYNOMIAL: int
+KERNEL_RBF: int
+LEARNER_UNSPECIFIED: int
+LEARNER_AUTO: int
+LEARNER_SVM: int
+LEARNER_RANK_ASCENT: int
+LEARNER_RANKBOOST: int
+SCALING_UNSPECIFIED: int
+SCALING_STANDARD: int
+SCALING_LOG: int
+SCALING_NONE: int
+SVM_LOSS_UNSPECIFIED: int
+SVM_LOSS_SQUARED_HINGE: int
+SVM_LOSS_HINGE: int
+SMOOTHING_UNSPECIFIED: int
+SMOOTHING_GAUSSIAN: int
+SMOOTHING_LOGISTIC: int
+PRESET_UNSPECIFIED: int
+PRESET_SIGMOID: int
+RUN_STATE_UNSPECIFIED: int
+RUN_STATE_QUEUED: int
+RUN_STATE_RUNNING: int
+RUN_STATE_SUCCEEDED: int
+RUN_STATE_FAILED: int
+RUN_STATE_CANCELLED: int

@@ -1,0 +1,63 @@
+# What `cmake --install` and CPack put in place. The component "programs" has the two programs;
+# "development" has the libraries, their headers, the protos and the CMake package.
+
+option(RANKBOUND_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+if(NOT RANKBOUND_INSTALL)
+  return()
+endif()
+
+include(CMakePackageConfigHelpers)
+set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/rankbound)
+set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/rankbound)
+
+function(rankbound_install_headers directory destination)
+  install(DIRECTORY ${directory} DESTINATION ${include_root}/${destination} COMPONENT development
+          FILES_MATCHING PATTERN "*.h")
+endfunction()
+
+# Each component of the CMake package is a file of its own, so that a project needs only the
+# dependencies of those that it uses.
+function(rankbound_install_component name)
+  install(TARGETS ${ARGN} EXPORT rankbound-${name} ARCHIVE COMPONENT development)
+  install(EXPORT rankbound-${name} NAMESPACE rankbound:: DESTINATION ${package_directory}
+          COMPONENT development)
+endfunction()
+
+rankbound_install_component(core rankbound_core)
+rankbound_install_headers(core .)
+
+if(NOT RANKBOUND_CORE_ONLY)
+  install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
+  rankbound_install_component(client rankbound_client rankbound_proto)
+  rankbound_install_headers(client/cpp client)
+  rankbound_install_headers(proto/text proto)
+  rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound .)
+  install(DIRECTORY proto/rankbound DESTINATION ${CMAKE_INSTALL_DATADIR}/rankbound/proto
+          COMPONENT development)
+endif()
+
+configure_package_config_file(cmake/rankbound-config.cmake.in rankbound-config.cmake
+  INSTALL_DESTINATION ${package_directory})
+write_basic_package_version_file(rankbound-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/rankbound-config.cmake
+              ${PROJECT_BINARY_DIR}/rankbound-config-version.cmake
+        DESTINATION ${package_directory} COMPONENT development)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The rankbound project")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEB_COMPONENT_INSTALL ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PROGRAMS_PACKAGE_NAME rankbound)
+  set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PROGRAMS_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME librankbound-dev)
+  set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
+  string(CONCAT CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
+    "libabsl-dev, libboost-dev, libeigen3-dev, libexpat1-dev, libfmt-dev, libgrpc++-dev, "
+    "libhwy-dev, libopenblas-dev, libprotobuf-dev, libsimdjson-dev, libssl-dev, libtbb-dev, "
+    "libutf8proc-dev, libxxhash-dev, libzip-dev, libzstd-dev, pkg-config, "
+    "protobuf-compiler-grpc, zlib1g-dev")
+  include(CPack)
+endif()

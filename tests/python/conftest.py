@@ -1,0 +1,26 @@
+"""The Python client, straight from the checkout."""
+
+import importlib
+import os
+import sys
+
+import pytest
+
+from support import programs
+
+sys.path.insert(0, str(programs.ROOT / "client" / "python"))
+
+
+@pytest.fixture
+def rb(monkeypatch):
+    """The package, with no server named in the environment."""
+    for name in [name for name in os.environ if name.startswith("RANKBOUND_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("RANKBOUND_SERVER_PROGRAM", str(programs.BUILD / "rankbound-server"))
+    return importlib.import_module("rankbound")
+
+
+@pytest.fixture(params=["pandas", "polars"])
+def frames(request):
+    """Each library of frames that this Python has. Debian has no polars."""
+    return pytest.importorskip(request.param)
