@@ -19,15 +19,18 @@ double Auc(const Tally& tally) {
 PairMoments PairMomentsOf(const Tally& tally) {
   const double n = tally.positive_mass();
   const double m = tally.negative_mass();
-  PairMoments moments{.positives = n, .negatives = m, .auc = Auc(tally)};
+  const double per_positive = 1 / n;
+  const double per_negative = 1 / m;
+  const double auc = Auc(tally);
+  PairMoments moments{.positives = n, .negatives = m, .auc = auc};
   double negatives_below = 0;
   double positives_above = n;
   for (const ScoreGroup& group : tally.groups()) {
-    const double positive_gap = (negatives_below + group.negatives / 2) / m - moments.auc;
-    const double negative_gap = (positives_above - group.positives / 2) / n - moments.auc;
+    const double positive_gap = (negatives_below + group.negatives / 2 - auc * m) * per_negative;
+    const double negative_gap = (positives_above - group.positives / 2 - auc * n) * per_positive;
     moments.positive_spread += group.positives * positive_gap * positive_gap;
     moments.negative_spread += group.negatives * negative_gap * negative_gap;
-    moments.tied_share += group.positives / n * group.negatives;
+    moments.tied_share += group.positives * per_positive * group.negatives;
     negatives_below += group.negatives;
     positives_above -= group.positives;
   }

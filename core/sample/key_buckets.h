@@ -3,67 +3,84 @@
 
 #include <array>
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
 #include <span>
 #include <vector>
 
+#include "core/base/big_vector.h"
 #include "core/base/parallel.h"
 
 namespace rankbound {
 
-// Keys dealt into ranges of about equal size, so that each range can be sorted on a core of its
-// own. Equal keys share a range. Within a range the keys are kept apart by a side, 0 or 1.
+// Keys dealt into ranges of about equal size, so that each range can be sorted in the cache of a
+// core of its own. Equal keys share a range. Within a range the keys are kept apart by a side, 0 or
+// 1. Takes 9 bytes a key.
 class KeyBuckets {
  public:
   // Deals key_of(0) .. key_of(size - 1) by side_of(index). Each is called more than once.
   template <typename KeyOf, typename SideOf>
   KeyBuckets(size_t size, KeyOf key_of, SideOf side_of);
 
-  size_t range_count() const { return splitters_.size(); }
+  size_t range_count() const { return starts_.size() / 2; }
   std::span<uint64_t> keys(size_t range, size_t side) {
-    return {keys_.get() + starts_[2 * range + side], keys_.get() + starts_[2 * range + side + 1]};
+    return {keys_.data() + starts_[2 * range + side], keys_.data() + starts_[2 * range + side + 1]};
   }
-  std::span<uint64_t> all_keys() { return {keys_.get(), starts_.back()}; }
+  std::span<uint64_t> all_keys() { return keys_; }
 
  private:
-  static constexpr size_t kMaxRanges = 64;
+  static constexpr size_t kRanges = 64;
   static constexpr size_t kChunk = size_t{1} << 17;
-  using Cursors = std::array<size_t, 2 * kMaxRanges>;
+  using Splitters = std::array<uint64_t, kRanges>;
+  using Cursors = std::array<size_t, 2 * kRanges>;
 
-  void Prepare(size_t size, absl::FunctionRef<uint64_t(size_t)> key_of);
+  // A search tree: the children of node i are 2i and 2i + 1, from the root at 1.
+  static Splitters ChooseSplitters(size_t size, absl::FunctionRef<uint64_t(size_t)> key_of);
   // Turns each chunk's counts into the places where it writes.
   void AssignPlaces(std::span<Cursors> chunks);
 
-  std::vector<uint64_t> splitters_;  // The lowest key of each range; a power of two of them.
   std::vector<size_t> starts_;
-  std::unique_ptr<uint64_t, void (*)(void*)> keys_{nullptr, std::free};
+  BigVector<uint64_t> keys_;
 };
 
 template <typename KeyOf, typename SideOf>
-KeyBuckets::KeyBuckets(size_t size, KeyOf key_of, SideOf side_of) {
-  Prepare(size, key_of);
-  const auto bucket_of = [side_of, splitters = splitters_.data(), half = range_count() / 2](
-                             uint64_t key, size_t index) {
-    size_t range = 0;
-    for (size_t step = half; step > 0; step /= 2) {
-      range += step & -static_cast<size_t>(key >= splitters[range + step]);
+KeyBuckets::KeyBuckets(size_t size, KeyOf key_of, SideOf side_of) : keys_(size) {
+  uint64_t* const keys = keys_.data();
+  if (size < kChunk) {
+    size_t low = 0;
+    for (size_t index = 0, high = size; index < size; ++index) {
+      const size_t side = side_of(index);
+      high -= side;
+      keys[side ? high : low] = key_of(index);
+      low += 1 - side;
     }
-    return 2 * range + side_of(index);
-  };
+    starts_ = {0, low, size};
+    return;
+  }
+  const Splitters splitters = ChooseSplitters(size, key_of);
+  BigVector<uint8_t> buckets(size);
   std::vector<Cursors> chunks((size + kChunk - 1) / kChunk);
-  ParallelRanges(size, kChunk, [&chunks, bucket_of, key_of](size_t begin, size_t end) {
-    Cursors counts{};
-    for (size_t index = begin; index < end; ++index) ++counts[bucket_of(key_of(index), index)];
-    chunks[begin / kChunk] = counts;
+  ParallelRanges(size, kChunk, [&](size_t begin, size_t end) {
+    // Local copies stay in registers, where the stores below cannot alias them.
+    const KeyOf own_key_of = key_of;
+    const SideOf own_side_of = side_of;
+    const uint64_t* const tree = splitters.data();
+    uint8_t* const bucket_of = buckets.data();
+    for (size_t index = begin; index < end; ++index) {
+      const uint64_t key = own_key_of(index);
+      size_t node = 1;
+#pragma GCC unroll 6
+      for (size_t nodes = 1; nodes < kRanges; nodes *= 2) node += node + (key > tree[node]);
+      bucket_of[index] = static_cast<uint8_t>(2 * (node - kRanges) + own_side_of(index));
+    }
+    Cursors& counts = chunks[begin / kChunk];
+    for (size_t index = begin; index < end; ++index) ++counts[bucket_of[index]];
   });
   AssignPlaces(chunks);
-  uint64_t* const keys = keys_.get();
-  ParallelRanges(size, kChunk, [&chunks, bucket_of, key_of, keys](size_t begin, size_t end) {
+  ParallelRanges(size, kChunk, [&](size_t begin, size_t end) {
+    const KeyOf own_key_of = key_of;
+    const uint8_t* const bucket_of = buckets.data();
     Cursors places = chunks[begin / kChunk];
     for (size_t index = begin; index < end; ++index) {
-      const uint64_t key = key_of(index);
-      keys[places[bucket_of(key, index)]++] = key;
+      keys[places[bucket_of[index]]++] = own_key_of(index);
     }
   });
 }

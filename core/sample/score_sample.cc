@@ -1,5 +1,7 @@
 #include "core/sample/score_sample.h"
 
+#include <cstring>
+
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/sample/key_buckets.h"
@@ -13,14 +15,14 @@ size_t MostGroups(size_t positives, size_t negatives) {
   return positives + std::min(positives + 1, negatives);
 }
 
-std::vector<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
-                                     std::span<const uint64_t> negatives) {
-  std::vector<ScoreGroup> groups;
-  groups.reserve(MostGroups(positives.size(), negatives.size()));
+// Writes from `out` on, and returns what it wrote.
+std::span<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
+                                   std::span<const uint64_t> negatives, ScoreGroup* const out) {
+  ScoreGroup* next = out;
   size_t negative = 0;
-  const auto add = [&groups](uint64_t key, size_t positive_count, size_t negative_count) {
-    groups.push_back({FromOrderKey(key), static_cast<double>(static_cast<int64_t>(positive_count)),
-                      static_cast<double>(static_cast<int64_t>(negative_count))});
+  const auto add = [&next](uint64_t key, int64_t positive_count, int64_t negative_count) {
+    *next++ = {FromOrderKey(key), static_cast<double>(positive_count),
+               static_cast<double>(negative_count)};
   };
   for (size_t positive = 0; positive < positives.size();) {
     const uint64_t key = positives[positive];
@@ -34,7 +36,7 @@ std::vector<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
     add(key, positive - first_positive, negative - first_level);
   }
   if (negative < negatives.size()) add(negatives[negative], 0, negatives.size() - negative);
-  return groups;
+  return {out, next};
 }
 
 }  // namespace
@@ -42,42 +44,42 @@ std::vector<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
 template <typename ScoreOf, typename IsPositive>
 absl::StatusOr<ScoreSample> ScoreSample::Sort(size_t size, ScoreOf score_of, IsPositive is_positive,
                                               Work& work) {
-  std::vector<std::vector<ScoreGroup>> ranges;
-  Work::Lease groups_lease;
-  {
-    RB_ASSIGN_OR_RETURN(const Work::Lease keys_lease,
-                        work.Borrow(size * sizeof(uint64_t), "sorting the scores"));
-    KeyBuckets buckets(
-        size, [score_of](size_t row) { return OrderKey(score_of(row)); }, is_positive);
-    size_t positives = 0;
-    for (size_t range = 0; range < buckets.range_count(); ++range) {
-      positives += buckets.keys(range, 1).size();
-    }
-    RB_RETURN_IF_ERROR(CheckBothClasses(positives, size - positives));
-    RB_RETURN_IF_ERROR(work.Check());
-    RB_ASSIGN_OR_RETURN(groups_lease,
-                        work.Borrow(MostGroups(positives, size - positives) * sizeof(ScoreGroup),
-                                    "the sorted scores"));
-    ranges.resize(buckets.range_count());
-    ParallelFor(ranges.size(), [&](size_t range) {
-      SortKeys(buckets.keys(range, 0));
-      SortKeys(buckets.keys(range, 1));
-      ranges[range] = MergeClasses(buckets.keys(range, 1), buckets.keys(range, 0));
-    });
+  RB_ASSIGN_OR_RETURN(const Work::Lease keys_lease, work.Borrow(9 * size, "sorting the scores"));
+  KeyBuckets buckets(size, [score_of](size_t row) { return OrderKey(score_of(row)); }, is_positive);
+  size_t positives = 0;
+  std::vector<size_t> places = {0};
+  for (size_t range = 0; range < buckets.range_count(); ++range) {
+    positives += buckets.keys(range, 1).size();
+    places.push_back(places.back() +
+                     MostGroups(buckets.keys(range, 1).size(), buckets.keys(range, 0).size()));
   }
-  RB_RETURN_IF_ERROR(work.Check());
-  if (ranges.size() == 1) return ScoreSample(std::move(ranges.front()));
+  RB_RETURN_IF_ERROR(CheckBothClasses(positives, size - positives));
+  RB_ASSIGN_OR_RETURN(const Work::Lease groups_lease,
+                      work.Borrow(places.back() * sizeof(ScoreGroup), "the sorted scores"));
 
-  size_t group_count = 0;
-  for (const std::vector<ScoreGroup>& range : ranges) group_count += range.size();
-  std::vector<ScoreGroup> groups;
-  groups.reserve(group_count);
-  for (std::vector<ScoreGroup>& range : ranges) {
-    if (range.empty()) continue;
-    Append(range.front(), groups);
-    groups.insert(groups.end(), range.begin() + 1, range.end());
-    std::vector<ScoreGroup>().swap(range);
+  BigVector<ScoreGroup> groups(places.back());
+  std::vector<std::span<ScoreGroup>> ranges(buckets.range_count());
+  ParallelFor(ranges.size(), [&](size_t range) {
+    if (!work.Check().ok()) return;
+    SortKeys(buckets.keys(range, 0));
+    SortKeys(buckets.keys(range, 1));
+    ranges[range] =
+        MergeClasses(buckets.keys(range, 1), buckets.keys(range, 0), groups.data() + places[range]);
+  });
+  RB_RETURN_IF_ERROR(work.Check());
+
+  size_t count = 0;
+  for (std::span<const ScoreGroup> range : ranges) {
+    if (count > 0 && !range.empty() && groups[count - 1].positives + range[0].positives == 0) {
+      groups[count - 1].negatives += range[0].negatives;
+      range = range.subspan(1);
+    }
+    if (!range.empty()) std::memmove(&groups[count], range.data(), range.size_bytes());
+    count += range.size();
   }
+  groups.resize(count);
+  // Heavy ties leave most of the room unused.
+  if (2 * count < groups.capacity()) groups = BigVector<ScoreGroup>(groups.begin(), groups.end());
   return ScoreSample(std::move(groups));
 }
 
@@ -112,7 +114,7 @@ absl::StatusOr<ScoreSample> ScoreSample::FromCounts(std::span<const double> scor
 }
 
 ScoreSample ScoreSample::WithTiesBroken(bool positives_win) const {
-  std::vector<ScoreGroup> broken;
+  BigVector<ScoreGroup> broken;
   for (const ScoreGroup& group : groups()) {
     const ScoreGroup positives{group.score, group.positives, 0};
     const ScoreGroup negatives{group.score, 0, group.negatives};

@@ -38,7 +38,7 @@ class ScoreSample : public Tally {
 
  private:
   explicit ScoreSample(Tally tally) : Tally(std::move(tally)) {}
-  explicit ScoreSample(std::vector<ScoreGroup> groups) : Tally(std::move(groups)) {}
+  explicit ScoreSample(BigVector<ScoreGroup> groups) : Tally(std::move(groups)) {}
 
   template <typename ScoreOf, typename IsPositive>
   static absl::StatusOr<ScoreSample> Sort(size_t size, ScoreOf score_of, IsPositive is_positive,

@@ -6,7 +6,7 @@
 
 namespace rankbound {
 
-Tally::Tally(std::vector<ScoreGroup> groups) : groups_(std::move(groups)) {
+Tally::Tally(BigVector<ScoreGroup> groups) : groups_(std::move(groups)) {
   for (const ScoreGroup& group : groups_) {
     positive_mass_ += group.positives;
     negative_mass_ += group.negatives;
@@ -25,7 +25,7 @@ absl::StatusOr<Tally> Tally::FromWeights(std::span<const double> scores,
   const std::vector<uint32_t> order = AscendingOrder(scores);
   RB_RETURN_IF_ERROR(work.Check());
 
-  std::vector<ScoreGroup> groups;
+  BigVector<ScoreGroup> groups;
   for (size_t place = 0; place < order.size();) {
     ScoreGroup group{.score = scores[order[place]] + 0.0};
     for (; place < order.size() && scores[order[place]] == group.score; ++place) {

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/big_vector.h"
 #include "core/base/work.h"
 
 namespace rankbound {
@@ -37,10 +37,10 @@ class Tally {
   double negative_mass() const { return negative_mass_; }
 
  protected:
-  explicit Tally(std::vector<ScoreGroup> groups);
+  explicit Tally(BigVector<ScoreGroup> groups);
 
   // Adds a group above all others, keeping runs of negatives merged.
-  static void Append(const ScoreGroup& group, std::vector<ScoreGroup>& groups) {
+  static void Append(const ScoreGroup& group, BigVector<ScoreGroup>& groups) {
     if (group.positives == 0 && !groups.empty() && groups.back().positives == 0) {
       groups.back().negatives += group.negatives;
     } else if (group.positives > 0 || group.negatives > 0) {
@@ -49,7 +49,7 @@ class Tally {
   }
 
  private:
-  std::vector<ScoreGroup> groups_;
+  BigVector<ScoreGroup> groups_;
   double positive_mass_ = 0;
   double negative_mass_ = 0;
 };

@@ -18,10 +18,12 @@ h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem; break-after: avoid; }
 .good { border-color: #0a7a55; background: #edf8f2; }
 .bad { border-color: #b3261e; background: #fdf0ee; }
 .unsure { border-color: #a86a00; background: #fdf6e6; }
-table { border-collapse: collapse; width: 100%; margin: .6rem 0; font-variant-numeric: tabular-nums; }
+table { border-collapse: collapse; width: 100%; margin: .6rem 0; font-size: .9em;
+        font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: .25rem .7rem .25rem 0;
          border-bottom: 1px solid #d9dee4; }
 th { overflow-wrap: normal; }
+.short { white-space: nowrap; }
 th[scope=row] { width: 11rem; }
 tr, li, figure { break-inside: avoid; }
 figure { margin: .8rem 0; }
@@ -40,6 +42,12 @@ svg { width: 100%; font-size: 12px; fill: #1b1f24; }
 
 std::string Element(std::string_view tag, std::string_view text) {
   return fmt::format("<{0}>{1}</{0}>", tag, EscapeHtml(text));
+}
+
+// A number or a range must not break across lines, while a long name may.
+std::string Cell(std::string_view text) {
+  if (text.size() > 22) return Element("td", text);
+  return "<td class=\"short\">" + EscapeHtml(text) + "</td>";
 }
 
 std::string FigureOf(const std::string& svg, std::string_view caption) {
@@ -88,7 +96,7 @@ void Page::Table(const Rows& all_rows) {
   for (const std::vector<std::string>& row : rows) {
     const bool is_header = &row == &rows.front();
     html_ += is_header ? "<thead><tr>" : "<tr>";
-    for (const std::string& cell : row) html_ += Element(is_header ? "th" : "td", cell);
+    for (const std::string& cell : row) html_ += is_header ? Element("th", cell) : Cell(cell);
     html_ += is_header ? "</tr></thead>\n" : "</tr>\n";
   }
   html_ += "</table>\n";

@@ -51,15 +51,15 @@ std::string VerdictSentence(const Response& response, const std::string& claim,
   const std::string lower = RoundedDown(gate.from_below().lower(), DecimalsOf(response));
   const std::string upper = RoundedUp(gate.from_above().upper(), DecimalsOf(response));
   if (response.verdict() == v1::VERDICT_PASS) {
-    return fmt::format(" PASS: with {} confidence {} (one-sided bound {}).", confidence, claim,
+    return fmt::format("\nPASS: with {} confidence {} (one-sided bound {}).", confidence, claim,
                        lower);
   }
   if (response.verdict() == v1::VERDICT_FAIL) {
-    return fmt::format(" FAIL: with {} confidence {} (one-sided bound {}).", confidence, denial,
+    return fmt::format("\nFAIL: with {} confidence {} (one-sided bound {}).", confidence, denial,
                        upper);
   }
   std::string text = fmt::format(
-      " INCONCLUSIVE: these rows neither show nor rule out that {} (one-sided bounds {} and {}).",
+      "\nINCONCLUSIVE: these rows neither show nor rule out that {} (one-sided bounds {} and {}).",
       claim, lower, upper);
   if (gate.has_fresh_sample()) {
     text += fmt::format(

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/base/big_vector.h"
 #include "core/base/digest.h"
 #include "core/base/status.h"
 #include "core/table/labels.h"
@@ -81,6 +82,7 @@ absl::Status ArrayRows::Append(std::string_view bytes, std::vector<T>& column,
     const size_t capacity = size <= promised_rows_ ? promised_rows_ : std::max(size, 2 * start);
     RB_RETURN_IF_ERROR(work_.Reserve((capacity - column.capacity()) * sizeof(T), "the arrays"));
     column.reserve(capacity);
+    AdviseHugePages(column.data(), capacity * sizeof(T));
   }
   column.resize(size);
   std::memcpy(column.data() + start, bytes.data(), bytes.size());
