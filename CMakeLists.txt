@@ -5,6 +5,7 @@ project(rankbound VERSION 0.1.0 LANGUAGES C CXX
 option(RANKBOUND_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(RANKBOUND_CORE_ONLY "Build the mathematics without gRPC" OFF)
 option(RANKBOUND_WERROR "Treat compiler warnings as errors" OFF)
+set(RANKBOUND_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/layer.cmake)
 

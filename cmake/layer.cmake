@@ -13,6 +13,13 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+if(RANKBOUND_SANITIZE)
+  # NDEBUG stays: Debian's protobuf and Abseil were built with it, and their headers must agree.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=${RANKBOUND_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${RANKBOUND_SANITIZE})
+endif()
+
 function(rankbound_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC

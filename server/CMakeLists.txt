@@ -26,12 +26,17 @@ add_custom_command(OUTPUT ${stored_code}
   DEPENDS ${stored_proto})
 set_source_files_properties(${stored_code} PROPERTIES COMPILE_OPTIONS -w)
 
+# What the linter needs of a build.
+add_custom_target(rankbound_generated DEPENDS ${health_code} ${stored_code})
+add_dependencies(rankbound_generated rankbound_proto)
+
 # All but HTTP: this much also runs inside the rankbound command.
 rankbound_add_layer(server app jobs report rpc store)
 target_sources(rankbound_server PRIVATE ${health_code} ${stored_code})
 # The adapters only pass calls along, and are slow to optimise.
 file(GLOB adapters CONFIGURE_DEPENDS rpc/*_service.cc http/*_routes.cc)
 set_source_files_properties(${adapters} ${health_code} PROPERTIES COMPILE_OPTIONS -O0)
+add_dependencies(rankbound_server rankbound_generated)
 target_include_directories(rankbound_server SYSTEM PRIVATE ${generated})
 target_compile_definitions(rankbound_server PUBLIC
   $<BUILD_INTERFACE:RANKBOUND_VERSION="${PROJECT_VERSION}">)

@@ -28,12 +28,15 @@ function(rankbound_add_tests root)
   endforeach()
 endfunction()
 
-# One program a file: tests/benchmarks/sort_benchmark.cc becomes sort_benchmark.
+# One program a file: tests/benchmarks/sort_benchmark.cc becomes sort_benchmark, a part of the target
+# "benchmarks".
 function(rankbound_add_programs directory)
+  add_custom_target(${directory})
   file(GLOB sources CONFIGURE_DEPENDS ${directory}/*.cc)
   foreach(source IN LISTS sources)
     get_filename_component(target ${source} NAME_WE)
     add_executable(${target} EXCLUDE_FROM_ALL ${source})
+    add_dependencies(${directory} ${target})
     rankbound_configure(${target})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(${target} PRIVATE rankbound::test_support ${ARGN})
@@ -47,4 +50,5 @@ if(NOT RANKBOUND_CORE_ONLY)
   rankbound_add_tests(server rankbound::server)
   rankbound_add_tests(client rankbound::client rankbound::server)
   rankbound_add_programs(benchmarks benchmark::benchmark rankbound::client rankbound::server)
+  add_subdirectory(fuzz)
 endif()

@@ -10,7 +10,7 @@ Connection Connection::To(const std::string& address, CallOptions options,
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2000);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
   // gRPC's own retries would keep a copy of every message of a stream.
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   const auto credentials = tls.has_value()

@@ -78,6 +78,7 @@ absl::Status Connection::Query(const char* sql, Values values,
     if (Bind(statement, ++index, value) != SQLITE_OK) return LastError();
   }
   int result = SQLITE_OK;
+  errno = 0;
   while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
     RB_RETURN_IF_ERROR(visit(SqlRow(statement)));
   }
@@ -99,7 +100,8 @@ bool Connection::InTransaction() const { return sqlite3_get_autocommit(handle_) 
 
 absl::Status Connection::LastError() const {
   const int code = sqlite3_errcode(handle_);
-  const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(handle_) : 0;
+  // sqlite3_system_errno is not set when it is a commit that fails.
+  const int cause = code == SQLITE_IOERR ? errno : 0;
   if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG) {
     return ResourceExhausted(
         "the server's disk is full, so this change was not stored; everything acknowledged "

@@ -96,7 +96,8 @@ class Server:
         assert self.stop() == 0, self.log.read_text()
 
     def channel(self):
-        return grpc.insecure_channel(self.address, [("grpc.max_receive_message_length", -1)])
+        options = {"grpc.max_receive_message_length": -1, "grpc.use_local_subchannel_pool": 1}
+        return grpc.insecure_channel(self.address, list(options.items()))
 
     def http(self, method, path, body=None, headers=None, status=200, context=None):
         """A dict goes as JSON, bytes as a file. Returns parsed JSON, or else text."""

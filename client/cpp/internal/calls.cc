@@ -11,10 +11,11 @@ absl::Status FromGrpc(const grpc::Status& status) {
   return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
 }
 
-absl::Status Retry(const CallOptions& options, Length length,
+absl::Status Retry(const Connection& connection, Length length,
                    absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
                    absl::FunctionRef<bool()> restart) {
   using Clock = std::chrono::system_clock;
+  const CallOptions& options = connection.options;
   auto timeout = options.timeout;
   if (!timeout.has_value() && length == Length::kShort) timeout = std::chrono::minutes(1);
   const auto deadline = timeout.has_value() ? Clock::now() + *timeout : Clock::time_point::max();
@@ -29,7 +30,10 @@ absl::Status Retry(const CallOptions& options, Length length,
         Clock::now() + pause >= deadline || !restart()) {
       return status;
     }
-    std::this_thread::sleep_for(pause);
+    const auto next_try = Clock::now() + pause;
+    // A channel only reconnects while a thread waits on it.
+    if (connection.channel) connection.channel->WaitForConnected(next_try);
+    std::this_thread::sleep_until(next_try);
     pause = std::min(2 * pause, std::chrono::milliseconds(5000));
   }
 }

@@ -22,9 +22,15 @@ absl::Status FromGrpc(const grpc::Status& status);
 
 // Makes `attempt` until it gives anything but UNAVAILABLE, attempts run out or `restart` refuses.
 absl::Status Retry(
-    const CallOptions& options, Length length,
+    const Connection& connection, Length length,
     absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
     absl::FunctionRef<bool()> restart = [] { return true; });
+
+inline absl::Status Retry(const CallOptions& options, Length length,
+                          absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
+                          absl::FunctionRef<bool()> restart) {
+  return Retry(Connection{nullptr, options}, length, attempt, restart);
+}
 
 std::string NewRequestId();
 
@@ -41,7 +47,7 @@ absl::StatusOr<Response> Unary(const Connection& connection, Length length,
                                const Request& request) {
   Stub stub(connection.channel);
   Response response;
-  const absl::Status status = Retry(connection.options, length, [&](grpc::ClientContext& context) {
+  const absl::Status status = Retry(connection, length, [&](grpc::ClientContext& context) {
     return FromGrpc((stub.*method)(&context, request, &response));
   });
   if (!status.ok()) return status;
@@ -93,7 +99,7 @@ absl::StatusOr<Response> ClientStreaming(
     status.Update(FromGrpc(writer->Finish()));
     return status;
   };
-  const absl::Status status = Retry(connection.options, Length::kGrowsWithData, attempt, restart);
+  const absl::Status status = Retry(connection, Length::kGrowsWithData, attempt, restart);
   if (!status.ok()) return status;
   return response;
 }
@@ -129,7 +135,7 @@ absl::Status ServerStreaming(
     status.Update(FromGrpc(reader->Finish()));
     return status;
   };
-  return Retry(connection.options, Length::kGrowsWithData, attempt, restart);
+  return Retry(connection, Length::kGrowsWithData, attempt, restart);
 }
 
 template <typename Request>

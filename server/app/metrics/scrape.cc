@@ -101,7 +101,8 @@ absl::Status AddModelMetrics(const Backend& backend, MetricSet& metrics) {
       continue;
     }
     metrics.Add("model_auc_lower_bound", "The certified lower bound on a stored model's AUC.",
-                {{"model", std::string(IdOf(model.name()))}},
+                {{"model", std::string(IdOf(model.name()))},
+                 {"imported", model.certificate_imported() ? "true" : "false"}},
                 model.certificate().auc_lower_bound());
   }
   return absl::OkStatus();

@@ -1,0 +1,115 @@
+import json
+import socket
+import subprocess
+import time
+import urllib.parse
+import urllib.request
+
+import pytest
+import yaml
+
+from support import programs
+from support.programs import DATA, ROOT
+
+DEPLOY = ROOT / "deploy"
+DASHBOARD = json.loads((DEPLOY / "grafana" / "dashboards" / "rankbound.json").read_text())
+TOKEN = "dashboard-token-0123456789"
+ODD_SEGMENT = 'a "b"\\\n{c}'
+
+
+@pytest.fixture
+def busy_server(start_server, rankbound):
+    """Has a model, an empty monitor, and one whose alarm is on."""
+    server = start_server()
+    table = DATA / "uci" / "ionosphere.csv"
+    flags = ("--label", "Class", "--positive", "good", "--learner", "svm", "--kernel", "linear")
+    rankbound("train", table, *flags, *server.flags)
+    server.http("POST", "/v1/monitors", {"monitor_id": "empty"})
+    server.http("POST", "/v1/monitors?monitor_id=fraud&floor=0.9&max_segments=2")
+    rows = range(3000)
+    batch = {
+        "scores": [at * 7919 % 1009 for at in rows],
+        "labels": [at % 3 == 0 for at in rows],
+        "times": [1_700_000_000 + 3 * at for at in rows],
+        "segments": [ODD_SEGMENT for _ in rows],
+    }
+    server.http("POST", "/v1/monitors/fraud:append", batch)
+    return server
+
+
+def test_promtool_passes_the_metrics_and_the_rules(busy_server):
+    metrics = busy_server.http("GET", "/metrics")
+    subprocess.run(["promtool", "check", "metrics"], input=metrics, text=True, check=True)
+    assert "nan" not in metrics.lower().split() and 'auc{monitor="empty"}' not in metrics
+    rules = DEPLOY / "prometheus" / "rules_test.yml"
+    subprocess.run(["promtool", "test", "rules", rules], check=True)
+
+
+def test_the_dashboard_uses_the_provisioned_data_source():
+    provisioned = DEPLOY / "grafana" / "provisioning" / "datasources" / "prometheus.yml"
+    (source,) = yaml.safe_load(provisioned.read_text())["datasources"]
+    targets = [target for panel in DASHBOARD["panels"] for target in panel["targets"]]
+    users = [*DASHBOARD["panels"], *targets, *DASHBOARD["templating"]["list"]]
+    assert {user["datasource"]["uid"] for user in users} == {source["uid"]}
+    assert "__inputs" not in DASHBOARD
+
+
+@pytest.fixture
+def prometheus(busy_server, start_server, tmp_path):
+    """Queries a real Prometheus that has the shipped configuration, on other addresses."""
+    busy_server.stop()
+    server = start_server(env={"RANKBOUND_READ_TOKEN": TOKEN})
+    (tmp_path / "token").write_text(TOKEN)
+    config = yaml.safe_load((DEPLOY / "prometheus" / "prometheus.yml").read_text())
+    config["global"] = {"scrape_interval": "200ms", "evaluation_interval": "200ms"}
+    config["rule_files"] = [str(DEPLOY / "prometheus" / name) for name in config["rule_files"]]
+    (job,) = config["scrape_configs"]
+    job["static_configs"][0]["targets"] = [server.http_address]
+    job["authorization"]["credentials_file"] = str(tmp_path / "token")
+    (tmp_path / "prometheus.yml").write_text(yaml.safe_dump(config))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+
+    def query(expression):
+        url = f"http://{address}/api/v1/query?" + urllib.parse.urlencode({"query": expression})
+        with urllib.request.urlopen(url) as response:
+            return json.load(response)["data"]["result"]
+
+    command = ["prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=series"]
+    with subprocess.Popen([*command, f"--web.listen-address={address}"], cwd=tmp_path) as process:
+        try:
+            for _ in range(600):
+                time.sleep(0.1)
+                try:
+                    if query("count_over_time(rankbound_calls_total[1m]) > 3"):
+                        break
+                except OSError:
+                    assert process.poll() is None
+            yield query
+        finally:
+            process.terminate()
+
+
+def test_prometheus_answers_every_query_of_the_dashboard(prometheus):
+    for panel in DASHBOARD["panels"]:
+        for target in panel["targets"]:
+            expression = target["expr"].replace("$monitor", "fraud")
+            series = prometheus(expression.replace("$__rate_interval", "1m"))
+            assert series and all(each["value"][1] != "NaN" for each in series), expression
+
+    def labels(expression, name):
+        return {each["metric"][name] for each in prometheus(expression)}
+
+    (variable,) = DASHBOARD["templating"]["list"]
+    metric, label = variable["query"].removeprefix("label_values(").removesuffix(")").split(", ")
+    assert labels(metric, label) == {"empty", "fraud"}
+    assert labels('rankbound_monitor_alarm{segment!=""}', "segment") == {ODD_SEGMENT}
+    assert labels('ALERTS{alertstate="firing"}', "alertname") == {"RankboundAucBelowFloor"}
+
+
+def test_the_monitor_demo_fires_only_after_the_fall():
+    env = programs.environment({"RANKBOUND_BUILD": str(programs.BUILD)})
+    demo = ["tools/demo_monitor.sh", "0"]
+    output = subprocess.check_output(demo, cwd=ROOT, env=env, stdin=subprocess.DEVNULL, text=True)
+    before, after = output.split("The model breaks here")
+    assert "No alarm" in before and "ALARM" not in before and "ALARM since" in after

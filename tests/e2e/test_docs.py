@@ -1,0 +1,81 @@
+"""Holds the manual to the product."""
+
+import re
+import subprocess
+
+import pytest
+import yaml
+
+from support import programs
+from support.programs import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def shown_commands(page):
+    """Each `$` line of the page's console blocks, with the output shown under it."""
+    blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.S | re.M)
+    for step in re.split(r"^\$ ", "".join(blocks), flags=re.M)[1:]:
+        command, *output = step.replace("\\\n", " ").splitlines()
+        yield command, output
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(shown_commands(page))], ids=lambda page: page.name
+)
+def test_commands_print_what_the_page_shows(page, tmp_path):
+    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    (tmp_path / "build").symlink_to(programs.BUILD)
+    env = programs.environment()
+    env["PATH"] = f"{programs.BUILD}:{env['PATH']}"
+    for command, output in shown_commands(page):
+        done = subprocess.run(
+            ["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True
+        )
+        printed = " ".join((done.stdout + done.stderr).split())
+        assert done.returncode in (0, 1), f"{command}\n{printed}"
+        for piece in (piece for line in output for piece in line.split("...")):
+            assert " ".join(piece.split()) in printed, f"{command}\n{done.stdout}{done.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:|#)([^)#\s]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def server_help():
+    return subprocess.check_output([programs.BUILD / "rankbound-server", "--help"], text=True)
+
+
+def test_every_flag_is_in_the_manual(rankbound):
+    manual = "".join(page.read_text() for page in PAGES)
+
+    def helps(*command):
+        text = rankbound(*command, "--help").stdout
+        yield text
+        for name in re.findall(r"^  ([a-z-]+) ", text.partition("Subcommands:")[2], re.M):
+            yield from helps(*command, name)
+
+    flags = set(re.findall(r"^  (--[a-z-]+)", "".join([server_help(), *helps()]), re.M))
+    assert len(flags) > 50
+    assert {flag for flag in flags if not re.search(f"{flag}(?![a-z-])", manual)} <= {"--version"}
+
+
+@pytest.mark.parametrize("name", ["stateful", "stateless"])
+def test_a_kubernetes_manifest_agrees_with_itself_and_the_server(name, start_server):
+    service, workload = yaml.safe_load_all((ROOT / f"deploy/kubernetes/{name}.yaml").read_text())
+    pod = workload["spec"]["template"]
+    assert service["spec"]["selector"] == workload["spec"]["selector"]["matchLabels"]
+    assert service["spec"]["selector"] == pod["metadata"]["labels"]
+    (container,) = pod["spec"]["containers"]
+    ports = {port["name"]: port["containerPort"] for port in container["ports"]}
+    assert {port["targetPort"] for port in service["spec"]["ports"]} == ports.keys()
+    for transport, port in ports.items():
+        assert f"RANKBOUND_{transport.upper()}=0.0.0.0:{port}" in (ROOT / "Dockerfile").read_text()
+    env = {variable["name"]: variable["value"] for variable in container["env"]}
+    assert all(variable in server_help() for variable in env)
+    server = start_server(env=env)
+    assert server.data.exists() == ("volumeMounts" in container)
+    for probe in ("readinessProbe", "livenessProbe"):
+        server.http("GET", container[probe]["httpGet"]["path"])
