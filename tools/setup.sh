@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Installs what the commands of ./dev need. Sourced by ./dev.
+
+say() { printf '== %s\n' "$*" >&2; }
+fail() {
+  printf 'dev: %s\n' "$*" >&2
+  exit 1
+}
+as_root() { if [[ $EUID -eq 0 ]]; then "$@"; else sudo "$@"; fi; }
+
+apt_get() {
+  if [[ -z ${apt_is_fresh-} ]]; then as_root apt-get update -qq; fi
+  apt_is_fresh=1
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -y -o Dpkg::Use-Pty=0 "$@"
+}
+
+need_packages() {
+  if [[ -n ${RANKBOUND_SKIP_SETUP-} ]]; then return; fi
+  if ! command -v apt-get >/dev/null; then
+    printf 'This system has no apt. Install the equivalents of these Debian 12 packages:\n\n'
+    printf '%s\n' "$*" | fold -s -w 96 | sed 's/^/  /'
+    printf '\nThen run this again with RANKBOUND_SKIP_SETUP=1.\n'
+    exit 1
+  fi >&2
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  if ((${#missing[@]} > 0)); then
+    say "Installing ${missing[*]}"
+    apt_get install --no-install-recommends "${missing[@]}" >/dev/null
+  fi
+}
+
+# Takes the names of lists in tools/packages.
+need() {
+  local list packages=()
+  for list in "$@"; do mapfile -t -O "${#packages[@]}" packages <"tools/packages/$list.txt"; done
+  need_packages "${packages[@]}"
+}
+
+# Unpacked and not installed: the package would start a Prometheus daemon on this machine.
+need_prometheus() {
+  PATH=$PATH:$PWD/.cache/prometheus/usr/bin
+  if command -v promtool >/dev/null; then return; fi
+  command -v apt-get >/dev/null || fail "install Prometheus, with promtool"
+  say "Unpacking Prometheus into .cache"
+  apt_get check
+  mkdir -p .cache/prometheus
+  (cd .cache/prometheus && apt-get -qq -o APT::Sandbox::User=root download prometheus &&
+    dpkg-deb -x prometheus_*.deb . && rm prometheus_*.deb)
+}
+
+need_node_tools() {
+  command -v npm >/dev/null || need_packages npm
+  if ! cmp -s tools/package.json tools/node_modules/.installed; then
+    say "Installing the linters of tools/package.json"
+    npm install --prefix tools --no-package-lock --no-audit --no-fund --loglevel=error
+    cp tools/package.json tools/node_modules/.installed
+  fi
+  PATH=$PWD/tools/node_modules/.bin:$PATH
+}
+
+need_conda() {
+  export RANKBOUND_CONDA=${RANKBOUND_CONDA:-$PWD/.cache/conda}
+  if [[ -x $RANKBOUND_CONDA/bin/python ]]; then return; fi
+  command -v micromamba >/dev/null ||
+    fail "this needs micromamba, or RANKBOUND_CONDA set to an environment with" \
+      "the conda-forge packages of tools/packages/conda.txt"
+  say "Installing tools/packages/conda.txt from conda-forge"
+  micromamba create -y -q -p "$RANKBOUND_CONDA" -c conda-forge -f tools/packages/conda.txt
+}
