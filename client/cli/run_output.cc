@@ -3,45 +3,18 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
+
 #include "client/cli/certificate_output.h"
 #include "client/cli/failure.h"
 #include "client/cli/output.h"
 #include "client/cpp/training_client.h"
+#include "proto/text/settings_flags.h"
 
 namespace rankbound::cli {
 namespace {
-
-std::string AsTyped(const std::string& name) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}});
-}
-
-// The flags that give these settings.
-std::string SettingsAsFlags(const v1::Settings& settings) {
-  using google::protobuf::FieldDescriptor;
-  const google::protobuf::Reflection& reflection = *v1::Settings::GetReflection();
-  std::vector<const FieldDescriptor*> fields;
-  reflection.ListFields(settings, &fields);
-  std::vector<std::string> flags;
-  for (const FieldDescriptor* field : fields) {
-    std::string value;
-    if (field->type() == FieldDescriptor::TYPE_ENUM) {
-      const size_t prefix = field->enum_type()->value(0)->name().rfind('_') + 1;
-      value = AsTyped(reflection.GetEnum(settings, field)->name().substr(prefix));
-    } else if (field->type() == FieldDescriptor::TYPE_DOUBLE) {
-      value = fmt::format("{:.4g}", reflection.GetDouble(settings, field));
-    } else if (field->type() == FieldDescriptor::TYPE_INT32) {
-      value = std::to_string(reflection.GetInt32(settings, field));
-    } else if (field->type() == FieldDescriptor::TYPE_BOOL) {
-      value = reflection.GetBool(settings, field) ? "true" : "false";
-    } else {
-      value = reflection.GetString(settings, field);
-    }
-    flags.push_back(fmt::format("--{} {}", AsTyped(field->name()), value));
-  }
-  return fmt::to_string(fmt::join(flags, " "));
-}
 
 void DrawProgress(const v1::Run& run) {
   constexpr int kWidth = 30;
@@ -55,7 +28,7 @@ void DrawProgress(const v1::Run& run) {
 
 std::string StateInWords(const v1::Run& run) {
   const std::string& name = v1::RunState_Name(run.state());
-  return AsTyped(name.substr(name.rfind('_') + 1));
+  return absl::AsciiStrToLower(name.substr(name.rfind('_') + 1));
 }
 
 v1::Run FollowRun(const std::string& name, Session& session) {
@@ -84,7 +57,8 @@ void PrintRun(const v1::Run& run, const Session& session) {
   std::vector<std::vector<std::string>> rows = {
       {"learner", fit.description()},
       {"settings", SettingsAsFlags(fit.settings())},
-      {"fit", fmt::format("{} rows, {} iterations, {}", fit.training_rows(), fit.iterations(),
+      {"fit", fmt::format("{} rows, {} iteration{}, {}", fit.training_rows(), fit.iterations(),
+                          fit.iterations() == 1 ? "" : "s",
                           fit.converged() ? "converged" : "not converged")}};
   if (run.trials_size() > 1) {
     rows.push_back({"tuning", fmt::format("best of {} candidates, on the training rows only",

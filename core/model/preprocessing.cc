@@ -10,7 +10,6 @@ namespace rankbound {
 namespace {
 
 constexpr size_t kRowsForStatistics = 8192;
-constexpr size_t kMostCategories = 100;
 constexpr double kOutlierShare = 0.005;
 constexpr double kClipDeviations = 8;
 // Squares of cells between these neither overflow nor vanish.
@@ -84,16 +83,21 @@ std::vector<Feature> NumberFeatures(const Column& column, std::span<const uint32
 
 std::vector<Feature> CategoryFeatures(const Column& column, std::span<const uint32_t> rows) {
   std::vector<uint32_t> counts(column.values.size());
+  size_t distinct = 0;
   for (const uint32_t row : rows) {
-    if (column.codes[row] != Column::kMissing) ++counts[column.codes[row]];
+    if (column.codes[row] != Column::kMissing) distinct += counts[column.codes[row]]++ == 0;
   }
+  // Where most cells differ, a value seen once is unlikely to be seen again.
+  const uint32_t least = 2 * distinct > rows.size() ? 2 : 1;
   // Ties go by the text: a value's code depends on rows that may be held out.
   std::vector<std::pair<int64_t, std::string_view>> ranked;
   for (size_t code = 0; code < counts.size(); ++code) {
-    if (counts[code] >= 2) ranked.emplace_back(-int64_t{counts[code]}, column.values[code]);
+    if (counts[code] >= least) ranked.emplace_back(-int64_t{counts[code]}, column.values[code]);
   }
   std::sort(ranked.begin(), ranked.end());
-  ranked.resize(std::min(ranked.size(), kMostCategories));
+  // Features are dense, so a long table affords fewer.
+  const size_t affordable = std::clamp<size_t>(20'000'000 / column.size(), 50, 1000);
+  ranked.resize(std::min(ranked.size(), affordable));
   std::vector<Feature> features;
   for (const auto& [count, value] : ranked) {
     features.push_back(

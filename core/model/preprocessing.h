@@ -21,7 +21,7 @@ enum class Scaling {
 
 // Chooses the features from the cells of `rows`, and looks at no other cell. A number column gives
 // one feature, with the median for missing cells, and a second that marks them if there are any.
-// A text column gives one for each of its commonest values that occurs twice or more.
+// A text column gives one for each of its commonest values.
 absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns,
                                                  std::span<const uint32_t> rows, Scaling scaling,
                                                  Work& work);

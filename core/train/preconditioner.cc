@@ -37,7 +37,8 @@ WeightedRows RowsByCurvature(std::span<const float> curvatures, size_t draws) {
 absl::StatusOr<Preconditioner> Preconditioner::Create(FeatureView x,
                                                       std::span<const float> curvatures,
                                                       double regularization, Work& work) {
-  const bool dense = x.width <= kWidestDenseHessian;
+  // With few rows, iterations cost less than the factorisation would.
+  const bool dense = x.width <= std::clamp<size_t>(x.rows, 400, kWidestDenseHessian);
   const WeightedRows picked = RowsByCurvature(curvatures, 1024 + (dense ? 3 * x.width : 0));
   RB_ASSIGN_OR_RETURN(FeatureMatrix sample, FeatureMatrix::Select(x, picked.rows, work));
   const auto row_of = [&](size_t place) {

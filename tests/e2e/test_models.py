@@ -1,7 +1,9 @@
 """Model files: scoring with them, importing, certifying and verifying."""
 
 import copy
+import hashlib
 import json
+import struct
 
 import numpy as np
 import pytest
@@ -127,6 +129,22 @@ def test_verify_passes_a_reformatted_file_and_fails_on_changed_data(rankbound, m
     done = rankbound("verify", model_file(trained), "-", stdin=changed, status=1)
     assert "data is not" in done.stdout
     assert "no certificate" in rankbound("verify", model_file(), RADAR[0], status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["linear", "rbf-all-rows", "rank-ascent", "trees"])
+def test_a_file_of_the_first_version_still_opens_and_verifies(rankbound, name):
+    """Never regenerate these files: users hold others like them."""
+    rankbound("verify", programs.DATA / "models" / f"v1-{name}.json", RADAR[0])
+
+
+def test_the_models_digest_is_laid_out_as_documented(rankbound, model_file):
+    def numbers(*values):
+        return struct.pack(f"<{len(values)}d", *values)
+
+    features = (numbers(1) + name + numbers(0, 0, 0, 0, 0, 0, 1, 1e15) for name in (b"a", b"b"))
+    layout = numbers(2) + b"".join(features) + numbers(0, 0, 0, 2, 0.6, 0.8, 0)
+    shown = rankbound("model", "show", model_file(), "--json").json()
+    assert shown["digest"] == "sha256:" + hashlib.sha256(layout).hexdigest()
 
 
 def test_verify_reads_the_data_as_training_did(rankbound):

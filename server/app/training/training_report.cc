@@ -4,6 +4,7 @@
 
 #include "core/base/rounding.h"
 #include "core/interval/roc_band.h"
+#include "proto/text/settings_flags.h"
 #include "server/report/page.h"
 
 namespace rankbound::server {
@@ -78,7 +79,7 @@ std::string TrainingReport(const v1::Run& run, const Certified& certified) {
   page.List("Assumptions", {certificate.assumptions().begin(), certificate.assumptions().end()});
   page.Heading("Model and input");
   page.Facts({{"Model", run.fit().description()},
-              {"Settings", run.fit().settings().ShortDebugString()},
+              {"Settings", SettingsAsFlags(run.fit().settings())},
               {"Solver", fmt::format("{} iterations on {} rows, {}", run.fit().iterations(),
                                      WithCommas(run.fit().training_rows()),
                                      run.fit().converged() ? "converged" : "not converged")},

@@ -36,8 +36,8 @@ TEST(PreprocessingTest, StandardisesFillsAndMarksMissingCells) {
               ElementsAre(2, 0, -1, 1, 8, 0));
 }
 
-TEST(PreprocessingTest, MatchesCategoriesByTextAndIgnoresRareAndUnseenOnes) {
-  EXPECT_THAT(FittedCells(TextColumn("a", {"x", "y", "y", "x", "y", "rare"}),
+TEST(PreprocessingTest, MatchesCategoriesByTextAndIgnoresUnseenAndIdLikeOnes) {
+  EXPECT_THAT(FittedCells(TextColumn("a", {"x", "y", "y", "x", "y", "one", "two", "three"}),
                           TextColumn("a", {"new", "x", "", "y"}), Scaling::kStandard),
               ElementsAre(0, 0, 0, 1, 0, 0, 1, 0));
 }

@@ -1,0 +1,44 @@
+#include "proto/text/settings_flags.h"
+
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+
+namespace rankbound {
+namespace {
+
+std::string AsTyped(const std::string& name) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}});
+}
+
+}  // namespace
+
+std::string SettingsAsFlags(const v1::Settings& settings) {
+  using google::protobuf::FieldDescriptor;
+  const google::protobuf::Reflection& reflection = *v1::Settings::GetReflection();
+  std::vector<const FieldDescriptor*> fields;
+  reflection.ListFields(settings, &fields);
+  std::vector<std::string> flags;
+  for (const FieldDescriptor* field : fields) {
+    std::string value;
+    if (field->type() == FieldDescriptor::TYPE_ENUM) {
+      const size_t prefix = field->enum_type()->value(0)->name().rfind('_') + 1;
+      value = AsTyped(reflection.GetEnum(settings, field)->name().substr(prefix));
+    } else if (field->type() == FieldDescriptor::TYPE_DOUBLE) {
+      value = fmt::format("{:.4g}", reflection.GetDouble(settings, field));
+    } else if (field->type() == FieldDescriptor::TYPE_INT32) {
+      value = std::to_string(reflection.GetInt32(settings, field));
+    } else if (field->type() == FieldDescriptor::TYPE_BOOL) {
+      value = reflection.GetBool(settings, field) ? "true" : "false";
+    } else {
+      value = reflection.GetString(settings, field);
+    }
+    flags.push_back(fmt::format("--{} {}", AsTyped(field->name()), value));
+  }
+  return fmt::to_string(fmt::join(flags, " "));
+}
+
+}  // namespace rankbound
