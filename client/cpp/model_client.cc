@@ -70,7 +70,7 @@ absl::Status ModelClient::Predict(
     status.Update(internal::FromGrpc(stream->Finish()));
     return status;
   };
-  return internal::Retry(connection_.options, Length::kGrowsWithData, attempt,
+  return internal::Retry(connection_, Length::kGrowsWithData, attempt,
                          [&] { return !received_any && table.Rewind(); });
 }
 

@@ -63,6 +63,8 @@ struct Model {
 
   std::vector<Feature> features;
   std::variant<KernelRanker, TreeRanker> ranker;
+  // Further words that the reader must take as a missing cell, as it did in training.
+  std::vector<std::string> missing_values;
 };
 
 // Refuses a model that could index out of range, loop, or give a score that is not finite. Every

@@ -40,6 +40,17 @@ class CanonicalBytes {
   std::string pending_;
 };
 
+void AddTrees(const std::vector<Tree>& trees, CanonicalBytes& bytes) {
+  bytes.Add(trees.size());
+  for (const Tree& tree : trees) {
+    bytes.Add(tree.nodes.size());
+    for (const TreeNode& node : tree.nodes) {
+      bytes.AddAll(
+          {1.0 * node.feature, node.threshold, 1.0 * node.left, 1.0 * node.right, node.value});
+    }
+  }
+}
+
 }  // namespace
 
 std::string ModelDigest(const Model& model) {
@@ -61,17 +72,10 @@ std::string ModelDigest(const Model& model) {
     bytes.AddList(ranker->landmarks);
     bytes.AddList(ranker->coefficients);
     bytes.AddList(ranker->prior);
-    return bytes.Finish();
+  } else {
+    AddTrees(std::get<TreeRanker>(model.ranker).trees, bytes);
   }
-  const std::vector<Tree>& trees = std::get<TreeRanker>(model.ranker).trees;
-  bytes.Add(trees.size());
-  for (const Tree& tree : trees) {
-    bytes.Add(tree.nodes.size());
-    for (const TreeNode& node : tree.nodes) {
-      bytes.AddAll(
-          {1.0 * node.feature, node.threshold, 1.0 * node.left, 1.0 * node.right, node.value});
-    }
-  }
+  for (const std::string& word : model.missing_values) bytes.AddText(word);
   return bytes.Finish();
 }
 

@@ -48,6 +48,19 @@ def test_predict_matches_columns_by_name_and_keeps_text_as_text(rankbound, model
     assert "line 3" in wrong.stderr
 
 
+def test_predict_warns_of_unknown_categories_and_recalls_missing_values(rankbound):
+    rows = [f"{[row % 9, -999][row % 5 == 0]},{['Rome', 'Oslo'][row % 2]}" for row in range(100)]
+    table = "x,city,label\n" + "".join(f"{row},{int('Rome' in row)}\n" for row in rows)
+    flags = ("--missing-value=-999", "--regularization", "1", "--out", "m.json")
+    rankbound("train", "-", *flags, stdin=table)
+    rankbound("verify", "m.json", "-", stdin=table)
+    new = "x,city\n-999,Rome\nNA,Rome\n1,Bern\n1,ROME\n"
+    answer = rankbound("predict", "m.json", "-", "--json", stdin=new).json()
+    assert answer["scores"][0] == answer["scores"][1] and answer["scores"][2] == answer["scores"][3]
+    (warning,) = answer["warnings"]
+    assert '"ROME", which it knows in another spelling' in warning and warning.endswith(": 2.")
+
+
 def test_predict_streams_more_than_one_message_in_order(rankbound, model_file, server):
     table = "a,b\n" + "".join(f"{5 * row},0\n" for row in range(700_000))
     before = rankbound("model", "list", *server.flags).stdout

@@ -84,7 +84,11 @@ absl::Status CheckEnvelope(const v1::ModelFile& file) {
   if (file.description().size() > kLongestModelText) {
     return InvalidArgument("the model's description is over {} bytes", kLongestModelText);
   }
-  size_t bytes = file.certificate().ByteSizeLong();
+  size_t bytes = 0;
+  for (const std::string& word : file.missing_values()) bytes += 2 + word.size();
+  if (bytes > 8 * kLongestModelText)
+    return InvalidArgument("the model has too many missing_values");
+  bytes = file.certificate().ByteSizeLong();
   for (const v1::TrainingBound& bound : file.training_bounds()) bytes += 2 + bound.ByteSizeLong();
   if (bytes > kLargestCertificate) return InvalidArgument("the model's certificate is too large");
   const v1::Certificate& certificate = file.certificate();
@@ -113,7 +117,7 @@ absl::StatusOr<LoadedModel> ParseModelFile(std::string_view json, Work& work) {
 }
 
 absl::StatusOr<Model> ModelOf(const v1::ModelFile& file) {
-  Model model;
+  Model model{.missing_values = VectorOf(file.missing_values())};
   for (const v1::Feature& feature : file.features()) {
     RB_ASSIGN_OR_RETURN(const FeatureKind kind, kFeatureKindTable.FindOrFirst(feature.kind()));
     model.features.push_back({feature.column(), kind, feature.category(), feature.fill(),
@@ -136,6 +140,7 @@ v1::ModelFile FileOf(const Model& model) {
   v1::ModelFile file;
   file.set_format(kModelFormat);
   file.set_version(kModelVersion);
+  for (const std::string& word : model.missing_values) file.add_missing_values(word);
   for (const Feature& feature : model.features) {
     v1::Feature& message = *file.add_features();
     message.set_column(feature.column);

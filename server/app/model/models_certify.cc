@@ -1,4 +1,5 @@
 #include "core/certify/rademacher.h"
+#include "core/model/unknown_categories.h"
 #include "server/app/common/conversions.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/enum_table.h"
@@ -83,6 +84,7 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   const ModelStore store(backend);
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, store.Load(request.name(), work));
   v1::CertifiedData reading = ReadingOf(request);
+  reading.mutable_options()->mutable_missing_values()->MergeFrom(loaded.file.missing_values());
   if (reading.label().empty()) reading.set_label(loaded.file.label());
   if (reading.positive().empty()) reading.set_positive(loaded.file.positive());
 
@@ -100,6 +102,9 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   *response.mutable_certificate() = std::move(certified.certificate);
   *response.mutable_training_bounds() = std::move(certified.training_bounds);
   response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
+  UnknownCategories unknown(loaded.model);
+  unknown.Count(data.examples.columns);
+  for (const std::string& warning : unknown.Warnings()) response.add_warnings(warning);
   if (reading.subject().empty() && !loaded.file.certificate().data().subject().empty()) {
     response.add_warnings(
         "The model's own certificate went by subject. If subjects repeat in these rows too, this "

@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include "core/model/scoring.h"
+#include "core/model/unknown_categories.h"
 #include "core/table/text.h"
 #include "server/app/model/labelled_data.h"
 #include "server/app/model/model_store.h"
@@ -20,7 +21,12 @@ class Predictor {
  public:
   Predictor(const Model& model, const v1::PredictRequest& request,
             ResponseSink<v1::PredictResponse> send, Work& work)
-      : model_(model), request_(request), wanted_(ColumnsOf(model)), send_(send), work_(work) {}
+      : model_(model),
+        request_(request),
+        wanted_(ColumnsOf(model)),
+        send_(send),
+        work_(work),
+        unknown_(model) {}
 
   absl::StatusOr<std::vector<ColumnRequest>> Select(const Header& header) {
     RB_ASSIGN_OR_RETURN(std::vector<ColumnRequest> requests, RequestsFor(wanted_, header));
@@ -38,11 +44,12 @@ class Predictor {
 
   absl::Status Answer(Table table) {
     for (std::string& warning : table.warnings) answer_.add_warnings(std::move(warning));
-    if (table.row_count == 0) return answer_.warnings().empty() ? absl::OkStatus() : Flush();
+    if (table.row_count == 0) return absl::OkStatus();
     for (size_t index = 0; index < wanted_.size(); ++index) {
       table.columns[index].name = wanted_[index].name;
     }
     const std::span<const Column> columns = table.columns;
+    unknown_.Count(columns.first(wanted_.size()));
     RB_ASSIGN_OR_RETURN(const Work::Lease lease, work_.Borrow(12 * table.row_count, "the scores"));
     RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
                         ScoreRows(model_, columns.first(wanted_.size()),
@@ -52,6 +59,11 @@ class Predictor {
       if (pending_bytes_ >= kAnswerBytes) RB_RETURN_IF_ERROR(Flush());
     }
     return Flush();
+  }
+
+  absl::Status Finish() {
+    for (const std::string& warning : unknown_.Warnings()) answer_.add_warnings(warning);
+    return answer_.warnings().empty() ? absl::OkStatus() : Flush();
   }
 
  private:
@@ -84,6 +96,7 @@ class Predictor {
   const std::vector<WantedColumn> wanted_;
   const ResponseSink<v1::PredictResponse> send_;
   Work& work_;
+  UnknownCategories unknown_;
   v1::PredictResponse answer_;
   std::string csv_;
   size_t pending_bytes_ = 0;
@@ -101,6 +114,8 @@ absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(first.name(), work));
   Predictor predictor(loaded.model, first, send, work);
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend_));
+  for (const std::string& word : loaded.model.missing_values)
+    options.missing_values.push_back(word);
   options.select = [&](const Header& header) { return predictor.Select(header); };
   TableReader reader(std::move(options), backend_.limits.table, work);
   RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::PredictRequest& request) {
@@ -110,7 +125,8 @@ absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
     });
   }));
   RB_ASSIGN_OR_RETURN(Table rest, reader.Finish());
-  return predictor.Answer(std::move(rest));
+  RB_RETURN_IF_ERROR(predictor.Answer(std::move(rest)));
+  return predictor.Finish();
 }
 
 }  // namespace rankbound::server

@@ -90,6 +90,8 @@ absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
                       Train(data.examples, order.settings, order.plan, progress, work));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   DescribeFit(trained, elapsed.count(), run);
+  const auto& missing_values = data.description.options().missing_values();
+  trained.fitted.model.missing_values.assign(missing_values.begin(), missing_values.end());
 
   progress("certifying", kFittingEnds);
   RB_ASSIGN_OR_RETURN(

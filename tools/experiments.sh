@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Runs every experiment and redraws its plot in docs/images. ./dev experiments builds them first.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+for experiment in location_model bound_sizes uci_certificates; do
+  "${PYTHON:-/usr/bin/python3}" "tests/experiments/$experiment.py"
+done
+build/tests/interval_table
+build/tests/monitor_simulation
