@@ -5,10 +5,10 @@ import os
 import subprocess
 import tempfile
 from pathlib import Path
+from statistics import NormalDist
 
 import matplotlib
 import numpy as np
-from scipy.stats import norm
 
 matplotlib.use("Agg")
 matplotlib.rcParams.update({"axes.spines.top": False, "axes.spines.right": False, "font.size": 10})
@@ -45,10 +45,11 @@ class NormalClasses:
         return weights @ self.shift / np.sqrt(weights @ self.covariance @ weights)
 
     def auc(self, weights):
-        return norm.cdf(self.separation(weights) / np.sqrt(2))
+        return NormalDist().cdf(self.separation(weights) / np.sqrt(2))
 
     def roc(self, weights, fpr):
-        return norm.cdf(norm.ppf(fpr) + self.separation(weights))
+        positives = NormalDist(-self.separation(weights))
+        return np.array([positives.cdf(NormalDist().inv_cdf(rate)) for rate in fpr])
 
 
 def train_linear(training, holdout, *flags):

@@ -18,7 +18,7 @@ def learned_weights(population, phi, rows, repetitions):
 def main():
     index = np.arange(DIMENSION)
     population = NormalClasses(np.full(DIMENSION, 0.2), 0.5 ** abs(index[:, None] - index))
-    fpr = np.linspace(0, 1, 400)
+    fpr = np.linspace(1e-9, 1 - 1e-9, 400)
     figure, panels = pyplot.subplots(1, 3, figsize=(12, 4), sharey=True)
     print(f"best AUC {population.auc(population.best):.4f}; mean true AUC by rows a class:")
     for panel, phi, colour in zip(panels, PHIS, COLOURS):

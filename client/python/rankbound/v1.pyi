@@ -485,6 +485,7 @@ class ModelFile(_Message):
     features: MutableSequence[Feature]
     kernel_ranker: KernelRanker
     tree_ranker: TreeRanker
+    missing_values: MutableSequence[str]
 
 class Feature(_Message):
     column: str
