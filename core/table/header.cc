@@ -1,5 +1,6 @@
 #include "core/table/header.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "core/base/status.h"
@@ -50,6 +51,10 @@ Header::Header(std::vector<std::string> names, Kind kind) : names_(std::move(nam
   for (size_t index = 0; index < names_.size(); ++index) {
     by_folded_name_[FoldName(names_[index])].push_back(index);
   }
+  for (auto& [folded, indices] : by_folded_name_) {
+    std::stable_sort(indices.begin(), indices.end(),
+                     [&](size_t a, size_t b) { return names_[a] < names_[b]; });
+  }
 }
 
 std::string Header::name(size_t index) const {
@@ -58,9 +63,12 @@ std::string Header::name(size_t index) const {
 
 std::vector<size_t> Header::Matches(std::string_view name) const {
   if (const auto found = by_folded_name_.find(FoldName(name)); found != by_folded_name_.end()) {
-    std::vector<size_t> exact = found->second;
-    std::erase_if(exact, [&](size_t index) { return names_[index] != name; });
-    return exact.empty() ? found->second : exact;
+    const std::vector<size_t>& alike = found->second;
+    const auto first = std::partition_point(alike.begin(), alike.end(),
+                                            [&](size_t index) { return names_[index] < name; });
+    const auto last = std::partition_point(first, alike.end(),
+                                           [&](size_t index) { return names_[index] == name; });
+    return first == last ? alike : std::vector(first, last);
   }
   uint32_t position = 0;
   const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), position);

@@ -105,7 +105,8 @@ std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
   if (in_brackets) text = Trim(text.substr(1, text.size() - 2));
   const bool has_currency = EatPrefix(text, {"$", "\u20AC", "\u00A3", "\u00A5"});
   text = Trim(text);
-  const bool has_minus = EatSign(text);
+  // Some accounting systems print the minus last.
+  const bool has_minus = text.ends_with('-') ? EatSuffix(text, {"-"}) : EatSign(text);
   if (has_minus && in_brackets) return std::nullopt;
   if (!has_currency && EatPrefix(text, {"$", "\u20AC", "\u00A3", "\u00A5"})) text = Trim(text);
   const double sign = has_minus || in_brackets ? -1 : 1;

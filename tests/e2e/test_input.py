@@ -1,4 +1,4 @@
-"""One sample, saved in many ways, through the real command. The reader's own tests have the rest."""
+"""One sample, saved in many ways, through the real command. tests/core/table has the rest."""
 
 import gzip
 import io

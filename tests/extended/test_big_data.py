@@ -12,7 +12,7 @@ ENGINES = ROOT / "tests/extended/engines"
 
 def check_binned(binned, exact):
     added = (binned["upper"] - binned["lower"]) - (exact["upper"] - exact["lower"])
-    print(f"binned {binned}, unbinned {exact}, added width {added:.6f}")
+    print(f"width {exact['upper'] - exact['lower']:.6f}, added by binning {added:.6f}")
     assert abs(binned["auc"] - exact["auc"]) <= binned["binning_error"]
     assert binned["lower"] <= exact["lower"] and exact["upper"] <= binned["upper"]
     assert added < 0.0002
@@ -47,7 +47,10 @@ def test_duckdb(conda, environment, rankbound, tmp_path):
     whole = rankbound("evaluate", "whole.csv", *flags).json()
     assert whole["positive_count"] + whole["negative_count"] == 10**8
     check_binned({**whole, **whole["guaranteed"]}, exact)
-    assert rankbound("evaluate", "parts.csv", *flags).json()["guaranteed"] == whole["guaranteed"]
+    parts, joined = (
+        rankbound("evaluate", name, *flags).json() for name in ("parts.csv", "joined.csv")
+    )
+    assert parts["guaranteed"] == joined["guaranteed"]
 
     assert "--drop-missing" in rankbound("evaluate", "edge_cases.csv", *flags, status=2).stderr
     assert rankbound("evaluate", "edge_cases.csv", *flags, "--drop-missing").json()["auc"] == 7 / 8

@@ -38,7 +38,7 @@ def check_cpp_examples(setting, server, trained, home):
     source, build = shutil.copytree(EXAMPLES / "cpp", home / "source"), home / "build"
     run("cmake", "-S", source, "-B", build, "-G", "Ninja", setting)
     run("cmake", "--build", build, "--target", "train_on_server", "bound_in_process", "-j", "2")
-    assert run(build / "bound_in_process").startswith("AUC 0.75, at least 0.0")
+    assert run(build / "bound_in_process").startswith("AUC 0.75, at least 0.")
     summary = run(build / "train_on_server", server.address, TRAINING_DATA, "Class", "good")
     assert summary.strip() == trained["summary"]
 

@@ -121,7 +121,13 @@ absl::StatusOr<CsvTop> FindCsvTop(const CsvStart& start, const TableOptions& opt
     return CsvTop{*header, true};
   }
   const CsvRecord& first = records[first_data];
-  if (options.has_header) return CsvTop{first_data, true};
+  // Such as: label,2023,2024
+  const bool names_label =
+      std::any_of(first.cells.begin(), first.cells.end(), [](const auto& cell) {
+        const std::string name = FoldCase(cell);
+        return name == "label" || name == "target" || name == "class";
+      });
+  if (options.has_header || names_label) return CsvTop{first_data, true};
   if (!CountsFromZero(first.cells)) return CsvTop{first_data, false};
   if (first.cells.size() > 3 || first.cells.front().empty()) return CsvTop{first_data, true};
   return InvalidArgument(

@@ -97,9 +97,15 @@ class JsonParser : public ByteSink {
     const absl::Status scanned = splitter_.Scan(pending_, records);
     // Pieces are counted in cells, because a short row may stand for many empty ones.
     const size_t rows = 1 + kJsonPieceCells / (1 + fields_.size());
+    const size_t most_pieces = std::min(kJsonPieces, rows + 1);
+    RB_ASSIGN_OR_RETURN(
+        const Work::Lease lease,
+        context_.work.Borrow(static_cast<int64_t>(std::min(most_pieces, records.size()) *
+                                                  fields_.size() * sizeof(Block::Cells)),
+                             "parsing the table"));
     for (std::span<const JsonRecord> rest = records; !rest.empty();) {
       const std::span<const JsonRecord> round =
-          rest.first(std::min(rest.size(), rows * kJsonPieces));
+          rest.first(std::min(rest.size(), rows * most_pieces));
       rest = rest.subspan(round.size());
       const size_t pieces = (round.size() + rows - 1) / rows;
       while (blocks_.size() < pieces) blocks_.emplace_back(context_.builder.plan());

@@ -64,6 +64,11 @@ class TextFormatSink : public ByteSink {
 
   absl::StatusOr<ByteSinkPtr> MakeParser(const TextSample& sample) {
     const TableOptions& options = context_.options;
+    // Working out a layout copies the first cells a few times over.
+    RB_ASSIGN_OR_RETURN(
+        const Work::Lease lease,
+        context_.work.Borrow(32 * std::min<int64_t>(std::ssize(sample.text), 400'000),
+                             "the start of the table"));
     if (sample.is_whole && Trim(sample.text).empty()) {
       return InvalidArgument("the table is empty{}",
                              sample.first_line > 1 ? " below the lines of --skip-lines" : "");

@@ -138,6 +138,11 @@ TEST(Csv, ExactTextKeepsItsSpelling) {
             "id=['007' 'NA' ' a' -] id=['007' - 'a' -]");
 }
 
+TEST(Csv, NumbersMayBeNames) {
+  EXPECT_EQ(Show(Read("Class,2023\nbad,5\ngood,6\n")), "Class=['bad' 'good'] 2023=[5 6]");
+  EXPECT_EQ(Show(Read(",0,1\n0,5,6\n1,7,8\n")), "0=[5 7] 1=[6 8]");
+}
+
 TEST(Csv, ARepeatedTotalIsACategory) {
   EXPECT_EQ(Show(Read("kind,x\ntotal,1\npart,2\ntotal,3\n")),
             "kind=['total' 'part' 'total'] x=[1 2 3]");

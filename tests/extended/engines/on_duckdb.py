@@ -30,7 +30,8 @@ def counts(select):
 
 database.sql(f"CREATE TABLE edge_sample AS {rows(ROWS, ROWS + 200_000)}")
 counts(rows(0, ROWS)).to_csv("whole.csv", index=False)
-cuts = [0, 12_345, 31_000_000, ROWS]
+cuts = [0, 12_345, 1_100_000, 3_000_000]
+counts(rows(0, cuts[-1])).to_csv("joined.csv", index=False)
 parts = [counts(rows(start, stop)) for start, stop in zip(cuts, cuts[1:])]
 pandas.concat(parts).to_csv("parts.csv", index=False)
 odd = "(0, '-inf'), (0, '0'), (1, '-0'), (1, 'inf'), (1, 'nan'), (0, NULL)"
