@@ -10,7 +10,7 @@ COPY core core
 COPY proto proto
 COPY server server
 COPY client client
-RUN cmake -S . -B build -G Ninja -DRANKBOUND_BUILD_TESTS=OFF \
+RUN cmake -S . -B build -G Ninja -DRANKBOUND_BUILD_TESTS=OFF -DCMAKE_UNITY_BUILD=ON \
     && ninja -C build -j "$(nproc)" rankbound rankbound-server \
     && strip build/rankbound build/rankbound-server
 # The packages that hold the libraries which the programs load.

@@ -24,9 +24,11 @@ add_custom_command(OUTPUT ${outputs}
           ${proto_paths}
   DEPENDS ${proto_paths}
   COMMENT "Generating code from the protos")
+add_custom_target(rankbound_proto_code DEPENDS ${outputs})
 
 rankbound_add_layer(proto ${CMAKE_CURRENT_SOURCE_DIR}/text)
 target_sources(rankbound_proto PRIVATE ${outputs})
+add_dependencies(rankbound_proto rankbound_proto_code)
 # Generated code is slow to optimise and is not where the time goes.
 set_source_files_properties(${outputs} PROPERTIES COMPILE_OPTIONS "-O1;-w")
 target_include_directories(rankbound_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)

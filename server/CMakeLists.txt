@@ -24,18 +24,15 @@ add_custom_command(OUTPUT ${stored_code}
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto -I ${PROJECT_SOURCE_DIR}
           --cpp_out=${generated} ${stored_proto}
   DEPENDS ${stored_proto})
-set_source_files_properties(${stored_code} PROPERTIES COMPILE_OPTIONS -w)
+set_source_files_properties(${health_code} ${stored_code} PROPERTIES COMPILE_OPTIONS "-O1;-w")
 
 # What the linter needs of a build.
 add_custom_target(rankbound_generated DEPENDS ${health_code} ${stored_code})
-add_dependencies(rankbound_generated rankbound_proto)
+add_dependencies(rankbound_generated rankbound_proto_code)
 
 # All but HTTP: this much also runs inside the rankbound command.
 rankbound_add_layer(server app jobs report rpc store)
 target_sources(rankbound_server PRIVATE ${health_code} ${stored_code})
-# The adapters only pass calls along, and are slow to optimise.
-file(GLOB adapters CONFIGURE_DEPENDS rpc/*_service.cc http/*_routes.cc)
-set_source_files_properties(${adapters} ${health_code} PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(rankbound_server rankbound_generated)
 target_include_directories(rankbound_server SYSTEM PRIVATE ${generated})
 target_compile_definitions(rankbound_server PUBLIC
@@ -51,7 +48,8 @@ target_sources(rankbound_http PRIVATE ${generated}/web_assets.cc)
 target_link_libraries(rankbound_http PUBLIC rankbound::server PRIVATE PkgConfig::microhttpd)
 
 file(GLOB program_sources CONFIGURE_DEPENDS program/*.cc)
-add_executable(rankbound-server ${program_sources})
+add_executable(rankbound-server)
+rankbound_add_sources(rankbound-server ${program_sources})
 rankbound_configure(rankbound-server)
 target_compile_options(rankbound-server PRIVATE -O1)
 target_link_libraries(rankbound-server PRIVATE rankbound::http OpenSSL::SSL)

@@ -24,7 +24,7 @@ function(rankbound_add_tests root)
       add_test(NAME ${target} COMMAND ${target} --gtest_brief=1)
       set_tests_properties(${target} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 1200)
     endif()
-    target_sources(${target} PRIVATE ${source})
+    rankbound_add_sources(${target} ${source})
   endforeach()
 endfunction()
 

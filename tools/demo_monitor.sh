@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Replays spambase into a monitor, one batch every $1 seconds. The score is the share of exclamation
-# marks (AUC 0.83). Half-way it becomes the mail's count of the word "will" (AUC 0.59), as if two
+# marks (AUC 0.83). Half-way it becomes the mail's count of the word "will" (AUC 0.58), as if two
 # columns had been swapped upstream.
 set -euo pipefail
 # shellcheck source=tools/local_server.sh

@@ -37,6 +37,8 @@ class Body {
 };
 
 struct HttpRequest {
+  explicit HttpRequest(MemoryBudget& memory) : body(memory) {}
+
   // The part of the path that stands for the route's "*".
   std::string id;
   std::vector<std::pair<std::string, std::string>> query;

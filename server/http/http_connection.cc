@@ -39,8 +39,8 @@ HttpConnection::HttpConnection(const Router& router, HttpPolicy policy, MHD_Conn
 }
 
 bool HttpConnection::OnHeaders(std::string_view verb, std::string_view path) {
-  request_.reset(new HttpRequest{.content_type = HeaderValue("Content-Type"),
-                                 .body = Body(application_.backend().memory)});
+  request_ = std::make_unique<HttpRequest>(application_.backend().memory);
+  request_->content_type = HeaderValue("Content-Type");
   authorization_ = HeaderValue("Authorization");
   route_ = nullptr;
   received_bytes_ = discarded_bytes_ = 0;

@@ -27,8 +27,8 @@ class FreshService {
   bool Call(const std::string& line, std::string_view body) {
     const std::vector<std::string> words = absl::StrSplit(line, absl::ByAnyChar(" ?&"));
     if (words.size() < 2) return false;
-    HttpRequest request = {.content_type = "application/json",
-                           .body = Body(application_->backend().memory)};
+    HttpRequest request(application_->backend().memory);
+    request.content_type = "application/json";
     for (size_t word = 2; word < words.size(); ++word) {
       request.query.push_back(absl::StrSplit(words[word], absl::MaxSplits('=', 1)));
     }

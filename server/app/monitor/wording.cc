@@ -48,6 +48,10 @@ std::string MonitorSummary(const v1::Monitor& monitor) {
                        overall.positive_count(), overall.negative_count(), monitor.pending_count());
   }
   const std::string alarms = AlarmSentences(monitor);
+  if (overall.alarm()) {
+    return fmt::format("{}The AUC so far, {}, mixes the rows before and after the fall.", alarms,
+                       Rounded(overall.auc()));
+  }
   const int decimals = DecimalsFor({overall.lower(), overall.upper()});
   return fmt::format(
       "{}AUC so far {}. If it has not changed, then with {} confidence it is between {} and {}, "

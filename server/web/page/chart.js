@@ -33,17 +33,14 @@ function shape(tag, attributes, ...children) {
 }
 
 /**
- * The AUCs to show, in whole tenths. The first readings' bounds are near 0 and 1, and may run off.
+ * The lowest AUC to show, in whole tenths. The first readings' bounds are near 0, and may run off.
  * @param {Reading[]} readings
- * @returns {[number, number]}
+ * @returns {number}
  */
-function aucRange(readings) {
+function lowestShown(readings) {
   const last = readings[readings.length - 1];
   const values = readings.flatMap((reading) => reading.window_auc ?? []);
-  values.push(last.floor, last.lower, last.upper);
-  const low = Math.floor(Math.min(...values) * 10 - 0.3) / 10;
-  const high = Math.ceil(Math.max(...values) * 10 + 0.3) / 10;
-  return [Math.max(0, low), Math.min(1, high)];
+  return Math.max(0, Math.floor(Math.min(...values, last.floor, last.lower) * 10 - 1) / 10);
 }
 
 /**
@@ -54,12 +51,11 @@ function aucRange(readings) {
 export function bandChart(readings) {
   const start = Date.parse(readings[0].window_start);
   const end = Math.max(Date.parse(readings[readings.length - 1].time), start + 1000);
-  const [low, high] = aucRange(readings);
+  const low = lowestShown(readings);
   /** @type {(time: number) => number} */
   const x = (time) => BOX.left + ((time - start) / (end - start)) * (BOX.right - BOX.left);
   /** @type {(auc: number) => number} */
-  const y = (auc) =>
-    BOX.bottom - Math.min(1, Math.max(0, (auc - low) / (high - low))) * (BOX.bottom - BOX.top);
+  const y = (auc) => BOX.bottom - Math.max(0, (auc - low) / (1 - low)) * (BOX.bottom - BOX.top);
   /** @type {(kind: string, auc: number) => SVGElement} */
   const level = (kind, auc) =>
     shape("line", { class: kind, x1: BOX.left, x2: BOX.right, y1: y(auc), y2: y(auc) });
@@ -68,7 +64,7 @@ export function bandChart(readings) {
 
   const label = "AUC over time";
   const chart = shape("svg", { viewBox: `0 0 ${BOX.width} ${BOX.height}`, "aria-label": label });
-  for (let auc = low; auc < high + 0.01; auc += 0.1) {
+  for (let auc = low; auc < 1.01; auc += 0.1) {
     const text = shape("text", { x: 10, y: y(auc) + 4 }, auc.toFixed(1));
     chart.append(level("grid", auc), text);
   }

@@ -16,7 +16,6 @@ import { bullets, element, folded, roundedDown, table, withCommas } from "./dom.
  * @typedef {object} Model
  * @property {string} name
  * @property {string} summary
- * @property {string} description
  * @property {string} digest
  * @property {Certificate} [certificate]
  * @property {boolean} certificate_imported
@@ -61,7 +60,6 @@ function modelCard(model) {
     "article.card",
     element("div.title", element("h3", model.name), certificateBadge(model)),
     element("p", model.summary),
-    element("p.note", model.description),
     model.certificate ? certificateDetails(model.certificate) : "",
   );
   card.dataset.name = model.name;
