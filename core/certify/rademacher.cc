@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "core/base/status.h"
 #include "core/certify/margin_bound.h"
@@ -194,8 +195,10 @@ absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass
   if (result.members.empty()) {
     return InvalidArgument("no column beside the label holds numbers, so there is no scorer");
   }
-  std::stable_sort(result.members.begin(), result.members.end(),
-                   [](const ClassMember& a, const ClassMember& b) { return a.auc > b.auc; });
+  std::sort(result.members.begin(), result.members.end(),
+            [](const ClassMember& a, const ClassMember& b) {
+              return std::tie(b.auc, a.column) < std::tie(a.auc, b.column);
+            });
   result.best = BoundOfClass(scorers, set, result.members.front().auc, suprema, delta);
   const double slack = result.members.front().auc - result.best.auc_lower_bound;
   for (ClassMember& member : result.members) {

@@ -43,10 +43,9 @@ Folds MakeFolds(const TrainingRun& run) {
   std::fill_n(labels.begin(), rows.positive_count, 1);
   // Few rows make a noisy comparison, and a cheap one to repeat.
   const size_t repeats = rows.size() <= 1000 ? 2 : 1;
-  const size_t validated = std::min(rows.positive_count, rows.negative_count()) > 4000 ? 2 : kParts;
   for (size_t repeat = 0; repeat < repeats; ++repeat) {
     const std::vector<uint32_t> parts = DealParts(run.examples, rows, random);
-    for (uint32_t part = 0; part < validated; ++part) {
+    for (uint32_t part = 0; part < kParts; ++part) {
       Fold fold{RowsWhere(labels, [&](uint32_t place) { return parts[place] != part; }),
                 RowsWhere(labels, [&](uint32_t place) { return parts[place] == part; })};
       if (fold.fitted.has_both_classes() && fold.validation.has_both_classes()) {

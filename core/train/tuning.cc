@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kTuningLandmarks = 384;
 constexpr int kRoundsPerLook = 20;
+constexpr int kRoundsWorthATie = 140;
 constexpr int kMostTunedRounds = 1500;
 
 // One fold's boosting so far, and its scores for the rows it is validated on.
@@ -94,7 +95,8 @@ absl::StatusOr<Trial> TuneRounds(const TrainingRun& run, const Folds& folds,
        rounds <= std::min(kMostTunedRounds, best_rounds * 5 / 4 + 4 * kRoundsPerLook);
        rounds += kRoundsPerLook) {
     RB_ASSIGN_OR_RETURN(const double score, MeanOverFolds(states.size(), advance));
-    if (score <= best.score) continue;
+    // Once the validation rows are all in order, further rounds still widen the margins.
+    if (score < best.score || (score == best.score && rounds > kRoundsWorthATie)) continue;
     best.score = score;
     best_rounds = rounds;
   }

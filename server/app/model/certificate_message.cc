@@ -83,12 +83,14 @@ v1::CertificatePlan PlanMessage(const CertificatePlan& plan) {
   return message;
 }
 
-v1::HeldOutRows HeldOutMessage(RowSet set, const LineMap& lines) {
-  std::inplace_merge(set.rows.begin(), set.rows.begin() + set.positive_count, set.rows.end());
+v1::HeldOutRows HeldOutMessage(const RowSet& set, const LineMap& lines) {
+  std::vector<uint32_t> rows(set.size());
+  const auto middle = set.rows.begin() + set.positive_count;
+  std::merge(set.rows.begin(), middle, middle, set.rows.end(), rows.begin());
   v1::HeldOutRows message;
   message.set_method(std::string(kSplitMethod));
   Digest digest;
-  for (const uint32_t row : set.rows) {
+  for (const uint32_t row : rows) {
     digest.Add(std::to_string(lines.Line(row)) + "\n");
     if (set.size() <= kMostListedLines) message.add_lines(lines.Line(row));
   }
@@ -127,7 +129,7 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   *message.mutable_data() = data.description;
   if (holdout != nullptr) message.set_holdout_digest(holdout->description.digest());
   if (plan.basis == Basis::kHoldoutSplit) {
-    *message.mutable_holdout_rows() = HeldOutMessage(std::move(result.rows), data.lines);
+    *message.mutable_holdout_rows() = HeldOutMessage(result.rows, data.lines);
   }
   *message.mutable_plan() = PlanMessage(plan);
   message.set_training_bounds_note(result.training_bounds_note);
