@@ -13,7 +13,8 @@ LABELS = {
     "satellite": ("classes", "damp grey soil"),
     "shuttle": ("Class", "High"),
 }
-RUNS = ["--learner auto", "--learner svm", "--holdout 0 --kernel linear"]
+ALL_ROWS = "--holdout 0 --kernel linear"
+RUNS = ["--learner auto", "--learner svm", ALL_ROWS, f"{ALL_ROWS} --minimize-bound false"]
 
 
 def certify(name, flags, seed):
