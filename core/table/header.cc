@@ -52,8 +52,8 @@ Header::Header(std::vector<std::string> names, Kind kind) : names_(std::move(nam
     by_folded_name_[FoldName(names_[index])].push_back(index);
   }
   for (auto& [folded, indices] : by_folded_name_) {
-    std::stable_sort(indices.begin(), indices.end(),
-                     [&](size_t a, size_t b) { return names_[a] < names_[b]; });
+    std::sort(indices.begin(), indices.end(),
+              [&](size_t a, size_t b) { return names_[a] < names_[b]; });
   }
 }
 
