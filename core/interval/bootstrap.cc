@@ -85,6 +85,13 @@ absl::StatusOr<Interval> BootstrapInterval(const ScoreSample& sample, Delta delt
                            options.rounds);
   }
   const std::span<const ScoreGroup> groups = sample.groups();
+  constexpr int64_t kMostGroupVisits = 20'000'000'000;
+  if (options.rounds > kMostGroupVisits / std::ssize(groups)) {
+    return InvalidArgument(
+        "this many rows allow at most {} rounds of the bootstrap; DeLong's interval is as good "
+        "here",
+        kMostGroupVisits / std::ssize(groups));
+  }
   size_t bytes = options.rounds * sizeof(double) + ThreadCount() * groups.size() * 16;
   for (const int64_t rows : {sample.positive_count(), sample.negative_count()}) {
     if (ClassResampler::DrawsRows(rows, groups.size())) bytes += rows * sizeof(uint32_t);

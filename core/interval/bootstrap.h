@@ -17,8 +17,8 @@ struct BootstrapOptions {
 };
 
 // The percentile interval of the AUC over resamples drawn within each class. It is approximate. A
-// resample is a count for each group, so nothing is sorted again. Refuses fewer than 2 rounds and
-// more than a million.
+// resample is a count for each group, so nothing is sorted again. Refuses fewer than 2 rounds, and
+// more than a million or than would take many minutes.
 absl::StatusOr<Interval> BootstrapInterval(const ScoreSample& sample, Delta delta, Sides sides,
                                            const BootstrapOptions& options, Work& work);
 

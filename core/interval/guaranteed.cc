@@ -2,6 +2,7 @@
 
 #include "core/base/status.h"
 #include "core/interval/baselines.h"
+#include "core/interval/block_bet.h"
 #include "core/interval/dominance.h"
 #include "core/interval/matching.h"
 
@@ -11,6 +12,7 @@ namespace {
 struct AucMethod {
   std::string_view id;
   Interval (*interval)(const ScoreSample&, Delta, Sides);
+  bool draws = false;
 };
 
 template <Interval (*kFromMoments)(const PairMoments&, Delta, Sides)>
@@ -18,25 +20,30 @@ Interval ThroughMoments(const ScoreSample& sample, Delta delta, Sides sides) {
   return kFromMoments(PairMomentsOf(sample), delta, sides);
 }
 
+constexpr AucMethod kBlocks{kBlockMethod, BlockBetInterval, /*draws=*/true};
 constexpr AucMethod kMatching{kMatchingMethod, MatchingInterval};
 constexpr AucMethod kDominance{kDominanceMethod, DominanceInterval};
-constexpr AucMethod kAucMethods[] = {kMatching,
+constexpr AucMethod kAucMethods[] = {kBlocks,
+                                     kMatching,
                                      kDominance,
                                      {kChernoffMethod, ThroughMoments<ChernoffInterval>},
                                      {kAgarwalMethod, ThroughMoments<AgarwalInterval>}};
 
 Bound BoundBy(const AucMethod& method, const ScoreSample& sample, Delta delta, Sides sides) {
-  return {.interval = method.interval(sample, delta, sides),
-          .guarantee = {.method = std::string(method.id),
-                        .confidence = delta.confidence(),
-                        .sides = sides,
-                        .kind = GuaranteeKind::kFiniteSample,
-                        .assumptions = {kIndependentRows, kScorerFixedBeforehand}}};
+  Bound bound{.interval = method.interval(sample, delta, sides),
+              .guarantee = {.method = std::string(method.id),
+                            .confidence = delta.confidence(),
+                            .sides = sides,
+                            .kind = GuaranteeKind::kFiniteSample,
+                            .assumptions = {kIndependentRows, kScorerFixedBeforehand}}};
+  if (method.draws) bound.guarantee.assumptions.emplace_back(kIncludesDraws);
+  return bound;
 }
 
 }  // namespace
 
 Bound GuaranteedInterval(const ScoreSample& sample, Delta delta, Sides sides) {
+  if (BlockBetApplies(sample, delta, sides)) return BoundBy(kBlocks, sample, delta, sides);
   // With fewer pairs there is no variance to gain from, and dominance is the narrower.
   constexpr int64_t kFewestPairsForBetting = 10;
   return BoundBy(sample.rarer_count() < kFewestPairsForBetting ? kDominance : kMatching, sample,

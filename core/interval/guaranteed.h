@@ -10,6 +10,7 @@
 
 namespace rankbound {
 
+inline constexpr std::string_view kBlockMethod = "block-bet/1";
 inline constexpr std::string_view kMatchingMethod = "matching-bet/1";
 inline constexpr std::string_view kDominanceMethod = "dominance/1";
 inline constexpr std::string_view kChernoffMethod = "chernoff/1";
@@ -20,10 +21,10 @@ inline constexpr char kIndependentRows[] =
     "Rows are independent, and each class's rows come from the population the bound is about.";
 inline constexpr char kScorerFixedBeforehand[] =
     "The scorer was not trained, tuned or chosen on these rows.";
+inline constexpr char kIncludesDraws[] = "The confidence includes the method's seeded draws.";
 
 // The recommended finite-sample interval for the AUC of a scorer that never saw these rows,
-// hold-out certificates included. The method depends on the class counts alone. Draws nothing at
-// random.
+// hold-out certificates included. The method depends on the class counts and delta alone.
 Bound GuaranteedInterval(const ScoreSample& sample, Delta delta, Sides sides);
 
 // The interval of the method with that id, which is how a stored bound is recomputed: an id's

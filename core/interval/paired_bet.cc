@@ -138,7 +138,7 @@ Bound PairedBet::Difference(Delta delta, Sides sides) const {
                         .kind = GuaranteeKind::kFiniteSample,
                         .assumptions = {kIndependentRows,
                                         "No scorer was trained, tuned or chosen on these rows.",
-                                        "The confidence includes the method's seeded draws."}}};
+                                        kIncludesDraws}}};
 }
 
 }  // namespace rankbound

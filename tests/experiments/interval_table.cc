@@ -32,6 +32,10 @@ Interval DeLong(const ScoreSample& sample, Random&) {
       .value_or(Interval{Auc(sample), Auc(sample)});
 }
 
+Interval Recommended(const ScoreSample& sample, Random&) {
+  return GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval;
+}
+
 Interval Bootstrap(const ScoreSample& sample, Random& random) {
   Work work;
   return *BootstrapInterval(sample, FivePercent(), Sides::kBoth,
@@ -40,12 +44,12 @@ Interval Bootstrap(const ScoreSample& sample, Random& random) {
 
 void PrintRow(const Population& population, int positives, int negatives, int trials) {
   // Large samples vary little in width, and cost the most.
-  if (positives + negatives > 10'000) trials /= 10;
+  if (positives + negatives > 10'000) trials /= 5;
   fmt::print("| {} | {}, {} |", population.name, positives, negatives);
   double delong_width = 0;
   for (const Method& method :
-       {Method(DeLong), Method(Bootstrap), ById(kMatchingMethod), ById(kDominanceMethod),
-        ById(kChernoffMethod), ById(kAgarwalMethod)}) {
+       {Method(DeLong), Method(Bootstrap), Method(Recommended), ById(kMatchingMethod),
+        ById(kDominanceMethod), ById(kChernoffMethod), ById(kAgarwalMethod)}) {
     const Coverage coverage = MeasureCoverage(population.auc, trials, [&](Random& random) {
       return method(Draw(population, positives, negatives, random), random);
     });
@@ -93,6 +97,7 @@ void PrintTables(int trials) {
   PrintRow(HeavyTies(), 100, 100, trials);
   PrintRow(RareMisses(0.06), 30, 300, trials);
   PrintRow(AllOrNothing(0.8), 100, 100, trials);
+  PrintRow(AllOrNothing(0.8), 200, 2000, trials);
   fmt::print("\n");
   for (const auto& [positives, negatives] : {std::pair{100, 100}, {1000, 1000}, {200, 2000}}) {
     for (const double correlation : {0.0, 0.5, 0.9, 0.99}) {
@@ -104,4 +109,4 @@ void PrintTables(int trials) {
 }  // namespace
 }  // namespace rankbound
 
-int main(int argc, char** argv) { rankbound::PrintTables(argc > 1 ? std::atoi(argv[1]) : 2000); }
+int main(int argc, char** argv) { rankbound::PrintTables(argc > 1 ? std::atoi(argv[1]) : 1000); }

@@ -1,5 +1,7 @@
 #include "server/app/evaluation/scored_rows.h"
 
+#include <numeric>
+
 #include "core/base/status.h"
 #include "core/sample/row_checks.h"
 
@@ -74,6 +76,10 @@ absl::StatusOr<ScoredRows> ScoredRows::Subset(std::span<const uint32_t> rows, Wo
 }
 
 ClassCounts CountClasses(const ScoredRows& rows) {
+  if (rows.counts.empty() && rows.weights.empty()) {
+    const int64_t positives = std::accumulate(rows.labels.begin(), rows.labels.end(), uint32_t{0});
+    return {positives, std::ssize(rows.labels) - positives};
+  }
   return CountClassesAt(rows, rows.labels.size(), [](size_t place) { return place; });
 }
 

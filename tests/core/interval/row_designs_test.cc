@@ -89,7 +89,7 @@ TEST(BinnedIntervalTest, AddsTheTiedShareToTheWidth) {
   Random random(1);
   Values scores[2];
   Values bins[2];
-  for (int row = 0; row < 60'000; ++row) {
+  for (int row = 0; row < 70'000; ++row) {
     scores[row % 2].push_back(random.Normal() + row % 2);
     bins[row % 2].push_back(std::floor(50 * scores[row % 2].back()));
   }
@@ -121,6 +121,17 @@ TEST(BootstrapTest, IsSeededAndAgreesWithDeLongByRowsAndByGroups) {
     SetThreadCount(0);
     EXPECT_NE(run(2).lower, first.lower);
   }
+}
+
+TEST(BootstrapTest, RefusesARunThatWouldNotEndAndStopsWhenCancelled) {
+  Random random(3);
+  const ScoreSample sample = Draw(Binormal(0.8), 30'000, 30'000, random);
+  MemoryBudget budget(1 << 30);
+  Work work([] { return absl::CancelledError("gone"); }, budget);
+  EXPECT_THAT(BootstrapInterval(sample, FivePercent(), Sides::kBoth, {.rounds = 1'000'000}, work),
+              IsRefused("at most"));
+  EXPECT_THAT(BootstrapInterval(sample, FivePercent(), Sides::kBoth, {.rounds = 100'000}, work),
+              FailsWith(absl::StatusCode::kCancelled, "gone"));
 }
 
 TEST(GateTest, PassesAtTheThresholdAndFailsOnlyWhollyBelowIt) {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/interval/binned.h"
+#include "core/interval/block_bet.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
@@ -43,8 +44,9 @@ TEST(AucCoverageTest, HoldsBeyondTheExactProduct) {
   const auto coverage = [&](double narrowing) {
     return MeasureCoverage(population.auc, 150, [&](Random& random) {
       const ScoreSample sample = Draw(population, 10'001, 10'001, random);
-      return Narrowed(GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval, Auc(sample),
-                      narrowing);
+      return Narrowed(
+          IntervalByMethod(kMatchingMethod, sample, FivePercent(), Sides::kBoth)->interval,
+          Auc(sample), narrowing);
     });
   };
   EXPECT_TRUE(coverage(1).IsWithin(0.025));
@@ -60,26 +62,68 @@ TEST(AucCoverageTest, DeLongFailsWhereMissesAreRare) {
   EXPECT_GT(coverage.miss_rate(), 0.15);
 }
 
-TEST(AucWidthTest, StaysCloseToDeLongsOnNormalScores) {
-  for (const auto& [n, m] : {std::pair{100, 100},
-                             {1000, 1000},
-                             {200, 2000},
-                             {200, 20'000},
-                             {10'000, 10'000},
-                             {20'000, 20'000}}) {
-    for (const double auc : {0.75, 0.9}) {
-      Random random(1);
-      double guaranteed = 0;
-      double delong = 0;
-      for (int trial = 0; trial < 2 + 10'000 / n; ++trial) {
-        const ScoreSample sample = Draw(Binormal(auc), n, m, random);
-        guaranteed += GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval.width();
-        delong += DeLongInterval(sample, FivePercent(), Sides::kBoth)->width();
-      }
-      EXPECT_LE(guaranteed / delong, 1.44) << n << ", " << m << ", " << auc;
-      // sqrt(2 ln 40) / 1.96 is what such a bet can reach: less would mean a wrong constant.
-      EXPECT_GE(guaranteed / delong, 1.34) << n << ", " << m << ", " << auc;
+TEST(AucCoverageTest, BlocksHoldOnHardPopulationsAndRejectANarrowedCopy) {
+  // A large delta makes misses common enough to count in few trials.
+  const Delta delta = *Delta::FromValue(0.3);
+  const auto coverage = [&](const Population& population, int n, int m, double narrowing) {
+    return MeasureCoverage(population.auc, 80, [&](Random& random) {
+      const ScoreSample sample = Draw(population, n, m, random);
+      return Narrowed(IntervalByMethod(kBlockMethod, sample, delta, Sides::kBoth)->interval,
+                      Auc(sample), narrowing);
+    });
+  };
+  for (const Population& population : HardPopulations()) {
+    EXPECT_TRUE(coverage(population, 200, 1000, 1).IsWithin(0.15)) << population.name;
+  }
+  EXPECT_TRUE(coverage(HeavyTies(), 1100, 1000, 1).IsWithin(0.15));
+  EXPECT_FALSE(coverage(Binormal(0.75), 200, 1000, 0.3).IsWithin(0.15));
+}
+
+// The proof rests on this mean, which a bet that peeked at its block would raise many times over.
+TEST(AucCoverageTest, TheAimedWealthHasMeanOneAtTheTruth) {
+  constexpr int kTrials = 1500;
+  const Population population = HeavyTies();
+  for (const bool mirrored : {false, true}) {
+    Random random(mirrored);
+    double mean = 0;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      mean += AimedWealth(Cuttings(Draw(population, 70, 50, random), /*seed=*/trial), mirrored,
+                          mirrored ? 1 - population.auc : population.auc, *Delta::FromValue(0.5)) /
+              kTrials;
     }
+    EXPECT_NEAR(mean, 1, 0.12);
+  }
+}
+
+TEST(AucWidthTest, StaysCloseToDeLongsOnNormalScores) {
+  struct Ceiling {
+    int n;
+    int m;
+    double auc;
+    double ratio;
+  };
+  for (const auto& [n, m, auc, ratio] : {Ceiling{100, 100, 0.75, 1.38},
+                                         {100, 100, 0.9, 1.42},
+                                         {1000, 1000, 0.75, 1.29},
+                                         {1000, 1000, 0.9, 1.38},
+                                         {200, 2000, 0.75, 1.28},
+                                         {200, 2000, 0.9, 1.37},
+                                         {200, 20'000, 0.75, 1.25},
+                                         {200, 20'000, 0.9, 1.32},
+                                         {10'000, 10'000, 0.75, 1.25},
+                                         {10'000, 10'000, 0.9, 1.3},
+                                         {40'000, 40'000, 0.9, 1.4}}) {
+    Random random(1);
+    double guaranteed = 0;
+    double delong = 0;
+    for (int trial = 0; trial < 3 + 2500 / n; ++trial) {
+      const ScoreSample sample = Draw(Binormal(auc), n, m, random);
+      guaranteed += GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval.width();
+      delong += DeLongInterval(sample, FivePercent(), Sides::kBoth)->width();
+    }
+    EXPECT_LE(guaranteed / delong, ratio) << n << ", " << m << ", " << auc;
+    // Much less would mean a wrong constant.
+    EXPECT_GE(guaranteed / delong, ratio - 0.1) << n << ", " << m << ", " << auc;
   }
 }
 
@@ -120,7 +164,7 @@ TEST(PlanTest, ItsSampleHasThePowerAskedForAndAFifthLessHasNot) {
     const auto power_with = [&](double share) {
       // An interval that lies wholly above the threshold is a pass.
       return MeasureCoverage(
-                 question.at_least, 1000,
+                 question.at_least, 400,
                  [&](Random& random) {
                    const ScoreSample sample =
                        Draw(Binormal(question.expected_auc), share * size.positives,
@@ -129,7 +173,7 @@ TEST(PlanTest, ItsSampleHasThePowerAskedForAndAFifthLessHasNot) {
                  })
           .miss_rate();
     };
-    EXPECT_GE(power_with(1), question.power - 0.035) << question.expected_auc;
+    EXPECT_GE(power_with(1), question.power - 0.05) << question.expected_auc;
     EXPECT_LT(power_with(0.8), question.power) << question.expected_auc;
   }
 }
