@@ -7,14 +7,16 @@ target_link_libraries(rankbound_test_support PUBLIC rankbound::core GTest::gmock
 target_compile_definitions(rankbound_test_support PRIVATE
   RANKBOUND_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
-# One program a directory: tests/core/base becomes core_base_test.
+# One program a directory: tests/core/base becomes core_base_test, a part of core_tests.
 function(rankbound_add_tests root)
+  add_custom_target(${root}_tests)
   file(GLOB_RECURSE all RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${root}/*.cc)
   foreach(source IN LISTS all)
     get_filename_component(directory ${source} DIRECTORY)
     string(REPLACE "/" "_" target ${directory}_test)
     if(NOT TARGET ${target})
       add_executable(${target})
+      add_dependencies(${root}_tests ${target})
       rankbound_configure(${target})
       set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
       # Tests spend their time in the libraries; optimising them only slows the build.

@@ -1,4 +1,4 @@
-# In a fuzzing build each target is a libFuzzer program. In any other it is a test, which replays
+# In a fuzzing build each target is a libFuzzer program. In every build it is a test that replays
 # the seeds and the past findings of tests/data/fuzz.
 find_package(simdjson REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cc)
@@ -10,10 +10,12 @@ foreach(source IN LISTS sources)
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   target_link_libraries(${target} PRIVATE rankbound::http simdjson::simdjson)
+  set(inputs ${PROJECT_SOURCE_DIR}/tests/data/fuzz/${corpus})
   if(RANKBOUND_SANITIZE MATCHES fuzzer)
     target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    add_test(NAME ${target} COMMAND ${target} -runs=0 ${inputs})
   else()
     target_sources(${target} PRIVATE replay.cc)
-    add_test(NAME ${target} COMMAND ${target} ${PROJECT_SOURCE_DIR}/tests/data/fuzz/${corpus})
+    add_test(NAME ${target} COMMAND ${target} ${inputs})
   endif()
 endforeach()

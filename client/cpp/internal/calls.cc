@@ -32,7 +32,7 @@ absl::Status Retry(const Connection& connection, Length length,
     }
     const auto next_try = Clock::now() + pause;
     // A channel only reconnects while a thread waits on it.
-    if (connection.channel) connection.channel->WaitForConnected(next_try);
+    connection.channel->WaitForConnected(next_try);
     std::this_thread::sleep_until(next_try);
     pause = std::min(2 * pause, std::chrono::milliseconds(5000));
   }

@@ -26,12 +26,6 @@ absl::Status Retry(
     absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
     absl::FunctionRef<bool()> restart = [] { return true; });
 
-inline absl::Status Retry(const CallOptions& options, Length length,
-                          absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
-                          absl::FunctionRef<bool()> restart) {
-  return Retry(Connection{nullptr, options}, length, attempt, restart);
-}
-
 std::string NewRequestId();
 
 template <typename Request>
