@@ -125,6 +125,17 @@ def test_gate(rankbound, threshold, status, verdict):
         assert "second look" in got["summary"]
 
 
+def test_one_side_is_an_end_of_the_interval_at_twice_the_delta(evaluate):
+    labels, scores = draw(300)
+    text = table(label=labels, score=scores)
+    both = evaluate(text, "--confidence", 0.9)["guaranteed"]
+    lower, upper = (evaluate(text, "--sides", side) for side in ("lower", "upper"))
+    assert lower["guaranteed"]["lower"] == pytest.approx(both["lower"])
+    assert upper["guaranteed"]["upper"] == pytest.approx(both["upper"])
+    assert (lower["guaranteed"]["upper"], upper["guaranteed"]["lower"]) == (1, 0)
+    assert "at least" in lower["summary"] and "at most" in upper["summary"]
+
+
 def test_plan(rankbound):
     got = rankbound("plan", "--auc", 0.85, "--at-least", 0.8, "--prevalence", 0.1, "--json").json()
     assert 150 < got["positive_count"] < 250 and got["row_count"] == 10 * got["positive_count"]
