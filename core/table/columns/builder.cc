@@ -1,9 +1,8 @@
 #include "core/table/columns/builder.h"
 
-#include <sys/mman.h>
-
 #include <utility>
 
+#include "core/base/big_vector.h"
 #include "core/base/parallel.h"
 #include "core/table/columns/settle.h"
 #include "core/table/errors.h"
@@ -18,18 +17,11 @@ template <typename T>
 void MakeRoom(std::vector<T>& values, size_t size, size_t columns) {
   constexpr size_t kSmallCells = 1 << 19;
   constexpr size_t kAmpleCells = 1 << 25;
-  constexpr size_t kHugePage = 2 << 20;
   if (size <= values.capacity()) return;
   std::vector<T> larger;
   larger.reserve(size * columns >= kSmallCells ? std::max(2 * size, kAmpleCells / columns)
                                                : std::max(size, 2 * values.size()));
-#ifdef MADV_HUGEPAGE
-  void* start = larger.data();
-  if (size_t bytes = larger.capacity() * sizeof(T);
-      bytes >= 4 * kHugePage && std::align(kHugePage, kHugePage, start, bytes)) {
-    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-#endif
+  AdviseHugePages(larger.data(), larger.capacity() * sizeof(T));
   larger.assign(values.begin(), values.end());
   values = std::move(larger);
 }

@@ -82,6 +82,7 @@ void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& respon
                       .confidence = rules.delta.confidence(),
                       .kind = GuaranteeKind::kFiniteSample,
                       .assumptions = {kStreamAssumptions.begin(), kStreamAssumptions.end()}};
+  window.assumptions.emplace_back(kIncludesDraws);
   window.assumptions.emplace_back(
       "Each window's interval stands alone: among many windows, some will miss.");
   window.assumptions.emplace_back("The scores' distributions do not change within the window.");

@@ -83,6 +83,8 @@ void Runs::Execute(const v1::CreateRunRequest& request, const v1::Run& queued, W
     status = TrainAndPublish(request, queued, work);
   } catch (const std::bad_alloc&) {
     status = absl::ResourceExhaustedError("the machine ran out of memory; lower --memory-budget");
+  } catch (const std::exception& exception) {
+    status = Error(absl::StatusCode::kInternal, "unexpected failure: {}", Quoted(exception.what()));
   }
   Log(LogLevel::kInfo, "run_ended", {{"run", queued.name()}, {"status", status.ToString()}});
   const v1::Run ended = Ended(queued, status);
