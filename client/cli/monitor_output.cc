@@ -46,7 +46,7 @@ void PrintTotals(const std::string& heading,
 }  // namespace
 
 void PrintAppended(const v1::AppendResponse& response) {
-  PrintLine(fmt::format("Accepted {} rows; {} known already, {} late, {} in conflict.",
+  PrintLine(fmt::format("Rows: {} accepted, {} known already, {} late, {} in conflict.",
                         response.accepted_count(), response.duplicate_count(),
                         response.late_count(), response.conflict_count()));
   if (!response.conflicting_ids().empty()) {

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "core/model/scoring.h"
 #include "core/model/unknown_categories.h"
@@ -73,7 +72,8 @@ class Predictor {
         AppendCsvCell(column.text(row), csv_);
         csv_ += ',';
       }
-      fmt::format_to(std::back_inserter(csv_), "{}\n", score);
+      // Not fmt::format_to: clang 19 cannot link it against Debian's fmt.
+      csv_ += fmt::format("{}\n", score);
       pending_bytes_ = csv_.size();
       return;
     }

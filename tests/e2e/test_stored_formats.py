@@ -1,0 +1,33 @@
+"""Every format version of the database opens, whole, and goes on working."""
+
+import shutil
+
+import pytest
+
+from support.programs import DATA
+
+
+def test_a_database_of_version_1(start_server, tmp_path):
+    (tmp_path / "data").mkdir()
+    shutil.copy(DATA / "databases" / "v1.db", tmp_path / "data" / "rankbound.db")
+    server = start_server()
+
+    (run,) = server.http("GET", "/v1/runs")["runs"]
+    assert (run["state"], run["model"]) == ("RUN_STATE_SUCCEEDED", "models/small")
+    assert server.http("POST", "/v1/models/small:verify?dataset=small")["verified"]
+    assert len(server.http("POST", "/v1/models/small:predict?dataset=small")["scores"]) == 46
+
+    # The monitor holds rows r0 to r199. Row r190 lacks its label, and holds back the last nine.
+    known = {"ids": ["r1", "r190"], "labels": [True, False]}
+    answer = server.http("POST", "/v1/monitors/m:append", known)
+    assert (answer["duplicate_count"], answer["conflict_count"]) == (1, 0)
+    overall, segments = answer["monitor"]["overall"], answer["monitor"]["segments"]
+    assert (overall["positive_count"], overall["alarm_time"]) == (100, "2023-11-14T22:13:47Z")
+    assert [(each["segment"], each["positive_count"]) for each in segments] == [
+        ("x", 50),
+        ("y", 50),
+    ]
+    *_, last_complete, still_open = server.http("GET", "/v1/monitors/m/readings")["readings"]
+    assert (last_complete["window_auc"], last_complete["window_positive_count"]) == (0.54, 30)
+    assert still_open["window_positive_count"] == 20
+    assert overall["auc"] == pytest.approx(0.59, abs=0.01)
