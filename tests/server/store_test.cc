@@ -8,7 +8,9 @@ using ChangeKind = ResourceChange::Kind;
 
 class StoredResources : public testing::Test {
  protected:
-  std::string ChunkCount() { return database_->ReadColumn("SELECT count(*) FROM chunks", {})->at(0); }
+  std::string ChunkCount() {
+    return database_->ReadColumn("SELECT count(*) FROM chunks", {})->at(0);
+  }
 
   std::unique_ptr<Database> database_ = Database::InMemory().value();
   ResourceStore store_{*database_};
@@ -52,7 +54,8 @@ TEST_F(StoredResources, ADeletionDuringAReadIsAnErrorAndNotAShortFile) {
   int chunks = 0;
   EXPECT_THAT(store_.ReadContent("datasets/a",
                                  [&](std::string_view) {
-                                   return ++chunks == 1 ? store_.Delete("datasets/a") : absl::OkStatus();
+                                   return ++chunks == 1 ? store_.Delete("datasets/a")
+                                                        : absl::OkStatus();
                                  }),
               FailsWith(absl::StatusCode::kNotFound, "datasets/a"));
   EXPECT_EQ(chunks, 1);
