@@ -27,7 +27,8 @@ absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr
   std::unique_ptr<Application> application(
       new Application(std::move(database), std::move(options)));
   if (!application->database_->CheckStateful().ok()) return application;
-  RB_RETURN_IF_ERROR(RemoveOrphanedContents(*application->database_));
+  // Nobody can see these, and a full disk must not keep the server from starting.
+  RemoveOrphanedContents(*application->database_).IgnoreError();
   RB_RETURN_IF_ERROR(application->runs_->Recover());
   RB_RETURN_IF_ERROR(application->monitors_->Recover());
   return application;

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include "server/program/health_probe.h"
 #include "server/program/serve.h"
@@ -28,6 +29,7 @@ int main(int argc, char** argv) {
   using rankbound::server::Settings;
   Settings settings;
   if (const auto exit_status = ParseSettings(argc, argv, settings)) return *exit_status;
+  umask(077);  // The database and its backups hold the callers' data.
   const absl::Status status = rankbound::server::Act(settings);
   if (status.ok()) return 0;
   fmt::print(stderr, "rankbound-server: {}\n", std::string(status.message()));

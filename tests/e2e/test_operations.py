@@ -41,6 +41,7 @@ def test_a_database_from_a_newer_version_is_refused_untouched(start_server):
     database = sqlite3.connect(file)
     database.execute("PRAGMA user_version = 99")
     database.close()
+    assert file.stat().st_mode & 0o077 == 0
     before = file.read_bytes()
     with pytest.raises(RuntimeError, match="version 99, from a newer rankbound"):
         start_server()
@@ -67,6 +68,22 @@ def test_a_full_disk_is_reported_and_the_server_recovers(start_server):
     room(resource.RLIM_INFINITY)
     assert server.http("POST", "/v1/datasets?dataset_id=spam", SPAM)["row_count"] == 4601
     assert append(server, 100, 20000)["monitor"]["overall"]["positive_count"] == 10050
+
+
+def test_the_server_starts_and_reads_on_a_full_disk(start_server):
+    server = start_server()
+    server.http("POST", "/v1/datasets?dataset_id=kept", SPAM)
+    assert server.stop() == 0
+    database = sqlite3.connect(server.data / "rankbound.db")
+    database.executescript("INSERT INTO contents DEFAULT VALUES")  # An upload that broke off.
+    database.executescript("INSERT INTO chunks SELECT max(id), 0, zeroblob(9999999) FROM contents")
+    database.close()
+
+    def no_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (33_000, 33_000))
+
+    (dataset,) = start_server(preexec_fn=no_room).http("GET", "/v1/datasets")["datasets"]
+    assert dataset["name"] == "datasets/kept"
 
 
 def test_sigterm_lets_calls_finish_and_ends_watches_and_runs(start_server, api):
