@@ -39,7 +39,8 @@ std::string IntervalSentence(const Response& response, std::string_view quantity
 std::string RoughCount(int64_t count) {
   int64_t unit = 1;
   while (count / unit >= 100) unit *= 10;
-  return WithCommas((count + unit - 1) / unit * unit);
+  const int64_t rounded = (count + unit - 1) / unit * unit;
+  return WithCommas(static_cast<double>(rounded));
 }
 
 // `claim` and `denial` complete "with 95% confidence ...".
