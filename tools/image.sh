@@ -10,7 +10,9 @@ outside=rankbound-outside-$$
 
 clean_up() {
   set +e
-  ip netns pids "$inside" 2>/dev/null | xargs -r kill
+  for pid in $(ip netns pids "$inside" 2>/dev/null); do
+    if [[ $(<"/proc/$pid/comm") == rankbound-serve* ]]; then kill "$pid"; fi
+  done
   wait
   ip netns delete "$inside" 2>/dev/null
   ip netns delete "$outside" 2>/dev/null
@@ -40,11 +42,10 @@ ip -n "$inside" link set wire up
 ip -n "$outside" link set wire up
 
 container=$(buildah from --pull-never rankbound)
-install -d -o 10001 "$scratch/volume"
 token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' ')
 in_container() {
   nsenter --net="/run/netns/$inside" buildah --storage-driver vfs run --isolation chroot \
-    --volume "$scratch/volume:/data" --env RANKBOUND_TOKEN="$token" "$container" -- "$@"
+    --env RANKBOUND_TOKEN="$token" "$container" -- "$@"
 }
 from_outside() { ip netns exec "$outside" "$@"; }
 
@@ -58,5 +59,5 @@ from_outside env RANKBOUND_TOKEN="$token" build/rankbound train tests/data/uci/i
 from_outside curl --noproxy '*' -fsS -o /dev/null -H "Authorization: Bearer $token" \
   --data-binary @tests/data/cases/tiny_scores.csv 192.0.2.1:8080/v1/evaluate
 [[ $(from_outside curl --noproxy '*' -s -o /dev/null -w '%{http_code}' 192.0.2.1:8080/metrics) == 401 ]]
-[[ -s $scratch/volume/rankbound.db ]]
+in_container sh -c 'mountpoint -q /data && test -s /data/rankbound.db'
 echo "The image serves gRPC and HTTP to another host, and only with the token."

@@ -83,7 +83,7 @@ absl::Status Serve(const Settings& settings) {
   Log(LogLevel::kInfo, "listening",
       {{"grpc", grpc_address.ToString()},
        {"http", http_text},
-       {"data", settings.stateless ? "none" : Quoted(settings.data)},
+       {"data", settings.stateless ? "none" : settings.data},
        {"version", RANKBOUND_VERSION}});
   fmt::print("listening grpc={} http={}\n", grpc_address.ToString(), http_text);
   std::fflush(stdout);
