@@ -1,6 +1,7 @@
 #include "server/program/serve.h"
 
 #include <grpc/support/log.h>
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -23,6 +24,11 @@ void PrepareProcess(const Settings& settings) {
     Log(LogLevel::kDebug, "grpc", {{"message", entry->message}});
   });
   SetThreadCount(settings.threads);
+  // Left to itself, glibc keeps freed blocks of up to 32 MiB in each of its many arenas, and a busy
+  // server creeps upwards.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+  mallopt(M_ARENA_MAX, static_cast<int>(ThreadCount()));
   // A closed socket and a file past its quota are errors to report, not reasons to die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
