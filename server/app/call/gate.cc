@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
+#include "server/app/common/exceptions.h"
 #include "server/app/common/log.h"
 
 namespace rankbound::server {
@@ -104,13 +105,7 @@ absl::Status Gate::Run(const Call& call, absl::FunctionRef<absl::Status(Work&)> 
         return call.interrupt ? call.interrupt() : absl::OkStatus();
       },
       memory_);
-  try {
-    return use_case(work);
-  } catch (const std::bad_alloc&) {
-    return ResourceExhausted("the server ran out of memory; lower its --memory-budget");
-  } catch (const std::exception& exception) {
-    return Error(absl::StatusCode::kInternal, "unexpected failure: {}", Quoted(exception.what()));
-  }
+  return CatchExceptions([&] { return use_case(work); });
 }
 
 std::vector<prometheus::MetricFamily> Gate::CollectMetrics() const {

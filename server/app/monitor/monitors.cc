@@ -3,6 +3,7 @@
 #include <condition_variable>
 
 #include "server/app/common/conversions.h"
+#include "server/app/common/exceptions.h"
 #include "server/app/common/log.h"
 #include "server/app/common/names.h"
 #include "server/app/common/paging.h"
@@ -121,12 +122,7 @@ std::vector<std::shared_ptr<const v1::Monitor>> Monitors::Snapshots() {
 
 void Monitors::Tick() {
   for (const auto& monitor : All()) {
-    absl::Status status;
-    try {
-      status = monitor->Tick();
-    } catch (const std::bad_alloc&) {
-      status = ResourceExhausted("the server ran out of memory");
-    }
+    const absl::Status status = CatchExceptions([&] { return monitor->Tick(); });
     if (status.ok()) continue;
     Log(LogLevel::kError, "monitor stalled",
         {{"monitor", monitor->Snapshot()->name()}, {"message", std::string(status.message())}});

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <new>
 
 #include "core/table/header.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/conversions.h"
+#include "server/app/common/exceptions.h"
 #include "server/app/common/log.h"
 #include "server/app/model/model_store.h"
 #include "server/app/training/settings_message.h"
@@ -78,14 +78,8 @@ void Runs::Execute(const v1::CreateRunRequest& request, const v1::Run& queued, W
     const std::lock_guard lock(mutex_);
     (live_[queued.name()] = queued).set_state(v1::RUN_STATE_RUNNING);
   }
-  absl::Status status;
-  try {
-    status = TrainAndPublish(request, queued, work);
-  } catch (const std::bad_alloc&) {
-    status = absl::ResourceExhaustedError("the machine ran out of memory; lower --memory-budget");
-  } catch (const std::exception& exception) {
-    status = Error(absl::StatusCode::kInternal, "unexpected failure: {}", Quoted(exception.what()));
-  }
+  const absl::Status status =
+      CatchExceptions([&] { return TrainAndPublish(request, queued, work); });
   Log(LogLevel::kInfo, "run_ended", {{"run", queued.name()}, {"status", status.ToString()}});
   const v1::Run ended = Ended(queued, status);
   const bool stored =
