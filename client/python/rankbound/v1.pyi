@@ -24,6 +24,7 @@ class Bound(_Message):
     sides: int
     kind: int
     assumptions: MutableSequence[str]
+    assumption_ids: MutableSequence[str]
 
 class TableInput(_Message):
     data: bytes
@@ -62,6 +63,7 @@ class Certificate(_Message):
     plan: CertificatePlan
     training_bounds_note: str
     version: int
+    assumption_ids: MutableSequence[str]
 
 class Term(_Message):
     name: str
@@ -79,6 +81,7 @@ class TrainingBound(_Message):
     assumptions: MutableSequence[str]
     positive_count: int
     negative_count: int
+    assumption_ids: MutableSequence[str]
 
 class RankCriterionBound(_Message):
     phi: str
@@ -103,6 +106,9 @@ class CertifiedData(_Message):
     options: TableOptions
     positive_count: int
     negative_count: int
+    ignored_columns: MutableSequence[str]
+    genuine_copies: bool
+    copy_count: int
 
 class HeldOutRows(_Message):
     method: str
@@ -356,6 +362,7 @@ class PairedTest(_Message):
     z: float
     p_value: float
     standard_error: float
+    assumption_ids: MutableSequence[str]
 
 class RankedScorer(_Message):
     name: str
@@ -446,6 +453,7 @@ class CertifyRequest(_Message):
     stumps: bool
     scores: MutableSequence[str]
     ignore: MutableSequence[str]
+    genuine_copies: bool
 
 class CertifyResponse(_Message):
     summary: str
@@ -472,6 +480,7 @@ class VerifyCertificateResponse(_Message):
     differences: MutableSequence[str]
     tolerance: float
     certificate: Certificate
+    warnings: MutableSequence[str]
 
 class ModelFile(_Message):
     format: str
@@ -486,6 +495,14 @@ class ModelFile(_Message):
     kernel_ranker: KernelRanker
     tree_ranker: TreeRanker
     missing_values: MutableSequence[str]
+    training_rows: RowFingerprint
+
+class RowFingerprint(_Message):
+    table_hash: str
+    filter: bytes
+    sampled_share: float
+    row_count: int
+    chance_share: float
 
 class Feature(_Message):
     column: str
@@ -706,6 +723,7 @@ class CreateRunRequest(_Message):
     table_options: TableOptions
     model_id: str
     report: bool
+    genuine_copies: bool
 
 class GetRunRequest(_Message):
     name: str
