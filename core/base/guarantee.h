@@ -1,9 +1,12 @@
 #ifndef RANKBOUND_CORE_BASE_GUARANTEE_H_
 #define RANKBOUND_CORE_BASE_GUARANTEE_H_
 
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "core/base/assumptions.h"
 #include "core/base/interval.h"
 
 namespace rankbound {
@@ -17,6 +20,9 @@ enum class GuaranteeKind {
 
 // What a bound promises, and when.
 struct Guarantee {
+  // Adds the assumptions whose ids are not yet there.
+  void Assume(std::initializer_list<Assumption> more);
+
   // Versioned, such as "dominance/1". A change to the numbers it gives takes a new version.
   std::string method;
   double confidence = 0;
@@ -24,7 +30,11 @@ struct Guarantee {
   GuaranteeKind kind = GuaranteeKind::kApproximate;
   // Whole sentences, for the person who signs off.
   std::vector<std::string> assumptions;
+  std::vector<std::string> assumption_ids;  // In the same order.
 };
+
+Guarantee FiniteSampleGuarantee(std::string_view method, Delta delta, Sides sides,
+                                std::initializer_list<Assumption> assumptions);
 
 struct Bound {
   Interval interval;

@@ -15,8 +15,7 @@ Bound BinnedInterval(const ScoreSample& bins, Delta delta, Sides sides) {
   bound.guarantee.method.insert(0, "binned-");
   bound.guarantee.confidence = delta.confidence();
   bound.guarantee.sides = sides;
-  bound.guarantee.assumptions.emplace_back(
-      "The bins follow the order of the scores, and their edges were fixed without these rows.");
+  bound.guarantee.Assume({assumption::kBinsFixed});
   return bound;
 }
 

@@ -12,12 +12,9 @@ namespace rankbound {
 // and delta alone.
 bool BlockBetApplies(const ScoreSample& sample, Delta delta, Sides sides);
 
-// Finite-sample interval for the AUC of a scorer that never saw these rows. It bets on block after
-// block, each bet aimed at just reaching the wealth that rules an AUC out. Close to an AUC of 1,
-// and wherever it does not apply, it is MatchingInterval.
-//
-// Holds with probability 1 - delta, over the rows and its seeded draws, for any score distribution,
-// if rows are independent. Derived in docs/intervals.md.
+// The interval "block-bet/1", which is kept so that earlier certificates verify. Use
+// GuaranteedInterval instead: this one holds on average over the seed of its cuttings, which is no
+// proof for the one seed that it uses. docs/certificates.md describes it.
 Interval BlockBetInterval(const ScoreSample& sample, Delta delta, Sides sides);
 
 // The mean over the cuttings of a wealth whose expectation is at most 1 if the true AUC, or one

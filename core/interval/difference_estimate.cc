@@ -1,7 +1,6 @@
 #include "core/interval/difference_estimate.h"
 
-#include <algorithm>
-
+#include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/interval/influence.h"
 
@@ -10,25 +9,27 @@ namespace rankbound {
 absl::StatusOr<DifferenceEstimate> DifferenceEstimate::Of(const ScorerEstimate& a,
                                                           const ScorerEstimate& b, Delta delta,
                                                           Work& work) {
-  constexpr int64_t kMostRowsFromCounts = 20'000'000;
+  const RowDesign& design = a.design();
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow(2 * kPlacementBytesPerRow * a.scores().size(), "comparing two scorers"));
+  std::vector<double> gaps[2];
+  ParallelFor(
+      2, [&](size_t which) { gaps[which] = PlacementGaps((which == 0 ? a : b).scores(), design); });
+  RB_RETURN_IF_ERROR(work.Check());
   DifferenceEstimate difference(a, b);
-  const ScoreSample* sample = a.sample();
-  if (sample != nullptr && sample->positive_count() + sample->negative_count() <=
-                               std::max(kMostRowsFromCounts, std::ssize(a.scores()))) {
-    RB_ASSIGN_OR_RETURN(difference.bet_,
-                        PairedBet::Place(a.scores(), b.scores(), a.design(), delta.Split(2), work));
+  if (a.sample() != nullptr) {
+    RB_ASSIGN_OR_RETURN(difference.bet_, PairedBet::Place({a.scores(), a.auc(), gaps[0]},
+                                                          {b.scores(), b.auc(), gaps[1]}, design,
+                                                          delta.Split(2), work));
   }
+  for (size_t row = 0; row < gaps[0].size(); ++row) gaps[0][row] -= gaps[1][row];
+  difference.standard_error_ = StandardErrorOfGaps(gaps[0], design);
   return difference;
 }
 
-absl::StatusOr<std::optional<double>> DifferenceEstimate::StandardError(Work& work) const {
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(24 * std::ssize(a_->scores()), "DeLong's paired test"));
-  std::vector<double> gaps = PlacementGaps(a_->scores(), a_->design());
-  RB_RETURN_IF_ERROR(work.Check());
-  const std::vector<double> others = PlacementGaps(b_->scores(), b_->design());
-  for (size_t row = 0; row < gaps.size(); ++row) gaps[row] -= others[row];
-  return StandardErrorOfGaps(gaps, a_->design());
+absl::StatusOr<std::optional<double>> DifferenceEstimate::StandardError(Work&) const {
+  return standard_error_;
 }
 
 absl::StatusOr<Bound> DifferenceEstimate::Guaranteed(Delta delta, Sides sides) const {

@@ -22,8 +22,8 @@ class DifferenceEstimate {
   double value() const { return a_->auc() - b_->auc(); }
   // DeLong's. Empty where it is undefined or zero.
   absl::StatusOr<std::optional<double>> StandardError(Work& work) const;
-  // By PairedBet. For subjects, and for counts too large to write out, by an interval for each
-  // scorer. Needs a design that allows a guarantee.
+  // By PairedBet or, for subjects, by an interval for each scorer. Needs a design that allows a
+  // guarantee.
   absl::StatusOr<Bound> Guaranteed(Delta delta, Sides sides) const;
 
  private:
@@ -31,6 +31,7 @@ class DifferenceEstimate {
 
   const ScorerEstimate* a_;
   const ScorerEstimate* b_;
+  std::optional<double> standard_error_;
   std::optional<PairedBet> bet_;
 };
 

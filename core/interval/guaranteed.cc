@@ -5,55 +5,65 @@
 #include "core/interval/block_bet.h"
 #include "core/interval/dominance.h"
 #include "core/interval/matching.h"
+#include "core/interval/two_stage.h"
 
 namespace rankbound {
 namespace {
 
 struct AucMethod {
   std::string_view id;
-  Interval (*interval)(const ScoreSample&, Delta, Sides);
-  bool draws = false;
+  Interval (*interval)(const ScoreSample&, const PairMoments&, Delta, Sides);
 };
 
-template <Interval (*kFromMoments)(const PairMoments&, Delta, Sides)>
-Interval ThroughMoments(const ScoreSample& sample, Delta delta, Sides sides) {
-  return kFromMoments(PairMomentsOf(sample), delta, sides);
+template <Interval (*kInterval)(const PairMoments&, Delta, Sides)>
+Interval ByMoments(const ScoreSample&, const PairMoments& moments, Delta delta, Sides sides) {
+  return kInterval(moments, delta, sides);
 }
 
-constexpr AucMethod kBlocks{kBlockMethod, BlockBetInterval, /*draws=*/true};
-constexpr AucMethod kMatching{kMatchingMethod, MatchingInterval};
-constexpr AucMethod kDominance{kDominanceMethod, DominanceInterval};
-constexpr AucMethod kAucMethods[] = {kBlocks,
+template <Interval (*kInterval)(const ScoreSample&, Delta, Sides)>
+Interval BySample(const ScoreSample& sample, const PairMoments&, Delta delta, Sides sides) {
+  return kInterval(sample, delta, sides);
+}
+
+constexpr AucMethod kTwoStage{kTwoStageMethod, TwoStageInterval};
+constexpr AucMethod kMatching{kMatchingMethod, BySample<MatchingInterval>};
+constexpr AucMethod kDominance{kDominanceMethod, BySample<DominanceInterval>};
+constexpr AucMethod kAucMethods[] = {kTwoStage,
                                      kMatching,
                                      kDominance,
-                                     {kChernoffMethod, ThroughMoments<ChernoffInterval>},
-                                     {kAgarwalMethod, ThroughMoments<AgarwalInterval>}};
+                                     {kChernoffMethod, ByMoments<ChernoffInterval>},
+                                     {kAgarwalMethod, ByMoments<AgarwalInterval>},
+                                     {kBlockMethod, BySample<BlockBetInterval>}};
 
-Bound BoundBy(const AucMethod& method, const ScoreSample& sample, Delta delta, Sides sides) {
-  Bound bound{.interval = method.interval(sample, delta, sides),
-              .guarantee = {.method = std::string(method.id),
-                            .confidence = delta.confidence(),
-                            .sides = sides,
-                            .kind = GuaranteeKind::kFiniteSample,
-                            .assumptions = {kIndependentRows, kScorerFixedBeforehand}}};
-  if (method.draws) bound.guarantee.assumptions.emplace_back(kIncludesDraws);
+Bound BoundBy(const AucMethod& method, const ScoreSample& sample, const PairMoments& moments,
+              Delta delta, Sides sides) {
+  Bound bound{method.interval(sample, moments, delta, sides),
+              FiniteSampleGuarantee(method.id, delta, sides,
+                                    {assumption::kRows, assumption::kScorerFixed})};
+  if (method.id == kBlockMethod) bound.guarantee.Assume({assumption::kSeededDraws});
   return bound;
 }
 
 }  // namespace
 
 Bound GuaranteedInterval(const ScoreSample& sample, Delta delta, Sides sides) {
-  if (BlockBetApplies(sample, delta, sides)) return BoundBy(kBlocks, sample, delta, sides);
+  return GuaranteedInterval(sample, PairMomentsOf(sample), delta, sides);
+}
+
+Bound GuaranteedInterval(const ScoreSample& sample, const PairMoments& moments, Delta delta,
+                         Sides sides) {
   // With fewer pairs there is no variance to gain from, and dominance is the narrower.
   constexpr int64_t kFewestPairsForBetting = 10;
-  return BoundBy(sample.rarer_count() < kFewestPairsForBetting ? kDominance : kMatching, sample,
-                 delta, sides);
+  const AucMethod& method = TwoStageApplies(sample, delta, sides)           ? kTwoStage
+                            : sample.rarer_count() < kFewestPairsForBetting ? kDominance
+                                                                            : kMatching;
+  return BoundBy(method, sample, moments, delta, sides);
 }
 
 absl::StatusOr<Bound> IntervalByMethod(std::string_view method, const ScoreSample& sample,
                                        Delta delta, Sides sides) {
   for (const AucMethod& known : kAucMethods) {
-    if (known.id == method) return BoundBy(known, sample, delta, sides);
+    if (known.id == method) return BoundBy(known, sample, PairMomentsOf(sample), delta, sides);
   }
   return InvalidArgument("the method {} is unknown to this version of rankbound; upgrade it",
                          Quoted(method));

@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_CORE_INTERVAL_INFLUENCE_H_
 #define RANKBOUND_CORE_INTERVAL_INFLUENCE_H_
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,6 +12,10 @@ namespace rankbound {
 
 // DeLong's method row by row, which extends it to weights, subjects and paired scorers. All input
 // must already have been accepted by Tally or ScoreSample.
+
+// What PlacementGaps takes at its peak: the gaps, and the keys and the order of a sort.
+inline constexpr size_t kPlacementBytesPerRow =
+    sizeof(double) + sizeof(uint64_t) + sizeof(uint32_t);
 
 // Each row's placement less the AUC. The gaps of two scorers subtract to those of their difference.
 std::vector<double> PlacementGaps(std::span<const double> scores, const RowDesign& design);

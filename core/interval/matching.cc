@@ -10,28 +10,42 @@ namespace rankbound {
 
 double GuessedSpread(double theta) { return std::pow(4 * theta * (1 - theta), 1.25) / 12; }
 
-MatchingBet::MatchingBet(const ScoreSample& sample, const PairMoments& moments, bool mirrored,
-                         Delta delta)
+MatchingBet::MatchingBet(const PairMoments& moments, bool mirrored, Delta delta)
     : mean_(mirrored ? 1 - moments.auc : moments.auc),
       pairs_(std::min(moments.positives, moments.negatives)),
       goal_(-std::log(delta.value())),
       inverse_counts_(1 / moments.positives + 1 / moments.negatives),
-      rough_(moments, mirrored) {
+      rough_(moments, mirrored) {}
+
+MatchingBet::MatchingBet(const ScoreSample& sample, const PairMoments& moments, bool mirrored,
+                         Delta delta)
+    : MatchingBet(moments, mirrored, delta) {
   constexpr int64_t kMostRowsForExactProduct = 10'000;
   if (sample.rarer_count() > kMostRowsForExactProduct) return;
-  if (const double near = LowerEnd(delta); near > 0) exact_.emplace(sample, mirrored, Odds(near));
+  if (const double near = LowerEnd(delta); near > 0) {
+    exact_ = std::make_shared<ExactProduct>(sample, mirrored, Odds(near));
+  }
 }
 
+bool MatchingBet::SurelyRulesOut(double theta, const PairMoments& moments, bool mirrored,
+                                 Delta delta) {
+  const MatchingBet bet(moments, mirrored, delta);
+  return bet.LogWealth(theta) >= bet.goal_;
+}
+
+// theta l, with l = sqrt(2 ln(1/delta) / v) / k and v the guessed variance of the AUC.
 double MatchingBet::IdealStake(double theta) const {
   return theta * std::sqrt(2 * goal_ / (GuessedSpread(theta) * inverse_counts_)) / pairs_;
 }
 
+// A lost pair costs the share lambda theta = (1 + (theta l)^-4)^(-1/4) of the wealth: the ideal
+// one, bent to stay below 1. Then a = lambda / (1 - lambda theta).
 double MatchingBet::Odds(double theta) const {
-  // The share of the wealth that a lost pair costs: the ideal one, bent to stay below 1.
   const double log_stake = -std::log1p(std::pow(IdealStake(theta), -4)) / 4;
   return 1 / (theta * std::expm1(-log_stake));
 }
 
+// ln E(theta) = ln P(a) - k ln(1 + a theta).
 double MatchingBet::LogWealth(double theta) const {
   const double a = Odds(theta);
   const double log_product = exact_ ? std::max(rough_.Log(a), exact_->Log(a)) : rough_.Log(a);

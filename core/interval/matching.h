@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_CORE_INTERVAL_MATCHING_H_
 #define RANKBOUND_CORE_INTERVAL_MATCHING_H_
 
+#include <memory>
 #include <optional>
 
 #include "core/base/delta.h"
@@ -26,6 +27,10 @@ class MatchingBet {
  public:
   MatchingBet(const ScoreSample& sample, const PairMoments& moments, bool mirrored, Delta delta);
 
+  // Whether two moments alone show that the bet rules out theta, and so every smaller value. It
+  // takes constant time.
+  static bool SurelyRulesOut(double theta, const PairMoments& moments, bool mirrored, Delta delta);
+
   // A lower bound on the logarithm of a wealth that falls with theta and has mean 1 at the truth.
   double LogWealth(double theta) const;
   // Up to here the wealth is at least 1 / `level`.
@@ -34,6 +39,8 @@ class MatchingBet {
   double IdealStake(double theta) const;
 
  private:
+  MatchingBet(const PairMoments& moments, bool mirrored, Delta delta);
+
   // The `a` of a pair's factor (1 + a * outcome) / (1 + a * theta).
   double Odds(double theta) const;
 
@@ -42,10 +49,11 @@ class MatchingBet {
   double goal_;
   double inverse_counts_;
   TwoMomentProduct rough_;
-  std::optional<ExactProduct> exact_;
+  std::shared_ptr<const ExactProduct> exact_;  // Null where it would take too long.
 };
 
-// Close to the variance of a placement when scores are normal. Bets may be sized by any guess.
+// (4 theta (1 - theta))^(5/4) / 12, which is close to the variance of a placement when scores are
+// normal. Bets may be sized by any guess.
 double GuessedSpread(double theta);
 
 }  // namespace rankbound

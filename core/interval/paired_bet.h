@@ -2,7 +2,9 @@
 #define RANKBOUND_CORE_INTERVAL_PAIRED_BET_H_
 
 #include <array>
+#include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,36 +15,40 @@
 
 namespace rankbound {
 
-// Finite-sample bounds on AUC(A) - AUC(B), for two scorers that never saw these rows.
+inline constexpr std::string_view kPairedScaledMethod = "paired-scaled-bet/1";
+inline constexpr std::string_view kPairedTwoStageMethod = "paired-two-stage/1";
+
+// Finite-sample bounds on AUC(A) - AUC(B), for two scorers that never saw these rows. The class
+// counts and delta choose the method: the scaled bet, or the two-stage bound on a large sample.
 //
 // They hold with probability 1 - delta for any joint distribution of the scores, if rows are
-// independent. Derived in docs/intervals.md. The draws are seeded and start from a canonical order,
-// so neither the order of the rows nor the thread count matters.
+// independent. Derived in docs/intervals.md. Draws nothing at random.
 class PairedBet {
  public:
-  // Sizes the bets for ends that each spend about `delta_per_side`. The input must already have
-  // been accepted by ScoreSample. Counts are written out row by row; weights and subjects are not
-  // allowed.
+  // One scorer's scores, with their AUC and their PlacementGaps.
+  struct Scorer {
+    std::span<const double> scores;
+    double auc = 0;
+    std::span<const double> gaps;
+  };
+
+  // Prepares for ends that each spend about `delta_per_side`. The input must already have been
+  // accepted by ScoreSample. Counts are allowed; weights and subjects are not.
   static absl::StatusOr<PairedBet> Place(std::span<const double> scores_a,
                                          std::span<const double> scores_b, const RowDesign& design,
+                                         Delta delta_per_side, Work& work);
+  static absl::StatusOr<PairedBet> Place(const Scorer& a, const Scorer& b, const RowDesign& design,
                                          Delta delta_per_side, Work& work);
 
   // An interval within [-1, 1]. Valid for any `delta`.
   Bound Difference(Delta delta, Sides sides) const;
 
  private:
-  struct Bet {
-    double size = 0;
-    double share = 0;
-    std::array<double, 2> log_product{};  // On A, and on B.
-  };
+  struct Evidence;
 
-  PairedBet(std::vector<Bet> bets, double pairs) : bets_(std::move(bets)), pairs_(pairs) {}
+  explicit PairedBet(std::shared_ptr<const Evidence> evidence) : evidence_(std::move(evidence)) {}
 
-  static std::vector<Bet> Sized(double rows, double columns, Delta delta);
-
-  std::vector<Bet> bets_;
-  double pairs_;
+  std::shared_ptr<const Evidence> evidence_;
 };
 
 }  // namespace rankbound

@@ -13,6 +13,9 @@ namespace rankbound {
 // One row's scores by scorers A and B.
 using ScorePair = std::array<double, 2>;
 
+// No bound of rankbound uses this class, as its estimate needs truly random draws. It stays for
+// programs that call it.
+//
 // A block of rows and at least as many columns, all scored twice. The lead of a (row, column) pair
 // is its outcome under A less its outcome under B, where the outcome is 1, 1/2 or 0 as the row
 // scores above, level with or below the column. At most 2^22 columns.

@@ -7,7 +7,6 @@
 #include "core/base/bisect.h"
 #include "core/base/kl.h"
 #include "core/base/parallel.h"
-#include "core/interval/guaranteed.h"
 
 namespace rankbound {
 namespace {
@@ -89,10 +88,8 @@ RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curv
 }
 
 Guarantee BandGuarantee(Delta delta) {
-  return {.method = "roc-band/1",
-          .confidence = delta.confidence(),
-          .kind = GuaranteeKind::kFiniteSample,
-          .assumptions = {kIndependentRows, kScorerFixedBeforehand}};
+  return FiniteSampleGuarantee("roc-band/1", delta, Sides::kBoth,
+                               {assumption::kRows, assumption::kScorerFixed});
 }
 
 }  // namespace rankbound

@@ -6,8 +6,8 @@
 
 #include "core/base/normal.h"
 #include "core/base/status.h"
-#include "core/interval/dominance.h"
 #include "core/interval/guaranteed.h"
+#include "core/interval/internal/subject_bet.h"
 #include "core/metric/auc.h"
 
 namespace rankbound {
@@ -32,6 +32,23 @@ ScoreSample TypicalSample(double auc, SampleSize size) {
   }
   Work work;
   return *ScoreSample::FromCounts(scores, labels, counts, work);
+}
+
+// If each row is a subject of its own, and the two halves are alike.
+double LowerEndForSubjects(const ScoreSample& sample, Delta delta) {
+  SubjectHalf half;
+  const auto add = [&half](std::vector<OutcomeTable::Entry>& entries, double score, double rows) {
+    if (rows == 0) return;
+    entries.push_back({score, static_cast<uint32_t>(half.copies.size())});
+    half.copies.push_back(rows / 2);
+  };
+  for (const ScoreGroup& group : sample.groups()) {
+    add(half.positives, group.score, group.positives);
+    add(half.negatives, group.score, group.negatives);
+  }
+  const SubjectCut cut(half, half);
+  Work work;
+  return SubjectBetLowerEnd({&cut, 1}, Auc(sample), /*mirrored=*/false, delta, work);
 }
 
 // The variance of a placement, by the midpoint rule.
@@ -86,12 +103,11 @@ absl::StatusOr<SampleSize> PlanSampleSize(const SampleSizeQuestion& question, De
   };
   const auto suffices = [&](int64_t rarer) {
     const double unlucky = UnluckyAuc(question.expected_auc, question.power, size_with(rarer));
-    if (question.by_subjects) {
-      return DominanceInterval(unlucky, rarer, delta, Sides::kLower).lower >= question.at_least;
-    }
     const ScoreSample sample = TypicalSample(unlucky, size_with(rarer));
     const double reach =
-        Auc(sample) - GuaranteedInterval(sample, delta, Sides::kLower).interval.lower;
+        Auc(sample) - (question.by_subjects
+                           ? LowerEndForSubjects(sample, delta)
+                           : GuaranteedInterval(sample, delta, Sides::kLower).interval.lower);
     return unlucky - reach >= question.at_least;
   };
   int64_t too_few = 0;

@@ -36,7 +36,7 @@ absl::StatusOr<ScorerEstimate> ScorerEstimate::Of(std::span<const double> scores
   ScorerEstimate estimate(scores, design, std::move(sorted), work);
   // Also what the methods take for a moment: two more tallies for bins, or the placements.
   const size_t bytes = estimate.tally().groups().size_bytes() * (design.binned ? 5 : 1) +
-                       (estimate.sample() == nullptr ? 16 * scores.size() : 0);
+                       (estimate.sample() == nullptr ? kPlacementBytesPerRow * scores.size() : 0);
   RB_ASSIGN_OR_RETURN(estimate.lease_, work.Borrow(bytes, "the sorted scores"));
   return estimate;
 }
@@ -56,7 +56,7 @@ absl::StatusOr<Bound> ScorerEstimate::Guaranteed(Delta delta, Sides sides) const
     return SubjectInterval(scores_, design_.labels, *design_.subjects, delta, sides, *work_);
   }
   return design_.binned ? BinnedInterval(*sample(), delta, sides)
-                        : GuaranteedInterval(*sample(), delta, sides);
+                        : GuaranteedInterval(*sample(), moments_, delta, sides);
 }
 
 RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int steps) const {
@@ -69,18 +69,18 @@ RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int s
 }
 
 Guarantee DeLongGuarantee(const RowDesign& design, Delta delta, Sides sides) {
-  Guarantee guarantee{
-      .method = "delong/1",
-      .confidence = delta.confidence(),
-      .sides = sides,
-      .assumptions = {kIndependentRows, kScorerFixedBeforehand,
-                      "Both classes have many rows, and many pairs are ranked wrongly."}};
-  if (!design.weights.empty()) guarantee.method = "weighted-delong/1";
-  if (design.binned) guarantee.assumptions.emplace_back("The AUC meant is that of the bins.");
+  Guarantee guarantee{.method = design.subjects != nullptr ? "clustered-delong/1"
+                                : design.weights.empty()   ? "delong/1"
+                                                           : "weighted-delong/1",
+                      .confidence = delta.confidence(),
+                      .sides = sides};
   if (design.subjects != nullptr) {
-    guarantee.method = "clustered-delong/1";
-    guarantee.assumptions.front() = "Subjects are independent, and weigh equally.";
+    guarantee.Assume({assumption::kSubjects, assumption::kSubjectsWeighEqually});
+  } else {
+    guarantee.Assume({assumption::kRows});
   }
+  guarantee.Assume({assumption::kScorerFixed, assumption::kManyRows});
+  if (design.binned) guarantee.Assume({assumption::kAucOfBins});
   return guarantee;
 }
 

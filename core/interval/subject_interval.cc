@@ -1,84 +1,47 @@
 #include "core/interval/subject_interval.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "core/base/bisect.h"
-#include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/status.h"
-#include "core/interval/dominance.h"
 #include "core/interval/ends.h"
-#include "core/interval/guaranteed.h"
-#include "core/sample/row_checks.h"
+#include "core/interval/internal/subject_bet.h"
+#include "core/metric/auc.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {
 namespace {
 
-struct SubjectRow {
-  uint64_t id;
-  double weight;  // One over its subject's rows of this class.
-  bool is_positive;
-  bool is_mixed;
-  bool ends_tie;
-};
+// On few subjects the wealth depends on how they are cut, and the mean over cuts is the larger.
+size_t CutCount(size_t subjects) { return std::clamp<size_t>(3200 / subjects, 1, 8); }
 
-// The sample left when a coin has put each subject with both classes in one of them.
-struct CoinDraw {
-  double auc = 0;
-  double pairs = 0;
-};
-
-std::vector<SubjectRow> SortedSubjectRows(std::span<const double> scores,
-                                          std::span<const uint8_t> labels,
-                                          const Subjects& subjects) {
-  const std::vector<uint32_t> order = AscendingOrder(scores);
-  std::vector<SubjectRow> rows;
-  rows.reserve(order.size());
-  for (size_t place = 0; place < order.size(); ++place) {
-    const uint32_t row = order[place];
-    const Subjects::Subject& subject = subjects.all()[subjects.of_rows()[row]];
-    rows.push_back(
-        {.id = subject.id,
-         .weight = 1.0 / (labels[row] ? subject.positives : subject.negatives),
-         .is_positive = labels[row] != 0,
-         .is_mixed = subject.has_both_classes(),
-         .ends_tie = place + 1 == order.size() || scores[order[place + 1]] != scores[row]});
+// Each subject's place when they are ordered by a hash of their ids. It looks at no row.
+std::vector<uint32_t> PlacesByHash(const Subjects& subjects, uint64_t cut) {
+  std::vector<std::pair<uint64_t, uint32_t>> hashed;
+  hashed.reserve(subjects.all().size());
+  for (const Subjects::Subject& subject : subjects.all()) {
+    hashed.emplace_back(Mix64(Mix64(subject.id) + cut), hashed.size());
   }
-  return rows;
+  std::sort(hashed.begin(), hashed.end());
+  std::vector<uint32_t> places(hashed.size());
+  for (uint32_t place = 0; place < hashed.size(); ++place) places[hashed[place].second] = place;
+  return places;
 }
 
-CoinDraw TossCoins(std::span<const SubjectRow> rows, uint64_t draw) {
-  const uint64_t salt = Random(/*seed=*/1, draw).Next();
-  double wins = 0;
-  double below[2] = {0, 0};  // By class.
-  double level[2] = {0, 0};
-  for (const SubjectRow& row : rows) {
-    const bool is_kept = !row.is_mixed || (Mix64(row.id ^ salt) >> 63) == row.is_positive;
-    level[row.is_positive] += is_kept * row.weight;
-    if (!row.ends_tie) continue;
-    wins += level[1] * (below[0] + level[0] / 2);
-    below[0] += std::exchange(level[0], 0);
-    below[1] += std::exchange(level[1], 0);
+SubjectCut CutInHalves(std::span<const double> scores, std::span<const uint8_t> labels,
+                       const Subjects& subjects, std::span<const uint32_t> order, uint64_t cut) {
+  const std::vector<uint32_t> places = PlacesByHash(subjects, cut);
+  const auto middle = static_cast<uint32_t>(places.size() / 2);
+  SubjectHalf halves[2] = {{.copies = std::vector<double>(middle, 1)},
+                           {.copies = std::vector<double>(places.size() - middle, 1)}};
+  for (const uint32_t row : order) {
+    const uint32_t place = places[subjects.of_rows()[row]];
+    SubjectHalf& half = halves[place >= middle];
+    (labels[row] ? half.positives : half.negatives)
+        .push_back(
+            {scores[row], place >= middle ? place - middle : place, subjects.weights()[row]});
   }
-  const double pairs = std::round(std::min(below[0], below[1]));
-  return {pairs > 0 ? std::min(1.0, wins / (below[0] * below[1])) : 0, pairs};
-}
-
-double CoinBetLowerEnd(std::span<const CoinDraw> draws, bool mirrored, Delta delta) {
-  const double goal = -std::log(delta.value());
-  return LastRuledOut(0, 1, [&](double theta) {
-    double wealth = 0;
-    for (const CoinDraw& draw : draws) {
-      const double bet =
-          std::min(0.98 / theta, std::sqrt(2 * goal / (draw.pairs * theta * (1 - theta))));
-      const double mean = mirrored ? 1 - draw.auc : draw.auc;
-      wealth += std::exp(draw.pairs * (mean * std::log1p(bet * (1 - theta)) +
-                                       (1 - mean) * std::log1p(-bet * theta)));
-    }
-    return wealth * delta.value() >= static_cast<double>(draws.size());
-  });
+  return {halves[0], halves[1]};
 }
 
 }  // namespace
@@ -86,38 +49,35 @@ double CoinBetLowerEnd(std::span<const CoinDraw> draws, bool mirrored, Delta del
 absl::StatusOr<Bound> SubjectInterval(std::span<const double> scores,
                                       std::span<const uint8_t> labels, const Subjects& subjects,
                                       Delta delta, Sides sides, Work& work) {
-  RB_RETURN_IF_ERROR(CheckOnePerLabel(scores.size(), labels.size(), "scores"));
-  RB_RETURN_IF_ERROR(CheckScores(scores));
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(std::ssize(scores) * (4 + sizeof(SubjectRow)), "sorting"));
-  const std::vector<SubjectRow> rows = SortedSubjectRows(scores, labels, subjects);
-  Bound bound{.guarantee = {.method = "subject-dominance/1",
-                            .confidence = delta.confidence(),
-                            .sides = sides,
-                            .kind = GuaranteeKind::kFiniteSample,
-                            .assumptions = {
-                                "Subjects are independent and come from the population the bound "
-                                "is about. One subject's rows may depend on each other.",
-                                "The AUC bounded weighs subjects equally, not rows.",
-                                "The scorer was not trained, tuned or chosen on these subjects."}}};
-  if (subjects.mixed_count() == 0) {
-    const CoinDraw all = TossCoins(rows, 0);
-    bound.interval = DominanceInterval(all.auc, static_cast<int64_t>(all.pairs), delta, sides);
-    return bound;
-  }
+  Bound bound{.guarantee =
+                  FiniteSampleGuarantee(kSubjectMethod, delta, sides,
+                                        {assumption::kSubjects, assumption::kSubjectsWeighEqually,
+                                         assumption::kNeutralNames, assumption::kScorerFixed})};
+  RB_ASSIGN_OR_RETURN(const double auc, [&]() -> absl::StatusOr<double> {
+    RB_ASSIGN_OR_RETURN(const Tally tally,
+                        Tally::FromWeights(scores, labels, subjects.weights(), work));
+    return Auc(tally);
+  }());
+  const size_t subject_count = subjects.all().size();
+  if (subject_count < 2) return bound;
 
-  std::vector<CoinDraw> draws(rows.size() <= 1'000'000 ? 256 : 64);
-  ParallelFor(draws.size(), [&](size_t draw) {
-    if (work.Check().ok()) draws[draw] = TossCoins(rows, draw);
+  const size_t cut_count = CutCount(subject_count);
+  const size_t bytes_per_cut =
+      scores.size() * OutcomeTable::BytesPerEntry() +
+      subject_count * SubjectBetBytesPerSubject(subject_count, DeltaPerSide(delta, sides));
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow(cut_count * bytes_per_cut + scores.size() * sizeof(OutcomeTable::Entry),
+                  "the bound for subjects"));
+  const std::vector<uint32_t> order = AscendingOrder(scores);
+  std::vector<SubjectCut> cuts;
+  while (cuts.size() < cut_count) {
+    cuts.push_back(CutInHalves(scores, labels, subjects, order, cuts.size()));
+  }
+  bound.interval = FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
+    return SubjectBetLowerEnd(cuts, mirrored ? 1 - auc : auc, mirrored, each, work);
   });
   RB_RETURN_IF_ERROR(work.Check());
-  bound.interval = FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
-    return CoinBetLowerEnd(draws, mirrored, each);
-  });
-  bound.guarantee.method = "subject-bet/1";
-  bound.guarantee.assumptions.push_back(
-      "A subject with rows of both classes is put in one class by a seeded coin, so it weighs half "
-      "in each. The confidence includes these coins.");
   return bound;
 }
 

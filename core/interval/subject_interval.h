@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
@@ -12,12 +13,14 @@
 
 namespace rankbound {
 
+inline constexpr std::string_view kSubjectMethod = "subject-scaled-bet/1";
+
 // Finite-sample interval for the AUC that weighs subjects equally, of a scorer that never saw
-// these subjects. Rows of one subject may depend on each other in any way. Its estimate is
-// Auc(Tally::FromWeights(scores, labels, subjects.weights())). Derived in docs/intervals.md.
+// these subjects. Its estimate is Auc(Tally::FromWeights(scores, labels, subjects.weights())).
 //
-// The method, "subject-dominance/1" or "subject-bet/1", depends on the labels alone. `subjects`
-// must come from the same `labels`.
+// Holds with probability 1 - delta if subjects are independent and their ids are unrelated to their
+// rows. Rows of one subject may depend on each other in any way, and may be of both classes.
+// Derived in docs/intervals.md. `subjects` must come from the same `labels`.
 absl::StatusOr<Bound> SubjectInterval(std::span<const double> scores,
                                       std::span<const uint8_t> labels, const Subjects& subjects,
                                       Delta delta, Sides sides, Work& work);

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/base/parallel.h"
+#include "core/base/rounding.h"
 #include "core/base/status.h"
 
 namespace rankbound {
@@ -68,7 +69,20 @@ absl::Status CheckBothClasses(double positives, double negatives) {
   return InvalidArgument(
       "an AUC needs both classes, but there are {} positive and {} negative rows; check the label "
       "column and --positive",
-      positives, negatives);
+      WithCommas(positives), WithCommas(negatives));
+}
+
+absl::Status WeightlessClass(std::span<const uint8_t> labels, bool positive,
+                             std::string_view what) {
+  const auto negatives = static_cast<double>(std::count(labels.begin(), labels.end(), 0));
+  const double positives = static_cast<double>(labels.size()) - negatives;
+  RB_RETURN_IF_ERROR(CheckBothClasses(positives, negatives));
+  return InvalidArgument(
+      "an AUC needs both classes, but every {0} row ({1} of the {2} rows) has a {3} of 0; check "
+      "the "
+      "{3}s",
+      positive ? "positive" : "negative", WithCommas(positive ? positives : negatives),
+      WithCommas(positives + negatives), what);
 }
 
 }  // namespace rankbound

@@ -2,6 +2,7 @@
 #define RANKBOUND_CORE_SAMPLE_ROW_CHECKS_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -18,6 +19,8 @@ absl::Status CheckWeights(std::span<const double> weights);
 // Whole numbers from 0 up, whose sum a double holds exactly.
 absl::Status CheckCounts(std::span<const double> counts);
 absl::Status CheckBothClasses(double positives, double negatives);
+// Never OK: why one class has no mass. `what` is "weight" or "count".
+absl::Status WeightlessClass(std::span<const uint8_t> labels, bool positive, std::string_view what);
 
 }  // namespace rankbound
 

@@ -44,7 +44,9 @@ std::span<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
 template <typename ScoreOf, typename IsPositive>
 absl::StatusOr<ScoreSample> ScoreSample::Sort(size_t size, ScoreOf score_of, IsPositive is_positive,
                                               Work& work) {
-  RB_ASSIGN_OR_RETURN(const Work::Lease keys_lease, work.Borrow(9 * size, "sorting the scores"));
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease keys_lease,
+      work.Borrow((sizeof(uint64_t) + sizeof(uint8_t)) * size, "sorting the scores"));
   KeyBuckets buckets(size, [score_of](size_t row) { return OrderKey(score_of(row)); }, is_positive);
   size_t positives = 0;
   std::vector<size_t> places = {0};
@@ -109,7 +111,7 @@ absl::StatusOr<ScoreSample> ScoreSample::FromCounts(std::span<const double> scor
                                                     std::span<const double> counts, Work& work) {
   RB_RETURN_IF_ERROR(CheckOnePerLabel(counts.size(), labels.size(), "counts"));
   RB_RETURN_IF_ERROR(CheckCounts(counts));
-  RB_ASSIGN_OR_RETURN(Tally tally, FromWeights(scores, labels, counts, work));
+  RB_ASSIGN_OR_RETURN(Tally tally, FromMasses(scores, labels, counts, "count", work));
   return ScoreSample(std::move(tally));
 }
 

@@ -16,12 +16,20 @@ Tally::Tally(BigVector<ScoreGroup> groups) : groups_(std::move(groups)) {
 absl::StatusOr<Tally> Tally::FromWeights(std::span<const double> scores,
                                          std::span<const uint8_t> labels,
                                          std::span<const double> weights, Work& work) {
+  return FromMasses(scores, labels, weights, "weight", work);
+}
+
+absl::StatusOr<Tally> Tally::FromMasses(std::span<const double> scores,
+                                        std::span<const uint8_t> labels,
+                                        std::span<const double> weights, std::string_view what,
+                                        Work& work) {
   RB_RETURN_IF_ERROR(CheckOnePerLabel(scores.size(), labels.size(), "scores"));
   RB_RETURN_IF_ERROR(CheckOnePerLabel(weights.size(), labels.size(), "weights"));
   RB_RETURN_IF_ERROR(CheckScores(scores));
   RB_RETURN_IF_ERROR(CheckWeights(weights));
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(std::ssize(scores) * (4 + sizeof(ScoreGroup)), "sorting"));
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow(std::ssize(scores) * (sizeof(uint32_t) + sizeof(ScoreGroup)), "sorting"));
   const std::vector<uint32_t> order = AscendingOrder(scores);
   RB_RETURN_IF_ERROR(work.Check());
 
@@ -34,8 +42,8 @@ absl::StatusOr<Tally> Tally::FromWeights(std::span<const double> scores,
     Append(group, groups);
   }
   Tally tally(std::move(groups));
-  RB_RETURN_IF_ERROR(CheckBothClasses(tally.positive_mass(), tally.negative_mass()));
-  return tally;
+  if (tally.positive_mass() > 0 && tally.negative_mass() > 0) return tally;
+  return WeightlessClass(labels, /*positive=*/tally.positive_mass() == 0, what);
 }
 
 }  // namespace rankbound

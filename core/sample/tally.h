@@ -39,6 +39,12 @@ class Tally {
  protected:
   explicit Tally(BigVector<ScoreGroup> groups);
 
+  // FromWeights, with what a message calls a row's mass.
+  static absl::StatusOr<Tally> FromMasses(std::span<const double> scores,
+                                          std::span<const uint8_t> labels,
+                                          std::span<const double> weights, std::string_view what,
+                                          Work& work);
+
   // Adds a group above all others, keeping runs of negatives merged.
   static void Append(const ScoreGroup& group, BigVector<ScoreGroup>& groups) {
     if (group.positives == 0 && !groups.empty() && groups.back().positives == 0) {

@@ -66,10 +66,11 @@ Interval ConfidenceSequence::IntervalAt(Delta delta) const {
 }
 
 Guarantee ConfidenceSequence::AucGuarantee(Delta delta) {
-  return {.method = "block-sequence/1",
-          .confidence = delta.confidence(),
-          .kind = GuaranteeKind::kAnytime,
-          .assumptions = {"The true AUC has stayed the same since the monitor began."}};
+  Guarantee guarantee{.method = "block-sequence/1",
+                      .confidence = delta.confidence(),
+                      .kind = GuaranteeKind::kAnytime};
+  guarantee.Assume({assumption::kSteadyAuc});
+  return guarantee;
 }
 
 }  // namespace rankbound

@@ -1,0 +1,121 @@
+#ifndef RANKBOUND_CORE_BASE_ASSUMPTIONS_H_
+#define RANKBOUND_CORE_BASE_ASSUMPTIONS_H_
+
+#include <string_view>
+
+namespace rankbound {
+
+// Something that must be true for a guarantee to hold. Certificates are verified by the id, so an
+// id never changes its meaning, while its sentence may be improved. docs/bounds.md lists them.
+struct Assumption {
+  std::string_view id;
+  std::string_view sentence;
+};
+
+inline constexpr char kIndependentRows[] =
+    "Rows are independent, and each class's rows come from the population the bound is about.";
+inline constexpr char kScorerFixedBeforehand[] =
+    "The scorer was not trained, tuned or chosen on these rows.";
+
+namespace assumption {
+
+// The sample.
+inline constexpr Assumption kRows = {"independent-rows", kIndependentRows};
+inline constexpr Assumption kSubjects = {
+    "independent-subjects",
+    "Subjects are independent and come from the population the bound is about. One subject's rows "
+    "may depend on each other."};
+inline constexpr Assumption kSubjectsWeighEqually = {
+    "subjects-weigh-equally",
+    "The AUC weighs subjects equally, not rows. A subject with rows of both classes weighs half in "
+    "each."};
+inline constexpr Assumption kNeutralNames = {
+    "neutral-subject-names",
+    "Subjects are dealt into groups by a hash of their names, so the names must not have been "
+    "given according to the scores."};
+inline constexpr Assumption kBinsFixed = {
+    "bins-fixed",
+    "The bins follow the order of the scores, and their edges were fixed without these rows."};
+
+// The scorer.
+inline constexpr Assumption kScorerFixed = {"scorer-fixed", kScorerFixedBeforehand};
+inline constexpr Assumption kScorersFixed = {
+    "scorers-fixed", "No scorer was trained, tuned or chosen on these rows."};
+inline constexpr Assumption kListFixed = {
+    "scorer-list-fixed",
+    "The list of scorers, and each of them, was fixed before these rows were seen."};
+inline constexpr Assumption kStumpColumnsFixed = {
+    "stump-columns-fixed",
+    "The columns were fixed before these rows were seen. The bound covers one stump, not a sum of "
+    "stumps."};
+
+// Certificates.
+inline constexpr Assumption kOptionsFixed = {
+    "options-fixed",
+    "The columns, the options and the seed were not chosen by looking at results on these rows."};
+inline constexpr Assumption kNeutralOrder = {
+    "neutral-row-order",
+    "Rows are dealt out by their places in the file, so the file must not be sorted by a feature "
+    "or a score unless the seed was picked at random. It may be sorted by the label."};
+inline constexpr Assumption kHoldoutFileIndependent = {
+    "holdout-file-independent",
+    "The rows of the hold-out file are independent of the training rows."};
+inline constexpr Assumption kStatedModelFixed = {
+    "stated-model-fixed",
+    "The caller states that the model was not trained, tuned or chosen on these rows."};
+inline constexpr Assumption kKernelFromPilot = {
+    "kernel-from-pilot",
+    "The features, the kernel and any prior depend only on a pilot slice that this bound does not "
+    "count, apart from a choice among a fixed list that the confidence allows for."};
+inline constexpr Assumption kStatedKernelFixed = {
+    "stated-kernel-fixed",
+    "The caller states that the features, their scaling, the kernel and any prior were fixed "
+    "before these rows were seen, or picked from a fixed list that the confidence allows for."};
+inline constexpr Assumption kStatedNormFixed = {
+    "stated-norm-fixed",
+    "The caller states that the norm bound and the margin were fixed before these rows were seen."};
+inline constexpr Assumption kOneRowASubject = {
+    "one-row-a-subject",
+    "Each subject is represented by one of its rows, picked by a hash of its name. The AUC is that "
+    "of a random row of each subject, provided that the names are unrelated to the rows."};
+inline constexpr Assumption kCopiesCountOnce = {
+    "copies-count-once",
+    "The rows that were left out as copies are not separate observations. The AUC counts each such "
+    "row once."};
+inline constexpr Assumption kStatedGenuineCopies = {
+    "stated-genuine-copies", "The caller states that identical rows are separate observations."};
+
+// Monitors.
+inline constexpr Assumption kSteadyAuc = {
+    "steady-auc", "The true AUC has stayed the same since the monitor began."};
+inline constexpr Assumption kNeutralTiming = {
+    "neutral-timing",
+    "Within a class, a row's time (without times, the call that carries it) and whether its label "
+    "comes in time do not depend on its score."};
+inline constexpr Assumption kWindowsStandAlone = {
+    "windows-stand-alone",
+    "Each window's interval stands alone: among many windows, some will miss."};
+inline constexpr Assumption kSteadyWindow = {
+    "steady-window", "The scores' distributions do not change within the window."};
+
+// Approximate intervals.
+inline constexpr Assumption kManyRows = {
+    "many-rows", "Both classes have many rows, and many pairs are ranked wrongly."};
+inline constexpr Assumption kAucOfBins = {"auc-of-bins", "The AUC meant is that of the bins."};
+
+// Methods that are kept only so that earlier certificates verify.
+inline constexpr Assumption kSeededDraws = {
+    "seeded-draws",
+    "The method's draws are taken to be random, although they come from a fixed seed."};
+inline constexpr Assumption kSubjectTakesDrawnClass = {
+    "subject-takes-drawn-class",
+    "The AUC weighs subjects equally, and a subject takes the class of one of its rows, drawn at "
+    "random."};
+
+// Its sentence names the statements that hold at once.
+inline constexpr std::string_view kAllAtOnceId = "all-at-once";
+
+}  // namespace assumption
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_BASE_ASSUMPTIONS_H_

@@ -1,0 +1,27 @@
+#include "core/base/guarantee.h"
+
+#include <algorithm>
+
+namespace rankbound {
+
+void Guarantee::Assume(std::initializer_list<Assumption> more) {
+  for (const Assumption& one : more) {
+    if (std::find(assumption_ids.begin(), assumption_ids.end(), one.id) != assumption_ids.end()) {
+      continue;
+    }
+    assumption_ids.emplace_back(one.id);
+    assumptions.emplace_back(one.sentence);
+  }
+}
+
+Guarantee FiniteSampleGuarantee(std::string_view method, Delta delta, Sides sides,
+                                std::initializer_list<Assumption> assumptions) {
+  Guarantee guarantee{.method = std::string(method),
+                      .confidence = delta.confidence(),
+                      .sides = sides,
+                      .kind = GuaranteeKind::kFiniteSample};
+  guarantee.Assume(assumptions);
+  return guarantee;
+}
+
+}  // namespace rankbound
