@@ -84,6 +84,8 @@ void AddCertifyCommand(Command program) {
   add("--label COL", "label", "The label column; by default, the model's");
   add("--positive VALUE", "positive", "The positive class's value; by default, the model's");
   add("--subject COL", "subject", "Rows of one subject are not independent");
+  add("--genuine-copies", "genuine_copies",
+      "Identical rows are separate observations, so count each of them");
   add("--fixed WHAT", "fixed", "What was fixed before these rows were seen: model or kernel");
   add("--choices N", "choices", "With --fixed kernel: how many kernels were tried");
   add("--confidence C", "confidence", "0.95 by default");

@@ -30,7 +30,8 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
                 "A lower score stands for the positive class");
   command.Field("--confidence LEVEL", request, "confidence", "Of every interval (0.95)");
   command.Field("--by COL", request, "by", "Also bound each segment, all at once");
-  command.Field("--count COL", request, "count", "How many identical rows each row stands for");
+  command.Field("--count COL", request, "count",
+                "How many identical rows were observed for each row; not for sampling weights");
   command.Field("--weight COL", request, "weight", "Sampling weights; no guarantee applies");
   command.Field("--subject COL", request, "subject", "Whom each row is about, if subjects repeat");
   command.Field("--curve", request, "curve", "Also the ROC curve and its band (in --json), and KS");

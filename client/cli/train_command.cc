@@ -111,6 +111,8 @@ void AddTrainCommand(Command program) {
   command.Field("--positive VALUE", request, "positive", "The positive class's value");
   command.Field("--ignore COL", request, "ignore", "Not a feature; may be repeated");
   command.Field("--subject COL", request, "subject", "Keep each subject's rows together");
+  command.Field("--genuine-copies", request, "genuine_copies",
+                "Identical rows are separate observations, so count each of them");
   command.Field("--holdout SHARE", request, "holdout", "0.3 by default; 0 trains on every row");
   command.Option("--holdout-file FILE", arguments.holdout_file, "Certify on these rows instead");
   command.Field("--pilot SHARE", request, "pilot", "Of the training rows, to shape the kernel");

@@ -22,6 +22,7 @@ ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
   }
   const auto response =
       OrFail(client::ModelClient(session.connection()).VerifyCertificate(request));
+  WarnAll(response.warnings());
   if (!session.PrintJson(response)) {
     PrintLine(response.summary());
     for (const std::string& difference : response.differences()) PrintTable({{difference}}, "  ");

@@ -4,13 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "core/base/guarantee.h"
 #include "core/certify/plan.h"
 
 namespace rankbound {
 
-// What a certificate rests on, in sentences. Verification compares them with the stored ones, so
-// their wording is part of the certificate's version.
+// Add what a certificate rests on to what its method does.
+void AssumeForHoldout(const CertificatePlan& plan, bool by_subject, Guarantee& guarantee);
+void AssumeForTrainingRows(const CertificatePlan& plan, bool by_subject, Guarantee& guarantee);
 
+// Their sentences alone.
 std::vector<std::string> HoldoutAssumptions(const CertificatePlan& plan, bool by_subject);
 std::vector<std::string> TrainingRowAssumptions(const CertificatePlan& plan, bool by_subject);
 

@@ -10,6 +10,7 @@
 #include "core/interval/dominance.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/roc_band.h"
+#include "core/interval/scorer_estimate.h"
 #include "core/metric/auc.h"
 #include "core/metric/rank_statistic.h"
 #include "core/model/scoring.h"
@@ -21,7 +22,9 @@ constexpr size_t kPlottedPoints = 200;
 
 absl::StatusOr<ScoreSample> SampleOfRows(std::span<const double> scores, const RowSet& set,
                                          Work& work) {
-  RB_RETURN_IF_ERROR(work.Reserve(56 * scores.size(), "the certificate's scores"));
+  RB_RETURN_IF_ERROR(
+      work.Reserve((sizeof(double) + sizeof(ScoreGroup) + sizeof(RocPoint)) * scores.size(),
+                   "the certificate's scores"));
   return ScoreSample::FromClasses(scores.first(set.positive_count),
                                   scores.subspan(set.positive_count), work);
 }
@@ -49,30 +52,50 @@ absl::Status CheckNoSharedSubject(const Column& training, const Column& holdout)
   return absl::OkStatus();
 }
 
-// Each subject in `set` has one class, so the mean outcome of two subjects' pairs is a term in
-// [0, 1] that is independent of the other subjects' terms.
-absl::Status BoundBySubject(const Column& subject, std::span<const double> scores, Delta delta,
-                            Certificate& certificate, Work& work) {
-  const RowSet& set = certificate.rows;
-  std::vector<uint32_t> sizes(subject.values.size());
-  int64_t subjects[2] = {0, 0};
-  std::vector<uint8_t> labels(set.size());
-  for (size_t place = 0; place < set.size(); ++place) {
-    labels[place] = place < set.positive_count;
-    subjects[labels[place]] += sizes[subject.codes[set.rows[place]]]++ == 0;
-  }
-  std::vector<double> weights;
-  for (const uint32_t row : set.rows) weights.push_back(1.0 / sizes[subject.codes[row]]);
-  RB_ASSIGN_OR_RETURN(const Tally tally, Tally::FromWeights(scores, labels, weights, work));
-  certificate.auc = std::clamp(Auc(tally), 0.0, 1.0);
-  certificate.roc = Thinned(RocOf(tally), kPlottedPoints);
-  const int64_t rarer = std::min(subjects[0], subjects[1]);
+absl::StatusOr<Subjects> SubjectsOfRows(const Column& subject, const RowSet& set,
+                                        std::span<const uint8_t> labels, Work& work) {
+  std::vector<uint64_t> ids;
+  ids.reserve(set.size());
+  for (const uint32_t row : set.rows) ids.push_back(SubjectId(subject.text(row)));
+  return Subjects::Group(ids, labels, work);
+}
+
+// What version 1 issued. Its split left each held-out subject with one class.
+Bound FirstSubjectBound(double auc, const Subjects& subjects, Delta delta) {
+  const int64_t rarer = std::min(subjects.positive_count(), subjects.negative_count());
+  return {DominanceInterval(auc, rarer, delta, Sides::kLower),
+          FiniteSampleGuarantee("subject-dominance/1", delta, Sides::kLower,
+                                {assumption::kSubjects, assumption::kSubjectTakesDrawnClass,
+                                 assumption::kScorerFixed})};
+}
+
+absl::Status BoundBySubject(const Column& subject, std::span<const double> scores, int version,
+                            Delta delta, Certificate& certificate, Work& work) {
+  std::vector<uint8_t> labels(scores.size());
+  std::fill_n(labels.begin(), certificate.rows.positive_count, 1);
+  RB_ASSIGN_OR_RETURN(const Subjects subjects,
+                      SubjectsOfRows(subject, certificate.rows, labels, work));
+  RB_ASSIGN_OR_RETURN(const ScorerEstimate estimate,
+                      ScorerEstimate::Of(scores, {.labels = labels, .subjects = &subjects}, work));
+  RB_ASSIGN_OR_RETURN(const Bound bound, version == kFirstCertificateVersion
+                                             ? FirstSubjectBound(estimate.auc(), subjects, delta)
+                                             : estimate.Guaranteed(delta, Sides::kLower));
+  certificate.auc = estimate.auc();
+  certificate.roc = Thinned(RocOf(estimate.tally()), kPlottedPoints);
   certificate.bound = {
-      .guarantee = {.method = "subject-dominance/1", .kind = GuaranteeKind::kFiniteSample},
-      .auc_lower_bound = DominanceInterval(certificate.auc, rarer, delta, Sides::kLower).lower,
-      .terms = {{"positive_subjects", static_cast<double>(subjects[1])},
-                {"negative_subjects", static_cast<double>(subjects[0])}}};
+      .guarantee = bound.guarantee,
+      .auc_lower_bound = bound.interval.lower,
+      .terms = {{"positive_subjects", static_cast<double>(subjects.positive_count())},
+                {"negative_subjects", static_cast<double>(subjects.negative_count())}}};
   return absl::OkStatus();
+}
+
+absl::StatusOr<RowSet> UnseenRows(const Examples& examples, const CertificatePlan& plan,
+                                  Work& work) {
+  if (!examples.subject || plan.version == kFirstCertificateVersion) {
+    return HoldOutEveryRow(examples, plan.seed, work);
+  }
+  return RowsWhere(examples.is_positive, [](uint32_t) { return true; });
 }
 
 absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
@@ -86,7 +109,8 @@ absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
   const RocCurve curve = RocOf(sample);
   AucBound& bound = certificate.bound;
   if (examples.subject) {
-    RB_RETURN_IF_ERROR(BoundBySubject(*examples.subject, scores, share, certificate, work));
+    RB_RETURN_IF_ERROR(
+        BoundBySubject(*examples.subject, scores, plan.version, share, certificate, work));
   } else {
     RB_ASSIGN_OR_RETURN(const Bound interval,
                         plan.holdout_method.empty()
@@ -98,8 +122,7 @@ absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
     certificate.independent_holdout = sample;
   }
   bound.guarantee.confidence = plan.confidence;
-  bound.guarantee.sides = Sides::kLower;
-  bound.guarantee.assumptions = HoldoutAssumptions(plan, examples.subject.has_value());
+  AssumeForHoldout(plan, examples.subject.has_value(), bound.guarantee);
   bound.terms.push_back({"holdout_auc", certificate.auc});
   bound.terms.push_back({"deviation", certificate.auc - bound.auc_lower_bound});
   bound.delta_spent = {{"auc", share.value()}};
@@ -132,10 +155,14 @@ absl::Status BoundOnTrainingRows(const Model& model, const Examples& examples,
                           .has_prior = !ranker.prior.empty(),
                           .choices = plan.choices};
   RB_ASSIGN_OR_RETURN(const auto by_margin, MarginBounds(ranked, plan.margin, delta, work));
-  RB_ASSIGN_OR_RETURN(const AucBound pac_bayes, PacBayesBound(ranked, delta, plan.seed, work));
+  const auto pac_bayes_bound =
+      plan.version == kFirstCertificateVersion ? FirstPacBayesBound : PacBayesBound;
+  RB_ASSIGN_OR_RETURN(const AucBound pac_bayes, pac_bayes_bound(ranked, delta, plan.seed, work));
   certificate.training_bounds = {by_margin[0], by_margin[1], pac_bayes};
-  const auto assumptions = TrainingRowAssumptions(plan, examples.subject.has_value());
-  for (AucBound& bound : certificate.training_bounds) bound.guarantee.assumptions = assumptions;
+  const bool by_subject = examples.subject.has_value();
+  for (AucBound& bound : certificate.training_bounds) {
+    AssumeForTrainingRows(plan, by_subject, bound.guarantee);
+  }
   certificate.training_bounds_note =
       "Each bound on the training rows holds by itself. Picking the best of several bounds is not "
       "covered.";
@@ -156,7 +183,7 @@ absl::Status BoundOnTrainingRows(const Model& model, const Examples& examples,
   if (ranker.is_linear()) {
     uniform = VcBandBound(sample, *plan.phi, model.features.size(), plan.choices, delta);
   }
-  if (uniform) uniform->guarantee.assumptions = assumptions;
+  if (uniform) AssumeForTrainingRows(plan, by_subject, uniform->guarantee);
   return absl::OkStatus();
 }
 
@@ -185,7 +212,7 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
     const Examples& unseen = holdout != nullptr ? *holdout : examples;
     certificate.rows = std::move(split.holdout);
     if (plan.basis != Basis::kHoldoutSplit) {
-      RB_ASSIGN_OR_RETURN(certificate.rows, HoldOutEveryRow(unseen, plan.seed, work));
+      RB_ASSIGN_OR_RETURN(certificate.rows, UnseenRows(unseen, plan, work));
     }
     RB_RETURN_IF_ERROR(BoundOnHeldOutRows(model, unseen, plan, delta, certificate, work));
   }

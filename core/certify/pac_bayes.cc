@@ -23,7 +23,6 @@ constexpr std::array kPriorLengthGrid = {0.0,  3.0,  5.0,  8.0,   12.0,  18.0,
 constexpr std::array kLengthOffsets = {0.0,  0.5,  1.0,  1.5,  2.0,   3.0,  4.0,
                                        5.0,  6.5,  8.0,  10.0, 13.0,  16.0, 20.0,
                                        26.0, 34.0, 45.0, 64.0, 100.0, 160.0};
-constexpr double kPairSamplingShare = 0.2;
 constexpr size_t kSearchPairs = 1 << 15;
 
 std::span<const double> PriorLengths(const RankedRows& sample) {
@@ -38,6 +37,7 @@ double RarerCount(const RankedRows& sample) {
   return std::min(sample.rows.positive_count, sample.rows.negative_count());
 }
 
+// |mu f/|f| - w0|^2 / 2, for the angle between the ranker f and the prior w0.
 double Divergence(const PacBayesPoint& point, double cosine) {
   return std::pow(point.posterior_length - point.prior_length, 2) / 2 +
          point.posterior_length * point.prior_length * (1 - cosine);
@@ -77,6 +77,58 @@ class MarginHistogram {
   };
   std::vector<Bin> bins_;
 };
+
+size_t AllPairs(const RankedRows& sample) {
+  return sample.rows.positive_count * sample.rows.negative_count();
+}
+
+// All pairs up to about a million, or fewer in a very wide table. Beyond that, a quarter as many.
+size_t PairsToUse(const RankedRows& sample) {
+  const size_t affordable = std::clamp<size_t>((1 << 28) / sample.rows.x.width, 1 << 14, 1 << 20);
+  return AllPairs(sample) > affordable ? affordable / 4 : AllPairs(sample);
+}
+
+struct RiskAtPoint {
+  PacBayesPoint point;
+  double risk = 0;  // The empirical Gibbs risk.
+  size_t pairs = 0;
+};
+
+absl::StatusOr<RiskAtPoint> BestRisk(const RankedRows& sample, decltype(PairsOf) choose_pairs,
+                                     Delta delta, uint64_t seed, Work& work) {
+  const size_t most_pairs = PairsToUse(sample) + sample.scores.size();
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow((sizeof(RowPair) + sizeof(double)) * most_pairs, "the PAC-Bayes bound"));
+  RB_ASSIGN_OR_RETURN(const auto points, SearchPacBayes(sample, delta, seed, work));
+  const PacBayesPoint point = BestOf(points);
+  const std::vector<RowPair> pairs =
+      choose_pairs(sample.rows, PairsToUse(sample), StreamFor(seed, SeedUse::kEstimatePairs));
+  RB_ASSIGN_OR_RETURN(const std::vector<double> margins, NormalisedMargins(sample, pairs, work));
+  return RiskAtPoint{point, GibbsRisk(margins, point), pairs.size()};
+}
+
+// error <= G / Phi(margin), for the largest G with k kl(risk || G) <= divergence + log_term.
+AucBound BoundFromRisk(const RankedRows& sample, const RiskAtPoint& found, Delta delta) {
+  const PacBayesPoint& point = found.point;
+  const double divergence = Divergence(point, sample.geometry.prior_cosine);
+  const double log_term = PacBayesLogTerm(sample, delta);
+  const double true_risk = KlUpperInverse(found.risk, (divergence + log_term) / RarerCount(sample));
+  const double error = true_risk / NormalCdf(point.margin);
+  return {.guarantee = UniformGuarantee(kPacBayesMethod, delta),
+          .auc_lower_bound = std::max(0.0, 1 - error),
+          .terms = {{"empirical_gibbs_risk", found.risk},
+                    {"divergence", divergence},
+                    {"log_term", log_term},
+                    {"gibbs_risk_bound", true_risk},
+                    {"error_bound", error},
+                    {"posterior_length", point.posterior_length},
+                    {"prior_length", point.prior_length},
+                    {"margin", point.margin},
+                    {"pairs_used", static_cast<double>(found.pairs)},
+                    {"union_size", UnionSize(sample)}},
+          .delta_spent = {{"uniform_deviation", delta.value()}}};
+}
 
 }  // namespace
 
@@ -132,41 +184,24 @@ PacBayesPoint BestOf(std::span<const PacBayesPoint> points) {
 
 absl::StatusOr<AucBound> PacBayesBound(const RankedRows& sample, Delta delta, uint64_t seed,
                                        Work& work) {
-  const size_t all_pairs = sample.rows.positive_count * sample.rows.negative_count();
-  const size_t affordable = std::clamp<size_t>((1 << 28) / sample.rows.x.width, 1 << 14, 1 << 20);
-  const bool sampled = all_pairs > affordable;
-  const size_t count = sampled ? affordable / 4 : all_pairs;
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(16 * count, "the PAC-Bayes bound"));
-  const Delta for_rows = sampled ? delta.Share(1 - kPairSamplingShare) : delta;
-  RB_ASSIGN_OR_RETURN(const auto points, SearchPacBayes(sample, for_rows, seed, work));
-  const PacBayesPoint point = BestOf(points);
+  RB_ASSIGN_OR_RETURN(const RiskAtPoint found, BestRisk(sample, MatchedPairsOf, delta, seed, work));
+  AucBound bound = BoundFromRisk(sample, found, delta);
+  if (PairsToUse(sample) < AllPairs(sample)) bound.guarantee.Assume({assumption::kNeutralOrder});
+  return bound;
+}
 
-  // These pairs are drawn afresh, after the ranker and the point were chosen.
-  const auto pairs = PairsOf(sample.rows, count, StreamFor(seed, SeedUse::kEstimatePairs));
-  RB_ASSIGN_OR_RETURN(const std::vector<double> margins, NormalisedMargins(sample, pairs, work));
-  const double risk = GibbsRisk(margins, point);
+absl::StatusOr<AucBound> FirstPacBayesBound(const RankedRows& sample, Delta delta, uint64_t seed,
+                                            Work& work) {
+  const bool sampled = PairsToUse(sample) < AllPairs(sample);
+  const Delta for_rows = sampled ? delta.Share(0.8) : delta;
   const double for_pairs = delta.value() - for_rows.value();
-  const double risk_on_all = sampled ? KlUpperInverse(risk, -std::log(for_pairs) / count) : risk;
-  const double divergence = Divergence(point, sample.geometry.prior_cosine);
-  const double log_term = PacBayesLogTerm(sample, for_rows);
-  const double true_risk =
-      KlUpperInverse(risk_on_all, (divergence + log_term) / RarerCount(sample));
-  const double error = true_risk / NormalCdf(point.margin);
-
-  AucBound bound{.guarantee = UniformGuarantee(kPacBayesMethod, delta),
-                 .auc_lower_bound = std::max(0.0, 1 - error),
-                 .terms = {{"empirical_gibbs_risk", risk_on_all},
-                           {"divergence", divergence},
-                           {"log_term", log_term},
-                           {"gibbs_risk_bound", true_risk},
-                           {"error_bound", error},
-                           {"posterior_length", point.posterior_length},
-                           {"prior_length", point.prior_length},
-                           {"margin", point.margin},
-                           {"pairs_used", static_cast<double>(count)},
-                           {"union_size", UnionSize(sample)}},
-                 .delta_spent = {{"uniform_deviation", for_rows.value()}}};
-  if (sampled) bound.delta_spent.push_back({"pair_sampling", for_pairs});
+  RB_ASSIGN_OR_RETURN(RiskAtPoint found, BestRisk(sample, PairsOf, for_rows, seed, work));
+  if (sampled) found.risk = KlUpperInverse(found.risk, -std::log(for_pairs) / found.pairs);
+  AucBound bound = BoundFromRisk(sample, found, for_rows);
+  bound.guarantee = UniformGuarantee("pac-bayes/1", delta);
+  if (!sampled) return bound;
+  bound.guarantee.Assume({assumption::kSeededDraws});
+  bound.delta_spent.push_back({"pair_sampling", for_pairs});
   return bound;
 }
 

@@ -13,15 +13,21 @@
 
 namespace rankbound {
 
-inline constexpr std::string_view kPacBayesMethod = "pac-bayes/1";
+inline constexpr std::string_view kPacBayesMethod = "pac-bayes/2";
 
 // A PAC-Bayes-kl bound on the AUC of the ranker itself, not of a randomised copy.
 //
 // Holds with probability 1 - delta for all rankers in the kernel's space at once, if rows are
 // independent and the kernel and the prior were fixed before they were seen. Derived in
-// docs/certificates.md. Where pairs are many it samples them, by `seed`, and pays for that.
+// docs/certificates.md. Where pairs are many it takes MatchedPairsOf them, and holds for any
+// `seed`.
 absl::StatusOr<AucBound> PacBayesBound(const RankedRows& sample, Delta delta, uint64_t seed,
                                        Work& work);
+
+// The bound "pac-bayes/1", which is kept so that earlier certificates verify. Where pairs are many
+// it samples them, and so holds only on average over the seed.
+absl::StatusOr<AucBound> FirstPacBayesBound(const RankedRows& sample, Delta delta, uint64_t seed,
+                                            Work& work);
 
 // The free parameters of the bound.
 struct PacBayesPoint {

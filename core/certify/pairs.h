@@ -21,6 +21,11 @@ struct RowPair {
 // Every pair if there are at most `limit`; else `limit` independent, uniform draws.
 std::vector<RowPair> PairsOf(LabelledView rows, size_t limit, Random random);
 
+// Every pair if there are at most `limit`. Otherwise about that many, and at least one for each row
+// of the rarer class, that make up whole matchings. They depend on the rows' places alone, so their
+// mean loss concentrates as that of all pairs does, whatever `random` gives.
+std::vector<RowPair> MatchedPairsOf(LabelledView rows, size_t limit, Random random);
+
 // The distance between each pair's rows in the kernel's space.
 absl::StatusOr<std::vector<double>> PairDistances(FeatureView x, const Kernel& kernel,
                                                   std::span<const RowPair> pairs, Work& work);

@@ -37,7 +37,8 @@ struct CertificatePlan {
   SplitOptions split_options() const {
     return {.holdout_share = basis == Basis::kHoldoutSplit ? holdout_share : 0,
             .pilot_share = is_from_training() ? pilot_share : 0,
-            .seed = seed};
+            .seed = seed,
+            .version = version};
   }
 
   Basis basis = Basis::kHoldoutSplit;
@@ -53,6 +54,7 @@ struct CertificatePlan {
   std::optional<std::array<double, 4>> corollary7_constants;
   // The interval to use on held-out rows. Empty: the recommended one.
   std::string holdout_method;
+  int version = kCurrentCertificateVersion;
 };
 
 absl::Status CheckPlan(const CertificatePlan& plan);

@@ -6,31 +6,55 @@
 #include <numeric>
 #include <tuple>
 
+#include "core/base/internal/log_sum.h"
 #include "core/base/status.h"
 #include "core/certify/margin_bound.h"
 #include "core/certify/split.h"
-#include "core/certify/streams.h"
-#include "core/interval/guaranteed.h"
 #include "core/sample/sort.h"
+#include "core/sample/tally.h"
 
 namespace rankbound {
 namespace {
 
-constexpr size_t kDrawsPerWord = 64;
-constexpr double kSignSamplingShare = 0.1;
-
-// One number for each of 64 draws of signs.
-using PerDraw = std::array<double, kDrawsPerWord>;
-
-void AddSigned(uint64_t signs, double value, PerDraw& sums) {
-  const double choices[2] = {-value, value};
-  for (size_t draw = 0; draw < kDrawsPerWord; ++draw) sums[draw] += choices[signs >> draw & 1];
-}
-
-// A column's rows from the lowest value up, in groups of equal values.
+// Write Q for a pair's loss less 1/2, with 1/2 for a tie, and give a scorer the vector a whose
+// entry for a row is the row's mean Q over the size of its class. Equation 4 is twice the mean,
+// over fair signs s, of the largest s . a among the scorers. For every t > 0 that is at most
 //
-// Write Q for a pair's loss less 1/2, with 1/2 for a tie. Equation 4 is then twice the mean, over
-// the signs, of the largest sum of sign * (the row's mean Q) / (its class's size).
+//   (2 / t) ln(sum over the scorers of exp(t^2 |a|^2 / 2)).
+class MassartBound {
+ public:
+  // No entry is above 1/2 over its class's size.
+  MassartBound(double positives, double negatives)
+      : bin_width_((1 / positives + 1 / negatives) / 4 / kBins) {}
+
+  // Rounding a length up keeps the bound valid, and the memory constant.
+  void Add(double squared_length, double scorers) {
+    counts_[std::min(static_cast<size_t>(std::ceil(squared_length / bin_width_)), kBins)] +=
+        scorers;
+  }
+
+  double Average() const {
+    if (std::reduce(counts_.begin(), counts_.end()) <= 1) return 0;
+    double best = HUGE_VAL;
+    for (int step = 0; step <= 160; ++step) {
+      const double t = std::exp2(step / 16.0) / std::sqrt(bin_width_ * kBins);
+      std::vector<double> logs;
+      for (size_t bin = 0; bin <= kBins; ++bin) {
+        if (counts_[bin] > 0) logs.push_back(std::log(counts_[bin]) + t * t * bin * bin_width_ / 2);
+      }
+      best = std::min(best, 2 * LogSumExp(logs) / t);
+    }
+    return best;
+  }
+
+ private:
+  static constexpr size_t kBins = 1024;
+
+  double bin_width_;
+  std::array<double, kBins + 1> counts_{};
+};
+
+// A column's values from the lowest up, with each class's share of the rows at each.
 class SortedColumn {
  public:
   SortedColumn(const Column& column, const RowSet& set)
@@ -39,14 +63,11 @@ class SortedColumn {
     for (const uint32_t row : set.rows) {
       values.push_back(std::isnan(column.numbers[row]) ? -HUGE_VAL : column.numbers[row]);
     }
-    order_ = AscendingOrder(values);
-    for (size_t place = 0; place < order_.size(); ++place) {
-      const double value = values[order_[place]];
-      if (groups_.empty() || groups_.back().value != value)
-        groups_.push_back({value, place, place});
-      ++groups_.back().end;
-      (IsPositive(place) ? groups_.back().positives : groups_.back().negatives) +=
-          1 / (IsPositive(place) ? n_ : m_);
+    for (const uint32_t place : AscendingOrder(values)) {
+      if (groups_.empty() || groups_.back().score != values[place])
+        groups_.push_back({values[place]});
+      const bool positive = place < set.positive_count;
+      (positive ? groups_.back().positives : groups_.back().negatives) += 1 / (positive ? n_ : m_);
     }
   }
 
@@ -54,110 +75,68 @@ class SortedColumn {
     ClassMember best{.auc = scorers == ScorerClass::kStumps ? -1.0 : 0.0};
     double positives = 0;
     double negatives = 0;
-    for (const Group& group : groups_) {
+    for (const ScoreGroup& group : groups_) {
       positives += group.positives;
       negatives += group.negatives;
       if (scorers == ScorerClass::kColumns) {
         best.auc += group.positives * (negatives - group.negatives / 2);
       } else if (const double auc = 0.5 + std::abs(negatives - positives) / 2; auc > best.auc) {
-        best = {.threshold = group.value, .rising = negatives >= positives, .auc = auc};
+        best = {.threshold = group.score, .rising = negatives >= positives, .auc = auc};
       }
     }
     best.auc = std::min(best.auc, 1.0);
     return best;
   }
 
-  PerDraw SumsAsScorer(std::span<const uint64_t> signs) const {
-    PerDraw sums{};
+  // A row's mean Q is 1/2 less its placement.
+  void AddAsScorer(MassartBound& bound) const {
+    double squares = 0;
     double positives = 0;
     double negatives = 0;
-    for (const Group& group : groups_) {
-      const double of_positive = (0.5 - negatives - group.negatives / 2) / n_;
-      const double of_negative = (positives + group.positives / 2 - 0.5) / m_;
-      for (size_t place = group.begin; place < group.end; ++place) {
-        AddSigned(signs[order_[place]], IsPositive(place) ? of_positive : of_negative, sums);
-      }
+    for (const ScoreGroup& group : groups_) {
+      squares += group.positives * std::pow(0.5 - negatives - group.negatives / 2, 2) / n_ +
+                 group.negatives * std::pow(0.5 - positives - group.positives / 2, 2) / m_;
       positives += group.positives;
       negatives += group.negatives;
     }
-    return sums;
+    bound.Add(squares, 1);
   }
 
-  // For the stump h = 1 at or below a threshold, Q = (h(negative) - h(positive)) / 2. Its mirror
-  // image has -Q.
-  PerDraw LargestSumsOverStumps(std::span<const uint64_t> signs) const {
-    PerDraw mean_signs[2] = {};
-    for (size_t row = 0; row < signs.size(); ++row) {
-      AddSigned(signs[row], 1 / (row < n_ ? n_ : m_), mean_signs[row >= n_]);
+  // For the stump h = 1 at or below a threshold, Q = (h(negative) - h(positive)) / 2, and its
+  // mirror image has -Q. p and q are the shares of positives and of negatives that have h = 1.
+  void AddStumps(MassartBound& bound) const {
+    const auto squares = [](double own, double other) {
+      return (own * (1 - other) * (1 - other) + (1 - own) * other * other) / 4;
+    };
+    double p = 0;
+    double q = 0;
+    for (const ScoreGroup& group : groups_) {
+      p = std::min(1.0, p + group.positives);
+      q = std::min(1.0, q + group.negatives);
+      bound.Add(squares(p, q) / n_ + squares(q, p) / m_, 2);
     }
-    PerDraw below{};
-    PerDraw largest{};
-    double positives = 0;
-    double negatives = 0;
-    for (const Group& group : groups_) {
-      for (size_t place = group.begin; place < group.end; ++place) {
-        AddSigned(signs[order_[place]], IsPositive(place) ? -1 / n_ : 1 / m_, below);
-      }
-      positives += group.positives;
-      negatives += group.negatives;
-      for (size_t draw = 0; draw < kDrawsPerWord; ++draw) {
-        const double sum =
-            below[draw] + mean_signs[0][draw] * negatives - mean_signs[1][draw] * positives;
-        largest[draw] = std::max(largest[draw], std::abs(sum) / 2);
-      }
-    }
-    return largest;
   }
 
  private:
-  struct Group {
-    double value;
-    size_t begin;
-    size_t end;
-    // Shares of each class.
-    double positives = 0;
-    double negatives = 0;
-  };
-
-  bool IsPositive(size_t place) const { return order_[place] < n_; }
-
   double n_;
   double m_;
-  std::vector<uint32_t> order_;
-  std::vector<Group> groups_;
+  std::vector<ScoreGroup> groups_;
 };
 
-AucBound BoundOfClass(ScorerClass scorers, const RowSet& set, double auc,
-                      std::span<const PerDraw> suprema, Delta delta) {
-  const double draws = suprema.size() * kDrawsPerWord;
-  double average = 0;
-  for (const PerDraw& some : suprema) average += 2 * std::accumulate(some.begin(), some.end(), 0.0);
-  average /= draws;
-  const double n = set.positive_count;
-  const double m = set.negative_count();
-  const Delta for_rows = delta.Share(1 - kSignSamplingShare);
-  const double for_signs = delta.value() - for_rows.value();
-  const double sampling = std::sqrt(2 * (1 / n + 1 / m) * -std::log(for_signs) / draws);
-  const double confidence = ConfidenceTerm(n, m, for_rows);
-  const double error = 1 - auc + average + sampling + confidence;
+// error <= the empirical loss + the Rademacher average + ConfidenceTerm.
+AucBound BoundOfClass(ScorerClass scorers, const RowSet& set, double auc, double average,
+                      Delta delta) {
+  const double confidence = ConfidenceTerm(set.positive_count, set.negative_count(), delta);
+  const double error = 1 - auc + average + confidence;
   const bool stumps = scorers == ScorerClass::kStumps;
-  AucBound bound{.guarantee = UniformGuarantee(stumps ? kStumpsMethod : kFiniteSetMethod, delta),
-                 .auc_lower_bound = 1 - error,
-                 .terms = {{"empirical_loss", 1 - auc},
-                           {"rademacher_average", average},
-                           {"sampling_deviation", sampling},
-                           {"confidence", confidence},
-                           {"error_bound", error},
-                           {"sign_draws", draws}},
-                 .delta_spent = {{"uniform_deviation", for_rows.value() / 2},
-                                 {"rademacher_estimate", for_rows.value() / 2},
-                                 {"sign_sampling", for_signs}}};
-  bound.guarantee.assumptions = {
-      kIndependentRows,
-      stumps ? "The columns were fixed before these rows were seen. The bound covers one stump, "
-               "not a sum of stumps."
-             : "The list of scorers, and each of them, was fixed before these rows were seen."};
-  return bound;
+  return {.guarantee = UniformGuarantee(stumps ? kStumpsMethod : kFiniteSetMethod, delta),
+          .auc_lower_bound = 1 - error,
+          .terms = {{"empirical_loss", 1 - auc},
+                    {"rademacher_average", average},
+                    {"confidence", confidence},
+                    {"error_bound", error}},
+          .delta_spent = {{"uniform_deviation", delta.value() / 2},
+                          {"rademacher_estimate", delta.value() / 2}}};
 }
 
 }  // namespace
@@ -166,31 +145,25 @@ absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass
                                            Delta delta, uint64_t seed, Work& work) {
   RB_ASSIGN_OR_RETURN(const Split split, SplitRows(examples, {.seed = seed}, work));
   const RowSet& set = split.counted;
-  const size_t cells = set.size() * std::max<size_t>(1, examples.columns.size());
-  const size_t words = std::clamp<size_t>((1 << 22) / cells, 1, 16);
-  RB_RETURN_IF_ERROR(work.Reserve((8 * words + 104) * set.size(), "the Rademacher average"));
-  std::vector<uint64_t> signs(words * set.size());
-  Random random = StreamFor(seed, SeedUse::kRademacherSigns);
-  for (uint64_t& word : signs) word = random.Next();
+  // A column's values, their keys and order, and groups that grow by doubling.
+  constexpr size_t kBytesPerRow = 2 * sizeof(double) + sizeof(uint32_t) + 2 * sizeof(ScoreGroup);
+  RB_RETURN_IF_ERROR(work.Reserve(kBytesPerRow * set.size(), "the Rademacher average"));
 
   ClassBound result;
   result.positive_count = set.positive_count;
   result.negative_count = set.negative_count();
-  std::vector<PerDraw> suprema(words);
-  for (PerDraw& some : suprema) some.fill(-HUGE_VAL);
+  MassartBound average(set.positive_count, set.negative_count());
   for (const Column& column : examples.columns) {
     if (column.type != ColumnType::kNumber) continue;
+    RB_RETURN_IF_ERROR(work.Check());
     const SortedColumn sorted(column, set);
     result.members.push_back(sorted.Best(scorers));
     result.members.back().column = column.name;
-    RB_RETURN_IF_ERROR(InterruptibleRanges(words, 1, work, [&](size_t word, size_t) {
-      const auto some = std::span(signs).subspan(word * set.size(), set.size());
-      const PerDraw sums = scorers == ScorerClass::kStumps ? sorted.LargestSumsOverStumps(some)
-                                                           : sorted.SumsAsScorer(some);
-      for (size_t draw = 0; draw < kDrawsPerWord; ++draw) {
-        suprema[word][draw] = std::max(suprema[word][draw], sums[draw]);
-      }
-    }));
+    if (scorers == ScorerClass::kStumps) {
+      sorted.AddStumps(average);
+    } else {
+      sorted.AddAsScorer(average);
+    }
   }
   if (result.members.empty()) {
     return InvalidArgument("no column beside the label holds numbers, so there is no scorer");
@@ -199,7 +172,12 @@ absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass
             [](const ClassMember& a, const ClassMember& b) {
               return std::tie(b.auc, a.column) < std::tie(a.auc, b.column);
             });
-  result.best = BoundOfClass(scorers, set, result.members.front().auc, suprema, delta);
+  result.best = BoundOfClass(scorers, set, result.members.front().auc, average.Average(), delta);
+  Guarantee& guarantee = result.best.guarantee;
+  guarantee.Assume(
+      {examples.subject ? assumption::kSubjects : assumption::kRows,
+       scorers == ScorerClass::kStumps ? assumption::kStumpColumnsFixed : assumption::kListFixed});
+  if (examples.subject) guarantee.Assume({assumption::kOneRowASubject});
   const double slack = result.members.front().auc - result.best.auc_lower_bound;
   for (ClassMember& member : result.members) {
     member.auc_lower_bound = std::max(0.0, member.auc - slack);

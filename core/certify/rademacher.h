@@ -15,8 +15,8 @@
 
 namespace rankbound {
 
-inline constexpr std::string_view kFiniteSetMethod = "rademacher-finite/1";
-inline constexpr std::string_view kStumpsMethod = "rademacher-stumps/1";
+inline constexpr std::string_view kFiniteSetMethod = "rademacher-finite/2";
+inline constexpr std::string_view kStumpsMethod = "rademacher-stumps/2";
 
 enum class ScorerClass {
   kColumns,  // Each number column is a scorer.
@@ -43,9 +43,9 @@ struct ClassBound {
 // Theorem 1 with Lemma 4 of Usunier, Amini and Gallinari (2005). With probability 1 - delta it
 // holds for every scorer of the class at once, so also for the one picked as best on these rows.
 //
-// The Rademacher average of their equation 4 is estimated from seeded draws of signs, and delta
-// pays for that; each draw's supremum is exact. A missing cell counts as the lowest value. With
-// subjects, one row of each is used. Derived in docs/certificates.md.
+// The Rademacher average of their equation 4 is bounded from above by Massart's lemma, so no sign
+// is drawn. A missing cell counts as the lowest value. With subjects, one row of each is used, and
+// `seed` helps to pick it. Derived in docs/certificates.md.
 absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass scorers,
                                            Delta delta, uint64_t seed, Work& work);
 

@@ -11,11 +11,17 @@
 namespace rankbound {
 
 inline constexpr std::string_view kSplitMethod = "stratified-split/1";
+inline constexpr std::string_view kSubjectSplitMethod = "subject-split/1";
+
+// The procedure behind a certificate. The first is replayed only to verify what it issued.
+inline constexpr int kFirstCertificateVersion = 1;
+inline constexpr int kCurrentCertificateVersion = 2;
 
 struct SplitOptions {
   double holdout_share = 0;  // Of each class; below 1.
   double pilot_share = 0;    // Of what is left of each class; below 1.
   uint64_t seed = 0;
+  int version = kCurrentCertificateVersion;
 };
 
 struct Split {
@@ -28,11 +34,13 @@ struct Split {
 // A seeded split that looks at labels and subjects only. A share above 0 takes at least one row of
 // each class, and `counted` always keeps one; classes too small for that are refused.
 //
-// With subjects, one row drawn from each subject gives it its class, and whole subjects are dealt
-// out. A held-out subject keeps its rows of that class; a counted subject keeps the drawn row.
+// With subjects, whole subjects are dealt out. They are held out without regard to their labels,
+// since the bound on them needs their mix of classes to be random. Each of the others takes the
+// class of one row, picked by a hash of its name, and a counted subject keeps that row.
 absl::StatusOr<Split> SplitRows(const Examples& examples, const SplitOptions& options, Work& work);
 
-// Every row held out, by the same rule for subjects.
+// Every row, if the sample has both classes. With subjects it keeps the rows that version 1 did:
+// those of the class of one drawn row.
 absl::StatusOr<RowSet> HoldOutEveryRow(const Examples& examples, uint64_t seed, Work& work);
 
 }  // namespace rankbound

@@ -14,7 +14,7 @@ enum class SeedUse : uint64_t {
   kSplit = 2,
   kSearchPairs = 3,
   kEstimatePairs = 4,
-  kRademacherSigns = 5,
+  kRademacherSigns = 5,  // No longer drawn.
   kLandmarks = 6,
   kFolds = 7,
   kDescentPairs = 8,

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/base/status.h"
+#include "core/table/columns/profile.h"
 
 namespace rankbound {
 namespace {
@@ -106,24 +107,63 @@ std::vector<Feature> CategoryFeatures(const Column& column, std::span<const uint
   return features;
 }
 
+// The cells of `rows` as the reader would judge them alone, up to the first word.
+ColumnProfile ProfileUpToAWord(const Column& column, std::span<const uint32_t> rows) {
+  const MissingValues usual_markers;
+  std::vector<bool> seen(column.values.size());
+  ColumnProfile profile;
+  for (const uint32_t row : rows) {
+    const uint32_t code = column.codes[row];
+    if (code == Column::kMissing || seen[code]) continue;
+    seen[code] = true;
+    profile.Add(column.values[code], usual_markers);
+    if (profile.words > 0) break;
+  }
+  return profile;
+}
+
+absl::StatusOr<std::vector<Feature>> FeaturesOf(const Column& column,
+                                                std::span<const uint32_t> rows, Scaling scaling) {
+  if (IsBlankIn(column, rows)) return std::vector<Feature>();
+  if (column.type == ColumnType::kNumber) return NumberFeatures(column, rows, scaling);
+  if (!column.type_is_guessed) return CategoryFeatures(column, rows);
+  const ColumnProfile profile = ProfileUpToAWord(column, rows);
+  if (profile.words > 0) return CategoryFeatures(column, rows);
+  if (profile.numbers == 0) return std::vector<Feature>();
+  return InvalidArgument(
+      "column {} holds only numbers in the rows that set up the features, but words in other rows, "
+      "which must not decide its type; name the words with --missing-value, or read it as "
+      "categories with --category",
+      Quoted(column.name));
+}
+
 }  // namespace
+
+bool IsBlankIn(const Column& column, std::span<const uint32_t> rows) {
+  const auto all = [rows](auto holds) { return std::all_of(rows.begin(), rows.end(), holds); };
+  if (column.type == ColumnType::kText) {
+    return all([&](uint32_t row) { return column.codes[row] == Column::kMissing; });
+  }
+  return all([&](uint32_t row) { return column.numbers[row] == 0; }) ||
+         all([&](uint32_t row) { return std::isnan(column.numbers[row]); });
+}
 
 absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns,
                                                  std::span<const uint32_t> rows, Scaling scaling,
                                                  Work& work) {
-  std::vector<std::vector<Feature>> by_column(columns.size());
+  std::vector<absl::StatusOr<std::vector<Feature>>> by_column(columns.size());
   RB_RETURN_IF_ERROR(InterruptibleRanges(columns.size(), 1, work, [&](size_t index, size_t) {
-    const Column& column = columns[index];
-    by_column[index] = column.type == ColumnType::kNumber ? NumberFeatures(column, rows, scaling)
-                                                          : CategoryFeatures(column, rows);
+    by_column[index] = FeaturesOf(columns[index], rows, scaling);
   }));
   std::vector<Feature> features;
-  for (std::vector<Feature>& some : by_column) {
-    std::move(some.begin(), some.end(), std::back_inserter(features));
+  for (absl::StatusOr<std::vector<Feature>>& some : by_column) {
+    RB_RETURN_IF_ERROR(some.status());
+    std::move(some->begin(), some->end(), std::back_inserter(features));
   }
   if (features.empty()) {
     return InvalidArgument(
-        "no column can be a feature: none holds numbers, or a category that repeats among the {} "
+        "no column can be a feature: none holds a number other than 0, or a category that repeats, "
+        "among the {} "
         "rows that set up the features; add rows or columns, or drop an --ignore",
         rows.size());
   }

@@ -22,7 +22,13 @@ enum class ReadAs {
   kCategory,
   // kNumber or kCategory, by what the cells hold.
   kInferred,
+  // A number that stands for the text, the same for equal cells, and NaN for a missing one. It
+  // finds
+  // repeats among ids without keeping them.
+  kHash,
 };
+
+inline bool IsKeptAsNumbers(ReadAs as) { return as == ReadAs::kNumber || as == ReadAs::kHash; }
 
 struct ColumnRequest {
   size_t index = 0;  // In the header.
@@ -38,6 +44,12 @@ using ColumnSelector = std::function<absl::StatusOr<std::vector<ColumnRequest>>(
 enum class TableFormat { kCsv, kJson, kLibsvm };
 enum class TextEncoding { kUtf8, kUtf16Le, kUtf16Be, kWindows1252 };
 
+// A key of JSON that is a column even if the first rows lack it.
+struct LateKey {
+  std::string name;
+  bool may_be_absent = false;  // Otherwise a table in which no row has it is refused.
+};
+
 // What is left unset is worked out from the bytes.
 struct TableOptions {
   ColumnSelector select;  // Unset: every column, inferred.
@@ -51,6 +63,7 @@ struct TableOptions {
   std::optional<int64_t> skip_lines;          // Above the header.
   std::vector<std::string> missing_values;    // Further words that stand for a missing cell.
   std::vector<std::string> category_columns;  // Inferred as categories whatever they hold.
+  std::vector<LateKey> late_keys;
 };
 
 }  // namespace rankbound

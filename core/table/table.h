@@ -27,6 +27,7 @@ struct Column {
   std::vector<double> numbers;      // kNumber: one a row, NaN where missing.
   std::vector<uint32_t> codes;      // kText: one a row, an index into `values` or kMissing.
   std::vector<std::string> values;  // kText: distinct, valid UTF-8, in order of first appearance.
+  bool type_is_guessed = false;     // From the first rows, and not asked for.
 };
 
 // The line of the file, from 1, on which each row starts. Consecutive lines take no space.
@@ -60,6 +61,10 @@ struct Table {
   int64_t dropped_rows = 0;  // Under drop_missing.
   LineMap lines;
   std::vector<std::string> warnings;  // Whole sentences, for the response.
+  // LIBSVM and JSON have no header: a column exists because some row has it.
+  bool columns_come_from_rows = false;
+  // The keys of JSON that were not read because the first rows lack them, in rising order.
+  std::vector<std::string> unread_keys;
 };
 
 }  // namespace rankbound

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/ascii.h"
 #include "core/base/status.h"
 #include "core/sample/sort.h"
+#include "core/table/internal/id_columns.h"
 
 namespace rankbound {
 namespace {
@@ -14,19 +14,7 @@ constexpr size_t kRowsToJudge = 20'000;
 constexpr size_t kLeastClassToJudge = 8;
 constexpr size_t kMostWarnings = 10;
 
-// "id", "user_id" and "userId" are, but "paid" is not.
-bool IsNamedLikeAnId(const std::string& name) {
-  const std::string lower = absl::AsciiStrToLower(name);
-  for (const std::string_view word : {"id", "uuid", "guid"}) {
-    if (!lower.ends_with(word)) continue;
-    const size_t before = name.size() - word.size();
-    if (before == 0 || !absl::ascii_isalnum(name[before - 1])) return true;
-    if (absl::ascii_islower(name[before - 1]) && absl::ascii_isupper(name[before])) return true;
-  }
-  return false;
-}
-
-struct ColumnProfile {
+struct ValueProfile {
   size_t distinct = 0;
   bool whole_numbers = true;
   double span = 0;
@@ -34,7 +22,7 @@ struct ColumnProfile {
   size_t outvoted_rows = 0;  // Whose class is the rarer among the rows of their value.
 };
 
-ColumnProfile ProfileOf(const Column& column, const RowSet& set) {
+ValueProfile ProfileOf(const Column& column, const RowSet& set) {
   const auto value_of = [&](uint32_t row) -> double {
     if (column.type == ColumnType::kText) return column.codes[row];
     return std::isnan(column.numbers[row]) ? -HUGE_VAL : column.numbers[row];
@@ -45,8 +33,8 @@ ColumnProfile ProfileOf(const Column& column, const RowSet& set) {
   const std::span negatives = std::span(keys).subspan(set.positive_count);
   SortKeys(positives);
   SortKeys(negatives);
-  ColumnProfile profile{.span = FromOrderKey(std::max(positives.back(), negatives.back())) -
-                                FromOrderKey(std::min(positives.front(), negatives.front()))};
+  ValueProfile profile{.span = FromOrderKey(std::max(positives.back(), negatives.back())) -
+                               FromOrderKey(std::min(positives.front(), negatives.front()))};
   for (size_t p = 0, n = 0; p < positives.size() || n < negatives.size(); ++profile.distinct) {
     const uint64_t key = std::min(p < positives.size() ? positives[p] : UINT64_MAX,
                                   n < negatives.size() ? negatives[n] : UINT64_MAX);
@@ -61,8 +49,8 @@ ColumnProfile ProfileOf(const Column& column, const RowSet& set) {
   return profile;
 }
 
-std::vector<std::string> WarningsAbout(const Column& column, const RowSet& set, bool by_subject) {
-  const ColumnProfile profile = ProfileOf(column, set);
+std::vector<std::string> WarningsAbout(const Column& column, const RowSet& set) {
+  const ValueProfile profile = ProfileOf(column, set);
   const bool text = column.type == ColumnType::kText;
   const size_t rarer = std::min(set.positive_count, set.negative_count());
   const bool enough = rarer >= kLeastClassToJudge;
@@ -75,12 +63,6 @@ std::vector<std::string> WarningsAbout(const Column& column, const RowSet& set, 
     warnings.push_back(fmt::format(
         "The column {} looks like a row id, which says nothing about new rows; leave it out with "
         "--ignore.",
-        name));
-  }
-  if (named_id && !by_subject && profile.distinct < set.size()) {
-    warnings.push_back(fmt::format(
-        "Values repeat in the id column {}. If they mark rows of one subject, the rows are not "
-        "independent and the bounds do not hold; name it with --subject.",
         name));
   }
   const bool separates =
@@ -103,7 +85,7 @@ absl::StatusOr<std::vector<std::string>> ColumnWarnings(const TrainingRun& run) 
   const std::vector<Column>& columns = run.examples.columns;
   std::vector<std::vector<std::string>> by_column(columns.size());
   RB_RETURN_IF_ERROR(InterruptibleRanges(columns.size(), 1, run.work, [&](size_t index, size_t) {
-    by_column[index] = WarningsAbout(columns[index], rows, run.examples.subject.has_value());
+    by_column[index] = WarningsAbout(columns[index], rows);
   }));
   std::vector<std::string> warnings;
   for (const std::vector<std::string>& some : by_column) {

@@ -9,7 +9,7 @@
 
 namespace rankbound {
 
-// Sentences about columns that look like a row id, an id with repeats, or the label in disguise.
+// Sentences about columns that look like a row id, or like the label in disguise.
 // Reads training rows only, so acting on one does not spoil the hold-out.
 absl::StatusOr<std::vector<std::string>> ColumnWarnings(const TrainingRun& run);
 

@@ -10,8 +10,8 @@
 
 namespace rankbound {
 
-// A sentence if far more rows of a hold-out file repeat a training row than training rows repeat
-// each other. Both have the same columns, in the same order and of the same types.
+// A sentence if far more rows of a hold-out file repeat a training row than chance explains.
+// Both have the same columns, in the same order and of the same types.
 absl::StatusOr<std::optional<std::string>> SharedRowsWarning(const Examples& training,
                                                              const Examples& holdout, Work& work);
 

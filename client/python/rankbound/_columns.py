@@ -71,6 +71,12 @@ def columns_of(table: Any, only: list[str] | None = None) -> Columns:
     return {name: column_of(table[key], f"column {name!r}") for name, key in names.items()}
 
 
+def column_names(table: Any) -> list[str]:
+    """Those of a frame, a mapping or records. A matrix has none."""
+    is_records = isinstance(table, list) and table and isinstance(table[0], Mapping)
+    return [str(key) for key in _keys_of(table[0] if is_records else table) or ()]
+
+
 def _keys_of(table: Any) -> Any:
     if isinstance(table, Mapping):
         return list(table)

@@ -1,13 +1,15 @@
 """Bounds on the AUC of scores."""
 
+import contextlib
 import itertools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import v1
-from ._columns import Columns, column_of, columns_of, row_count
+from ._columns import Columns, column_names, column_of, columns_of, row_count
 from ._options import fill
 from ._tables import MESSAGE_BYTES, file_pieces, is_file, npy_pieces, table_requests
 from .connection import Connection, Server, connection_to
@@ -15,6 +17,12 @@ from .errors import InvalidArgumentError, pass_on
 
 # Besides the label and the scores, these arguments are arrays or the names of columns.
 _ROLES = ("count", "weight", "subject", "by")
+# Columns that are sent unasked, so that the server can warn of subjects that repeat.
+_MAY_NAME_A_SUBJECT = re.compile(
+    r"(id|key|nbr|no|nr|num|number)$|^(id|account|applicant|borrower|client|cust|household|member"
+    r"|mrn|participant|patient|person|subj|user)",
+    re.IGNORECASE,
+)
 
 
 def evaluate(
@@ -128,7 +136,15 @@ def _named_columns(request: Any, sources: Mapping[Any, Any], data: Any) -> Itera
         return table_requests(request, file_pieces(data))
     # Where a name is left to the server, it needs to see them all.
     only = [str(name) for name in names] if request.label and request.score else None
-    return table_requests(request, npy_pieces(columns_of(data, only)))
+    columns = columns_of(data, only)
+    if only and not request.subject:
+        for name in filter(_MAY_NAME_A_SUBJECT.search, column_names(data)):
+            with contextlib.suppress(InvalidArgumentError, ValueError):
+                if name not in columns:
+                    ids = columns_of(data, [name])
+                    row_count({**columns, **ids})
+                    columns.update(ids)
+    return table_requests(request, npy_pieces(columns))
 
 
 def _fits_raw(request: Any, columns: Columns, scorers: list[str]) -> bool:

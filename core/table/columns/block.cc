@@ -1,5 +1,9 @@
 #include "core/table/columns/block.h"
 
+#include <xxhash.h>
+
+#include <bit>
+
 #include "core/base/status.h"
 #include "core/table/columns/cell.h"
 #include "core/table/text.h"
@@ -24,6 +28,16 @@ bool Block::Fail(int64_t line, absl::Status status) {
   failed_line_ = line;
   status_ = std::move(status);
   return false;
+}
+
+double Block::Hash(std::string_view cell) const {
+  constexpr size_t kLongestMarker = 8;
+  if (cell.empty() || (cell.size() <= kLongestMarker && !IsDigit(cell.back()) &&
+                       plan_->missing.Includes(ToUtf8(cell), ReadAs::kCategory))) {
+    return NAN;
+  }
+  // With its two highest bits clear, any pattern is a finite number.
+  return std::bit_cast<double>(XXH3_64bits(cell.data(), cell.size()) >> 2);
 }
 
 uint32_t Block::Intern(std::string_view cell, const ColumnPlan& column, Cells& out) {

@@ -64,6 +64,9 @@ class alignas(64) Block {
           is_present = !std::isnan(value);
         }
         out.numbers.push_back(value);
+      } else if (column->as == ReadAs::kHash) {
+        out.numbers.push_back(Hash(row.Text(field)));
+        is_present = !std::isnan(out.numbers.back());
       } else {
         const uint32_t code = Code(row.Text(field), *column, out);
         is_present = !out.is_missing[code];
@@ -119,6 +122,7 @@ class alignas(64) Block {
     return code;
   }
 
+  double Hash(std::string_view cell) const;
   uint32_t Intern(std::string_view cell, const ColumnPlan& column, Cells& out);
   bool ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, int64_t line,
                          double& value);

@@ -29,9 +29,9 @@ void MakeRoom(std::vector<T>& values, size_t size, size_t columns) {
 std::vector<Column> EmptyColumns(const TablePlan& plan) {
   std::vector<Column> columns;
   for (const ColumnPlan& column : plan.columns) {
-    columns.push_back(
-        {.name = column.name,
-         .type = column.as == ReadAs::kNumber ? ColumnType::kNumber : ColumnType::kText});
+    columns.push_back({.name = column.name,
+                       .type = IsKeptAsNumbers(column.as) ? ColumnType::kNumber : ColumnType::kText,
+                       .type_is_guessed = column.is_inferred && !column.is_declared_category});
   }
   return columns;
 }
@@ -59,6 +59,7 @@ void AppendCodes(const Block::Cells& cells, ReadAs as, Dictionary& dictionary,
 absl::Status TableBuilder::Start(const TableSample& sample, const TableOptions& options) {
   RB_ASSIGN_OR_RETURN(plan_, MakePlan(sample, options, table_.warnings));
   table_.columns = EmptyColumns(plan_);
+  table_.columns_come_from_rows = sample.columns_come_from_rows;
   dictionaries_.resize(plan_.columns.size());
   return absl::OkStatus();
 }
@@ -68,8 +69,8 @@ size_t TableBuilder::Bytes(size_t rows) const {
   for (size_t index = 0; index < plan_.columns.size(); ++index) {
     // A column that is yet to be settled may need room for both.
     const ReadAs as = plan_.columns[index].as;
-    if (as == ReadAs::kNumber || as == ReadAs::kInferred) bytes += rows * sizeof(double);
-    if (as != ReadAs::kNumber) bytes += rows * sizeof(uint32_t) + dictionaries_[index].bytes();
+    if (IsKeptAsNumbers(as) || as == ReadAs::kInferred) bytes += rows * sizeof(double);
+    if (!IsKeptAsNumbers(as)) bytes += rows * sizeof(uint32_t) + dictionaries_[index].bytes();
   }
   return bytes;
 }

@@ -75,8 +75,9 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
                       .required = request.required};
     const ColumnProfile& profile = is_present ? sample.profiles[column.field] : absent;
     if (column.is_inferred) {
-      column.as = categories.contains(request.index) ? ReadAs::kCategory
-                                                     : InferType(profile, column.name, warnings);
+      column.is_declared_category = categories.contains(request.index);
+      column.as = column.is_declared_category ? ReadAs::kCategory
+                                              : InferType(profile, column.name, warnings);
     }
     std::optional<DecimalMark> mark = options.decimal ? options.decimal : MarkOfColumn(profile);
     if (!mark) mark = table_mark;

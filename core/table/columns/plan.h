@@ -23,6 +23,7 @@ struct ColumnPlan {
   bool required = false;
   DecimalMark mark = DecimalMark::kPoint;
   bool mark_is_certain = false;
+  bool is_declared_category = false;
 };
 
 struct TablePlan {
@@ -41,6 +42,7 @@ struct TableSample {
   std::vector<size_t> fields;
   std::vector<ColumnProfile> profiles;  // By field.
   bool doubts_point = false;
+  bool columns_come_from_rows = false;
 };
 
 // Asks the options which columns to keep, and settles their types and decimal marks.

@@ -1,7 +1,9 @@
 #include "core/table/formats/json_parser.h"
 
 #include <numeric>
+#include <set>
 
+#include "absl/container/flat_hash_set.h"
 #include "core/base/parallel.h"
 #include "core/table/errors.h"
 #include "core/table/formats/json_row.h"
@@ -25,6 +27,12 @@ absl::Status NotOneObjectARow() {
       "as pandas does with to_json(orient=\"records\")");
 }
 
+// The keys that some rows had, of those that the first rows lack.
+struct LaterKeys {
+  absl::flat_hash_set<size_t> expected;  // By field.
+  absl::flat_hash_set<std::string> unread;
+};
+
 class JsonParser : public ByteSink {
  public:
   JsonParser(int64_t first_line, ReadContext& context)
@@ -41,10 +49,11 @@ class JsonParser : public ByteSink {
     if (records.empty()) {
       return text.is_whole ? InvalidArgument("the table has no rows") : NotOneObjectARow();
     }
+    const bool has_more_rows = !text.is_whole || records.size() > kProfiledRows;
     records.resize(std::min(records.size(), kProfiledRows));
 
     const MissingValues missing(context_.options.missing_values);
-    TableSample sample;
+    TableSample sample{.columns_come_from_rows = true};
     std::vector<std::string> names;
     JsonRowReader reader(context_.limits);
     bool has_plain_key = false;
@@ -65,6 +74,9 @@ class JsonParser : public ByteSink {
       RB_RETURN_IF_ERROR(AtLine(line, status));
     }
     if (names.empty()) return InvalidArgument("the rows of JSON have no keys");
+    AddLateKeys(has_more_rows, names);
+    if (std::ssize(names) > context_.limits.max_columns) return TooManyColumns(context_.limits);
+    sample.profiles.resize(names.size());
     sample.fields.resize(names.size());
     std::iota(sample.fields.begin(), sample.fields.end(), 0);
     sample.header = Header(std::move(names));
@@ -80,17 +92,36 @@ class JsonParser : public ByteSink {
 
   absl::Status Close() override {
     RB_RETURN_IF_ERROR(ParsePending());
-    if (!late_key_.empty()) {
-      context_.builder.Warn(fmt::format(
-          "The key {} is not read, because the first rows lack it. Give it in the first row, as "
-          "null if need be.",
-          Quoted(late_key_)));
+    RB_RETURN_IF_ERROR(splitter_.Finish());
+    for (size_t late = 0; late < late_keys_.size(); ++late) {
+      if (late_keys_[late].may_be_absent || seen_late_fields_.contains(first_late_field_ + late)) {
+        continue;
+      }
+      return InvalidArgument("there is no column {}, as no row has that key",
+                             Quoted(late_keys_[late].name));
     }
-    return splitter_.Finish();
+    if (unread_keys_.empty()) return absl::OkStatus();
+    context_.builder.Warn(fmt::format(
+        "The key {} is not read, because the first rows lack it. Give it in the first row, as null "
+        "if need be.",
+        Quoted(*unread_keys_.begin())));
+    context_.builder.SetUnreadKeys({unread_keys_.begin(), unread_keys_.end()});
+    return absl::OkStatus();
   }
 
  private:
   static absl::string_view Key(std::string_view name) { return {name.data(), name.size()}; }
+
+  void AddLateKeys(bool has_more_rows, std::vector<std::string>& names) {
+    first_late_field_ = names.size();
+    const Header early(names);
+    for (const LateKey& key : context_.options.late_keys) {
+      if (early.Has(key.name) || !(has_more_rows || key.may_be_absent)) continue;
+      if (!fields_.try_emplace(key.name, names.size()).second) continue;
+      names.push_back(Composed(Trim(key.name)));
+      late_keys_.push_back(key);
+    }
+  }
 
   absl::Status ParsePending() {
     std::vector<JsonRecord> records;
@@ -109,29 +140,35 @@ class JsonParser : public ByteSink {
       rest = rest.subspan(round.size());
       const size_t pieces = (round.size() + rows - 1) / rows;
       while (blocks_.size() < pieces) blocks_.emplace_back(context_.builder.plan());
-      std::vector<std::string> late_keys(pieces);
+      std::vector<LaterKeys> later(pieces);
       ParallelRanges(round.size(), rows, [&](size_t begin, size_t end) {
-        ParsePiece(round.subspan(begin, end - begin), blocks_[begin / rows],
-                   late_keys[begin / rows]);
+        ParsePiece(round.subspan(begin, end - begin), blocks_[begin / rows], later[begin / rows]);
       });
       RB_RETURN_IF_ERROR(context_.builder.Append(std::span(blocks_).first(pieces)));
-      for (const std::string& key : late_keys) {
-        if (late_key_.empty()) late_key_ = key;
+      for (const LaterKeys& keys : later) {
+        seen_late_fields_.insert(keys.expected.begin(), keys.expected.end());
+        unread_keys_.insert(keys.unread.begin(), keys.unread.end());
+      }
+      // One more than a table may have is enough to refuse reading them all.
+      while (std::ssize(unread_keys_) > context_.limits.max_columns + 1) {
+        unread_keys_.erase(std::prev(unread_keys_.end()));
       }
     }
     pending_.erase(0, splitter_.Forget());
     return scanned;
   }
 
-  void ParsePiece(std::span<const JsonRecord> records, Block& block, std::string& late_key) const {
+  void ParsePiece(std::span<const JsonRecord> records, Block& block, LaterKeys& later) const {
     block.Reset();
     JsonRowReader reader(context_.limits);
     std::vector<std::string_view> cells;
     const auto place = [&](std::string_view name, std::string_view cell) {
       if (const auto field = fields_.find(Key(name)); field == fields_.end()) {
-        if (late_key.empty()) late_key = name;
+        later.unread.emplace(name);
       } else if (std::exchange(cells[field->second], cell).data() != nullptr) {
         return InvalidArgument("the key {} occurs twice in the row", Quoted(name));
+      } else if (field->second >= first_late_field_) {
+        later.expected.insert(field->second);
       }
       return absl::OkStatus();
     };
@@ -149,7 +186,10 @@ class JsonParser : public ByteSink {
   absl::flat_hash_map<std::string, size_t> fields_;
   std::string pending_;
   std::vector<Block> blocks_;
-  std::string late_key_;
+  std::vector<LateKey> late_keys_;  // Their fields follow those of the first rows.
+  size_t first_late_field_ = 0;
+  absl::flat_hash_set<size_t> seen_late_fields_;
+  std::set<std::string> unread_keys_;
 };
 
 }  // namespace

@@ -87,7 +87,8 @@ class LibsvmParser : public ByteSink {
       names.push_back(std::to_string(feature));
     }
     TableSample sample{.fields = std::vector<size_t>(names.size()),
-                       .profiles = std::vector(names.size(), ColumnProfile{.numbers = 1})};
+                       .profiles = std::vector(names.size(), ColumnProfile{.numbers = 1}),
+                       .columns_come_from_rows = true};
     std::iota(sample.fields.begin(), sample.fields.end(), 0);
     sample.header = Header(std::move(names), Header::Kind::kSparse);
     context_.options.decimal = DecimalMark::kPoint;

@@ -45,9 +45,7 @@ v1::Bound ToProto(const Bound& bound) {
   proto.set_confidence(bound.guarantee.confidence);
   proto.set_sides(ToProto(bound.guarantee.sides));
   proto.set_kind(ToProto(bound.guarantee.kind));
-  for (const std::string& assumption : bound.guarantee.assumptions) {
-    proto.add_assumptions(assumption);
-  }
+  WriteAssumptions(bound.guarantee, proto);
   return proto;
 }
 

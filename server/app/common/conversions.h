@@ -21,6 +21,14 @@ absl::StatusOr<Delta> DeltaOf(const Message& message) {
 absl::StatusOr<Sides> FromProto(v1::Sides sides);
 v1::Sides ToProto(Sides sides);
 v1::GuaranteeKind ToProto(GuaranteeKind kind);
+// For any message with `assumptions` and `assumption_ids`.
+template <typename Message>
+void WriteAssumptions(const Guarantee& guarantee, Message& message) {
+  message.mutable_assumptions()->Add(guarantee.assumptions.begin(), guarantee.assumptions.end());
+  message.mutable_assumption_ids()->Add(guarantee.assumption_ids.begin(),
+                                        guarantee.assumption_ids.end());
+}
+
 v1::Bound ToProto(const Bound& bound);
 google::protobuf::Timestamp ToProto(absl::Time time);
 

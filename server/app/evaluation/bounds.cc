@@ -11,8 +11,9 @@ namespace rankbound::server {
 v1::Bound SharedDelta::Restate(Bound bound) const {
   bound.guarantee.confidence = total.confidence();
   if (parts > 1) {
-    bound.guarantee.assumptions.push_back(
-        fmt::format("The confidence is for all {} {} at once.", parts, family));
+    bound.guarantee.Assume(
+        {{assumption::kAllAtOnceId,
+          fmt::format("The confidence is for all {} {} at once.", parts, family)}});
   }
   return ToProto(bound);
 }
@@ -39,7 +40,7 @@ absl::Status CheckGateIsPossible(const RowDesign& design) {
   if (design.allows_guarantee()) return absl::OkStatus();
   return InvalidArgument(
       "a verdict needs a guaranteed bound, and none covers sampling weights; leave out --at-least "
-      "or --margin, or use --count if a row stands for that many identical rows");
+      "or --margin to get the approximate interval");
 }
 
 }  // namespace rankbound::server

@@ -30,6 +30,7 @@ v1::PairedTest PairedTestOf(double difference, double standard_error, const RowD
   test.set_sides(bound.sides());
   test.set_kind(bound.kind());
   *test.mutable_assumptions() = bound.assumptions();
+  *test.mutable_assumption_ids() = bound.assumption_ids();
   test.set_standard_error(standard_error);
   test.set_z(difference / standard_error);
   test.set_p_value(std::min(1.0, 2 * NormalCdf(-std::abs(test.z())) * delta.parts));

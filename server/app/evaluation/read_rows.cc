@@ -1,6 +1,5 @@
 #include "server/app/evaluation/read_rows.h"
 
-#include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "server/app/evaluation/array_rows.h"
 #include "server/app/evaluation/table_rows.h"
@@ -32,7 +31,7 @@ absl::StatusOr<ScoredRows> ReadEitherForm(RequestStream<Request>& requests,
     if (HasArrays(request) && !arrays) arrays.emplace(backend.limits, work);
     if (has_table && !table) {
       RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend));
-      table.emplace(names, std::move(options), backend.limits.table, first.report(), work);
+      table.emplace(names, std::move(options), backend, first.report(), work);
     }
     if (arrays && table)
       return InvalidArgument("there are both a table and arrays; send one of them");
@@ -67,18 +66,14 @@ absl::StatusOr<ScoredRows> ReadAndSeal(RequestStream<Request>& requests, ColumnN
   RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadEitherForm(requests, names, backend, work));
   rows.binned |= names.binned;
   RB_RETURN_IF_ERROR(rows.Seal(work));
-  RB_RETURN_IF_ERROR(work.Reserve(28 * rows.subjects.size(), "the subjects"));
+  RB_RETURN_IF_ERROR(work.Reserve(
+      (sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double)) * rows.subjects.size(),
+      "the subjects"));
   rows.input.set_lower_is_positive(first.lower_is_positive());
   if (first.lower_is_positive()) {
     for (std::vector<double>& scores : rows.scores) {
       for (double& score : scores) score = -score;
     }
-  }
-  if (rows.input.dropped_rows() > 0) {
-    rows.notes.push_back(
-        fmt::format("Rows dropped for a missing cell: {}. The bounds are about rows "
-                    "that have none missing.",
-                    WithCommas(rows.input.dropped_rows())));
   }
   return rows;
 }

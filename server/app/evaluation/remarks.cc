@@ -16,8 +16,7 @@ void NoteDesign(ScoredRows& rows) {
                                      WithCommas(subjects->all().size())));
     if (subjects->mixed_count() > 0) {
       rows.notes.push_back(fmt::format(
-          "Subjects with rows of both classes: {}. For the guarantee a coin puts each in one class "
-          "and drops its other rows, which changes the weighting: it weighs half in each class.",
+          "Subjects with rows of both classes: {}. Each of them weighs half in each class.",
           WithCommas(subjects->mixed_count())));
     }
   }

@@ -65,12 +65,14 @@ absl::Status AddSegments(const ScoredRows& rows, const Limits& limits, SegmentFi
     segment.set_positive_count(counts.positives);
     segment.set_negative_count(counts.negatives);
   }
+  // Which segments of subjects have both classes is part of what is random, so all of them pay.
+  const size_t statements = rows.subjects.empty() ? with_both_classes.size() : parts.size();
   const auto fill_one = [&](int index) -> absl::Status {
     RB_RETURN_IF_ERROR(work.Check());
     const size_t bytes = parts[index].rows.size() * (40 + 8 * rows.scores.size());
     RB_ASSIGN_OR_RETURN(const Work::Lease copy, work.Borrow(bytes, "a segment"));
     RB_ASSIGN_OR_RETURN(const ScoredRows part, rows.Subset(parts[index].rows, work));
-    return fill(part, static_cast<int>(with_both_classes.size()), segments[index]);
+    return fill(part, static_cast<int>(statements), segments[index]);
   };
   std::vector<absl::Status> statuses(with_both_classes.size());
   ParallelFor(statuses.size(),

@@ -10,7 +10,7 @@
 
 namespace rankbound::server {
 
-// Fills in the figures of one segment, given its rows and the number of segments that get figures.
+// Fills in the figures of one segment, given its rows and the number of segments that share delta.
 using SegmentFiller = absl::FunctionRef<absl::Status(const ScoredRows&, int, v1::Segment&)>;
 
 // Adds each segment's name and class counts, in order of name, and calls `fill`, from several

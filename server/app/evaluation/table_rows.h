@@ -9,8 +9,8 @@
 #include "absl/status/statusor.h"
 #include "core/base/digest.h"
 #include "core/base/work.h"
-#include "core/table/reader.h"
 #include "server/app/evaluation/scored_rows.h"
+#include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
 
@@ -31,7 +31,7 @@ struct ColumnNames {
 // Turns the bytes of a table into rows.
 class TableRows {
  public:
-  TableRows(ColumnNames names, TableOptions options, const TableLimits& limits, bool wants_digest,
+  TableRows(ColumnNames names, TableOptions options, const Backend& backend, bool wants_digest,
             Work& work);
 
   absl::Status Feed(std::string_view bytes);
@@ -39,18 +39,19 @@ class TableRows {
   absl::StatusOr<ScoredRows> Finish();
 
  private:
-  absl::StatusOr<std::vector<ColumnRequest>> Select(const Header& header);
-  absl::Status TakeClasses(Table& table, ScoredRows& rows);
-  std::optional<std::string> RepeatedIdWarning();
+  struct Slots {
+    std::optional<Slot> label, positives, negatives, count, weight, subject, by;
+    std::vector<Slot> scores;
+  };
+
+  absl::Status Bind(ColumnBinder& binder);
+  absl::Status TakeClasses(RoleTable& table, ScoredRows& rows);
 
   ColumnNames names_;
-  TableOptions options_;
-  const TableLimits& limits_;
   Work& work_;
-  TableReader reader_;
+  Slots slots_;
+  RoleReader reader_;
   std::optional<Digest> digest_;
-  std::optional<size_t> id_column_;
-  std::string opening_;  // The first bytes, in which to look for repeated ids.
 };
 
 }  // namespace rankbound::server

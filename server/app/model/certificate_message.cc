@@ -36,7 +36,7 @@ Message BoundMessage(const AucBound& bound, int64_t positives, int64_t negatives
   message.set_confidence(bound.guarantee.confidence);
   message.set_sides(ToProto(bound.guarantee.sides));
   message.set_kind(ToProto(bound.guarantee.kind));
-  for (const std::string& sentence : bound.guarantee.assumptions) message.add_assumptions(sentence);
+  WriteAssumptions(bound.guarantee, message);
   WriteTerms(bound.terms, *message.mutable_terms());
   WriteTerms(bound.delta_spent, *message.mutable_delta_spent());
   message.set_positive_count(positives);
@@ -83,12 +83,12 @@ v1::CertificatePlan PlanMessage(const CertificatePlan& plan) {
   return message;
 }
 
-v1::HeldOutRows HeldOutMessage(const RowSet& set, const LineMap& lines) {
+v1::HeldOutRows HeldOutMessage(const RowSet& set, const LineMap& lines, std::string_view method) {
   std::vector<uint32_t> rows(set.size());
   const auto middle = set.rows.begin() + set.positive_count;
   std::merge(set.rows.begin(), middle, middle, set.rows.end(), rows.begin());
   v1::HeldOutRows message;
-  message.set_method(std::string(kSplitMethod));
+  message.set_method(std::string(method));
   Digest digest;
   for (const uint32_t row : rows) {
     digest.Add(std::to_string(lines.Line(row)) + "\n");
@@ -100,9 +100,14 @@ v1::HeldOutRows HeldOutMessage(const RowSet& set, const LineMap& lines) {
 
 }  // namespace
 
+void AssumeOfCopies(const LabelledData& data, Guarantee& guarantee) {
+  if (data.description.genuine_copies()) guarantee.Assume({assumption::kStatedGenuineCopies});
+  if (data.description.copy_count() > 0) guarantee.Assume({assumption::kCopiesCountOnce});
+}
+
 v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t negatives) {
   auto message = BoundMessage<v1::Certificate>(bound, positives, negatives);
-  message.set_version(kCertificateVersion);
+  message.set_version(kCurrentCertificateVersion);
   return message;
 }
 
@@ -112,11 +117,17 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   RB_ASSIGN_OR_RETURN(
       Certificate result,
       Certify(model, data.examples, holdout == nullptr ? nullptr : &holdout->examples, plan, work));
+  AssumeOfCopies(holdout == nullptr ? data : *holdout, result.bound.guarantee);
+  for (AucBound& bound : result.training_bounds) AssumeOfCopies(data, bound.guarantee);
+  if (result.rank_criterion && result.rank_criterion->uniform) {
+    AssumeOfCopies(data, result.rank_criterion->uniform->guarantee);
+  }
   Certified certified{.certificate = CertificateOf(result.bound, result.rows.positive_count,
                                                    result.rows.negative_count()),
                       .roc = std::move(result.roc),
                       .independent_holdout = std::move(result.independent_holdout)};
   v1::Certificate& message = certified.certificate;
+  message.set_version(plan.version);
   if (plan.holds_rows_out()) {
     message.set_holdout_auc(result.auc);
   } else {
@@ -129,7 +140,9 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   *message.mutable_data() = data.description;
   if (holdout != nullptr) message.set_holdout_digest(holdout->description.digest());
   if (plan.basis == Basis::kHoldoutSplit) {
-    *message.mutable_holdout_rows() = HeldOutMessage(result.rows, data.lines);
+    const bool by_class = !data.examples.subject || plan.version == kFirstCertificateVersion;
+    *message.mutable_holdout_rows() =
+        HeldOutMessage(result.rows, data.lines, by_class ? kSplitMethod : kSubjectSplitMethod);
   }
   *message.mutable_plan() = PlanMessage(plan);
   message.set_training_bounds_note(result.training_bounds_note);
@@ -161,7 +174,8 @@ absl::StatusOr<CertificatePlan> PlanOf(const v1::Certificate& certificate) {
                        .holdout_share = message.holdout(),
                        .pilot_share = message.pilot(),
                        .choices = message.choices(),
-                       .holdout_method = certificate.method()};
+                       .holdout_method = certificate.method(),
+                       .version = certificate.version()};
   RB_ASSIGN_OR_RETURN(plan.basis, kBasisTable.FindOrFirst(message.basis()));
   RB_RETURN_IF_ERROR(ReadBoundOptions(message.options(), plan));
   if (!message.phi().empty()) {

@@ -10,8 +10,6 @@
 
 namespace rankbound::server {
 
-inline constexpr int kCertificateVersion = 1;
-
 // A certificate as it is sent and stored.
 struct Certified {
   v1::Certificate certificate;
@@ -25,6 +23,9 @@ struct Certified {
 absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data,
                                     const LabelledData* holdout, const CertificatePlan& plan,
                                     Work& work);
+
+// Adds what a bound assumes about the copies among these rows, if anything.
+void AssumeOfCopies(const LabelledData& data, Guarantee& guarantee);
 
 // With the bound, the counts and the version filled in.
 v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t negatives);

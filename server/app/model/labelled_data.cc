@@ -1,116 +1,197 @@
 #include "server/app/model/labelled_data.h"
 
-#include "absl/container/flat_hash_set.h"
+#include <algorithm>
+#include <cmath>
+
+#include "absl/container/flat_hash_map.h"
 #include "core/base/rounding.h"
+#include "core/certify/copies.h"
 #include "core/table/labels.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/collection.h"
-#include "server/app/table/table_input.h"
+#include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
 namespace {
 
-absl::StatusOr<std::vector<ColumnRequest>> AllColumnsBut(absl::flat_hash_set<size_t> left_out,
-                                                         const std::vector<std::string>& ignored,
-                                                         const Header& header) {
-  for (const std::string& name : ignored) {
-    RB_ASSIGN_OR_RETURN(const size_t index, header.Find(name));
-    left_out.insert(index);
-  }
-  std::vector<ColumnRequest> requests;
-  for (size_t index = 0; index < header.size(); ++index) {
-    if (left_out.contains(index) || header.name(index).empty()) continue;
-    // A model finds its columns by name, so two may not share one.
-    RB_RETURN_IF_ERROR(header.Find(header.name(index)).status());
-    requests.push_back({index, ReadAs::kInferred});
-  }
-  if (requests.empty()) return InvalidArgument("the table has no column beside the label to use");
-  return requests;
+struct LabelledTable {
+  RoleTable table;
+  Slot label = 0;
+  std::optional<Slot> subject;
+  std::vector<Slot> features;
+};
+
+absl::StatusOr<LabelledTable> ReadRoles(const v1::TableInput& input, TableOptions options,
+                                        const v1::CertifiedData& reading,
+                                        const std::vector<WantedColumn>& wanted,
+                                        const Backend& backend, Work& work) {
+  LabelledTable read;
+  const auto bind = [&](ColumnBinder& binder) -> absl::Status {
+    RB_ASSIGN_OR_RETURN(read.label, binder.Bind(Role::kLabel, reading.label()));
+    RB_ASSIGN_OR_RETURN(read.subject, binder.BindIfNamed(reading.subject(), ReadAs::kText));
+    const auto& ignored = reading.ignored_columns();
+    RB_ASSIGN_OR_RETURN(read.features, wanted.empty()
+                                           ? binder.BindTheRest({ignored.begin(), ignored.end()})
+                                           : binder.BindFeatures(wanted));
+    if (!read.subject) binder.WatchIds();
+    return absl::OkStatus();
+  };
+  RoleReader reader(std::move(options), bind, backend, work);
+  RB_RETURN_IF_ERROR(reader.Feed(input));
+  RB_ASSIGN_OR_RETURN(read.table, reader.Finish());
+  return read;
 }
 
-// The features, then the label, then any subject.
-absl::StatusOr<std::vector<ColumnRequest>> SelectLabelled(const Header& header,
-                                                          const v1::CertifiedData& reading,
-                                                          const ColumnChoice& choice) {
-  RB_ASSIGN_OR_RETURN(const size_t label, header.Find(Role::kLabel, reading.label()));
-  size_t subject = label;
-  if (!reading.subject().empty()) {
-    RB_ASSIGN_OR_RETURN(subject, header.Find(reading.subject()));
+// The keys of JSON are taken from all rows and put in order of name. Otherwise the first rows,
+// which may be held out, would decide which columns a model gets, and in which order.
+absl::StatusOr<LabelledTable> ReadWithEveryKey(const v1::TableInput& input,
+                                               const v1::CertifiedData& reading,
+                                               const std::vector<WantedColumn>& wanted,
+                                               const Backend& backend, Work& work) {
+  RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(input, backend));
+  ExpectColumns(wanted, options);
+  for (const std::string& name : reading.ignored_columns()) options.late_keys.push_back({name});
+  RB_ASSIGN_OR_RETURN(LabelledTable read,
+                      ReadRoles(input, options, reading, wanted, backend, work));
+  if (!wanted.empty() || !read.table.columns_come_from_rows) return read;
+  if (!read.table.unread_keys.empty()) {
+    for (std::string& key : read.table.unread_keys) options.late_keys.push_back({std::move(key)});
+    read = {};
+    RB_ASSIGN_OR_RETURN(read, ReadRoles(input, options, reading, wanted, backend, work));
   }
-  RB_ASSIGN_OR_RETURN(std::vector<ColumnRequest> requests,
-                      choice.wanted.empty()
-                          ? AllColumnsBut({label, subject}, choice.ignored, header)
-                          : RequestsFor(choice.wanted, header));
-  requests.push_back({label, ReadAs::kCategory, true});
-  if (!reading.subject().empty()) requests.push_back({subject, ReadAs::kText, true});
-  return requests;
+  // Shorter names first, so that numbers are in order.
+  const auto order = [&](Slot slot) {
+    return std::pair<size_t, std::string_view>(read.table[slot].name.size(), read.table[slot].name);
+  };
+  std::sort(read.features.begin(), read.features.end(),
+            [&](Slot a, Slot b) { return order(a) < order(b); });
+  return read;
+}
+
+template <typename T>
+void KeepRows(std::span<const uint32_t> kept, std::vector<T>& cells) {
+  if (cells.empty()) return;
+  for (size_t place = 0; place < kept.size(); ++place) cells[place] = cells[kept[place]];
+  cells.resize(kept.size());
+}
+
+absl::Status LeaveOutCopies(LabelledData& data, Work& work) {
+  RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies, UnexplainedCopies(data.examples, work));
+  if (copies.empty()) return absl::OkStatus();
+  data.description.set_copy_count(std::ssize(copies));
+  data.warnings.push_back(fmt::format(
+      "{} rows are exact copies of earlier rows, which chance cannot explain; line {} repeats line "
+      "{}, for example. A model knows the copies of its training rows, so they were left out and "
+      "each such row counts once. If they are separate observations, pass --genuine-copies.",
+      WithCommas(copies.size()), data.lines.Line(copies[0].row),
+      data.lines.Line(copies[0].original)));
+  std::vector<uint32_t> kept;
+  LineMap lines;
+  auto next_copy = copies.begin();
+  for (uint32_t row = 0; row < data.examples.is_positive.size(); ++row) {
+    if (next_copy != copies.end() && next_copy->row == row) {
+      ++next_copy;
+      continue;
+    }
+    lines.Set(kept.size(), data.lines.Line(row));
+    kept.push_back(row);
+  }
+  data.lines = std::move(lines);
+  KeepRows(kept, data.examples.is_positive);
+  for (Column& column : data.examples.columns) {
+    KeepRows(kept, column.numbers);
+    KeepRows(kept, column.codes);
+  }
+  return absl::OkStatus();
+}
+
+bool HasMissingCell(const Column& column) {
+  return std::any_of(column.numbers.begin(), column.numbers.end(),
+                     [](double x) { return std::isnan(x); }) ||
+         std::find(column.codes.begin(), column.codes.end(), Column::kMissing) !=
+             column.codes.end();
 }
 
 }  // namespace
 
 std::vector<WantedColumn> ColumnsOf(const Model& model) {
   std::vector<WantedColumn> columns;
-  absl::flat_hash_set<std::string_view> seen;
+  absl::flat_hash_map<std::string_view, size_t> places;
   for (const Feature& feature : model.features) {
-    if (!seen.insert(feature.column).second) continue;
+    const auto [place, is_new] = places.try_emplace(feature.column, columns.size());
     const bool text = feature.kind == FeatureKind::kCategory;
-    columns.push_back({feature.column, text ? ReadAs::kCategory : ReadAs::kNumber});
+    if (is_new) columns.push_back({feature.column, text ? ReadAs::kCategory : ReadAs::kNumber});
+    columns[place->second].may_be_absent |= feature.kind == FeatureKind::kMissing;
   }
   return columns;
 }
 
-absl::StatusOr<std::vector<ColumnRequest>> RequestsFor(const std::vector<WantedColumn>& wanted,
-                                                       const Header& header) {
-  std::vector<ColumnRequest> requests;
-  for (const WantedColumn& column : wanted) {
-    RB_ASSIGN_OR_RETURN(const size_t index, header.Find(column.name));
-    requests.push_back({index, column.as, column.required});
-  }
-  return requests;
+std::vector<std::string> ColumnNamesOf(const Model& model) {
+  std::vector<std::string> names;
+  for (WantedColumn& column : ColumnsOf(model)) names.push_back(std::move(column.name));
+  return names;
 }
 
 absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
                                               const v1::CertifiedData& reading,
-                                              const ColumnChoice& choice, const Backend& backend,
-                                              Work& work) {
+                                              const std::vector<WantedColumn>& wanted,
+                                              const Backend& backend, Work& work) {
   RB_ASSIGN_OR_RETURN(const v1::Dataset stored,
                       Collection<v1::Dataset>(backend.resources, "datasets").Get(dataset));
   v1::TableInput input;
   input.set_dataset(stored.name());
   *input.mutable_options() = reading.options();
-  const auto select = [&](const Header& header) { return SelectLabelled(header, reading, choice); };
-  RB_ASSIGN_OR_RETURN(Table table, ReadTable(input, select, backend, work));
+  RB_ASSIGN_OR_RETURN(LabelledTable read, ReadWithEveryKey(input, reading, wanted, backend, work));
+  RoleTable& table = read.table;
   if (table.row_count >= UINT32_MAX) return InvalidArgument("the table has 2^32 rows or more");
 
-  LabelledData data{.lines = std::move(table.lines), .warnings = std::move(table.warnings)};
-  if (!reading.subject().empty()) {
-    data.examples.subject = std::move(table.columns.back());
-    table.columns.pop_back();
-    data.description.set_subject(data.examples.subject->name);
+  LabelledData data{.lines = std::move(table.lines),
+                    .warnings = std::move(table.warnings),
+                    .columns_come_from_rows = table.columns_come_from_rows};
+  if (read.subject) {
+    data.description.set_subject(table[*read.subject].name);
+    data.examples.subject = std::move(table[*read.subject]);
   }
-  RB_ASSIGN_OR_RETURN(Labels labels, ReadLabels(table.columns.back(), {reading.positive()}, work));
+  RB_ASSIGN_OR_RETURN(Labels labels, ReadLabels(table[read.label], {reading.positive()}, work));
   data.description.set_digest(stored.digest());
-  data.description.set_label(table.columns.back().name);
+  data.description.set_label(table[read.label].name);
   data.description.set_positive(labels.positive);
   data.description.set_positive_count(labels.positive_count);
   data.description.set_negative_count(labels.negative_count);
+  *data.description.mutable_ignored_columns() = reading.ignored_columns();
+  data.description.set_genuine_copies(reading.genuine_copies());
   v1::TableOptions& options = *data.description.mutable_options();
   options = stored.options();
   if (options.SerializeAsString() != reading.options().SerializeAsString()) {
     options.MergeFrom(reading.options());
   }
-  table.columns.pop_back();
-  for (size_t index = 0; index < choice.wanted.size(); ++index) {
-    table.columns[index].name = choice.wanted[index].name;
-  }
-  data.examples.columns = std::move(table.columns);
+  data.examples.columns = table.TakeColumns(read.features, wanted);
   data.examples.is_positive = std::move(labels.is_positive);
   if (!labels.note.empty()) data.warnings.push_back(std::move(labels.note));
-  if (table.dropped_rows > 0) {
-    data.warnings.push_back(
-        fmt::format("Rows dropped for a missing cell: {}.", WithCommas(table.dropped_rows)));
-  }
+  if (auto note = table.DroppedRowsNote()) data.warnings.push_back(*std::move(note));
+  // A subject's rows stay together and count as one anyway.
+  if (!reading.genuine_copies() && !read.subject) RB_RETURN_IF_ERROR(LeaveOutCopies(data, work));
   return data;
+}
+
+absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
+                                             const LabelledData& training, const Backend& backend,
+                                             Work& work) {
+  std::vector<WantedColumn> wanted;
+  for (const Column& column : training.examples.columns) {
+    wanted.push_back({.name = column.name,
+                      .as = column.type == ColumnType::kText ? ReadAs::kCategory : ReadAs::kNumber,
+                      .may_be_absent = training.columns_come_from_rows && HasMissingCell(column)});
+  }
+  v1::CertifiedData reading = training.description;
+  reading.clear_ignored_columns();
+  auto holdout = ReadLabelledData(dataset, reading, wanted, backend, work);
+  if (!holdout.ok()) {
+    return Error(holdout.status().code(), "in the hold-out file: {}",
+                 std::string(holdout.status().message()));
+  }
+  for (std::string& warning : holdout->warnings) warning.insert(0, "Hold-out file: ");
+  return holdout;
 }
 
 }  // namespace rankbound::server

@@ -1,15 +1,16 @@
 #ifndef RANKBOUND_SERVER_APP_MODEL_LABELLED_DATA_H_
 #define RANKBOUND_SERVER_APP_MODEL_LABELLED_DATA_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
-#include "core/table/options.h"
 #include "rankbound/v1/certificate.pb.h"
 #include "server/app/common/backend.h"
+#include "server/app/table/column_binder.h"
 
 namespace rankbound::server {
 
@@ -19,35 +20,28 @@ struct LabelledData {
   LineMap lines;
   v1::CertifiedData description;
   std::vector<std::string> warnings;
-};
-
-struct WantedColumn {
-  std::string name;
-  ReadAs as = ReadAs::kNumber;
-  bool required = false;
+  bool columns_come_from_rows = false;  // As in Table.
 };
 
 // The columns that `model` reads, each once.
 std::vector<WantedColumn> ColumnsOf(const Model& model);
+std::vector<std::string> ColumnNamesOf(const Model& model);
 
-// Finds them in a header, as loosely as Header::Find does.
-absl::StatusOr<std::vector<ColumnRequest>> RequestsFor(const std::vector<WantedColumn>& wanted,
-                                                       const Header& header);
-
-// Which columns become Examples::columns: those in `wanted`, under those names, or else all but
-// the label, the subject and those in `ignored`.
-struct ColumnChoice {
-  std::vector<WantedColumn> wanted;
-  std::vector<std::string> ignored;
-};
-
-// Of `reading`, only the label, positive, subject and options are used.
+// Examples::columns are those in `wanted`, under those names. With none wanted, they are all but
+// the label, the subject and the ignored ones. Of `reading`, only the label, positive, subject,
+// options, ignored_columns and genuine_copies are used. Copies that chance cannot explain are left
+// out.
 absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
                                               const v1::CertifiedData& reading,
-                                              const ColumnChoice& choice, const Backend& backend,
-                                              Work& work);
+                                              const std::vector<WantedColumn>& wanted,
+                                              const Backend& backend, Work& work);
 
-// For any request with those four fields.
+// The hold-out file for `training`, with its columns and types.
+absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
+                                             const LabelledData& training, const Backend& backend,
+                                             Work& work);
+
+// For any request with those fields.
 template <typename Request>
 v1::CertifiedData ReadingOf(const Request& request) {
   v1::CertifiedData reading;
@@ -55,6 +49,8 @@ v1::CertifiedData ReadingOf(const Request& request) {
   reading.set_positive(request.positive());
   reading.set_subject(request.subject());
   *reading.mutable_options() = request.table_options();
+  *reading.mutable_ignored_columns() = request.ignore();
+  reading.set_genuine_copies(request.genuine_copies());
   return reading;
 }
 

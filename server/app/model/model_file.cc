@@ -1,5 +1,7 @@
 #include "server/app/model/model_file.h"
 
+#include <charconv>
+
 #include "core/base/rounding.h"
 #include "server/app/common/json_reader.h"
 #include "server/app/model/enum_table.h"
@@ -8,7 +10,7 @@ namespace rankbound::server {
 namespace {
 
 constexpr char kModelFormat[] = "rankbound-model";
-constexpr int kModelVersion = 1;
+constexpr int kModelVersion = 2;
 constexpr size_t kLongestModelText = 1024;
 // The certificate is sent whole with the model's description.
 constexpr size_t kLargestCertificate = 256 << 10;
@@ -77,9 +79,10 @@ absl::Status CheckEnvelope(const v1::ModelFile& file) {
   if (file.format() != kModelFormat) {
     return InvalidArgument("this is not a model file: its \"format\" must be \"{}\"", kModelFormat);
   }
-  if (file.version() != kModelVersion) {
-    return InvalidArgument("the model file has version {}, and this rankbound reads version {}",
-                           file.version(), kModelVersion);
+  if (file.version() < 1 || file.version() > kModelVersion) {
+    return InvalidArgument(
+        "the model file has version {}, and this rankbound reads versions 1 to {}", file.version(),
+        kModelVersion);
   }
   if (file.description().size() > kLongestModelText) {
     return InvalidArgument("the model's description is over {} bytes", kLongestModelText);
@@ -98,7 +101,7 @@ absl::Status CheckEnvelope(const v1::ModelFile& file) {
       return InvalidArgument("the model's certificate has an AUC or confidence of {}", share);
     }
   }
-  return absl::OkStatus();
+  return file.has_training_rows() ? FingerprintOf(file.training_rows()).status() : absl::OkStatus();
 }
 
 }  // namespace
@@ -155,6 +158,32 @@ v1::ModelFile FileOf(const Model& model) {
   }
   std::visit([&](const auto& ranker) { WriteRanker(ranker, file); }, model.ranker);
   return file;
+}
+
+absl::StatusOr<RowFingerprint> FingerprintOf(const v1::RowFingerprint& message) {
+  RowFingerprint fingerprint{.filter = message.filter(),
+                             .sampled_share = message.sampled_share(),
+                             .row_count = message.row_count(),
+                             .chance_share = message.chance_share()};
+  const std::string& digits = message.table_hash();
+  const char* const end = digits.data() + digits.size();
+  if (digits.size() == 16 &&
+      std::from_chars(digits.data(), end, fingerprint.table_hash, 16).ptr == end &&
+      message.sampled_share() > 0 && message.sampled_share() <= 1 && message.row_count() >= 0 &&
+      message.chance_share() >= 0 && message.chance_share() <= 1) {
+    return fingerprint;
+  }
+  return InvalidArgument("the model's training_rows are damaged; export the model again");
+}
+
+v1::RowFingerprint FingerprintMessage(const RowFingerprint& fingerprint) {
+  v1::RowFingerprint message;
+  message.set_table_hash(fmt::format("{:016x}", fingerprint.table_hash));
+  message.set_filter(fingerprint.filter);
+  message.set_sampled_share(fingerprint.sampled_share);
+  message.set_row_count(fingerprint.row_count);
+  message.set_chance_share(fingerprint.chance_share);
+  return message;
 }
 
 std::string ShapeOf(const Model& model) {

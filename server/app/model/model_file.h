@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
+#include "core/certify/row_fingerprint.h"
 #include "core/model/model.h"
 #include "rankbound/v1/model_file.pb.h"
 
@@ -27,6 +28,10 @@ absl::StatusOr<Model> ModelOf(const v1::ModelFile& file);
 
 // With the format, version, features and ranker filled in.
 v1::ModelFile FileOf(const Model& model);
+
+// Refuses numbers that are out of range.
+absl::StatusOr<RowFingerprint> FingerprintOf(const v1::RowFingerprint& message);
+v1::RowFingerprint FingerprintMessage(const RowFingerprint& fingerprint);
 
 // Such as "RBF kernel, 57 features".
 std::string ShapeOf(const Model& model);

@@ -6,6 +6,7 @@
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 #include "server/app/model/repeated_looks.h"
+#include "server/app/model/training_rows.h"
 
 namespace rankbound::server {
 namespace {
@@ -47,19 +48,20 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
       request.bound_options().ByteSizeLong() > 0) {
     return InvalidArgument("--fixed, --phi, --save, --out and the margin's options need a model");
   }
-  ColumnChoice choice{.ignored = {request.ignore().begin(), request.ignore().end()}};
+  std::vector<WantedColumn> wanted;
   for (const std::string& name : request.scores()) {
-    choice.wanted.push_back({name, ReadAs::kNumber, true});
+    wanted.push_back({name, ReadAs::kNumber, true});
   }
   RB_ASSIGN_OR_RETURN(
       const LabelledData data,
-      ReadLabelledData(request.dataset(), ReadingOf(request), choice, backend, work));
+      ReadLabelledData(request.dataset(), ReadingOf(request), wanted, backend, work));
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   const ScorerClass scorers = request.stumps() ? ScorerClass::kStumps : ScorerClass::kColumns;
   RB_ASSIGN_OR_RETURN(ClassBound bound,
                       RademacherBound(data.examples, scorers, delta, plan.seed, work));
   v1::CertifyResponse response;
   v1::Certificate& certificate = *response.mutable_certificate();
+  AssumeOfCopies(data, bound.best.guarantee);
   certificate = CertificateOf(bound.best, bound.positive_count, bound.negative_count);
   certificate.set_training_auc(bound.members.front().auc);
   certificate.mutable_plan()->set_seed(plan.seed);
@@ -88,14 +90,9 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   if (reading.label().empty()) reading.set_label(loaded.file.label());
   if (reading.positive().empty()) reading.set_positive(loaded.file.positive());
 
-  RB_ASSIGN_OR_RETURN(
-      const LabelledData data,
-      ReadLabelledData(request.dataset(), reading, {ColumnsOf(loaded.model)}, backend, work));
-  if (data.description.digest() == loaded.file.training_data_digest()) {
-    return InvalidArgument(
-        "the model was trained on this very file, so a new certificate from it would not hold; "
-        "certify it on fresh rows, or check its own certificate with verify");
-  }
+  RB_ASSIGN_OR_RETURN(LabelledData data, ReadLabelledData(request.dataset(), reading,
+                                                          ColumnsOf(loaded.model), backend, work));
+  RB_RETURN_IF_ERROR(CheckRowsAreFresh(loaded, data, work));
   RB_ASSIGN_OR_RETURN(Certified certified, CertifyOn(loaded.model, data, nullptr, plan, work));
   v1::CertifyResponse response;
   response.set_summary(SummaryOf(certified.certificate));

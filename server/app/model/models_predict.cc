@@ -7,7 +7,7 @@
 #include "server/app/model/labelled_data.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
-#include "server/app/table/table_input.h"
+#include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kAnswerBytes = 1 << 20;
 constexpr int kMostKeptColumns = 1000;
 
-// Scores batches of rows whose columns are the model's and then the kept ones.
+// Scores batches of rows.
 class Predictor {
  public:
   Predictor(const Model& model, const v1::PredictRequest& request,
@@ -27,34 +27,40 @@ class Predictor {
         work_(work),
         unknown_(model) {}
 
-  absl::StatusOr<std::vector<ColumnRequest>> Select(const Header& header) {
-    RB_ASSIGN_OR_RETURN(std::vector<ColumnRequest> requests, RequestsFor(wanted_, header));
+  const std::vector<WantedColumn>& wanted() const { return wanted_; }
+
+  absl::Status Bind(ColumnBinder& binder) {
+    RB_ASSIGN_OR_RETURN(features_, binder.BindFeatures(wanted_));
     bool score_is_taken = false;
     for (const std::string& name : request_.keep()) {
-      RB_ASSIGN_OR_RETURN(const size_t index, header.Find(name));
-      requests.push_back({index, ReadAs::kText});
-      score_is_taken |= FoldCase(header.name(index)) == "score";
-      AppendCsvCell(header.name(index), csv_);
+      RB_ASSIGN_OR_RETURN(const size_t index, binder.header().Find(name));
+      const std::string found = binder.header().name(index);
+      RB_ASSIGN_OR_RETURN(
+          const std::optional<Slot> slot,
+          binder.BindIfNamed(name, ReadAs::kText, ColumnBinder::Cells::kMayBeMissing));
+      if (!slot) return InvalidArgument("--keep needs the name of a column");
+      kept_.push_back(*slot);
+      score_is_taken |= FoldCase(found) == "score";
+      AppendCsvCell(found, csv_);
       csv_ += ',';
     }
     csv_ += score_is_taken ? "model_score\n" : "score\n";
-    return requests;
+    return absl::OkStatus();
   }
 
-  absl::Status Answer(Table table) {
+  absl::Status Answer(RoleTable table) {
     for (std::string& warning : table.warnings) answer_.add_warnings(std::move(warning));
     if (table.row_count == 0) return absl::OkStatus();
-    for (size_t index = 0; index < wanted_.size(); ++index) {
-      table.columns[index].name = wanted_[index].name;
-    }
-    const std::span<const Column> columns = table.columns;
-    unknown_.Count(columns.first(wanted_.size()));
-    RB_ASSIGN_OR_RETURN(const Work::Lease lease, work_.Borrow(12 * table.row_count, "the scores"));
+    const std::vector<Column> features = table.TakeColumns(features_, wanted_);
+    const std::vector<Column> kept = table.TakeColumns(kept_, {});
+    unknown_.Count(features);
+    RB_ASSIGN_OR_RETURN(
+        const Work::Lease lease,
+        work_.Borrow((sizeof(double) + sizeof(uint32_t)) * table.row_count, "the scores"));
     RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
-                        ScoreRows(model_, columns.first(wanted_.size()),
-                                  FirstRows(table.row_count, 0).rows, work_));
+                        ScoreRows(model_, features, FirstRows(table.row_count, 0).rows, work_));
     for (size_t row = 0; row < scores.size(); ++row) {
-      AddRow(columns.subspan(wanted_.size()), row, scores[row]);
+      AddRow(kept, row, scores[row]);
       if (pending_bytes_ >= kAnswerBytes) RB_RETURN_IF_ERROR(Flush());
     }
     return Flush();
@@ -96,6 +102,8 @@ class Predictor {
   const std::vector<WantedColumn> wanted_;
   const ResponseSink<v1::PredictResponse> send_;
   Work& work_;
+  std::vector<Slot> features_;
+  std::vector<Slot> kept_;
   UnknownCategories unknown_;
   v1::PredictResponse answer_;
   std::string csv_;
@@ -116,15 +124,16 @@ absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend_));
   for (const std::string& word : loaded.model.missing_values)
     options.missing_values.push_back(word);
-  options.select = [&](const Header& header) { return predictor.Select(header); };
-  TableReader reader(std::move(options), backend_.limits.table, work);
+  ExpectColumns(predictor.wanted(), options);
+  const auto bind = [&](ColumnBinder& binder) { return predictor.Bind(binder); };
+  RoleReader reader(std::move(options), bind, backend_, work);
   RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::PredictRequest& request) {
     return VisitBytes(request.table(), backend_, [&](std::string_view bytes) {
       RB_RETURN_IF_ERROR(reader.Feed(bytes));
       return predictor.Answer(reader.TakeRows());
     });
   }));
-  RB_ASSIGN_OR_RETURN(Table rest, reader.Finish());
+  RB_ASSIGN_OR_RETURN(RoleTable rest, reader.Finish());
   RB_RETURN_IF_ERROR(predictor.Answer(std::move(rest)));
   return predictor.Finish();
 }

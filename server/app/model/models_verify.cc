@@ -4,6 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/model/certificate_message.h"
+#include "server/app/model/earlier_faults.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 
@@ -35,30 +36,60 @@ absl::StatusOr<std::vector<std::string>> DigestDifferences(
   return differences;
 }
 
+// Reads the tables as they were read when the certificate was made. Copies are found among all the
+// columns that training saw, and version 1 did not look for them.
 absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
                                     const v1::VerifyCertificateRequest& request,
-                                    const Backend& backend, Work& work) {
+                                    const Backend& backend, Work& work,
+                                    std::vector<std::string>& warnings) {
   const v1::Certificate& stored = loaded.file.certificate();
   RB_ASSIGN_OR_RETURN(const CertificatePlan plan, PlanOf(stored));
-  const ColumnChoice choice{ColumnsOf(loaded.model)};
+  const bool is_first_version = plan.version == kFirstCertificateVersion;
+  v1::CertifiedData reading = stored.data();
+  if (is_first_version) reading.set_genuine_copies(true);
+  const std::vector<WantedColumn> wanted = plan.is_from_training() && !is_first_version
+                                               ? std::vector<WantedColumn>()
+                                               : ColumnsOf(loaded.model);
   RB_ASSIGN_OR_RETURN(LabelledData data,
-                      ReadLabelledData(request.dataset(), stored.data(), choice, backend, work));
+                      ReadLabelledData(request.dataset(), reading, wanted, backend, work));
   // They were used, over whatever the data set itself was uploaded with.
   *data.description.mutable_options() = stored.data().options();
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
-    RB_ASSIGN_OR_RETURN(
-        holdout, ReadLabelledData(request.holdout_dataset(), stored.data(), choice, backend, work));
+    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work));
   }
-  return CertifyOn(loaded.model, data, holdout ? &*holdout : nullptr, plan, work);
+  if (is_first_version) {
+    data.description.clear_genuine_copies();
+    if (holdout) holdout->description.clear_genuine_copies();
+  }
+  RB_ASSIGN_OR_RETURN(Certified certified,
+                      CertifyOn(loaded.model, data, holdout ? &*holdout : nullptr, plan, work));
+  if (is_first_version) {
+    RB_ASSIGN_OR_RETURN(warnings, FaultsOfVersion1(loaded, plan, data, work));
+  }
+  return certified;
+}
+
+// What is verified: the numbers and the ids, without the sentences. Version 1 has no ids.
+v1::Model WithoutWording(const v1::Certificate& certificate,
+                         const google::protobuf::RepeatedPtrField<v1::TrainingBound>& bounds) {
+  const auto strip = [&](auto& message) {
+    message.clear_assumptions();
+    if (certificate.version() == kFirstCertificateVersion) message.clear_assumption_ids();
+  };
+  v1::Model model;
+  v1::Certificate& bare = *model.mutable_certificate() = certificate;
+  strip(bare);
+  bare.clear_training_bounds_note();
+  if (bare.rank_criterion().has_uniform()) strip(*bare.mutable_rank_criterion()->mutable_uniform());
+  if (bare.rank_criterion().has_corollary_7()) {
+    bare.mutable_rank_criterion()->mutable_corollary_7()->clear_note();
+  }
+  for (v1::TrainingBound& bound : *model.mutable_training_bounds() = bounds) strip(bound);
+  return model;
 }
 
 std::vector<std::string> FigureDifferences(const v1::ModelFile& file, const Certified& recomputed) {
-  v1::Model sides[2];
-  *sides[0].mutable_certificate() = file.certificate();
-  *sides[0].mutable_training_bounds() = file.training_bounds();
-  *sides[1].mutable_certificate() = recomputed.certificate;
-  *sides[1].mutable_training_bounds() = recomputed.training_bounds;
   std::string report;
   {
     google::protobuf::util::DefaultFieldComparator comparator;
@@ -67,7 +98,8 @@ std::vector<std::string> FigureDifferences(const v1::ModelFile& file, const Cert
     google::protobuf::util::MessageDifferencer differencer;
     differencer.set_field_comparator(&comparator);
     differencer.ReportDifferencesToString(&report);
-    differencer.Compare(sides[0], sides[1]);
+    differencer.Compare(WithoutWording(file.certificate(), file.training_bounds()),
+                        WithoutWording(recomputed.certificate, recomputed.training_bounds));
   }
   std::vector<std::string> differences;
   for (const absl::string_view line : absl::StrSplit(report, '\n', absl::SkipEmpty())) {
@@ -86,9 +118,11 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
   if (!loaded.file.has_certificate()) {
     return InvalidArgument("the model has no certificate; make one with certify --out");
   }
-  if (stored.version() != kCertificateVersion) {
-    return InvalidArgument("the certificate has version {}, and this rankbound verifies version {}",
-                           stored.version(), kCertificateVersion);
+  if (stored.version() < kFirstCertificateVersion ||
+      stored.version() > kCurrentCertificateVersion) {
+    return InvalidArgument(
+        "the certificate has version {}, and this rankbound verifies versions 1 to {}",
+        stored.version(), kCurrentCertificateVersion);
   }
   if (stored.holdout_digest().empty() != request.holdout_dataset().empty()) {
     return InvalidArgument("this certificate {} --holdout-file",
@@ -99,7 +133,10 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
   RB_ASSIGN_OR_RETURN(std::vector<std::string> differences,
                       DigestDifferences(loaded, request, backend_));
   if (differences.empty()) {
-    const absl::StatusOr<Certified> recomputed = Recompute(loaded, request, backend_, work);
+    std::vector<std::string> warnings;
+    const absl::StatusOr<Certified> recomputed =
+        Recompute(loaded, request, backend_, work, warnings);
+    response.mutable_warnings()->Add(warnings.begin(), warnings.end());
     if (absl::IsInvalidArgument(recomputed.status())) {
       differences = {
           fmt::format("It cannot be recomputed: {}.", std::string(recomputed.status().message()))};

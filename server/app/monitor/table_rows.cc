@@ -3,44 +3,31 @@
 #include <cmath>
 
 #include "core/table/labels.h"
-#include "server/app/table/table_input.h"
+#include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
 namespace {
 
 // Where each role's column lies in the table that is read.
 struct RowLayout {
-  std::optional<size_t> id, score, label, time, segment;
+  std::optional<Slot> id, score, label, time, segment;
 };
 
-absl::StatusOr<std::vector<ColumnRequest>> ChooseRowColumns(const v1::AppendRequest& request,
-                                                            const Header& header,
-                                                            RowLayout& layout) {
-  std::vector<ColumnRequest> columns;
-  const auto choose = [&](Role role, const std::string& name, bool required, ReadAs as,
-                          std::optional<size_t>& place) {
-    std::optional<size_t> index = header.Guess(role);
-    if (required || !name.empty()) {
-      RB_ASSIGN_OR_RETURN(index, header.Find(role, name));
-    }
-    if (!index.has_value()) return absl::OkStatus();
-    place = columns.size();
-    columns.push_back({*index, as, required});
-    return absl::OkStatus();
+// With ids, a table may bring scores alone, or labels alone.
+absl::Status BindRowColumns(const v1::AppendRequest& request, ColumnBinder& binder,
+                            RowLayout& layout) {
+  RB_ASSIGN_OR_RETURN(layout.id, binder.BindIfPresent(Role::kId, request.id()));
+  const auto bind = [&](Role role, const std::string& name, bool needed) {
+    return needed ? absl::StatusOr<std::optional<Slot>>(binder.Bind(role, name))
+                  : binder.BindIfPresent(role, name);
   };
-  RB_RETURN_IF_ERROR(choose(Role::kId, request.id(), false, ReadAs::kText, layout.id));
-  const bool whole_rows = !layout.id.has_value();
-  RB_RETURN_IF_ERROR(
-      choose(Role::kScore, request.score(), whole_rows, ReadAs::kNumber, layout.score));
-  RB_RETURN_IF_ERROR(choose(Role::kLabel, request.label(), whole_rows || !layout.score.has_value(),
-                            ReadAs::kCategory, layout.label));
-  RB_RETURN_IF_ERROR(choose(Role::kTime, request.time(), false, ReadAs::kText, layout.time));
-  if (!request.by().empty()) {
-    RB_ASSIGN_OR_RETURN(const size_t index, header.Find(request.by()));
-    layout.segment = columns.size();
-    columns.push_back({index, ReadAs::kText});
-  }
-  return columns;
+  const bool has_scores = !request.score().empty() || binder.header().Guess(Role::kScore);
+  RB_ASSIGN_OR_RETURN(layout.label, bind(Role::kLabel, request.label(), !layout.id || !has_scores));
+  RB_ASSIGN_OR_RETURN(layout.score, bind(Role::kScore, request.score(), !layout.id));
+  RB_ASSIGN_OR_RETURN(layout.time, binder.BindIfPresent(Role::kTime, request.time()));
+  RB_ASSIGN_OR_RETURN(layout.segment, binder.BindIfNamed(request.by(), ReadAs::kText,
+                                                         ColumnBinder::Cells::kMayBeMissing));
+  return absl::OkStatus();
 }
 
 // Whether each distinct label is positive.
@@ -97,12 +84,14 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
                           Work& work, BatchBuilder& builder) {
   const v1::AppendRequest& first = requests.first();
   RowLayout layout;
-  const auto select = [&](const Header& header) { return ChooseRowColumns(first, header, layout); };
-  RB_ASSIGN_OR_RETURN(const Table table, ReadTable(requests, select, backend, work));
+  RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend));
+  const auto bind = [&](ColumnBinder& binder) { return BindRowColumns(first, binder, layout); };
+  RoleReader reader(std::move(options), bind, backend, work);
+  RB_RETURN_IF_ERROR(requests.ForEach(
+      [&](const v1::AppendRequest& request) { return reader.Feed(request.table()); }));
+  RB_ASSIGN_OR_RETURN(const RoleTable table, reader.Finish());
   for (const std::string& warning : table.warnings) builder.Warn(warning);
-  if (table.dropped_rows > 0) {
-    builder.Warn(fmt::format("Rows dropped for a missing cell: {}.", table.dropped_rows));
-  }
+  if (const auto note = table.DroppedRowsNote()) builder.Warn(*note);
 
   Labels labels;
   if (layout.label.has_value()) {

@@ -1,25 +1,19 @@
 #include "server/app/monitor/wording.h"
 
-#include <array>
-
 #include "absl/container/flat_hash_set.h"
 #include "core/base/rounding.h"
-#include "core/interval/guaranteed.h"
 #include "core/sequential/confidence_sequence.h"
 #include "server/app/common/conversions.h"
 
 namespace rankbound::server {
 namespace {
 
-constexpr std::array kStreamAssumptions = {
-    kIndependentRows, kScorerFixedBeforehand,
-    "Within a class, a row's time (without times, the call that carries it) and whether its label "
-    "comes in time do not depend on its score."};
+constexpr std::initializer_list<Assumption> kStreamAssumptions = {
+    assumption::kRows, assumption::kScorerFixed, assumption::kNeutralTiming};
 
 Guarantee AllTimesGuarantee(const MonitorRules& rules) {
   Guarantee guarantee = ConfidenceSequence::AucGuarantee(rules.delta);
-  guarantee.assumptions.insert(guarantee.assumptions.end(), kStreamAssumptions.begin(),
-                               kStreamAssumptions.end());
+  guarantee.Assume(kStreamAssumptions);
   return guarantee;
 }
 
@@ -73,19 +67,16 @@ void ExplainMonitor(const MonitorRules& rules, v1::Monitor& monitor) {
       WithCommas(static_cast<double>(monitor.settings().false_alarm_budget()))));
   monitor.add_alarm_assumptions(
       "The level of the scores may drift, but not within the dozen or so rows of one block.");
-  monitor.mutable_alarm_assumptions()->Add(kStreamAssumptions.begin(), kStreamAssumptions.end());
+  for (const Assumption& each : kStreamAssumptions) {
+    monitor.add_alarm_assumptions(std::string(each.sentence));
+  }
 }
 
 void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& response) {
   *response.mutable_all_times_guarantee() = ToProto(Bound{{}, AllTimesGuarantee(rules)});
-  Guarantee window = {.method = "see window_method",
-                      .confidence = rules.delta.confidence(),
-                      .kind = GuaranteeKind::kFiniteSample,
-                      .assumptions = {kStreamAssumptions.begin(), kStreamAssumptions.end()}};
-  window.assumptions.emplace_back(kIncludesDraws);
-  window.assumptions.emplace_back(
-      "Each window's interval stands alone: among many windows, some will miss.");
-  window.assumptions.emplace_back("The scores' distributions do not change within the window.");
+  Guarantee window =
+      FiniteSampleGuarantee("see window_method", rules.delta, Sides::kBoth, kStreamAssumptions);
+  window.Assume({assumption::kWindowsStandAlone, assumption::kSteadyWindow});
   *response.mutable_window_guarantee() = ToProto(Bound{{}, window});
 }
 

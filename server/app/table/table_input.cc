@@ -26,12 +26,4 @@ absl::Status VisitBytes(const v1::TableInput& input, const Backend& backend, Byt
   return Collection<v1::Dataset>(backend.resources, "datasets").ReadContent(input.dataset(), visit);
 }
 
-absl::StatusOr<Table> ReadTable(const v1::TableInput& input, ColumnSelector select,
-                                const Backend& backend, Work& work) {
-  v1::UploadDatasetRequest request;
-  *request.mutable_table() = input;
-  RequestStream requests(request);
-  return ReadTable(requests, std::move(select), backend, work);
-}
-
 }  // namespace rankbound::server

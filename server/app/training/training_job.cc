@@ -3,10 +3,10 @@
 #include <chrono>
 
 #include "core/base/status.h"
-#include "core/train/shared_rows.h"
 #include "core/train/train.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/repeated_looks.h"
+#include "server/app/model/training_rows.h"
 #include "server/app/training/settings_message.h"
 #include "server/app/training/training_report.h"
 
@@ -41,31 +41,6 @@ void DescribeFit(const Trained& trained, double seconds, v1::Run& run) {
   run.mutable_warnings()->Add(trained.warnings.begin(), trained.warnings.end());
 }
 
-// Read before training, so that a fault in it is found at once, and typed as the training file is.
-absl::StatusOr<LabelledData> ReadHoldoutFile(const v1::CreateRunRequest& request,
-                                             const LabelledData& data, const Backend& backend,
-                                             Work& work) {
-  ColumnChoice choice;
-  for (const Column& column : data.examples.columns) {
-    const bool text = column.type == ColumnType::kText;
-    choice.wanted.push_back({column.name, text ? ReadAs::kCategory : ReadAs::kNumber});
-  }
-  auto holdout =
-      ReadLabelledData(request.holdout_dataset(), data.description, choice, backend, work);
-  if (!holdout.ok()) {
-    return Error(holdout.status().code(), "in the hold-out file: {}",
-                 std::string(holdout.status().message()));
-  }
-  if (holdout->description.digest() == data.description.digest()) {
-    return InvalidArgument(
-        "the hold-out file is the training file; give rows the model never sees");
-  }
-  RB_ASSIGN_OR_RETURN(const auto shared, SharedRowsWarning(data.examples, holdout->examples, work));
-  for (std::string& warning : holdout->warnings) warning.insert(0, "Hold-out file: ");
-  if (shared) holdout->warnings.push_back(*shared);
-  return holdout;
-}
-
 }  // namespace
 
 absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
@@ -74,14 +49,14 @@ absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
   RB_RETURN_IF_ERROR(work.Check());
   RB_ASSIGN_OR_RETURN(const TrainingOrder order, OrderOf(request));
   progress("reading", 0);
-  const ColumnChoice choice{.ignored = {request.ignore().begin(), request.ignore().end()}};
-  RB_ASSIGN_OR_RETURN(
-      const LabelledData data,
-      ReadLabelledData(request.dataset(), ReadingOf(request), choice, backend, work));
+  RB_ASSIGN_OR_RETURN(const LabelledData data,
+                      ReadLabelledData(request.dataset(), ReadingOf(request), {}, backend, work));
   run.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
-    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request, data, backend, work));
+    // Read before training, so that a fault in it is found at once.
+    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work));
+    RB_RETURN_IF_ERROR(CheckRowsAreFresh(data, *holdout, work));
     run.mutable_warnings()->Add(holdout->warnings.begin(), holdout->warnings.end());
   }
 
@@ -110,6 +85,8 @@ absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
   file.set_label(data.description.label());
   file.set_positive(data.description.positive());
   file.set_training_data_digest(data.description.digest());
+  RB_ASSIGN_OR_RETURN(*file.mutable_training_rows(),
+                      FingerprintOfTraining(trained.fitted.model, data, trained.plan, work));
   *file.mutable_certificate() = certified.certificate;
   *file.mutable_training_bounds() = certified.training_bounds;
   run.mutable_fit()->set_description(file.description());

@@ -1,0 +1,154 @@
+#include "core/certify/row_fingerprint.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+#include "absl/container/flat_hash_set.h"
+#include "core/base/binomial.h"
+#include "core/base/random.h"
+#include "core/base/rounding.h"
+#include "core/base/status.h"
+#include "core/certify/internal/row_hashes.h"
+#include "core/sample/sort.h"
+
+namespace rankbound {
+namespace {
+
+// Ten bits a row let one other row in a hundred pass. That is enough to tell a file, and too little
+// to be sure about any one person.
+constexpr size_t kFilterBitsPerRow = 10;
+constexpr int kFilterProbes = 7;
+constexpr size_t kMostFilterRows = 32'768;
+
+absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples,
+                                                        std::span<const std::string> names,
+                                                        Work& work) {
+  const size_t rows = examples.is_positive.size();
+  RB_RETURN_IF_ERROR(work.Reserve(2 * sizeof(uint64_t) * rows, "recognising the training rows"));
+  const absl::flat_hash_set<std::string> wanted(names.begin(), names.end());
+  std::vector<const Column*> columns;
+  for (const Column& column : examples.columns) {
+    if (wanted.contains(column.name)) columns.push_back(&column);
+  }
+  RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes,
+                      RowHashes(columns, rows, Precision::kFloat, work));
+  for (size_t row = 0; row < rows; ++row) {
+    hashes[row] = Mix64(hashes[row] + (examples.is_positive[row] != 0));
+  }
+  return hashes;
+}
+
+bool IsSampled(uint64_t hash, double share) {
+  return static_cast<double>(hash >> 11) * 0x1p-53 < share;
+}
+
+size_t FilterBit(uint64_t hash, int probe, const std::string& filter) {
+  return Mix64(hash + probe + 1) % (8 * filter.size());
+}
+
+bool FilterHolds(const std::string& filter, uint64_t hash) {
+  for (int probe = 0; probe < kFilterProbes; ++probe) {
+    const size_t bit = FilterBit(hash, probe, filter);
+    if ((filter[bit / 8] >> bit % 8 & 1) == 0) return false;
+  }
+  return true;
+}
+
+double FalseHitRate(const std::string& filter) {
+  double bits = 0;
+  for (const char byte : filter) bits += std::popcount(static_cast<uint8_t>(byte));
+  return std::pow(bits / static_cast<double>(8 * filter.size()), kFilterProbes);
+}
+
+}  // namespace
+
+// Rows that have a twin are left out: they are the common ones, which fresh rows repeat too. By
+// Good and Turing, a fresh row equals one of the others with a chance of about 2 (pairs of twins) /
+// rows.
+absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
+                                             std::span<const std::string> columns,
+                                             std::span<const uint32_t> training, Work& work) {
+  RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
+                      LabelledRowHashes(examples, columns, work));
+  std::vector<uint64_t> seen;
+  seen.reserve(training.size());
+  for (const uint32_t row : training) seen.push_back(hashes[row]);
+  SortKeys(seen);
+  double singles = 0;
+  double pairs = 0;
+  ForEachRun(seen, [&](uint64_t, size_t count) {
+    singles += count == 1;
+    pairs += count == 2;
+  });
+  RowFingerprint fingerprint{
+      .table_hash = std::reduce(hashes.begin(), hashes.end()),
+      .sampled_share = kMostFilterRows / std::max<double>(singles, kMostFilterRows),
+      .chance_share =
+          std::min(1.0, (2 * pairs + 4 * std::sqrt(pairs) + 2) / (training.size() + 1.0))};
+  std::string& filter = fingerprint.filter;
+  filter.resize(std::min(static_cast<size_t>(singles), kMostFilterRows) * kFilterBitsPerRow / 8 +
+                8);
+  ForEachRun(seen, [&](uint64_t hash, size_t count) {
+    if (count > 1 || !IsSampled(hash, fingerprint.sampled_share)) return;
+    ++fingerprint.row_count;
+    for (int probe = 0; probe < kFilterProbes; ++probe) {
+      const size_t bit = FilterBit(hash, probe, filter);
+      filter[bit / 8] = static_cast<char>(filter[bit / 8] | 1 << bit % 8);
+    }
+  });
+  return fingerprint;
+}
+
+absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
+                                       std::span<const std::string> columns, Work& work) {
+  RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes, LabelledRowHashes(examples, columns, work));
+  RowOverlap overlap{.is_same_table =
+                         std::reduce(hashes.begin(), hashes.end()) == fingerprint.table_hash};
+  if (fingerprint.filter.empty()) return overlap;
+  SortKeys(hashes);
+  // Each different row is looked up once, or one false hit on a common row would count many times.
+  double rows = 0;
+  int64_t lookups = 0;
+  int64_t hits = 0;
+  ForEachRun(hashes, [&](uint64_t hash, size_t count) {
+    if (!IsSampled(hash, fingerprint.sampled_share)) return;
+    rows += static_cast<double>(count);
+    ++lookups;
+    hits += FilterHolds(fingerprint.filter, hash);
+  });
+  if (hits == 0) return overlap;
+  const double by_chance = fingerprint.chance_share * rows / static_cast<double>(lookups);
+  const double false_hits = FalseHitRate(fingerprint.filter);
+  // A fifth more, since the chance share is an estimate.
+  if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > 1e-5)
+    return overlap;
+  const double innocent = false_hits + by_chance;
+  const double shared =
+      (static_cast<double>(hits) - innocent * static_cast<double>(lookups)) / (1 - innocent);
+  overlap.shared_rows = std::round(shared / fingerprint.sampled_share);
+  overlap.is_mostly_shared =
+      2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count));
+  return overlap;
+}
+
+absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,
+                                           Work& work) {
+  std::vector<std::string> columns;
+  for (const Column& column : training.columns) columns.push_back(column.name);
+  RB_ASSIGN_OR_RETURN(
+      const RowFingerprint fingerprint,
+      FingerprintOf(training, columns, FirstRows(training.is_positive.size(), 0).rows, work));
+  return OverlapWith(fingerprint, other, columns, work);
+}
+
+std::optional<std::string> RowOverlap::Warning() const {
+  if (shared_rows == 0) return std::nullopt;
+  return fmt::format(
+      "About {} of the certifying rows are also in the training file. If they are the same "
+      "observations, the certificate does not hold.",
+      WithCommas(shared_rows));
+}
+
+}  // namespace rankbound

@@ -1,0 +1,52 @@
+#ifndef RANKBOUND_CORE_CERTIFY_ROW_FINGERPRINT_H_
+#define RANKBOUND_CORE_CERTIFY_ROW_FINGERPRINT_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/model/examples.h"
+
+namespace rankbound {
+
+// Recognises a table's rows in any format or order, without holding them. It takes 40 KiB at most.
+// docs/models.md has the layout.
+struct RowFingerprint {
+  uint64_t table_hash = 0;   // Of all rows together.
+  std::string filter;        // A Bloom filter of the training rows that have no twin.
+  double sampled_share = 1;  // Of those rows, the share that the filter holds.
+  int64_t row_count = 0;     // In the filter.
+  double chance_share = 0;   // Of fresh rows, the share that may equal one of them by chance.
+};
+
+// A row is its label and its cells in the named columns, which `examples` must have. `training`
+// lists the rows that a model saw.
+absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
+                                             std::span<const std::string> columns,
+                                             std::span<const uint32_t> training, Work& work);
+
+struct RowOverlap {
+  // A sentence, if any rows are shared.
+  std::optional<std::string> Warning() const;
+
+  bool is_same_table = false;
+  // About how many rows repeat a training row. 0 unless they are far more than chance explains.
+  double shared_rows = 0;
+  // They are most of the table, or most of the training rows.
+  bool is_mostly_shared = false;
+};
+
+// `columns` are those that the fingerprint was made from.
+absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
+                                       std::span<const std::string> columns, Work& work);
+
+// For two tables at hand, which have the same columns.
+absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,
+                                           Work& work);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_CERTIFY_ROW_FINGERPRINT_H_

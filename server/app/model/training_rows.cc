@@ -1,0 +1,95 @@
+#include "server/app/model/training_rows.h"
+
+#include <cmath>
+
+#include "core/base/rounding.h"
+#include "core/base/status.h"
+#include "core/certify/row_fingerprint.h"
+#include "core/metric/auc.h"
+#include "core/model/scoring.h"
+#include "core/sample/score_sample.h"
+
+namespace rankbound::server {
+namespace {
+
+// A model of version 1 has no fingerprint. Its own split gives its hold-out AUC to the last digits
+// on the same rows in the same order, and hardly ever on others.
+absl::StatusOr<bool> RepeatsTheHoldoutAuc(const LoadedModel& loaded, const LabelledData& data,
+                                          Work& work) {
+  const v1::Certificate& certificate = loaded.file.certificate();
+  if (certificate.plan().basis() != v1::BASIS_HOLDOUT_SPLIT || certificate.holdout_auc() == 1 ||
+      certificate.data().positive_count() != data.description.positive_count() ||
+      certificate.data().negative_count() != data.description.negative_count() ||
+      !(certificate.plan().holdout() > 0 && certificate.plan().holdout() < 1) ||
+      !(certificate.plan().pilot() > 0 && certificate.plan().pilot() < 1)) {
+    return false;
+  }
+  const absl::StatusOr<Split> split =
+      SplitRows(data.examples,
+                {certificate.plan().holdout(), certificate.plan().pilot(),
+                 certificate.plan().seed(), kFirstCertificateVersion},
+                work);
+  if (absl::IsInvalidArgument(split.status())) return false;
+  RB_RETURN_IF_ERROR(split.status());
+  const RowSet& held = split->holdout;
+  RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
+                      ScoreRows(loaded.model, data.examples.columns, held.rows, work));
+  RB_ASSIGN_OR_RETURN(
+      const ScoreSample sample,
+      ScoreSample::FromClasses(std::span(scores).first(held.positive_count),
+                               std::span(scores).subspan(held.positive_count), work));
+  return std::abs(Auc(sample) - certificate.holdout_auc()) < 1e-12;
+}
+
+absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, LabelledData& data) {
+  if (overlap.is_same_table) {
+    return InvalidArgument(
+        "{} has the very rows that the model is trained on, so a certificate from it would not "
+        "hold; give rows that the model never saw, or check a model's own certificate with verify",
+        table);
+  }
+  if (data.description.genuine_copies()) return absl::OkStatus();
+  if (overlap.is_mostly_shared) {
+    return InvalidArgument(
+        "about {} rows of {} are rows that the model is trained on, so a certificate from it would "
+        "not hold; give rows that the model never saw, or pass --genuine-copies if they are "
+        "separate observations that happen to be equal",
+        WithCommas(overlap.shared_rows), table);
+  }
+  if (auto warning = overlap.Warning()) data.warnings.push_back(*std::move(warning));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::RowFingerprint> FingerprintOfTraining(const Model& model,
+                                                         const LabelledData& data,
+                                                         const CertificatePlan& plan, Work& work) {
+  RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
+  RB_ASSIGN_OR_RETURN(
+      const RowFingerprint fingerprint,
+      FingerprintOf(data.examples, ColumnNamesOf(model), split.training.rows, work));
+  return FingerprintMessage(fingerprint);
+}
+
+absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Work& work) {
+  RowOverlap overlap;
+  if (loaded.file.has_training_rows()) {
+    RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint,
+                        FingerprintOf(loaded.file.training_rows()));
+    RB_ASSIGN_OR_RETURN(overlap,
+                        OverlapWith(fingerprint, data.examples, ColumnNamesOf(loaded.model), work));
+  } else {
+    RB_ASSIGN_OR_RETURN(overlap.is_same_table, RepeatsTheHoldoutAuc(loaded, data, work));
+  }
+  overlap.is_same_table |= data.description.digest() == loaded.file.training_data_digest();
+  return JudgeOverlap(overlap, "this table", data);
+}
+
+absl::Status CheckRowsAreFresh(const LabelledData& training, LabelledData& holdout, Work& work) {
+  RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
+                      OverlapOfTables(training.examples, holdout.examples, work));
+  return JudgeOverlap(overlap, "the hold-out file", holdout);
+}
+
+}  // namespace rankbound::server

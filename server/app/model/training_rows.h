@@ -1,0 +1,29 @@
+#ifndef RANKBOUND_SERVER_APP_MODEL_TRAINING_ROWS_H_
+#define RANKBOUND_SERVER_APP_MODEL_TRAINING_ROWS_H_
+
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/certify/plan.h"
+#include "rankbound/v1/model_file.pb.h"
+#include "server/app/model/labelled_data.h"
+#include "server/app/model/model_file.h"
+
+// Keeps the rows that a model was trained on out of its certificates.
+
+namespace rankbound::server {
+
+// For the model file.
+absl::StatusOr<v1::RowFingerprint> FingerprintOfTraining(const Model& model,
+                                                         const LabelledData& data,
+                                                         const CertificatePlan& plan, Work& work);
+
+// Each refuses a table that is the training table or mostly repeats it, and adds a warning to one
+// that shares fewer rows with it.
+absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Work& work);
+absl::Status CheckRowsAreFresh(const LabelledData& training, LabelledData& holdout, Work& work);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MODEL_TRAINING_ROWS_H_

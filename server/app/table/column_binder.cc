@@ -1,0 +1,97 @@
+#include "server/app/table/column_binder.h"
+
+#include "absl/container/flat_hash_set.h"
+#include "core/base/status.h"
+#include "core/table/internal/id_columns.h"
+
+namespace rankbound::server {
+namespace {
+
+ReadAs TypeOfRole(Role role) {
+  if (role == Role::kScore) return ReadAs::kNumber;
+  return role == Role::kLabel ? ReadAs::kCategory : ReadAs::kText;
+}
+
+}  // namespace
+
+Slot ColumnBinder::Add(size_t index, ReadAs as, bool required) {
+  requests_.push_back({index, as, required});
+  return requests_.size() - 1;
+}
+
+absl::Status ColumnBinder::CheckIsNotTheLabel(size_t index, const char* role) const {
+  if (index != label_) return absl::OkStatus();
+  return InvalidArgument("column {} cannot be both the label and a {}; check --label",
+                         Quoted(header_.name(index)), role);
+}
+
+absl::StatusOr<Slot> ColumnBinder::Bind(Role role, const std::string& name, Cells cells) {
+  RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(role, name));
+  if (role == Role::kLabel) label_ = index;
+  if (role == Role::kScore) RB_RETURN_IF_ERROR(CheckIsNotTheLabel(index, "score"));
+  return Add(index, TypeOfRole(role), cells == Cells::kRequired);
+}
+
+absl::StatusOr<std::optional<Slot>> ColumnBinder::BindIfPresent(Role role,
+                                                                const std::string& name) {
+  if (name.empty() && !header_.Guess(role)) return std::nullopt;
+  return Bind(role, name, Cells::kMayBeMissing);
+}
+
+absl::StatusOr<std::optional<Slot>> ColumnBinder::BindIfNamed(const std::string& name, ReadAs as,
+                                                              Cells cells) {
+  if (name.empty()) return std::nullopt;
+  RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(name));
+  return Add(index, as, cells == Cells::kRequired);
+}
+
+absl::StatusOr<std::vector<Slot>> ColumnBinder::BindFeatures(
+    const std::vector<WantedColumn>& wanted) {
+  std::vector<Slot> slots;
+  for (const WantedColumn& column : wanted) {
+    RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(column.name));
+    RB_RETURN_IF_ERROR(CheckIsNotTheLabel(index, "feature"));
+    slots.push_back(Add(index, column.as, column.required));
+  }
+  return slots;
+}
+
+absl::StatusOr<std::vector<Slot>> ColumnBinder::BindTheRest(
+    const std::vector<std::string>& ignored) {
+  absl::flat_hash_set<size_t> left_out;
+  for (const ColumnRequest& request : requests_) left_out.insert(request.index);
+  for (const std::string& name : ignored) {
+    RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(name));
+    left_out.insert(index);
+  }
+  std::vector<Slot> slots;
+  for (size_t index = 0; index < header_.size(); ++index) {
+    if (left_out.contains(index) || header_.name(index).empty()) continue;
+    // A model finds its columns by name, so two may not share one.
+    RB_RETURN_IF_ERROR(header_.Find(header_.name(index)).status());
+    slots.push_back(Add(index, ReadAs::kInferred, /*required=*/false));
+  }
+  if (slots.empty()) return InvalidArgument("the table has no column beside the label to use");
+  return slots;
+}
+
+void ColumnBinder::WatchIds(std::optional<Slot> segments) {
+  // Each costs eight bytes a row, so the likeliest come first.
+  constexpr size_t kMostWatched = 4;
+  std::vector<size_t> subjects;
+  std::vector<size_t> other_ids;
+  const std::optional<size_t> row_id = header_.Guess(Role::kId);
+  for (size_t index = 0; index < header_.size(); ++index) {
+    if (index == label_ || (segments && requests_[*segments].index == index)) continue;
+    if (IsNamedLikeASubject(header_.name(index))) {
+      subjects.push_back(index);
+    } else if (index == row_id || IsNamedLikeAnId(header_.name(index))) {
+      other_ids.push_back(index);
+    }
+  }
+  subjects.insert(subjects.end(), other_ids.begin(), other_ids.end());
+  subjects.resize(std::min(subjects.size(), kMostWatched));
+  for (const size_t index : subjects) Add(index, ReadAs::kHash, /*required=*/false);
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,63 @@
+#ifndef RANKBOUND_SERVER_APP_TABLE_COLUMN_BINDER_H_
+#define RANKBOUND_SERVER_APP_TABLE_COLUMN_BINDER_H_
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/table/options.h"
+
+namespace rankbound::server {
+
+// Where a column lies in the table that is read.
+using Slot = size_t;
+
+// A column that a model, or another table, calls for.
+struct WantedColumn {
+  std::string name;
+  ReadAs as = ReadAs::kNumber;
+  bool required = false;       // No cell may be missing.
+  bool may_be_absent = false;  // From JSON, whose rows leave out what they lack.
+};
+
+// Finds the columns of a header for the roles that a use case has. Bind the label first: a score or
+// a feature is refused if it is the label too.
+class ColumnBinder {
+ public:
+  enum class Cells { kRequired, kMayBeMissing };
+
+  explicit ColumnBinder(const Header& header) : header_(header) {}
+
+  const Header& header() const { return header_; }
+
+  // The column called `name` or, if that is empty, the one with a usual name for the role.
+  absl::StatusOr<Slot> Bind(Role role, const std::string& name, Cells cells = Cells::kRequired);
+  // The same, but nothing if `name` is empty and no column clearly fills the role.
+  absl::StatusOr<std::optional<Slot>> BindIfPresent(Role role, const std::string& name);
+  // Nothing if `name` is empty.
+  absl::StatusOr<std::optional<Slot>> BindIfNamed(const std::string& name, ReadAs as,
+                                                  Cells cells = Cells::kRequired);
+
+  // Features: those that are wanted, or else every named column that is neither bound nor ignored.
+  absl::StatusOr<std::vector<Slot>> BindFeatures(const std::vector<WantedColumn>& wanted);
+  absl::StatusOr<std::vector<Slot>> BindTheRest(const std::vector<std::string>& ignored);
+
+  // For bounds that need independent rows: looks for repeats in the columns that are named like
+  // ids, but for the segment column.
+  void WatchIds(std::optional<Slot> segments = std::nullopt);
+
+  const std::vector<ColumnRequest>& requests() const { return requests_; }
+
+ private:
+  Slot Add(size_t index, ReadAs as, bool required);
+  absl::Status CheckIsNotTheLabel(size_t index, const char* role) const;
+
+  const Header& header_;
+  std::vector<ColumnRequest> requests_;
+  std::optional<size_t> label_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_TABLE_COLUMN_BINDER_H_
