@@ -15,7 +15,7 @@ Application::Application(std::unique_ptr<Database> database, Options options)
       resources_(*database_),
       jobs_(limits_.max_running_runs, limits_.max_queued_runs, memory_),
       backend_{limits_, memory_, *database_, resources_, jobs_, std::move(options.now)},
-      gate_(std::move(options.access), memory_),
+      calls_(std::move(options.access), memory_),
       datasets_(std::make_unique<Datasets>(backend_)),
       evaluator_(std::make_unique<Evaluator>(backend_)),
       models_(std::make_unique<Models>(backend_)),

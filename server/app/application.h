@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
-#include "server/app/call/gate.h"
+#include "server/app/call/call_supervisor.h"
 #include "server/app/call/sweeper.h"
 #include "server/app/common/backend.h"
 #include "server/jobs/job_runner.h"
@@ -36,7 +36,7 @@ class Application {
   ~Application();
 
   const Backend& backend() const { return backend_; }
-  Gate& gate() { return gate_; }
+  CallSupervisor& calls() { return calls_; }
   Sweeper& sweeper() { return sweeper_; }
   Datasets& datasets() { return *datasets_; }
   Evaluator& evaluator() { return *evaluator_; }
@@ -57,7 +57,7 @@ class Application {
   ResourceStore resources_;
   JobRunner jobs_;
   const Backend backend_;
-  Gate gate_;
+  CallSupervisor calls_;
   std::unique_ptr<Datasets> datasets_;
   std::unique_ptr<Evaluator> evaluator_;
   std::unique_ptr<Models> models_;

@@ -2,7 +2,7 @@
 
 #include "core/base/status.h"
 #include "proto/text/json_writer.h"
-#include "server/app/call/gate.h"
+#include "server/app/call/call_supervisor.h"
 
 namespace rankbound::server {
 namespace {

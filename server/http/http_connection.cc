@@ -61,7 +61,7 @@ absl::Status HttpConnection::Admit(std::string_view verb, std::string_view path)
   RB_ASSIGN_OR_RETURN(route_, router_.Match(verb, path, request_->id));
   if (route_->method.empty()) return absl::OkStatus();
   RB_RETURN_IF_ERROR(CheckCertificate());
-  return application_.gate().Authorize(CurrentCall());
+  return application_.calls().Authorize(CurrentCall());
 }
 
 bool HttpConnection::OnBodyPiece(std::string_view piece) {
@@ -95,7 +95,7 @@ bool HttpConnection::Answer() {
   Work unlimited;
   const absl::Status status = route_ == nullptr || route_->method.empty()
                                   ? handle(unlimited)
-                                  : application_.gate().Serve(CurrentCall(), handle);
+                                  : application_.calls().Serve(CurrentCall(), handle);
   request_->body.Clear();
   return Send(status.ok() ? std::move(response) : HttpResponse::FromError(status));
 }

@@ -77,7 +77,7 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(Application& appli
   const bool demands_certificate = !tls.client_ca.empty();
   // A browser presents a client certificate unasked, but TLS itself then defeats a false Host.
   const bool loopback_only = IsLoopbackHost(address.host) && tls.certificate.empty() &&
-                             !application.gate().policy().requires_token();
+                             !application.calls().policy().requires_token();
   std::unique_ptr<Daemon> daemon(
       new Daemon{Router(application), {loopback_only, demands_certificate}, tls});
 

@@ -54,7 +54,7 @@ void Drain(Application& application, RpcServer& rpc, HttpServer* http, std::chro
   });
   rpc.Shutdown(grace);
   http_drained.wait();
-  application.gate().InterruptAll();
+  application.calls().InterruptAll();
 }
 
 }  // namespace

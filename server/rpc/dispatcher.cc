@@ -83,7 +83,7 @@ absl::StatusOr<Dispatcher::Slot> Dispatcher::AdmitWatch(
     std::string_view method, grpc::ServerContextBase& context,
     absl::FunctionRef<absl::Status()> first_look) {
   Slot slot;
-  RB_RETURN_IF_ERROR(application_.gate().Serve(CallOf(method, context), [&](Work&) {
+  RB_RETURN_IF_ERROR(application_.calls().Serve(CallOf(method, context), [&](Work&) {
     RB_ASSIGN_OR_RETURN(slot, TakeSlot(open_watches_, "watches"));
     return first_look();
   }));
@@ -93,7 +93,7 @@ absl::StatusOr<Dispatcher::Slot> Dispatcher::AdmitWatch(
 grpc::Status Dispatcher::Serve(std::string_view method, grpc::ServerContext& context,
                                std::atomic<int64_t>& open,
                                absl::FunctionRef<absl::Status(Work&)> use_case) {
-  return ToGrpc(application_.gate().Serve(CallOf(method, context), [&](Work& work) {
+  return ToGrpc(application_.calls().Serve(CallOf(method, context), [&](Work& work) {
     RB_ASSIGN_OR_RETURN(const Slot slot, TakeSlot(open, "calls of this kind"));
     return use_case(work);
   }));

@@ -120,7 +120,7 @@ absl::StatusOr<std::string> ScrapeMetrics(Application& application) {
     AddMonitorMetrics(*monitor, metrics);
   }
   if (backend.database.CheckStateful().ok()) RB_RETURN_IF_ERROR(AddModelMetrics(backend, metrics));
-  return std::move(metrics).Serialize(application.gate().CollectMetrics());
+  return std::move(metrics).Serialize(application.calls().CollectMetrics());
 }
 
 }  // namespace rankbound::server

@@ -1,4 +1,4 @@
-#include "server/app/call/gate.h"
+#include "server/app/call/call_supervisor.h"
 
 #include <google/protobuf/descriptor.pb.h>
 #include <prometheus/counter.h>
@@ -52,7 +52,7 @@ LogLevel LevelOfOutcome(absl::StatusCode code) {
 
 }  // namespace
 
-struct Gate::Metrics {
+struct CallSupervisor::Metrics {
   prometheus::Registry registry;
   prometheus::Family<prometheus::Counter>& calls =
       prometheus::BuildCounter()
@@ -68,17 +68,18 @@ struct Gate::Metrics {
                                                            0.5,   2.5,   10,    60};
 };
 
-Gate::Gate(AccessPolicy policy, MemoryBudget& memory)
+CallSupervisor::CallSupervisor(AccessPolicy policy, MemoryBudget& memory)
     : policy_(std::move(policy)), memory_(memory), metrics_(std::make_unique<Metrics>()) {}
 
-Gate::~Gate() = default;
+CallSupervisor::~CallSupervisor() = default;
 
-absl::Status Gate::Authorize(const Call& call) const {
+absl::Status CallSupervisor::Authorize(const Call& call) const {
   if (!policy_.requires_token()) return absl::OkStatus();
   return policy_.Check(call.authorization, AccessNeededBy(call.method));
 }
 
-absl::Status Gate::Serve(const Call& call, absl::FunctionRef<absl::Status(Work&)> use_case) {
+absl::Status CallSupervisor::Serve(const Call& call,
+                                   absl::FunctionRef<absl::Status(Work&)> use_case) {
   const auto start = std::chrono::steady_clock::now();
   absl::Status status = Run(call, use_case);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
@@ -97,7 +98,8 @@ absl::Status Gate::Serve(const Call& call, absl::FunctionRef<absl::Status(Work&)
   return status;
 }
 
-absl::Status Gate::Run(const Call& call, absl::FunctionRef<absl::Status(Work&)> use_case) {
+absl::Status CallSupervisor::Run(const Call& call,
+                                 absl::FunctionRef<absl::Status(Work&)> use_case) {
   RB_RETURN_IF_ERROR(Authorize(call));
   Work work(
       [&] {
@@ -108,7 +110,7 @@ absl::Status Gate::Run(const Call& call, absl::FunctionRef<absl::Status(Work&)> 
   return CatchExceptions([&] { return use_case(work); });
 }
 
-std::vector<prometheus::MetricFamily> Gate::CollectMetrics() const {
+std::vector<prometheus::MetricFamily> CallSupervisor::CollectMetrics() const {
   return metrics_->registry.Collect();
 }
 

@@ -1,5 +1,5 @@
-#ifndef RANKBOUND_SERVER_APP_CALL_GATE_H_
-#define RANKBOUND_SERVER_APP_CALL_GATE_H_
+#ifndef RANKBOUND_SERVER_APP_CALL_CALL_SUPERVISOR_H_
+#define RANKBOUND_SERVER_APP_CALL_CALL_SUPERVISOR_H_
 
 #include <atomic>
 #include <functional>
@@ -33,10 +33,10 @@ struct Call {
 
 // The one way into the use cases, for both transports. It owns authentication, cancellation, the
 // call's share of memory, its metrics and its log line. Thread-safe.
-class Gate {
+class CallSupervisor {
  public:
-  Gate(AccessPolicy policy, MemoryBudget& memory);
-  ~Gate();
+  CallSupervisor(AccessPolicy policy, MemoryBudget& memory);
+  ~CallSupervisor();
 
   const AccessPolicy& policy() const { return policy_; }
 
@@ -65,4 +65,4 @@ std::string SendableMessage(const absl::Status& status);
 
 }  // namespace rankbound::server
 
-#endif  // RANKBOUND_SERVER_APP_CALL_GATE_H_
+#endif  // RANKBOUND_SERVER_APP_CALL_CALL_SUPERVISOR_H_
