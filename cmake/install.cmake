@@ -10,9 +10,10 @@ include(CMakePackageConfigHelpers)
 set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/rankbound)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/rankbound)
 
+# A directory named internal holds private headers.
 function(rankbound_install_headers directory destination)
   install(DIRECTORY ${directory} DESTINATION ${include_root}/${destination} COMPONENT development
-          FILES_MATCHING PATTERN "*.h")
+          FILES_MATCHING PATTERN "*.h" PATTERN internal EXCLUDE)
 endfunction()
 
 # Each component of the CMake package is a file of its own, so that a project needs only the
@@ -30,6 +31,9 @@ if(NOT RANKBOUND_CORE_ONLY)
   install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
   rankbound_install_component(client rankbound_client rankbound_proto)
   rankbound_install_headers(client/cpp client)
+  # Release 0.1.0 installed these two, so they stay.
+  install(FILES client/cpp/internal/calls.h client/cpp/internal/request_pieces.h
+          DESTINATION ${include_root}/client/cpp/internal COMPONENT development)
   rankbound_install_headers(proto/text proto)
   rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound .)
   install(DIRECTORY proto/rankbound DESTINATION ${CMAKE_INSTALL_DATADIR}/rankbound/proto

@@ -24,7 +24,6 @@ endif()
 # libraries' headers again for each.
 function(rankbound_add_sources target)
   target_sources(${target} PRIVATE ${ARGN})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS ARGN)
     cmake_path(GET source PARENT_PATH directory)
     cmake_path(GET directory FILENAME group)
@@ -36,6 +35,7 @@ function(rankbound_add_sources target)
 endfunction()
 
 function(rankbound_configure target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
@@ -50,10 +50,11 @@ endfunction()
 
 # Adds the static library rankbound::<name>, made of every source under the given directories.
 function(rankbound_add_layer name)
-  list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   add_library(rankbound_${name} STATIC)
-  rankbound_add_sources(rankbound_${name} ${sources})
+  foreach(directory IN LISTS ARGN)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${directory}/*.cc)
+    rankbound_add_sources(rankbound_${name} ${sources})
+  endforeach()
   add_library(rankbound::${name} ALIAS rankbound_${name})
   set_target_properties(rankbound_${name} PROPERTIES EXPORT_NAME ${name})
   rankbound_configure(rankbound_${name})

@@ -30,26 +30,48 @@ set_source_files_properties(${health_code} ${stored_code} PROPERTIES COMPILE_OPT
 add_custom_target(rankbound_generated DEPENDS ${health_code} ${stored_code})
 add_dependencies(rankbound_generated rankbound_proto_code)
 
-# All but HTTP: this much also runs inside the rankbound command.
-rankbound_add_layer(server app jobs report rpc store)
-target_sources(rankbound_server PRIVATE ${health_code} ${stored_code})
-add_dependencies(rankbound_server rankbound_generated)
-target_include_directories(rankbound_server SYSTEM PRIVATE ${generated})
-target_compile_definitions(rankbound_server PUBLIC
-  $<BUILD_INTERFACE:RANKBOUND_VERSION="${PROJECT_VERSION}">)
-target_link_libraries(rankbound_server
-  PUBLIC rankbound::core rankbound::proto absl::time PkgConfig::prometheus
-  PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto simdjson::simdjson spdlog::spdlog SQLite::SQLite3)
+rankbound_add_layer(store store)
+target_link_libraries(rankbound_store PUBLIC rankbound::core PRIVATE SQLite::SQLite3)
+
+rankbound_add_layer(jobs jobs)
+target_link_libraries(rankbound_jobs PUBLIC rankbound::core)
+
+rankbound_add_layer(report report)
+target_compile_definitions(rankbound_report PUBLIC RANKBOUND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rankbound_report PUBLIC rankbound::core rankbound::messages absl::time)
+
+rankbound_add_layer(app app)
+target_sources(rankbound_app PRIVATE ${stored_code})
+add_dependencies(rankbound_app rankbound_generated)
+target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})
+target_link_libraries(rankbound_app
+  PUBLIC rankbound::jobs rankbound::report rankbound::store PkgConfig::prometheus
+  PRIVATE OpenSSL::Crypto simdjson::simdjson spdlog::spdlog)
+
+rankbound_add_layer(rpc rpc)
+target_sources(rankbound_rpc PRIVATE ${health_code})
+add_dependencies(rankbound_rpc rankbound_generated)
+target_include_directories(rankbound_rpc SYSTEM PRIVATE ${generated})
+target_link_libraries(rankbound_rpc PUBLIC rankbound::app rankbound::proto
+  PRIVATE gRPC::grpc++_reflection)
 
 include(web/embed.cmake)
 rankbound_embed_page(${generated}/web_assets.cc)
+rankbound_add_layer(web web)
+target_sources(rankbound_web PRIVATE ${generated}/web_assets.cc)
+
 rankbound_add_layer(http http)
-target_sources(rankbound_http PRIVATE ${generated}/web_assets.cc)
-target_link_libraries(rankbound_http PUBLIC rankbound::server PRIVATE PkgConfig::microhttpd)
+target_link_libraries(rankbound_http PUBLIC rankbound::app
+  PRIVATE rankbound::web PkgConfig::microhttpd)
+
+# All but HTTP: this much also runs inside the rankbound command.
+add_library(rankbound_server INTERFACE)
+add_library(rankbound::server ALIAS rankbound_server)
+target_link_libraries(rankbound_server INTERFACE rankbound::rpc)
 
 file(GLOB program_sources CONFIGURE_DEPENDS program/*.cc)
 add_executable(rankbound-server)
 rankbound_add_sources(rankbound-server ${program_sources})
 rankbound_configure(rankbound-server)
 target_compile_options(rankbound-server PRIVATE -O1)
-target_link_libraries(rankbound-server PRIVATE rankbound::http OpenSSL::SSL)
+target_link_libraries(rankbound-server PRIVATE rankbound::server rankbound::http OpenSSL::SSL)
