@@ -30,8 +30,14 @@ set_source_files_properties(${health_code} ${stored_code} PROPERTIES COMPILE_OPT
 add_custom_target(rankbound_generated DEPENDS ${health_code} ${stored_code})
 add_dependencies(rankbound_generated rankbound_proto_code)
 
-rankbound_add_layer(store store)
-target_link_libraries(rankbound_store PUBLIC rankbound::core PRIVATE SQLite::SQLite3)
+# The interface alone. Each subdirectory is an implementation, which only a program chooses.
+file(GLOB store_sources CONFIGURE_DEPENDS store/*.cc)
+rankbound_add_layer(store)
+rankbound_add_sources(rankbound_store ${store_sources})
+target_link_libraries(rankbound_store PUBLIC rankbound::core)
+
+rankbound_add_layer(sqlite_store store/sqlite)
+target_link_libraries(rankbound_sqlite_store PUBLIC rankbound::store PRIVATE SQLite::SQLite3)
 
 rankbound_add_layer(jobs jobs)
 target_link_libraries(rankbound_jobs PUBLIC rankbound::core)
@@ -67,7 +73,7 @@ target_link_libraries(rankbound_http PUBLIC rankbound::app
 # All but HTTP: this much also runs inside the rankbound command.
 add_library(rankbound_server INTERFACE)
 add_library(rankbound::server ALIAS rankbound_server)
-target_link_libraries(rankbound_server INTERFACE rankbound::rpc)
+target_link_libraries(rankbound_server INTERFACE rankbound::rpc rankbound::sqlite_store)
 
 file(GLOB program_sources CONFIGURE_DEPENDS program/*.cc)
 add_executable(rankbound-server)

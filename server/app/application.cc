@@ -8,13 +8,12 @@
 
 namespace rankbound::server {
 
-Application::Application(std::unique_ptr<Database> database, Options options)
+Application::Application(std::unique_ptr<Store> store, Options options)
     : limits_(options.limits),
       memory_(limits_.memory_budget),
-      database_(std::move(database)),
-      resources_(*database_),
+      store_(std::move(store)),
       jobs_(limits_.max_running_runs, limits_.max_queued_runs, memory_),
-      backend_{limits_, memory_, *database_, resources_, jobs_, std::move(options.now)},
+      backend_{limits_, memory_, *store_, store_->resources(), jobs_, std::move(options.now)},
       calls_(std::move(options.access), memory_),
       datasets_(std::make_unique<Datasets>(backend_)),
       evaluator_(std::make_unique<Evaluator>(backend_)),
@@ -22,13 +21,12 @@ Application::Application(std::unique_ptr<Database> database, Options options)
       monitors_(std::make_unique<Monitors>(backend_)),
       runs_(std::make_unique<Runs>(backend_)) {}
 
-absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr<Database> database,
+absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr<Store> store,
                                                                  Options options) {
-  std::unique_ptr<Application> application(
-      new Application(std::move(database), std::move(options)));
-  if (!application->database_->CheckStateful().ok()) return application;
+  std::unique_ptr<Application> application(new Application(std::move(store), std::move(options)));
+  if (!application->store_->CheckStateful().ok()) return application;
   // Nobody can see these, and a full disk must not keep the server from starting.
-  RemoveOrphanedContents(*application->database_).IgnoreError();
+  application->store_->contents().RemoveAbandoned().IgnoreError();
   RB_RETURN_IF_ERROR(application->runs_->Recover());
   RB_RETURN_IF_ERROR(application->monitors_->Recover());
   return application;

@@ -11,7 +11,7 @@
 #include "server/app/call/sweeper.h"
 #include "server/app/common/backend.h"
 #include "server/jobs/job_runner.h"
-#include "server/store/resource_store.h"
+#include "server/store/store.h"
 
 namespace rankbound::server {
 
@@ -31,7 +31,7 @@ class Application {
   };
 
   // Also clears up after a crash.
-  static absl::StatusOr<std::unique_ptr<Application>> Create(std::unique_ptr<Database> database,
+  static absl::StatusOr<std::unique_ptr<Application>> Create(std::unique_ptr<Store> store,
                                                              Options options);
   ~Application();
 
@@ -49,12 +49,11 @@ class Application {
   bool draining() const { return draining_; }
 
  private:
-  Application(std::unique_ptr<Database> database, Options options);
+  Application(std::unique_ptr<Store> store, Options options);
 
   const Limits limits_;
   MemoryBudget memory_;
-  std::unique_ptr<Database> database_;
-  ResourceStore resources_;
+  std::unique_ptr<Store> store_;
   JobRunner jobs_;
   const Backend backend_;
   CallSupervisor calls_;

@@ -3,23 +3,24 @@
 
 #include "server/program/health_probe.h"
 #include "server/program/serve.h"
-#include "server/store/backup.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rankbound::server {
 namespace {
 
 absl::Status Act(const Settings& settings) {
+  const std::unique_ptr<StoreLocation> location = SqliteDirectory(settings.data);
   switch (settings.action) {
     case Settings::Action::kBackup:
-      return Backup(settings.data, settings.backup_file);
+      return location->Backup(settings.backup_file);
     case Settings::Action::kRestore:
-      return Restore(settings.backup_file, settings.data);
+      return location->Restore(settings.backup_file);
     case Settings::Action::kCheckHealth:
       return ProbeHealth(settings);
     case Settings::Action::kServe:
       break;
   }
-  return Serve(settings);
+  return Serve(settings, *location);
 }
 
 }  // namespace

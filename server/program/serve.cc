@@ -14,6 +14,7 @@
 #include "server/program/credentials.h"
 #include "server/program/stop_signal.h"
 #include "server/rpc/rpc_server.h"
+#include "server/store/stateless_store.h"
 
 namespace rankbound::server {
 namespace {
@@ -59,7 +60,7 @@ void Drain(Application& application, RpcServer& rpc, HttpServer* http, std::chro
 
 }  // namespace
 
-absl::Status Serve(const Settings& settings) {
+absl::Status Serve(const Settings& settings, const StoreLocation& location) {
   RB_ASSIGN_OR_RETURN(const StopSignal stop, StopSignal::Install());
   PrepareProcess(settings);
   RB_ASSIGN_OR_RETURN(AccessPolicy access, LoadTokens(settings));
@@ -72,11 +73,9 @@ absl::Status Serve(const Settings& settings) {
     RB_ASSIGN_OR_RETURN(http_address, AdmitAddress(settings.http, may_be_exposed));
   }
 
-  RB_ASSIGN_OR_RETURN(auto database,
-                      settings.stateless ? Database::Stateless() : Database::Open(settings.data));
-  RB_ASSIGN_OR_RETURN(
-      const auto application,
-      Application::Create(std::move(database), {settings.limits, std::move(access)}));
+  RB_ASSIGN_OR_RETURN(auto store, settings.stateless ? StatelessStore() : location.Open());
+  RB_ASSIGN_OR_RETURN(const auto application,
+                      Application::Create(std::move(store), {settings.limits, std::move(access)}));
   RB_ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start(*application, grpc_address, tls));
   grpc_address.port = rpc->port();
   std::unique_ptr<HttpServer> http;

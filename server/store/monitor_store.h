@@ -9,7 +9,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "server/store/database.h"
+#include "server/store/errors.h"
 
 namespace rankbound::server {
 
@@ -47,21 +47,19 @@ class MonitorStore {
   // Takes a page's receipt and its rows.
   using PageVisitor = absl::FunctionRef<absl::Status(std::string_view, std::string_view)>;
 
-  explicit MonitorStore(Database& database) : database_(database) {}
+  virtual ~MonitorStore() = default;
 
-  // Creates the monitor if need be. Returns once the change is on disk.
-  absl::Status Commit(std::string_view name, const MonitorChange& change);
-  absl::Status Delete(std::string_view name);
+  // Creates the monitor if need be. Returns once the change is on disk. A page's number, and a
+  // reading's segment and window, can be stored only once.
+  virtual absl::Status Commit(std::string_view name, const MonitorChange& change) = 0;
+  virtual absl::Status Delete(std::string_view name) = 0;
 
-  absl::StatusOr<std::vector<std::string>> Names();
-  absl::StatusOr<std::string> State(std::string_view name);
-  // Oldest first.
-  absl::Status VisitPages(std::string_view name, PageVisitor visit);
-  absl::StatusOr<std::vector<std::string>> Readings(std::string_view name,
-                                                    const ReadingRange& range);
-
- private:
-  Database& database_;
+  virtual absl::StatusOr<std::vector<std::string>> Names() = 0;
+  virtual absl::StatusOr<std::string> State(std::string_view name) = 0;
+  // Oldest first. `visit` must not call the store.
+  virtual absl::Status VisitPages(std::string_view name, PageVisitor visit) = 0;
+  virtual absl::StatusOr<std::vector<std::string>> Readings(std::string_view name,
+                                                            const ReadingRange& range) = 0;
 };
 
 }  // namespace rankbound::server

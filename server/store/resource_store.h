@@ -9,8 +9,8 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "server/store/content.h"
-#include "server/store/database.h"
+#include "server/store/errors.h"
+#include "server/store/new_content.h"
 
 namespace rankbound::server {
 
@@ -28,37 +28,48 @@ struct ResourceChange {
   NewContent* content = nullptr;
 };
 
-// Named resources, each a small body and perhaps a large content. Every method but the reading
-// and removal of content is one transaction. Thread-safe.
+// Named resources, each a small body and perhaps a large content. Each virtual method is one
+// transaction, and one that writes returns once it is on disk. Thread-safe.
 class ResourceStore {
  public:
   using ChunkVisitor = absl::FunctionRef<absl::Status(std::string_view)>;
+  // Takes the stored body, if there is one, and returns the new one.
+  using Reviser = absl::FunctionRef<std::string(const std::optional<std::string>&)>;
 
-  explicit ResourceStore(Database& database) : database_(database) {}
+  explicit ResourceStore(ContentStore& contents) : contents_(contents) {}
+  virtual ~ResourceStore() = default;
 
-  NewContent StartContent() { return NewContent(database_); }
-
-  // Applies all the changes or none, and returns once they are on disk.
-  absl::Status Commit(const std::vector<ResourceChange>& changes);
-  absl::Status Delete(std::string_view name);
-
-  absl::StatusOr<std::string> Get(std::string_view name);
-  absl::StatusOr<std::optional<std::string>> FindByRequestId(std::string_view collection,
-                                                             std::string_view request_id);
-  // Bodies in order of name.
-  absl::StatusOr<std::vector<std::string>> List(std::string_view collection,
-                                                std::string_view after_name, int64_t limit);
-  // The bodies of those that were created last.
-  absl::StatusOr<std::vector<std::string>> Newest(std::string_view collection, int64_t limit);
+  NewContent StartContent() { return NewContent(contents_); }
   // NOT_FOUND also if the resource is deleted on the way.
   absl::Status ReadContent(std::string_view name, ChunkVisitor visit);
 
- private:
-  Database& database_;
-};
+  // Applies all the changes or none.
+  absl::Status Commit(const std::vector<ResourceChange>& changes);
+  absl::Status Delete(std::string_view name);
+  // Creates the resource or replaces its body, and lets no writer in between the read and the
+  // write. `revise` must not call the store.
+  virtual absl::Status Revise(std::string_view name, Reviser revise) = 0;
 
-absl::Status NoSuchResource(std::string_view name);
-absl::Status ResourceExists(std::string_view name);
+  virtual absl::StatusOr<std::string> Get(std::string_view name) = 0;
+  virtual absl::StatusOr<std::optional<std::string>> FindByRequestId(
+      std::string_view collection, std::string_view request_id) = 0;
+  // Bodies in order of name, byte by byte.
+  virtual absl::StatusOr<std::vector<std::string>> List(std::string_view collection,
+                                                        std::string_view after_name,
+                                                        int64_t limit) = 0;
+  // The bodies of those that were created last, in any order.
+  virtual absl::StatusOr<std::vector<std::string>> Newest(std::string_view collection,
+                                                          int64_t limit) = 0;
+
+ private:
+  // Every change's content has been written whole.
+  virtual absl::Status Apply(const std::vector<ResourceChange>& changes) = 0;
+  // Removes the resource alone, and returns the content that it pointed to.
+  virtual absl::StatusOr<Content> Erase(std::string_view name) = 0;
+  virtual absl::StatusOr<Content> ContentOf(std::string_view name) = 0;
+
+  ContentStore& contents_;
+};
 
 }  // namespace rankbound::server
 

@@ -11,6 +11,7 @@
 #include "core/base/status.h"
 #include "server/app/application.h"
 #include "server/rpc/rpc_server.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rankbound {
 namespace {
@@ -31,7 +32,7 @@ v1::AppendRequest DrawBatch(int64_t first, int64_t rows, int64_t segments, Rando
 
 void AppendDurably(benchmark::State& state, const std::string& directory) {
   const auto application =
-      server::Application::Create(server::Database::Open(directory).value(), {}).value();
+      server::Application::Create(server::SqliteDirectory(directory)->Open().value(), {}).value();
   const auto rpc =
       server::RpcServer::Start(*application, server::ListenAddress{"127.0.0.1", 0}).value();
   const client::MonitorClient client(

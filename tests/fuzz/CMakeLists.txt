@@ -9,7 +9,7 @@ foreach(source IN LISTS sources)
   rankbound_configure(${target})
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(${target} PRIVATE rankbound::http simdjson::simdjson)
+  target_link_libraries(${target} PRIVATE rankbound::http rankbound::sqlite_store simdjson::simdjson)
   set(inputs ${PROJECT_SOURCE_DIR}/tests/data/fuzz/${corpus})
   if(RANKBOUND_SANITIZE MATCHES fuzzer)
     target_link_options(${target} PRIVATE -fsanitize=fuzzer)

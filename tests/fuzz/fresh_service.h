@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_split.h"
 #include "server/http/router.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rankbound::server {
 
@@ -20,7 +21,7 @@ namespace rankbound::server {
 class FreshService {
  public:
   FreshService()
-      : application_(Application::Create(Database::InMemory().value(), {SmallLimits()}).value()),
+      : application_(Application::Create(InMemoryStore().value(), {SmallLimits()}).value()),
         router_(*application_) {}
 
   // `line` is such as "POST /v1/evaluate?label=y". Returns whether the call succeeded.

@@ -3,6 +3,7 @@
 #include "core/base/status.h"
 #include "server/app/application.h"
 #include "server/rpc/rpc_server.h"
+#include "server/store/sqlite/sqlite_store.h"
 
 namespace rankbound::cli {
 
@@ -11,9 +12,9 @@ absl::StatusOr<client::Connection> StartEmbeddedServer(client::CallOptions optio
   // The caller is this process, so there is nobody to guard against: a pipe may take its time.
   settings.limits.max_upload_bytes = settings.limits.table.max_table_bytes = int64_t{1} << 50;
   settings.limits.idle_timeout_seconds = 365 * 24 * 3600;
-  RB_ASSIGN_OR_RETURN(auto database, server::Database::InMemory());
+  RB_ASSIGN_OR_RETURN(auto store, server::InMemoryStore());
   RB_ASSIGN_OR_RETURN(auto application,
-                      server::Application::Create(std::move(database), std::move(settings)));
+                      server::Application::Create(std::move(store), std::move(settings)));
   RB_ASSIGN_OR_RETURN(auto rpc, server::RpcServer::Start(*application.release()));
   return client::Connection{rpc.release()->InProcessChannel(), std::move(options)};
 }

@@ -12,16 +12,16 @@ class MemoryBudget;
 
 namespace rankbound::server {
 
-class Database;
 class JobRunner;
 class ResourceStore;
+class Store;
 
 // What the use cases stand on. All of it outlives them.
 struct Backend {
   const Limits& limits;
   MemoryBudget& memory;
-  Database& database;
-  ResourceStore& resources;
+  Store& store;
+  ResourceStore& resources;  // That of `store`.
   JobRunner& jobs;
   std::function<absl::Time()> now;
 };

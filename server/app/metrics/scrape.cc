@@ -119,7 +119,7 @@ absl::StatusOr<std::string> ScrapeMetrics(Application& application) {
   for (const auto& monitor : application.monitors().Snapshots()) {
     AddMonitorMetrics(*monitor, metrics);
   }
-  if (backend.database.CheckStateful().ok()) RB_RETURN_IF_ERROR(AddModelMetrics(backend, metrics));
+  if (backend.store.CheckStateful().ok()) RB_RETURN_IF_ERROR(AddModelMetrics(backend, metrics));
   return std::move(metrics).Serialize(application.calls().CollectMetrics());
 }
 

@@ -5,7 +5,6 @@
 #include "server/app/common/log.h"
 #include "server/app/monitor/readings.h"
 #include "server/app/monitor/wording.h"
-#include "server/store/resource_store.h"
 
 namespace rankbound::server {
 

@@ -7,10 +7,11 @@
 #include <string>
 
 #include "server/app/monitor/monitor_state.h"
+#include "server/store/store.h"
 
 namespace rankbound::server {
 
-// One monitor, kept in step with the database. Callers only ever see what is on disk. Thread-safe.
+// One monitor, kept in step with the store. Callers only ever see what is on disk. Thread-safe.
 class LiveMonitor {
  public:
   // Stores `state` if there is one, and otherwise loads the monitor of that name.
@@ -31,7 +32,7 @@ class LiveMonitor {
 
  private:
   LiveMonitor(const Backend& backend, std::string name)
-      : backend_(backend), store_(backend.database), name_(std::move(name)) {}
+      : backend_(backend), store_(backend.store.monitors()), name_(std::move(name)) {}
 
   Micros Now() const { return absl::ToUnixMicros(backend_.now()); }
   absl::Status EnsureLoaded();
@@ -40,7 +41,7 @@ class LiveMonitor {
   void Publish();
 
   const Backend& backend_;
-  MonitorStore store_;
+  MonitorStore& store_;
   const std::string name_;
   std::string request_id_;
 

@@ -8,14 +8,14 @@
 #include "server/app/common/names.h"
 #include "server/app/common/paging.h"
 #include "server/app/monitor/live_monitor.h"
-#include "server/store/resource_store.h"
+#include "server/store/store.h"
 
 namespace rankbound::server {
 
 constexpr std::string_view kMonitorCollection = "monitors";
 
 absl::Status Monitors::Recover() {
-  RB_ASSIGN_OR_RETURN(const auto names, MonitorStore(backend_.database).Names());
+  RB_ASSIGN_OR_RETURN(const auto names, backend_.store.monitors().Names());
   for (const std::string& name : names) {
     RB_ASSIGN_OR_RETURN(auto monitor, LiveMonitor::Open(backend_, name));
     Insert(name, std::move(monitor));
@@ -57,7 +57,7 @@ absl::StatusOr<v1::Monitor> Monitors::Get(const v1::GetMonitorRequest& request) 
 }
 
 absl::StatusOr<v1::ListMonitorsResponse> Monitors::List(const v1::ListMonitorsRequest& request) {
-  RB_RETURN_IF_ERROR(backend_.database.CheckStateful());
+  RB_RETURN_IF_ERROR(backend_.store.CheckStateful());
   RB_ASSIGN_OR_RETURN(PageBudget page, PageBudget::For(kMonitorCollection, request.page_size(),
                                                        request.page_token()));
   v1::ListMonitorsResponse response;
@@ -130,7 +130,7 @@ void Monitors::Tick() {
 }
 
 absl::StatusOr<std::shared_ptr<LiveMonitor>> Monitors::Find(std::string_view name_or_id) {
-  RB_RETURN_IF_ERROR(backend_.database.CheckStateful());
+  RB_RETURN_IF_ERROR(backend_.store.CheckStateful());
   RB_ASSIGN_OR_RETURN(const std::string name, ResourceName(kMonitorCollection, name_or_id));
   const std::lock_guard lock(mutex_);
   const auto found = monitors_.find(name);

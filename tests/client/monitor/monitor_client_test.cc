@@ -2,6 +2,7 @@
 
 #include "server/app/application.h"
 #include "server/rpc/rpc_server.h"
+#include "server/store/sqlite/sqlite_store.h"
 #include "tests/support/helpers.h"
 
 namespace rankbound::client {
@@ -18,7 +19,7 @@ class MonitorClientOverTcp : public testing::Test {
   }
 
   std::unique_ptr<server::Application> application_ =
-      server::Application::Create(server::Database::InMemory().value(), {}).value();
+      server::Application::Create(server::InMemoryStore().value(), {}).value();
   std::unique_ptr<server::RpcServer> server_ =
       server::RpcServer::Start(*application_, server::ListenAddress{"127.0.0.1", 0}).value();
   MonitorClient client_{Connection::To("127.0.0.1:" + std::to_string(server_->port()))};

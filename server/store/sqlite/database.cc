@@ -1,4 +1,4 @@
-#include "server/store/database.h"
+#include "server/store/sqlite/database.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,7 +9,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
-#include "server/store/migrations.h"
+#include "server/store/sqlite/migrations.h"
 
 namespace rankbound::server {
 namespace {
@@ -47,7 +47,7 @@ absl::StatusOr<int> LockDirectory(const std::string& directory) {
 std::string DatabasePath(const std::string& directory) { return directory + "/rankbound.db"; }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& directory) {
-  std::unique_ptr<Database> database = Stateless();
+  std::unique_ptr<Database> database(new Database);
   RB_ASSIGN_OR_RETURN(database->lock_file_, LockDirectory(directory));
   database->path_ = DatabasePath(directory);
   RB_ASSIGN_OR_RETURN(database->writer_,
@@ -65,7 +65,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& dire
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::InMemory() {
-  std::unique_ptr<Database> database = Stateless();
+  std::unique_ptr<Database> database(new Database);
   RB_ASSIGN_OR_RETURN(database->writer_,
                       Connection::Open(":memory:", Connection::Mode::kReadWrite));
   RB_RETURN_IF_ERROR(database->writer_->RunScript("PRAGMA temp_store = MEMORY"));
@@ -73,20 +73,11 @@ absl::StatusOr<std::unique_ptr<Database>> Database::InMemory() {
   return database;
 }
 
-std::unique_ptr<Database> Database::Stateless() { return std::unique_ptr<Database>(new Database); }
-
 Database::~Database() {
   // The writer closes last, and so folds the log into the file, before the lock is given up.
   idle_readers_.clear();
   writer_.reset();
   if (lock_file_ >= 0) close(lock_file_);
-}
-
-absl::Status Database::CheckStateful() const {
-  if (writer_ != nullptr) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      "this server runs with --stateless and only evaluates; data sets, runs, models and monitors "
-      "need one that runs with --data");
 }
 
 absl::Status Database::Read(Transaction transaction) {
@@ -120,8 +111,17 @@ absl::StatusOr<std::vector<std::string>> Database::ReadColumn(const char* sql,
   return cells;
 }
 
+absl::StatusOr<std::optional<std::string>> Database::ReadCell(const char* sql,
+                                                              Connection::Values values) {
+  std::optional<std::string> cell;
+  RB_RETURN_IF_ERROR(Read([&](Connection& connection) {
+    RB_ASSIGN_OR_RETURN(cell, connection.QueryCell(sql, values));
+    return absl::OkStatus();
+  }));
+  return cell;
+}
+
 absl::Status Database::Write(Transaction transaction, Durability durability) {
-  RB_RETURN_IF_ERROR(CheckStateful());
   const std::lock_guard lock(writer_mutex_);
   if (durability != durability_) {
     RB_RETURN_IF_ERROR(writer_->RunScript(durability == Durability::kOnDisk

@@ -1,4 +1,4 @@
-#include "server/store/connection.h"
+#include "server/store/sqlite/connection.h"
 
 #include <sqlite3.h>
 
@@ -92,6 +92,15 @@ absl::StatusOr<int64_t> Connection::QueryInteger(const char* sql, Values values)
     return absl::OkStatus();
   }));
   return integer;
+}
+
+absl::StatusOr<std::optional<std::string>> Connection::QueryCell(const char* sql, Values values) {
+  std::optional<std::string> cell;
+  RB_RETURN_IF_ERROR(Query(sql, values, [&](const SqlRow& row) {
+    cell = row.String(0);
+    return absl::OkStatus();
+  }));
+  return cell;
 }
 
 int64_t Connection::ChangedRows() const { return sqlite3_changes64(handle_); }

@@ -1,5 +1,5 @@
-#ifndef RANKBOUND_SERVER_STORE_DATABASE_H_
-#define RANKBOUND_SERVER_STORE_DATABASE_H_
+#ifndef RANKBOUND_SERVER_STORE_SQLITE_DATABASE_H_
+#define RANKBOUND_SERVER_STORE_SQLITE_DATABASE_H_
 
 #include <memory>
 #include <mutex>
@@ -8,7 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "server/store/connection.h"
+#include "server/store/sqlite/connection.h"
 
 namespace rankbound::server {
 
@@ -28,16 +28,12 @@ class Database {
   // that another process holds, or that a newer version wrote.
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& directory);
   static absl::StatusOr<std::unique_ptr<Database>> InMemory();
-  // Fails every transaction with FAILED_PRECONDITION.
-  static std::unique_ptr<Database> Stateless();
   ~Database();
-
-  // What every transaction of a stateless database fails with.
-  absl::Status CheckStateful() const;
 
   absl::Status Read(Transaction transaction);
   // The first column of a query's rows.
   absl::StatusOr<std::vector<std::string>> ReadColumn(const char* sql, Connection::Values values);
+  absl::StatusOr<std::optional<std::string>> ReadCell(const char* sql, Connection::Values values);
   // All or nothing: an error from `transaction` or from the commit rolls it back.
   absl::Status Write(Transaction transaction, Durability durability = Durability::kOnDisk);
 
@@ -55,4 +51,4 @@ class Database {
 
 }  // namespace rankbound::server
 
-#endif  // RANKBOUND_SERVER_STORE_DATABASE_H_
+#endif  // RANKBOUND_SERVER_STORE_SQLITE_DATABASE_H_

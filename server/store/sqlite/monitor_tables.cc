@@ -1,7 +1,6 @@
-#include "server/store/monitor_store.h"
+#include "server/store/sqlite/monitor_tables.h"
 
 #include "core/base/status.h"
-#include "server/store/resource_store.h"
 
 namespace rankbound::server {
 namespace {
@@ -23,7 +22,7 @@ absl::Status InsertPage(Connection& connection, std::string_view name,
 
 }  // namespace
 
-absl::Status MonitorStore::Commit(std::string_view name, const MonitorChange& change) {
+absl::Status MonitorTables::Commit(std::string_view name, const MonitorChange& change) {
   return database_.Write([&](Connection& connection) {
     RB_RETURN_IF_ERROR(
         connection.Run("INSERT INTO monitors VALUES (?1, ?2) ON CONFLICT DO UPDATE SET state = ?2",
@@ -42,7 +41,7 @@ absl::Status MonitorStore::Commit(std::string_view name, const MonitorChange& ch
   });
 }
 
-absl::Status MonitorStore::Delete(std::string_view name) {
+absl::Status MonitorTables::Delete(std::string_view name) {
   return database_.Write([&](Connection& connection) {
     RB_RETURN_IF_ERROR(connection.Run("DELETE FROM monitors WHERE name = ?", {name}));
     RB_RETURN_IF_ERROR(connection.Run("DELETE FROM monitor_pages WHERE monitor = ?", {name}));
@@ -50,18 +49,18 @@ absl::Status MonitorStore::Delete(std::string_view name) {
   });
 }
 
-absl::StatusOr<std::vector<std::string>> MonitorStore::Names() {
+absl::StatusOr<std::vector<std::string>> MonitorTables::Names() {
   return database_.ReadColumn("SELECT name FROM monitors", {});
 }
 
-absl::StatusOr<std::string> MonitorStore::State(std::string_view name) {
-  RB_ASSIGN_OR_RETURN(auto states,
-                      database_.ReadColumn("SELECT state FROM monitors WHERE name = ?", {name}));
-  if (states.empty()) return NoSuchResource(name);
-  return std::move(states.front());
+absl::StatusOr<std::string> MonitorTables::State(std::string_view name) {
+  RB_ASSIGN_OR_RETURN(auto state,
+                      database_.ReadCell("SELECT state FROM monitors WHERE name = ?", {name}));
+  if (!state.has_value()) return NoSuchResource(name);
+  return *std::move(state);
 }
 
-absl::Status MonitorStore::VisitPages(std::string_view name, PageVisitor visit) {
+absl::Status MonitorTables::VisitPages(std::string_view name, PageVisitor visit) {
   std::optional<std::string> receipt;
   std::string rows;
   const auto finish_page = [&] { return receipt ? visit(*receipt, rows) : absl::OkStatus(); };
@@ -82,8 +81,8 @@ absl::Status MonitorStore::VisitPages(std::string_view name, PageVisitor visit) 
   return finish_page();
 }
 
-absl::StatusOr<std::vector<std::string>> MonitorStore::Readings(std::string_view name,
-                                                                const ReadingRange& range) {
+absl::StatusOr<std::vector<std::string>> MonitorTables::Readings(std::string_view name,
+                                                                 const ReadingRange& range) {
 #define RB_READINGS_IN_RANGE                                                              \
   "SELECT body FROM readings WHERE monitor = ? AND segment = ? AND window_start BETWEEN " \
   "? AND ? ORDER BY window_start "

@@ -1,9 +1,10 @@
-#ifndef RANKBOUND_SERVER_STORE_CONNECTION_H_
-#define RANKBOUND_SERVER_STORE_CONNECTION_H_
+#ifndef RANKBOUND_SERVER_STORE_SQLITE_CONNECTION_H_
+#define RANKBOUND_SERVER_STORE_SQLITE_CONNECTION_H_
 
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -53,6 +54,8 @@ class Connection {
                      absl::FunctionRef<absl::Status(const SqlRow&)> visit);
   // The first column of the last row, or 0 when there is no row.
   absl::StatusOr<int64_t> QueryInteger(const char* sql, Values values = {});
+  // The same as bytes, or nothing when there is no row.
+  absl::StatusOr<std::optional<std::string>> QueryCell(const char* sql, Values values);
 
   int64_t ChangedRows() const;
   bool InTransaction() const;
@@ -67,4 +70,4 @@ class Connection {
 
 }  // namespace rankbound::server
 
-#endif  // RANKBOUND_SERVER_STORE_CONNECTION_H_
+#endif  // RANKBOUND_SERVER_STORE_SQLITE_CONNECTION_H_

@@ -1,4 +1,4 @@
-#include "server/store/content.h"
+#include "server/store/sqlite/content_tables.h"
 
 #include <vector>
 
@@ -6,44 +6,28 @@
 
 namespace rankbound::server {
 
-NewContent::~NewContent() {
-  // What cannot be removed now is removed at the next start.
-  if (id_ != 0) RemoveContent(database_, id_).IgnoreError();
-}
-
-absl::Status NewContent::Append(std::string_view bytes) {
-  constexpr size_t kChunkBytes = 1 << 20;
-  while (!bytes.empty()) {
-    const std::string_view piece = bytes.substr(0, kChunkBytes - buffer_.size());
-    buffer_ += piece;
-    bytes.remove_prefix(piece.size());
-    if (buffer_.size() == kChunkBytes) RB_RETURN_IF_ERROR(Flush());
-  }
-  return absl::OkStatus();
-}
-
-absl::Status NewContent::Flush() {
-  if (buffer_.empty()) return absl::OkStatus();
-  int64_t id = id_;
+absl::StatusOr<Content> ContentTables::AddChunk(Content content, std::string_view bytes) {
   RB_RETURN_IF_ERROR(database_.Write(
       [&](Connection& connection) {
-        if (id == 0) {
-          RB_ASSIGN_OR_RETURN(
-              id, connection.QueryInteger("INSERT INTO contents DEFAULT VALUES RETURNING id"));
+        if (content.id == 0) {
+          RB_ASSIGN_OR_RETURN(content.id, connection.QueryInteger(
+                                              "INSERT INTO contents DEFAULT VALUES RETURNING id"));
         }
         return connection.Run("INSERT INTO chunks VALUES (?, ?, ?)",
-                              {id, chunk_count_, Bytes{buffer_}});
+                              {content.id, content.chunk_count++, Bytes{bytes}});
       },
       Database::Durability::kDeferred));
-  id_ = id;
-  ++chunk_count_;
-  buffer_.clear();
-  return absl::OkStatus();
+  return content;
 }
 
-absl::Status RemoveContent(Database& database, int64_t id) {
+absl::StatusOr<std::optional<std::string>> ContentTables::Chunk(int64_t id, int64_t position) {
+  return database_.ReadCell("SELECT bytes FROM chunks WHERE content = ? AND position = ?",
+                            {id, position});
+}
+
+absl::Status ContentTables::Remove(int64_t id) {
   for (bool more = true; more;) {
-    RB_RETURN_IF_ERROR(database.Write(
+    RB_RETURN_IF_ERROR(database_.Write(
         [&](Connection& connection) {
           RB_RETURN_IF_ERROR(connection.Run(
               "DELETE FROM chunks WHERE rowid IN (SELECT rowid FROM chunks WHERE content = ? "
@@ -58,16 +42,16 @@ absl::Status RemoveContent(Database& database, int64_t id) {
   return absl::OkStatus();
 }
 
-absl::Status RemoveOrphanedContents(Database& database) {
+absl::Status ContentTables::RemoveAbandoned() {
   std::vector<int64_t> orphans;
-  RB_RETURN_IF_ERROR(database.Read([&](Connection& connection) {
+  RB_RETURN_IF_ERROR(database_.Read([&](Connection& connection) {
     return connection.Query("SELECT id FROM contents EXCEPT SELECT content FROM resources", {},
                             [&](const SqlRow& row) {
                               orphans.push_back(row.Integer(0));
                               return absl::OkStatus();
                             });
   }));
-  for (const int64_t id : orphans) RB_RETURN_IF_ERROR(RemoveContent(database, id));
+  for (const int64_t id : orphans) RB_RETURN_IF_ERROR(Remove(id));
   return absl::OkStatus();
 }
 

@@ -1,4 +1,4 @@
-#include "server/store/backup.h"
+#include "server/store/sqlite/backup.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -8,8 +8,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
-#include "server/store/database.h"
-#include "server/store/migrations.h"
+#include "server/store/sqlite/database.h"
+#include "server/store/sqlite/migrations.h"
 
 namespace rankbound::server {
 namespace {
@@ -39,13 +39,13 @@ absl::Status CopyDatabase(Connection& source, const std::string& target) {
 
 }  // namespace
 
-absl::Status Backup(const std::string& directory, const std::string& file) {
+absl::Status BackUpDatabase(const std::string& directory, const std::string& file) {
   RB_ASSIGN_OR_RETURN(const auto source,
                       Connection::Open(DatabasePath(directory), Connection::Mode::kReadOnly));
   return CopyDatabase(*source, file);
 }
 
-absl::Status Restore(const std::string& file, const std::string& directory) {
+absl::Status RestoreDatabase(const std::string& file, const std::string& directory) {
   RB_ASSIGN_OR_RETURN(const auto source, Connection::Open(file, Connection::Mode::kReadOnly));
   RB_RETURN_IF_ERROR(CheckSchemaIsKnown(*source));
   RB_ASSIGN_OR_RETURN(const int64_t version, source->QueryInteger("PRAGMA user_version"));

@@ -1,8 +1,8 @@
-#ifndef RANKBOUND_SERVER_STORE_MIGRATIONS_H_
-#define RANKBOUND_SERVER_STORE_MIGRATIONS_H_
+#ifndef RANKBOUND_SERVER_STORE_SQLITE_MIGRATIONS_H_
+#define RANKBOUND_SERVER_STORE_SQLITE_MIGRATIONS_H_
 
 #include "absl/status/status.h"
-#include "server/store/connection.h"
+#include "server/store/sqlite/connection.h"
 
 namespace rankbound::server {
 
@@ -14,4 +14,4 @@ absl::Status Migrate(Connection& connection);
 
 }  // namespace rankbound::server
 
-#endif  // RANKBOUND_SERVER_STORE_MIGRATIONS_H_
+#endif  // RANKBOUND_SERVER_STORE_SQLITE_MIGRATIONS_H_

@@ -1,0 +1,38 @@
+#ifndef RANKBOUND_SERVER_STORE_CONTENT_STORE_H_
+#define RANKBOUND_SERVER_STORE_CONTENT_STORE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace rankbound::server {
+
+// The large bytes of a resource, as a row of chunks.
+struct Content {
+  int64_t id = 0;  // 0 while there is no chunk.
+  int64_t chunk_count = 0;
+};
+
+// Chunks, which no caller sees until a resource points to them. Thread-safe.
+class ContentStore {
+ public:
+  virtual ~ContentStore() = default;
+
+  // One transaction, which need not reach the disk before the commit that publishes the content.
+  // Returns the content with its new chunk.
+  virtual absl::StatusOr<Content> AddChunk(Content content, std::string_view bytes) = 0;
+  // One transaction. Gives nothing once the content has been removed.
+  virtual absl::StatusOr<std::optional<std::string>> Chunk(int64_t id, int64_t position) = 0;
+
+  // Removes a content that no resource points to, in transactions too short to hold up a writer.
+  virtual absl::Status Remove(int64_t id) = 0;
+  // Removes what a crash left behind. Call it before this process starts an upload.
+  virtual absl::Status RemoveAbandoned() = 0;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_STORE_CONTENT_STORE_H_

@@ -1,0 +1,43 @@
+#ifndef RANKBOUND_SERVER_STORE_STORE_H_
+#define RANKBOUND_SERVER_STORE_STORE_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "server/store/content_store.h"
+#include "server/store/monitor_store.h"
+#include "server/store/resource_store.h"
+
+namespace rankbound::server {
+
+// All that the server keeps. An implementation must pass tests/server/store_test.cc. It fails with
+// RESOURCE_EXHAUSTED when it is full, and with DATA_LOSS when it is damaged. Thread-safe.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // OK, or else what every transaction fails with because this store keeps nothing.
+  virtual absl::Status CheckStateful() const { return absl::OkStatus(); }
+
+  virtual ResourceStore& resources() = 0;
+  virtual ContentStore& contents() = 0;
+  virtual MonitorStore& monitors() = 0;
+};
+
+// Where a store is kept, whether or not it exists yet.
+class StoreLocation {
+ public:
+  virtual ~StoreLocation() = default;
+
+  // Creates the store or brings its format up to date. Refuses one that a newer version wrote.
+  virtual absl::StatusOr<std::unique_ptr<Store>> Open() const = 0;
+  // Writes a consistent copy to a new file. A server may be running.
+  virtual absl::Status Backup(const std::string& file) const = 0;
+  // Checks a backup and makes it the store of a location that has none.
+  virtual absl::Status Restore(const std::string& file) const = 0;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_STORE_STORE_H_

@@ -1,0 +1,45 @@
+#ifndef RANKBOUND_TESTS_SERVER_FAULTY_STORE_H_
+#define RANKBOUND_TESTS_SERVER_FAULTY_STORE_H_
+
+#include <atomic>
+#include <memory>
+
+#include "server/store/store.h"
+
+namespace rankbound::server {
+
+// A real store whose monitors refuse every change while `full` is set.
+class FaultyStore final : public Store, private MonitorStore {
+ public:
+  FaultyStore(std::unique_ptr<Store> real, const std::atomic<bool>& full)
+      : real_(std::move(real)), full_(full) {}
+
+  ResourceStore& resources() override { return real_->resources(); }
+  ContentStore& contents() override { return real_->contents(); }
+  MonitorStore& monitors() override { return *this; }
+
+ private:
+  absl::Status Commit(std::string_view name, const MonitorChange& change) override {
+    if (full_) return absl::ResourceExhaustedError("an injected fault");
+    return real_->monitors().Commit(name, change);
+  }
+  absl::Status Delete(std::string_view name) override { return real_->monitors().Delete(name); }
+  absl::StatusOr<std::vector<std::string>> Names() override { return real_->monitors().Names(); }
+  absl::StatusOr<std::string> State(std::string_view name) override {
+    return real_->monitors().State(name);
+  }
+  absl::Status VisitPages(std::string_view name, PageVisitor visit) override {
+    return real_->monitors().VisitPages(name, visit);
+  }
+  absl::StatusOr<std::vector<std::string>> Readings(std::string_view name,
+                                                    const ReadingRange& range) override {
+    return real_->monitors().Readings(name, range);
+  }
+
+  const std::unique_ptr<Store> real_;
+  const std::atomic<bool>& full_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_TESTS_SERVER_FAULTY_STORE_H_
