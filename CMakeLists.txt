@@ -11,6 +11,13 @@ include(cmake/layer.cmake)
 
 add_subdirectory(core)
 if(NOT RANKBOUND_CORE_ONLY)
+  # Since version 22 only protobuf's own package knows what it needs of Abseil. Debian 12 has no
+  # such package, so CMake's module finds the library there.
+  find_package(Protobuf CONFIG QUIET)
+  if(NOT Protobuf_FOUND)
+    find_package(Protobuf REQUIRED)
+  endif()
+  find_package(gRPC CONFIG REQUIRED)
   add_subdirectory(proto)
   add_subdirectory(server)
   add_subdirectory(client)

@@ -10,9 +10,11 @@ include(CMakePackageConfigHelpers)
 set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/rankbound)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/rankbound)
 
+# Takes a directory and, unless that is the top, where it goes among the headers.
 # A directory named internal holds private headers.
-function(rankbound_install_headers directory destination)
-  install(DIRECTORY ${directory} DESTINATION ${include_root}/${destination} COMPONENT development
+function(rankbound_install_headers directory)
+  cmake_path(APPEND include_root ${ARGN})
+  install(DIRECTORY ${directory} DESTINATION ${include_root} COMPONENT development
           FILES_MATCHING PATTERN "*.h" PATTERN internal EXCLUDE)
 endfunction()
 
@@ -25,7 +27,7 @@ function(rankbound_install_component name)
 endfunction()
 
 rankbound_install_component(core rankbound_core)
-rankbound_install_headers(core .)
+rankbound_install_headers(core)
 
 if(NOT RANKBOUND_CORE_ONLY)
   install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
@@ -35,7 +37,7 @@ if(NOT RANKBOUND_CORE_ONLY)
   install(FILES client/cpp/internal/calls.h client/cpp/internal/request_pieces.h
           DESTINATION ${include_root}/client/cpp/internal COMPONENT development)
   rankbound_install_headers(proto/text proto)
-  rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound .)
+  rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound)
   install(DIRECTORY proto/rankbound DESTINATION ${CMAKE_INSTALL_DATADIR}/rankbound/proto
           COMPONENT development)
 endif()

@@ -1,7 +1,13 @@
+# conda-forge's Boost headers come with no CMake package, so CMake's own module must find them.
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 OLD)
+endif()
+
 find_package(absl REQUIRED)
 find_package(Boost REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
@@ -22,6 +28,6 @@ target_compile_options(rankbound_core PRIVATE -fno-math-errno
 target_link_libraries(rankbound_core
   PUBLIC absl::statusor absl::strings absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
          fmt::fmt
-  PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy PkgConfig::libzip
-          PkgConfig::openblas PkgConfig::utf8proc PkgConfig::zstd simdjson::simdjson TBB::tbb
-          PkgConfig::xxhash ZLIB::ZLIB)
+  PRIVATE Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
+          PkgConfig::libzip PkgConfig::openblas PkgConfig::utf8proc PkgConfig::xxhash
+          PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)

@@ -1,21 +1,18 @@
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(SQLite3 REQUIRED)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-find_file(RANKBOUND_HEALTH_PROTO grpc/health/v1/health.proto REQUIRED
-  PATHS /usr/share/grpc-proto /usr/local/share/grpc-proto)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-string(REPLACE "/grpc/health/v1/health.proto" "" health_root ${RANKBOUND_HEALTH_PROTO})
+set(health_proto ${CMAKE_CURRENT_SOURCE_DIR}/rpc/grpc/health/v1/health.proto)
 set(health_code ${generated}/grpc/health/v1/health.pb.cc ${generated}/grpc/health/v1/health.pb.h)
 add_custom_command(OUTPUT ${health_code}
-  COMMAND protobuf::protoc -I ${health_root} --cpp_out=${generated} ${RANKBOUND_HEALTH_PROTO})
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/rpc --cpp_out=${generated} ${health_proto}
+  DEPENDS ${health_proto})
 
 set(stored_proto ${CMAKE_CURRENT_SOURCE_DIR}/app/monitor/stored.proto)
 set(stored_code ${generated}/server/app/monitor/stored.pb.cc
@@ -37,7 +34,7 @@ rankbound_add_sources(rankbound_store ${store_sources})
 target_link_libraries(rankbound_store PUBLIC rankbound::core)
 
 rankbound_add_layer(sqlite_store store/sqlite)
-target_link_libraries(rankbound_sqlite_store PUBLIC rankbound::store PRIVATE SQLite::SQLite3)
+target_link_libraries(rankbound_sqlite_store PUBLIC rankbound::store PRIVATE PkgConfig::sqlite)
 
 rankbound_add_layer(jobs jobs)
 target_link_libraries(rankbound_jobs PUBLIC rankbound::core)
@@ -60,6 +57,11 @@ add_dependencies(rankbound_rpc rankbound_generated)
 target_include_directories(rankbound_rpc SYSTEM PRIVATE ${generated})
 target_link_libraries(rankbound_rpc PUBLIC rankbound::app rankbound::proto
   PRIVATE gRPC::grpc++_reflection)
+if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
+  target_compile_definitions(rankbound_rpc PRIVATE RANKBOUND_GRPC_LOGS_THROUGH_ABSEIL)
+  target_link_libraries(rankbound_rpc PRIVATE absl::log_globals absl::log_initialize
+    absl::log_sink_registry)
+endif()
 
 include(web/embed.cmake)
 rankbound_embed_page(${generated}/web_assets.cc)

@@ -62,12 +62,29 @@ need_node_tools() {
   PATH=$PWD/tools/node_modules/.bin:$PATH
 }
 
-need_conda() {
-  export RANKBOUND_CONDA=${RANKBOUND_CONDA:-$PWD/.cache/conda}
-  if [[ -x $RANKBOUND_CONDA/bin/python ]]; then return; fi
+# Takes a directory and the name of a list in tools/packages. A changed list starts afresh.
+need_conda_environment() {
+  local list=tools/packages/$2.txt
+  if cmp -s "$list" "$1/.installed"; then return; fi
   command -v micromamba >/dev/null ||
-    fail "this needs micromamba, or RANKBOUND_CONDA set to an environment with" \
-      "the conda-forge packages of tools/packages/conda.txt"
-  say "Installing tools/packages/conda.txt from conda-forge"
-  micromamba create -y -q -p "$RANKBOUND_CONDA" -c conda-forge -f tools/packages/conda.txt
+    fail "this needs micromamba, to install $list from conda-forge"
+  say "Installing $list from conda-forge"
+  rm -rf "$1"
+  micromamba create -y -q -p "$1" --override-channels -c conda-forge -f "$list" >&2
+  cp "$list" "$1/.installed"
+}
+
+# The peers and the clients that the extended tests and the benchmarks run.
+need_conda() {
+  if [[ -n ${RANKBOUND_CONDA-} ]]; then return; fi
+  export RANKBOUND_CONDA=$PWD/.cache/conda
+  need_conda_environment "$RANKBOUND_CONDA" conda
+}
+
+# Runs a command with conda-forge's compiler, tools and libraries in place of the system's.
+with_conda_libraries() {
+  local prefix=$PWD/.cache/conda-build
+  need_conda_environment "$prefix" conda-build
+  PATH=$prefix/bin:$PATH CC=$prefix/bin/gcc CXX=$prefix/bin/g++ CMAKE_PREFIX_PATH=$prefix \
+    PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig "$@"
 }

@@ -1,6 +1,7 @@
 #include "client/cli/certificate_output.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 #include "client/cli/monitor_output.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,7 +1,8 @@
 #ifndef RANKBOUND_CORE_BASE_STATUS_H_
 #define RANKBOUND_CORE_BASE_STATUS_H_
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <string>
 #include <string_view>

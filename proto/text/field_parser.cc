@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
+#include "proto/text/internal/typed_names.h"
+#include "proto/text/internal/utf8.h"
 
 namespace rankbound {
 namespace {
@@ -52,17 +52,13 @@ absl::Status StoreNumber(pb::Message& message, const pb::FieldDescriptor& field,
 
 absl::Status StoreEnum(pb::Message& message, const pb::FieldDescriptor& field,
                        std::string_view text) {
-  const auto typed = [](const std::string& name) {
-    return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}});
-  };
   const pb::EnumDescriptor& type = *field.enum_type();
-  const size_t prefix_length = type.value(0)->name().rfind('_') + 1;  // Of X_Y_UNSPECIFIED.
-  const std::string wanted = typed(std::string(text));
+  const std::string wanted = AsTyped(text);
   std::vector<std::string> choices;
   for (int index = 0; index < type.value_count(); ++index) {
     const pb::EnumValueDescriptor& value = *type.value(index);
-    const std::string choice = typed(value.name().substr(prefix_length));
-    if (wanted == choice || wanted == typed(value.name()) ||
+    const std::string choice = AsTyped(value);
+    if (wanted == choice || wanted == AsTyped(value.name()) ||
         wanted == std::to_string(value.number())) {
       return StoreValue(message, field, value.number(), &pb::Reflection::SetEnumValue,
                         &pb::Reflection::AddEnumValue);
@@ -91,10 +87,10 @@ absl::Status StoreMessage(pb::Message& message, const pb::FieldDescriptor& field
   const pb::Reflection& reflection = *message.GetReflection();
   pb::Message* value = field.is_repeated() ? reflection.AddMessage(&message, &field)
                                            : reflection.MutableMessage(&message, &field);
-  if (auto* duration = pb::DynamicCastToGenerated<pb::Duration>(value)) {
+  if (auto* duration = dynamic_cast<pb::Duration*>(value)) {
     return ParseDurationText(text, *duration);
   }
-  auto* timestamp = pb::DynamicCastToGenerated<pb::Timestamp>(value);
+  auto* timestamp = dynamic_cast<pb::Timestamp*>(value);
   if (timestamp == nullptr) return Expected("an object");
   absl::Time time;
   if (!absl::ParseTime(absl::RFC3339_full, std::string(text), &time, nullptr) ||
@@ -147,7 +143,7 @@ absl::Status ParseField(pb::Message& message, const pb::FieldDescriptor& field,
       return StoreEnum(message, field, text);
     case Field::CPPTYPE_STRING:
       if (field.type() == Field::TYPE_STRING &&
-          !pb::internal::IsStructurallyValidUTF8(text.data(), static_cast<int>(text.size()))) {
+          !IsWellFormedUtf8(text)) {
         return Expected("UTF-8 text");
       }
       return StoreValue(message, field, std::string(text), &R::SetString, &R::AddString);

@@ -1,6 +1,6 @@
 #include "proto/text/json_writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <google/protobuf/descriptor.h>
 #include <google/protobuf/message.h>
 #include <google/protobuf/util/time_util.h>
@@ -58,11 +58,11 @@ class JsonWriter {
   std::string Take() { return std::move(json_); }
 
   void WriteMessage(const pb::Message& message) {
-    if (const auto* time = pb::DynamicCastToGenerated<pb::Timestamp>(&message)) {
+    if (const auto* time = dynamic_cast<const pb::Timestamp*>(&message)) {
       json_ += JsonString(pb::util::TimeUtil::ToString(*time));
       return;
     }
-    if (const auto* duration = pb::DynamicCastToGenerated<pb::Duration>(&message)) {
+    if (const auto* duration = dynamic_cast<const pb::Duration*>(&message)) {
       json_ += JsonString(pb::util::TimeUtil::ToString(*duration));
       return;
     }

@@ -1,20 +1,13 @@
 #include "proto/text/settings_flags.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <vector>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
+#include "proto/text/internal/typed_names.h"
 
 namespace rankbound {
-namespace {
-
-std::string AsTyped(const std::string& name) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}});
-}
-
-}  // namespace
 
 std::string SettingsAsFlags(const v1::Settings& settings) {
   using google::protobuf::FieldDescriptor;
@@ -25,8 +18,7 @@ std::string SettingsAsFlags(const v1::Settings& settings) {
   for (const FieldDescriptor* field : fields) {
     std::string value;
     if (field->type() == FieldDescriptor::TYPE_ENUM) {
-      const size_t prefix = field->enum_type()->value(0)->name().rfind('_') + 1;
-      value = AsTyped(reflection.GetEnum(settings, field)->name().substr(prefix));
+      value = AsTyped(*reflection.GetEnum(settings, field));
     } else if (field->type() == FieldDescriptor::TYPE_DOUBLE) {
       value = fmt::format("{:.4g}", reflection.GetDouble(settings, field));
     } else if (field->type() == FieldDescriptor::TYPE_INT32) {

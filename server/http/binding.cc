@@ -67,7 +67,7 @@ std::string PathOfParameter(const Message& request, std::string name) {
       const auto& field = *type->field(index);
       if (field.message_type() != nullptr && !field.is_repeated() &&
           field.message_type()->well_known_type() == 0) {
-        places.emplace_back(prefix + field.name() + ".", field.message_type());
+        places.emplace_back(fmt::format("{}{}.", prefix, field.name()), field.message_type());
       }
     }
   }

@@ -1,6 +1,5 @@
 #include "server/program/serve.h"
 
-#include <grpc/support/log.h>
 #include <malloc.h>
 #include <sys/resource.h>
 
@@ -13,6 +12,7 @@
 #include "server/http/http_server.h"
 #include "server/program/credentials.h"
 #include "server/program/stop_signal.h"
+#include "server/rpc/library_log.h"
 #include "server/rpc/rpc_server.h"
 #include "server/store/stateless_store.h"
 
@@ -21,9 +21,7 @@ namespace {
 
 void PrepareProcess(const Settings& settings) {
   StartLogging(settings.log_level);
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    Log(LogLevel::kDebug, "grpc", {{"message", entry->message}});
-  });
+  CaptureGrpcLog();
   SetThreadCount(settings.threads);
   // Left to itself, glibc keeps freed blocks of up to 32 MiB in each of its many arenas, and a busy
   // server creeps upwards.

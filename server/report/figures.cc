@@ -1,6 +1,7 @@
 #include "server/report/figures.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace rankbound::server {
 namespace {

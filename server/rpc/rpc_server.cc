@@ -50,7 +50,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     // Links in the health service's descriptor, without which reflection cannot describe it.
-    grpc::health::v1::HealthCheckRequest::descriptor();
+    google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   }
   grpc::ServerBuilder builder;
   if (address.has_value()) {

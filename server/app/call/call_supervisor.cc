@@ -23,7 +23,7 @@ Access AccessNeededBy(std::string_view method) {
       const auto* service = google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
           fmt::format("rankbound.v1.{}Service", name));
       for (int index = 0; service != nullptr && index < service->method_count(); ++index) {
-        (*methods)[service->method(index)->name()] =
+        (*methods)[std::string(service->method(index)->name())] =
             service->method(index)->options().idempotency_level() ==
             google::protobuf::MethodOptions::NO_SIDE_EFFECTS;
       }

@@ -1,6 +1,7 @@
 #include "server/app/training/training_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/base/rounding.h"
 #include "core/interval/roc_band.h"

@@ -1,0 +1,31 @@
+#include "proto/text/internal/utf8.h"
+
+#include <array>
+#include <bit>
+
+namespace rankbound {
+
+bool IsWellFormedUtf8(std::string_view text) {
+  // A code point below the least for its length has a shorter spelling.
+  constexpr std::array<char32_t, 5> kLeastOfLength = {0, 0, 0x80, 0x800, 0x10000};
+  while (!text.empty()) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const size_t length = std::countl_one(lead);
+    if (length == 0) {
+      text.remove_prefix(1);
+      continue;
+    }
+    if (length == 1 || length > 4 || length > text.size()) return false;
+    char32_t code_point = lead & (0x7F >> length);
+    for (const char next : text.substr(1, length - 1)) {
+      if ((next & 0xC0) != 0x80) return false;
+      code_point = code_point << 6 | (next & 0x3F);
+    }
+    const bool is_surrogate = code_point >= 0xD800 && code_point <= 0xDFFF;
+    if (code_point < kLeastOfLength[length] || is_surrogate || code_point > 0x10FFFF) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+}  // namespace rankbound
