@@ -78,6 +78,7 @@ def check(unit: Path, flags: list[str]) -> bool:
             unit,
             "--",
             *flags,
+            "-Wthread-safety",
             # clang blames libstdc++ 12's own use of a deprecated function on its callers. g++
             # reports the real cases.
             "-Wno-deprecated-declarations",

@@ -25,9 +25,8 @@ Work::~Work() {
 }
 
 absl::Status Work::Check() {
-  if (!interrupt_) return absl::OkStatus();
-  const std::lock_guard lock(interrupt_mutex_);
-  return interrupt_();
+  const MutexLock lock(mutex_);
+  return interrupt_ ? interrupt_() : absl::OkStatus();
 }
 
 absl::Status Work::Reserve(int64_t bytes, std::string_view purpose) {

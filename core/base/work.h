@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "core/base/mutex.h"
 
 namespace rankbound {
 
@@ -53,8 +53,8 @@ class Work {
   absl::StatusOr<Lease> Borrow(int64_t bytes, std::string_view purpose);
 
  private:
-  std::mutex interrupt_mutex_;
-  std::function<absl::Status()> interrupt_;
+  Mutex mutex_;
+  std::function<absl::Status()> interrupt_ ABSL_GUARDED_BY(mutex_);
   MemoryBudget* budget_ = nullptr;
   std::atomic<int64_t> reserved_ = 0;
 };

@@ -1,13 +1,14 @@
 #include "server/jobs/job_runner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/status.h"
 
 namespace rankbound::server {
 
 absl::Status JobRunner::Submit(std::string name, Job job) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (stopped_) return absl::UnavailableError("the server is shutting down");
   if (waiting_.size() + running_.size() >= max_running_ + max_queued_) {
     return ResourceExhausted(
@@ -24,22 +25,22 @@ absl::Status JobRunner::Submit(std::string name, Job job) {
 void JobRunner::Cancel(std::string_view name) {
   const absl::Status reason = absl::CancelledError("the run was cancelled");
   const auto is_named = [&](const Entry& entry) { return entry.name == name; };
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   if (auto entry = std::find_if(running_.begin(), running_.end(), is_named);
       entry != running_.end()) {
     entry->stop_reason = reason;
   } else if (entry = std::find_if(waiting_.begin(), waiting_.end(), is_named);
              entry != waiting_.end()) {
-    Entry taken = {.job = std::move(entry->job), .stop_reason = reason};
+    Job job = std::move(entry->job);
     waiting_.erase(entry);
-    lock.unlock();
-    Call(taken);
+    lock.Release();
+    Run(std::move(job), [&] { return reason; });
   }
 }
 
 void JobRunner::Stop() {
   std::vector<std::jthread> joined_on_return;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   stopped_ = true;
   for (auto* entries : {&waiting_, &running_}) {
     for (Entry& entry : *entries) {
@@ -52,28 +53,34 @@ void JobRunner::Stop() {
 }
 
 void JobRunner::Loop() {
-  std::unique_lock lock(mutex_);
   while (true) {
-    changed_.wait(lock, [&] { return stopped_ || !waiting_.empty(); });
-    if (waiting_.empty()) return;
-    const auto entry = waiting_.begin();
-    running_.splice(running_.end(), waiting_, entry);
-    lock.unlock();
-    Call(*entry);
-    lock.lock();
-    running_.erase(entry);
+    MutexLock lock(mutex_);
+    const std::optional<Place> entry = StartNext();
+    if (!entry.has_value()) return;
+    Job job = std::exchange((*entry)->job, nullptr);
+    lock.Release();
+    Run(std::move(job), [&] { return StopReason(*entry); });
+    const MutexLock finish_lock(mutex_);
+    running_.erase(*entry);
   }
 }
 
-void JobRunner::Call(Entry& entry) {
-  Work work(
-      [&] {
-        const std::lock_guard lock(mutex_);
-        return entry.stop_reason;
-      },
-      memory_);
-  entry.job(work);
-  entry.job = nullptr;
+std::optional<JobRunner::Place> JobRunner::StartNext() {
+  while (!stopped_ && waiting_.empty()) changed_.wait(mutex_);
+  if (waiting_.empty()) return std::nullopt;
+  const Place entry = waiting_.begin();
+  running_.splice(running_.end(), waiting_, entry);
+  return entry;
+}
+
+void JobRunner::Run(Job job, std::function<absl::Status()> stop_reason) {
+  Work work(std::move(stop_reason), memory_);
+  job(work);
+}
+
+absl::Status JobRunner::StopReason(Place entry) {
+  const MutexLock lock(mutex_);
+  return entry->stop_reason;
 }
 
 }  // namespace rankbound::server

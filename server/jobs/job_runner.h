@@ -4,13 +4,14 @@
 #include <condition_variable>
 #include <functional>
 #include <list>
-#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "core/base/mutex.h"
 #include "core/base/work.h"
 
 namespace rankbound::server {
@@ -37,22 +38,26 @@ class JobRunner {
  private:
   struct Entry {
     std::string name;
-    Job job;
+    Job job;  // Empty once a thread has taken it.
     absl::Status stop_reason;
   };
+  using Place = std::list<Entry>::iterator;
 
   void Loop();
-  void Call(Entry& entry);
+  // Waits for a job and moves its entry to `running_`. Gives nothing once all is over.
+  std::optional<Place> StartNext() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Run(Job job, std::function<absl::Status()> stop_reason) ABSL_LOCKS_EXCLUDED(mutex_);
+  absl::Status StopReason(Place entry) ABSL_LOCKS_EXCLUDED(mutex_);
 
   const size_t max_running_;
   const size_t max_queued_;
   MemoryBudget& memory_;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-  std::list<Entry> waiting_;
-  std::list<Entry> running_;
-  bool stopped_ = false;
-  std::vector<std::jthread> threads_;
+  Mutex mutex_;
+  std::condition_variable_any changed_;
+  std::list<Entry> waiting_ ABSL_GUARDED_BY(mutex_);
+  std::list<Entry> running_ ABSL_GUARDED_BY(mutex_);
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
+  std::vector<std::jthread> threads_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace rankbound::server

@@ -5,35 +5,36 @@
 namespace rankbound::server {
 
 Sweeper::~Sweeper() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopped_ = true;
-  }
+  std::jthread joined_on_return;
+  const MutexLock lock(mutex_);
+  stopped_ = true;
+  joined_on_return.swap(thread_);
   woken_.notify_one();
-  if (thread_.joinable()) thread_.join();
 }
 
 void Sweeper::Add(Check check) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   added_.push_back(std::move(check));
-  if (!thread_.joinable()) thread_ = std::thread([this] { Loop(); });
+  if (!thread_.joinable()) thread_ = std::jthread([this] { Loop(); });
   woken_.notify_one();
 }
 
 void Sweeper::Loop() {
-  std::list<Check> checks;
-  std::unique_lock lock(mutex_);
-  while (!stopped_) {
-    checks.splice(checks.end(), added_);
-    lock.unlock();
+  for (std::list<Check> checks; AwaitSweep(checks);) {
     checks.remove_if([](const Check& check) { return !check(); });
-    lock.lock();
-    if (checks.empty()) {
-      woken_.wait(lock, [&] { return stopped_ || !added_.empty(); });
-    } else {
-      woken_.wait_for(lock, std::chrono::milliseconds(50), [&] { return stopped_; });
-    }
   }
+}
+
+bool Sweeper::AwaitSweep(std::list<Check>& checks) {
+  const MutexLock lock(mutex_);
+  if (checks.empty()) {
+    while (!stopped_ && added_.empty()) woken_.wait(mutex_);
+  } else {
+    const auto next = std::chrono::steady_clock::now() + std::chrono::milliseconds(50);
+    while (!stopped_ && woken_.wait_until(mutex_, next) != std::cv_status::timeout) continue;
+  }
+  checks.splice(checks.end(), added_);
+  return !stopped_;
 }
 
 }  // namespace rankbound::server

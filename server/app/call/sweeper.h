@@ -4,8 +4,9 @@
 #include <condition_variable>
 #include <functional>
 #include <list>
-#include <mutex>
 #include <thread>
+
+#include "core/base/mutex.h"
 
 namespace rankbound::server {
 
@@ -22,12 +23,14 @@ class Sweeper {
 
  private:
   void Loop();
+  // Sleeps until the next sweep, and moves the new checks into `checks`. False once stopped.
+  bool AwaitSweep(std::list<Check>& checks);
 
-  std::mutex mutex_;
-  std::condition_variable woken_;
-  std::list<Check> added_;
-  bool stopped_ = false;
-  std::thread thread_;
+  Mutex mutex_;
+  std::condition_variable_any woken_;
+  std::list<Check> added_ ABSL_GUARDED_BY(mutex_);
+  bool stopped_ ABSL_GUARDED_BY(mutex_) = false;
+  std::jthread thread_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace rankbound::server

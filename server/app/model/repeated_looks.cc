@@ -1,16 +1,16 @@
 #include "server/app/model/repeated_looks.h"
 
 #include <charconv>
-#include <mutex>
 
+#include "core/base/mutex.h"
 #include "core/base/status.h"
 
 namespace rankbound::server {
 
 absl::StatusOr<std::optional<std::string>> CountLook(ResourceStore& store, std::string_view digest,
                                                      std::string_view request_id) {
-  static auto& mutex = *new std::mutex;
-  const std::lock_guard lock(mutex);
+  static auto& mutex = *new Mutex;
+  const MutexLock lock(mutex);
   // The record is the count, a space and the last request's id.
   const std::string name = fmt::format("looks/{}", digest.substr(digest.find(':') + 1, 32));
   const absl::StatusOr<std::string> stored = store.Get(name);

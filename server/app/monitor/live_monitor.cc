@@ -11,6 +11,7 @@ namespace rankbound::server {
 absl::StatusOr<std::shared_ptr<LiveMonitor>> LiveMonitor::Open(
     const Backend& backend, std::string name, std::unique_ptr<MonitorState> state) {
   std::shared_ptr<LiveMonitor> monitor(new LiveMonitor(backend, std::move(name)));
+  const MutexLock lock(monitor->mutex_);
   monitor->state_ = std::move(state);
   RB_RETURN_IF_ERROR(monitor->state_ == nullptr ? monitor->EnsureLoaded()
                                                 : monitor->Commit(monitor->Now()));
@@ -21,12 +22,12 @@ absl::StatusOr<std::shared_ptr<LiveMonitor>> LiveMonitor::Open(
 LiveMonitor::~LiveMonitor() { backend_.memory.Return(charged_bytes_); }
 
 std::shared_ptr<const v1::Monitor> LiveMonitor::Snapshot() const {
-  const std::lock_guard lock(snapshot_mutex_);
+  const MutexLock lock(snapshot_mutex_);
   return snapshot_;
 }
 
 absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(Batch batch, Work& work) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(work.Check());
   RB_RETURN_IF_ERROR(EnsureLoaded());
   Ledger::Outcome outcome = {.duplicates = std::ssize(batch.rows)};
@@ -50,7 +51,7 @@ absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(Batch batch, Work& work) 
 }
 
 absl::Status LiveMonitor::Acknowledge(const v1::AcknowledgeAlarmRequest& request) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(EnsureLoaded());
   RB_RETURN_IF_ERROR(state_->Acknowledge(request));
   return Commit(Now());
@@ -58,11 +59,11 @@ absl::Status LiveMonitor::Acknowledge(const v1::AcknowledgeAlarmRequest& request
 
 absl::StatusOr<v1::ListReadingsResponse> LiveMonitor::ListReadings(
     const v1::ListReadingsRequest& request) {
-  std::unique_lock lock(mutex_);
+  MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(EnsureLoaded());
   const MonitorRules rules = state_->rules();
   RB_ASSIGN_OR_RETURN(const auto open, state_->OpenWindowReading(request.segment()));
-  lock.unlock();
+  lock.Release();
   RB_ASSIGN_OR_RETURN(auto response, PageOfReadings(request, name_, rules, open, store_));
   ExplainReadings(rules, response);
   return response;
@@ -70,8 +71,9 @@ absl::StatusOr<v1::ListReadingsResponse> LiveMonitor::ListReadings(
 
 absl::Status LiveMonitor::Tick() {
   if (Now() < next_due_) return absl::OkStatus();
-  const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock.owns_lock() || deleted_) return absl::OkStatus();
+  if (!mutex_.try_lock()) return absl::OkStatus();
+  const MutexLock lock(mutex_, std::adopt_lock);
+  if (deleted_) return absl::OkStatus();
   absl::Status status = EnsureLoaded();
   if (status.ok()) status = Commit(Now());
   constexpr Micros kPauseAfterFailure = 5'000'000;
@@ -80,7 +82,7 @@ absl::Status LiveMonitor::Tick() {
 }
 
 absl::Status LiveMonitor::Delete() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (deleted_) return NoSuchResource(name_);
   RB_RETURN_IF_ERROR(store_.Delete(name_));
   deleted_ = true;
@@ -115,7 +117,7 @@ void LiveMonitor::Publish() {
 
   auto monitor = std::make_shared<v1::Monitor>(state_->Describe());
   ExplainMonitor(state_->rules(), *monitor);
-  const std::lock_guard lock(snapshot_mutex_);
+  const MutexLock lock(snapshot_mutex_);
   if (snapshot_ != nullptr && !snapshot_->overall().alarm() && monitor->overall().alarm()) {
     Log(LogLevel::kWarning, "alarm", {{"monitor", name_}, {"summary", monitor->summary()}});
   }

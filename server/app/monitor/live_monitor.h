@@ -3,9 +3,9 @@
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <string>
 
+#include "core/base/mutex.h"
 #include "server/app/monitor/monitor_state.h"
 #include "server/store/store.h"
 
@@ -35,24 +35,24 @@ class LiveMonitor {
       : backend_(backend), store_(backend.store.monitors()), name_(std::move(name)) {}
 
   Micros Now() const { return absl::ToUnixMicros(backend_.now()); }
-  absl::Status EnsureLoaded();
+  absl::Status EnsureLoaded() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Advances and stores the state. If that fails, the state is dropped.
-  absl::Status Commit(Micros now, MonitorChange change = {});
-  void Publish();
+  absl::Status Commit(Micros now, MonitorChange change = {}) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Publish() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Backend& backend_;
   MonitorStore& store_;
   const std::string name_;
   std::string request_id_;
 
-  std::mutex mutex_;
-  std::unique_ptr<MonitorState> state_;
-  bool deleted_ = false;
-  int64_t charged_bytes_ = 0;
+  Mutex mutex_;
+  std::unique_ptr<MonitorState> state_ ABSL_GUARDED_BY(mutex_);
+  bool deleted_ ABSL_GUARDED_BY(mutex_) = false;
+  int64_t charged_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<Micros> next_due_ = 0;
 
-  mutable std::mutex snapshot_mutex_;
-  std::shared_ptr<const v1::Monitor> snapshot_;
+  mutable Mutex snapshot_mutex_;
+  std::shared_ptr<const v1::Monitor> snapshot_ ABSL_GUARDED_BY(snapshot_mutex_);
 };
 
 }  // namespace rankbound::server

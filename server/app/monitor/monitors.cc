@@ -11,10 +11,21 @@
 #include "server/store/store.h"
 
 namespace rankbound::server {
+namespace {
 
 constexpr std::string_view kMonitorCollection = "monitors";
 
+bool SleepUnlessStopped(std::chrono::milliseconds duration, const std::stop_token& stop) {
+  Mutex mutex;  // Guards nothing, but a wait needs one.
+  const MutexLock lock(mutex);
+  std::condition_variable_any().wait_for(mutex, stop, duration, [] { return false; });
+  return !stop.stop_requested();
+}
+
+}  // namespace
+
 absl::Status Monitors::Recover() {
+  const MutexLock lock(create_mutex_);
   RB_ASSIGN_OR_RETURN(const auto names, backend_.store.monitors().Names());
   for (const std::string& name : names) {
     RB_ASSIGN_OR_RETURN(auto monitor, LiveMonitor::Open(backend_, name));
@@ -33,7 +44,7 @@ absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& req
   monitor.set_name(name);
   *monitor.mutable_create_time() = ToProto(backend_.now());
 
-  const std::lock_guard lock(create_mutex_);
+  const MutexLock lock(create_mutex_);
   if (const auto existing = Find(name); existing.ok()) {
     if (!request.request_id().empty() && (*existing)->WasCreatedBy(request.request_id())) {
       return *(*existing)->Snapshot();
@@ -73,10 +84,10 @@ absl::StatusOr<v1::ListMonitorsResponse> Monitors::List(const v1::ListMonitorsRe
 }
 
 absl::Status Monitors::Delete(const v1::DeleteMonitorRequest& request) {
-  const std::lock_guard create_lock(create_mutex_);
+  const MutexLock create_lock(create_mutex_);
   RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
   RB_RETURN_IF_ERROR(monitor->Delete());
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   monitors_.erase(monitor->Snapshot()->name());
   return absl::OkStatus();
 }
@@ -132,7 +143,7 @@ void Monitors::Tick() {
 absl::StatusOr<std::shared_ptr<LiveMonitor>> Monitors::Find(std::string_view name_or_id) {
   RB_RETURN_IF_ERROR(backend_.store.CheckStateful());
   RB_ASSIGN_OR_RETURN(const std::string name, ResourceName(kMonitorCollection, name_or_id));
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const auto found = monitors_.find(name);
   if (found == monitors_.end()) return NoSuchResource(name);
   return found->second;
@@ -140,23 +151,19 @@ absl::StatusOr<std::shared_ptr<LiveMonitor>> Monitors::Find(std::string_view nam
 
 std::vector<std::shared_ptr<LiveMonitor>> Monitors::All() {
   std::vector<std::shared_ptr<LiveMonitor>> all;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (const auto& [name, monitor] : monitors_) all.push_back(monitor);
   return all;
 }
 
 void Monitors::Insert(const std::string& name, std::shared_ptr<LiveMonitor> monitor) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   monitors_[name] = std::move(monitor);
   if (ticker_.joinable()) return;
   ticker_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock asleep(mutex);
-    while (!stop.stop_requested()) {
+    do {
       Tick();
-      std::condition_variable_any().wait_for(asleep, stop, std::chrono::milliseconds(200),
-                                             [] { return false; });
-    }
+    } while (SleepUnlessStopped(std::chrono::milliseconds(200), stop));
   });
 }
 

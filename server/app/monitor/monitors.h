@@ -3,12 +3,12 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/mutex.h"
 #include "core/base/work.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/backend.h"
@@ -45,13 +45,15 @@ class Monitors {
  private:
   absl::StatusOr<std::shared_ptr<LiveMonitor>> Find(std::string_view name_or_id);
   std::vector<std::shared_ptr<LiveMonitor>> All();
-  void Insert(const std::string& name, std::shared_ptr<LiveMonitor> monitor);
+  void Insert(const std::string& name, std::shared_ptr<LiveMonitor> monitor)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(create_mutex_);
 
   const Backend& backend_;
-  std::mutex create_mutex_;  // Held across the store, which `mutex_` never is.
-  std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<LiveMonitor>> monitors_;
-  std::jthread ticker_;
+  // Lets one call at a time add or remove a name. Held across the store, which `mutex_` never is.
+  Mutex create_mutex_;
+  Mutex mutex_;
+  std::map<std::string, std::shared_ptr<LiveMonitor>> monitors_ ABSL_GUARDED_BY(mutex_);
+  std::jthread ticker_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace rankbound::server

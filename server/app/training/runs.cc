@@ -75,7 +75,7 @@ absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest& request) {
 
 void Runs::Execute(const v1::CreateRunRequest& request, const v1::Run& queued, Work& work) {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     (live_[queued.name()] = queued).set_state(v1::RUN_STATE_RUNNING);
   }
   const absl::Status status =
@@ -85,7 +85,7 @@ void Runs::Execute(const v1::CreateRunRequest& request, const v1::Run& queued, W
   const bool stored =
       status.ok() ||
       backend_.resources.Commit({runs_.Change(ResourceChange::Kind::kUpdate, ended)}).ok();
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   // With a full disk, watchers must still learn that the run is over.
   if (stored) {
     live_.erase(queued.name());
@@ -96,7 +96,7 @@ void Runs::Execute(const v1::CreateRunRequest& request, const v1::Run& queued, W
 
 absl::Status Runs::TrainAndPublish(const v1::CreateRunRequest& request, v1::Run run, Work& work) {
   const TrainProgress progress = [this, name = run.name()](std::string_view stage, double done) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     v1::Run& live = live_[name];
     live.set_stage(std::string(stage));
     live.set_progress(std::max(live.progress(), std::floor(100 * done) / 100));
@@ -131,7 +131,7 @@ v1::Run Runs::Ended(v1::Run run, const absl::Status& status) const {
 absl::StatusOr<v1::Run> Runs::Find(const std::string& name_or_id) {
   RB_ASSIGN_OR_RETURN(const std::string name, runs_.Name(name_or_id));
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (const auto live = live_.find(name); live != live_.end()) return live->second;
   }
   return runs_.Get(name);
@@ -144,7 +144,7 @@ absl::StatusOr<v1::ListRunsResponse> Runs::List(const v1::ListRunsRequest& reque
   RB_ASSIGN_OR_RETURN(
       *response.mutable_next_page_token(),
       runs_.List(request.page_size(), request.page_token(), *response.mutable_runs()));
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (v1::Run& run : *response.mutable_runs()) {
     if (const auto live = live_.find(run.name()); live != live_.end()) run = live->second;
     run.clear_report_html();
@@ -167,7 +167,7 @@ absl::Status Runs::Delete(const v1::DeleteRunRequest& request) {
                  run.name());
   }
   RB_RETURN_IF_ERROR(runs_.Delete(run.name()));
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   live_.erase(run.name());
   return absl::OkStatus();
 }

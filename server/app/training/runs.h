@@ -1,11 +1,11 @@
 #ifndef RANKBOUND_SERVER_APP_TRAINING_RUNS_H_
 #define RANKBOUND_SERVER_APP_TRAINING_RUNS_H_
 
-#include <mutex>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "core/base/mutex.h"
 #include "core/base/work.h"
 #include "rankbound/v1/training.pb.h"
 #include "server/app/common/backend.h"
@@ -35,9 +35,9 @@ class Runs {
 
   const Backend& backend_;
   Collection<v1::Run> runs_;
-  std::mutex mutex_;
+  Mutex mutex_;
   // The runs that are ahead of their stored record. Progress is never written to the store.
-  absl::flat_hash_map<std::string, v1::Run> live_;
+  absl::flat_hash_map<std::string, v1::Run> live_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace rankbound::server

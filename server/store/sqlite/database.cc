@@ -50,27 +50,28 @@ absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& dire
   std::unique_ptr<Database> database(new Database);
   RB_ASSIGN_OR_RETURN(database->lock_file_, LockDirectory(directory));
   database->path_ = DatabasePath(directory);
-  RB_ASSIGN_OR_RETURN(database->writer_,
-                      Connection::Open(database->path_, Connection::Mode::kReadWrite));
-  RB_RETURN_IF_ERROR(CheckSchemaIsKnown(*database->writer_));
-  RB_RETURN_IF_ERROR(database->writer_->RunScript(R"sql(
+  RB_RETURN_IF_ERROR(database->Start(database->path_, R"sql(
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA journal_mode = WAL;
     PRAGMA journal_size_limit = 67108864;
     PRAGMA synchronous = FULL;
     PRAGMA temp_store = MEMORY;
   )sql"));
-  RB_RETURN_IF_ERROR(database->Write(Migrate));
   return database;
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::InMemory() {
   std::unique_ptr<Database> database(new Database);
-  RB_ASSIGN_OR_RETURN(database->writer_,
-                      Connection::Open(":memory:", Connection::Mode::kReadWrite));
-  RB_RETURN_IF_ERROR(database->writer_->RunScript("PRAGMA temp_store = MEMORY"));
-  RB_RETURN_IF_ERROR(database->Write(Migrate));
+  RB_RETURN_IF_ERROR(database->Start(":memory:", "PRAGMA temp_store = MEMORY"));
   return database;
+}
+
+absl::Status Database::Start(const std::string& file, const char* settings) {
+  const MutexLock lock(writer_mutex_);
+  RB_ASSIGN_OR_RETURN(writer_, Connection::Open(file, Connection::Mode::kReadWrite));
+  RB_RETURN_IF_ERROR(CheckSchemaIsKnown(*writer_));
+  RB_RETURN_IF_ERROR(writer_->RunScript(settings));
+  return InTransaction(*writer_, "BEGIN IMMEDIATE", Migrate);
 }
 
 Database::~Database() {
@@ -84,7 +85,7 @@ absl::Status Database::Read(Transaction transaction) {
   if (path_.empty()) return Write(transaction);
 
   std::unique_ptr<Connection> reader;
-  if (const std::lock_guard lock(readers_mutex_); !idle_readers_.empty()) {
+  if (const MutexLock lock(readers_mutex_); !idle_readers_.empty()) {
     reader = std::move(idle_readers_.back());
     idle_readers_.pop_back();
   }
@@ -94,7 +95,7 @@ absl::Status Database::Read(Transaction transaction) {
   absl::Status status = InTransaction(*reader, "BEGIN", transaction);
 
   constexpr size_t kMostIdleReaders = 8;
-  const std::lock_guard lock(readers_mutex_);
+  const MutexLock lock(readers_mutex_);
   if (idle_readers_.size() < kMostIdleReaders) idle_readers_.push_back(std::move(reader));
   return status;
 }
@@ -122,7 +123,7 @@ absl::StatusOr<std::optional<std::string>> Database::ReadCell(const char* sql,
 }
 
 absl::Status Database::Write(Transaction transaction, Durability durability) {
-  const std::lock_guard lock(writer_mutex_);
+  const MutexLock lock(writer_mutex_);
   if (durability != durability_) {
     RB_RETURN_IF_ERROR(writer_->RunScript(durability == Durability::kOnDisk
                                               ? "PRAGMA synchronous = FULL"

@@ -2,12 +2,12 @@
 #define RANKBOUND_SERVER_STORE_SQLITE_DATABASE_H_
 
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "core/base/mutex.h"
 #include "server/store/sqlite/connection.h"
 
 namespace rankbound::server {
@@ -40,13 +40,16 @@ class Database {
  private:
   Database() = default;
 
+  // Opens the writer, applies `settings` to it and migrates the schema.
+  absl::Status Start(const std::string& file, const char* settings);
+
   std::string path_;  // Empty in memory, where the writer serves reads too.
   int lock_file_ = -1;
-  std::mutex writer_mutex_;
-  std::unique_ptr<Connection> writer_;
-  Durability durability_ = Durability::kOnDisk;
-  std::mutex readers_mutex_;
-  std::vector<std::unique_ptr<Connection>> idle_readers_;
+  Mutex writer_mutex_;
+  std::unique_ptr<Connection> writer_ ABSL_GUARDED_BY(writer_mutex_);
+  Durability durability_ ABSL_GUARDED_BY(writer_mutex_) = Durability::kOnDisk;
+  Mutex readers_mutex_;
+  std::vector<std::unique_ptr<Connection>> idle_readers_ ABSL_GUARDED_BY(readers_mutex_);
 };
 
 }  // namespace rankbound::server
