@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "core/base/status.h"
 #include "proto/text/field_parser.h"
+#include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/json_reader.h"
 
 namespace rankbound::server {
@@ -23,8 +24,12 @@ void SetFilePiece(const std::string& piece, Message& request) {
 }
 
 absl::Status BindJsonBody(Body& body, const Limits& limits, Work& work, Message& request) {
-  // The text twice, simdjson's index and tape, and at worst an empty message for every "{},".
-  constexpr int64_t kBytesPerByte = 40;
+  // The joined text, and simdjson's padded copy, unescaped strings, index and tape.
+  constexpr int64_t kParserBytes = 4 * sizeof(char) + sizeof(uint32_t) + sizeof(uint64_t);
+  // At worst every "{}," makes a message, whose pointer lies in an array that grows by doubling.
+  constexpr int64_t kElementBytes =
+      std::max(sizeof(v1::BinCount), sizeof(v1::ScoreArray)) + 3 * sizeof(Message*);
+  constexpr int64_t kBytesPerByte = kParserBytes + kElementBytes / 3;
   RB_RETURN_IF_ERROR(work.Reserve(body.size() * kBytesPerByte, "the JSON body"));
   RB_RETURN_IF_ERROR(ParseJson(body.Joined(), limits.table.max_json_depth, request));
   body.Clear();

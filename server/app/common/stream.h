@@ -55,8 +55,11 @@ using ResponseSink = absl::FunctionRef<absl::Status(const Response&)>;
 template <typename Response>
 auto MergeInto(Response& whole, Work& work) {
   return [&whole, &work](const Response& piece) {
-    // The message, and its text or bytes on the way out.
-    RB_RETURN_IF_ERROR(work.Reserve(6 * piece.ByteSizeLong(), "the response"));
+    // Such a response is mostly doubles. Each is held in an array that grows by doubling, and then
+    // as text on the way out.
+    constexpr size_t kBytesPerDouble = 3 * sizeof(double) + sizeof("1.2345678901234567e-123");
+    RB_RETURN_IF_ERROR(
+        work.Reserve(piece.ByteSizeLong() * kBytesPerDouble / sizeof(double), "the response"));
     whole.MergeFrom(piece);
     return absl::OkStatus();
   };

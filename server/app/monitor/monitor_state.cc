@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "core/sample/tally.h"
+
 namespace rankbound::server {
 namespace {
 
@@ -80,8 +82,13 @@ absl::StatusOr<std::unique_ptr<MonitorState>> MonitorState::Load(MonitorStore& s
 std::optional<Micros> MonitorState::NextDue() const { return ledger_.NextDue(); }
 
 int64_t MonitorState::Bytes() const {
-  constexpr int64_t kRememberedRow = sizeof(LedgerRow) + 24;  // With its place in the index.
-  constexpr int64_t kWindowRow = 80;                          // In two tracks, and while sorted.
+  // A vector or a hash table that has just grown has up to three places for each element.
+  constexpr int64_t kGrowth = 3;
+  // The row, and its place in the index.
+  constexpr int64_t kRememberedRow = sizeof(LedgerRow) + kGrowth * sizeof(const LedgerRow*);
+  // The score in two tracks, and its key and its group while the window is sorted.
+  constexpr int64_t kWindowRow =
+      2 * kGrowth * sizeof(double) + sizeof(uint64_t) + sizeof(ScoreGroup);
   return (ledger_.remembered_rows() + kRowsPerReceipt * std::ssize(receipts_)) * kRememberedRow +
          ledger_.waiting_rows() * int64_t{sizeof(RowOrder)} +
          tracks_.front().window_rows() * kWindowRow;
