@@ -10,9 +10,12 @@ include(CMakePackageConfigHelpers)
 set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/rankbound)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/rankbound)
 
-function(rankbound_install_headers directory destination)
-  install(DIRECTORY ${directory} DESTINATION ${include_root}/${destination} COMPONENT development
-          FILES_MATCHING PATTERN "*.h")
+# Takes a directory and, unless that is the top, where it goes among the headers.
+# A directory named internal holds private headers.
+function(rankbound_install_headers directory)
+  cmake_path(APPEND include_root ${ARGN})
+  install(DIRECTORY ${directory} DESTINATION ${include_root} COMPONENT development
+          FILES_MATCHING PATTERN "*.h" PATTERN internal EXCLUDE)
 endfunction()
 
 # Each component of the CMake package is a file of its own, so that a project needs only the
@@ -24,14 +27,17 @@ function(rankbound_install_component name)
 endfunction()
 
 rankbound_install_component(core rankbound_core)
-rankbound_install_headers(core .)
+rankbound_install_headers(core)
 
 if(NOT RANKBOUND_CORE_ONLY)
   install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
   rankbound_install_component(client rankbound_client rankbound_proto)
   rankbound_install_headers(client/cpp client)
+  # Release 0.1.0 installed these two, so they stay.
+  install(FILES client/cpp/internal/calls.h client/cpp/internal/request_pieces.h
+          DESTINATION ${include_root}/client/cpp/internal COMPONENT development)
   rankbound_install_headers(proto/text proto)
-  rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound .)
+  rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound)
   install(DIRECTORY proto/rankbound DESTINATION ${CMAKE_INSTALL_DATADIR}/rankbound/proto
           COMPONENT development)
 endif()

@@ -1,21 +1,18 @@
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(gRPC CONFIG REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(SQLite3 REQUIRED)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-find_file(RANKBOUND_HEALTH_PROTO grpc/health/v1/health.proto REQUIRED
-  PATHS /usr/share/grpc-proto /usr/local/share/grpc-proto)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-string(REPLACE "/grpc/health/v1/health.proto" "" health_root ${RANKBOUND_HEALTH_PROTO})
+set(health_proto ${CMAKE_CURRENT_SOURCE_DIR}/rpc/grpc/health/v1/health.proto)
 set(health_code ${generated}/grpc/health/v1/health.pb.cc ${generated}/grpc/health/v1/health.pb.h)
 add_custom_command(OUTPUT ${health_code}
-  COMMAND protobuf::protoc -I ${health_root} --cpp_out=${generated} ${RANKBOUND_HEALTH_PROTO})
+  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}/rpc --cpp_out=${generated} ${health_proto}
+  DEPENDS ${health_proto})
 
 set(stored_proto ${CMAKE_CURRENT_SOURCE_DIR}/app/monitor/stored.proto)
 set(stored_code ${generated}/server/app/monitor/stored.pb.cc
@@ -30,26 +27,59 @@ set_source_files_properties(${health_code} ${stored_code} PROPERTIES COMPILE_OPT
 add_custom_target(rankbound_generated DEPENDS ${health_code} ${stored_code})
 add_dependencies(rankbound_generated rankbound_proto_code)
 
-# All but HTTP: this much also runs inside the rankbound command.
-rankbound_add_layer(server app jobs report rpc store)
-target_sources(rankbound_server PRIVATE ${health_code} ${stored_code})
-add_dependencies(rankbound_server rankbound_generated)
-target_include_directories(rankbound_server SYSTEM PRIVATE ${generated})
-target_compile_definitions(rankbound_server PUBLIC
-  $<BUILD_INTERFACE:RANKBOUND_VERSION="${PROJECT_VERSION}">)
-target_link_libraries(rankbound_server
-  PUBLIC rankbound::core rankbound::proto absl::time PkgConfig::prometheus
-  PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto simdjson::simdjson spdlog::spdlog SQLite::SQLite3)
+# The interface alone. Each subdirectory is an implementation, which only a program chooses.
+file(GLOB store_sources CONFIGURE_DEPENDS store/*.cc)
+rankbound_add_layer(store)
+rankbound_add_sources(rankbound_store ${store_sources})
+target_link_libraries(rankbound_store PUBLIC rankbound::core)
+
+rankbound_add_layer(sqlite_store store/sqlite)
+target_link_libraries(rankbound_sqlite_store PUBLIC rankbound::store PRIVATE PkgConfig::sqlite)
+
+rankbound_add_layer(jobs jobs)
+target_link_libraries(rankbound_jobs PUBLIC rankbound::core)
+
+rankbound_add_layer(report report)
+target_compile_definitions(rankbound_report PUBLIC RANKBOUND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rankbound_report PUBLIC rankbound::core rankbound::messages absl::time)
+
+rankbound_add_layer(app app)
+target_sources(rankbound_app PRIVATE ${stored_code})
+add_dependencies(rankbound_app rankbound_generated)
+target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})
+target_link_libraries(rankbound_app
+  PUBLIC rankbound::jobs rankbound::report rankbound::store PkgConfig::prometheus
+  PRIVATE OpenSSL::Crypto simdjson::simdjson spdlog::spdlog)
+
+rankbound_add_layer(rpc rpc)
+target_sources(rankbound_rpc PRIVATE ${health_code})
+add_dependencies(rankbound_rpc rankbound_generated)
+target_include_directories(rankbound_rpc SYSTEM PRIVATE ${generated})
+target_link_libraries(rankbound_rpc PUBLIC rankbound::app rankbound::proto
+  PRIVATE gRPC::grpc++_reflection)
+if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
+  target_compile_definitions(rankbound_rpc PRIVATE RANKBOUND_GRPC_LOGS_THROUGH_ABSEIL)
+  target_link_libraries(rankbound_rpc PRIVATE absl::log_globals absl::log_initialize
+    absl::log_sink_registry)
+endif()
 
 include(web/embed.cmake)
 rankbound_embed_page(${generated}/web_assets.cc)
+rankbound_add_layer(web web)
+target_sources(rankbound_web PRIVATE ${generated}/web_assets.cc)
+
 rankbound_add_layer(http http)
-target_sources(rankbound_http PRIVATE ${generated}/web_assets.cc)
-target_link_libraries(rankbound_http PUBLIC rankbound::server PRIVATE PkgConfig::microhttpd)
+target_link_libraries(rankbound_http PUBLIC rankbound::app
+  PRIVATE rankbound::web PkgConfig::microhttpd)
+
+# All but HTTP: this much also runs inside the rankbound command.
+add_library(rankbound_server INTERFACE)
+add_library(rankbound::server ALIAS rankbound_server)
+target_link_libraries(rankbound_server INTERFACE rankbound::rpc rankbound::sqlite_store)
 
 file(GLOB program_sources CONFIGURE_DEPENDS program/*.cc)
 add_executable(rankbound-server)
 rankbound_add_sources(rankbound-server ${program_sources})
 rankbound_configure(rankbound-server)
 target_compile_options(rankbound-server PRIVATE -O1)
-target_link_libraries(rankbound-server PRIVATE rankbound::http OpenSSL::SSL)
+target_link_libraries(rankbound-server PRIVATE rankbound::server rankbound::http OpenSSL::SSL)

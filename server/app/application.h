@@ -7,11 +7,11 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
-#include "server/app/call/gate.h"
+#include "server/app/call/call_supervisor.h"
 #include "server/app/call/sweeper.h"
 #include "server/app/common/backend.h"
 #include "server/jobs/job_runner.h"
-#include "server/store/resource_store.h"
+#include "server/store/store.h"
 
 namespace rankbound::server {
 
@@ -31,12 +31,12 @@ class Application {
   };
 
   // Also clears up after a crash.
-  static absl::StatusOr<std::unique_ptr<Application>> Create(std::unique_ptr<Database> database,
+  static absl::StatusOr<std::unique_ptr<Application>> Create(std::unique_ptr<Store> store,
                                                              Options options);
   ~Application();
 
   const Backend& backend() const { return backend_; }
-  Gate& gate() { return gate_; }
+  CallSupervisor& calls() { return calls_; }
   Sweeper& sweeper() { return sweeper_; }
   Datasets& datasets() { return *datasets_; }
   Evaluator& evaluator() { return *evaluator_; }
@@ -49,15 +49,14 @@ class Application {
   bool draining() const { return draining_; }
 
  private:
-  Application(std::unique_ptr<Database> database, Options options);
+  Application(std::unique_ptr<Store> store, Options options);
 
   const Limits limits_;
   MemoryBudget memory_;
-  std::unique_ptr<Database> database_;
-  ResourceStore resources_;
+  std::unique_ptr<Store> store_;
   JobRunner jobs_;
   const Backend backend_;
-  Gate gate_;
+  CallSupervisor calls_;
   std::unique_ptr<Datasets> datasets_;
   std::unique_ptr<Evaluator> evaluator_;
   std::unique_ptr<Models> models_;

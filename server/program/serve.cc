@@ -1,6 +1,5 @@
 #include "server/program/serve.h"
 
-#include <grpc/support/log.h>
 #include <malloc.h>
 #include <sys/resource.h>
 
@@ -13,16 +12,16 @@
 #include "server/http/http_server.h"
 #include "server/program/credentials.h"
 #include "server/program/stop_signal.h"
+#include "server/rpc/library_log.h"
 #include "server/rpc/rpc_server.h"
+#include "server/store/stateless_store.h"
 
 namespace rankbound::server {
 namespace {
 
 void PrepareProcess(const Settings& settings) {
   StartLogging(settings.log_level);
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    Log(LogLevel::kDebug, "grpc", {{"message", entry->message}});
-  });
+  CaptureGrpcLog();
   SetThreadCount(settings.threads);
   // Left to itself, glibc keeps freed blocks of up to 32 MiB in each of its many arenas, and a busy
   // server creeps upwards.
@@ -54,12 +53,12 @@ void Drain(Application& application, RpcServer& rpc, HttpServer* http, std::chro
   });
   rpc.Shutdown(grace);
   http_drained.wait();
-  application.gate().InterruptAll();
+  application.calls().InterruptAll();
 }
 
 }  // namespace
 
-absl::Status Serve(const Settings& settings) {
+absl::Status Serve(const Settings& settings, const StoreLocation& location) {
   RB_ASSIGN_OR_RETURN(const StopSignal stop, StopSignal::Install());
   PrepareProcess(settings);
   RB_ASSIGN_OR_RETURN(AccessPolicy access, LoadTokens(settings));
@@ -72,11 +71,9 @@ absl::Status Serve(const Settings& settings) {
     RB_ASSIGN_OR_RETURN(http_address, AdmitAddress(settings.http, may_be_exposed));
   }
 
-  RB_ASSIGN_OR_RETURN(auto database,
-                      settings.stateless ? Database::Stateless() : Database::Open(settings.data));
-  RB_ASSIGN_OR_RETURN(
-      const auto application,
-      Application::Create(std::move(database), {settings.limits, std::move(access)}));
+  RB_ASSIGN_OR_RETURN(auto store, settings.stateless ? StatelessStore() : location.Open());
+  RB_ASSIGN_OR_RETURN(const auto application,
+                      Application::Create(std::move(store), {settings.limits, std::move(access)}));
   RB_ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start(*application, grpc_address, tls));
   grpc_address.port = rpc->port();
   std::unique_ptr<HttpServer> http;

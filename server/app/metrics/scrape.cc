@@ -119,8 +119,8 @@ absl::StatusOr<std::string> ScrapeMetrics(Application& application) {
   for (const auto& monitor : application.monitors().Snapshots()) {
     AddMonitorMetrics(*monitor, metrics);
   }
-  if (backend.database.CheckStateful().ok()) RB_RETURN_IF_ERROR(AddModelMetrics(backend, metrics));
-  return std::move(metrics).Serialize(application.gate().CollectMetrics());
+  if (backend.store.CheckStateful().ok()) RB_RETURN_IF_ERROR(AddModelMetrics(backend, metrics));
+  return std::move(metrics).Serialize(application.calls().CollectMetrics());
 }
 
 }  // namespace rankbound::server

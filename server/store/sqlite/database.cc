@@ -1,4 +1,4 @@
-#include "server/store/database.h"
+#include "server/store/sqlite/database.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -9,7 +9,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
-#include "server/store/migrations.h"
+#include "server/store/sqlite/migrations.h"
 
 namespace rankbound::server {
 namespace {
@@ -47,33 +47,32 @@ absl::StatusOr<int> LockDirectory(const std::string& directory) {
 std::string DatabasePath(const std::string& directory) { return directory + "/rankbound.db"; }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& directory) {
-  std::unique_ptr<Database> database = Stateless();
+  std::unique_ptr<Database> database(new Database);
   RB_ASSIGN_OR_RETURN(database->lock_file_, LockDirectory(directory));
   database->path_ = DatabasePath(directory);
-  RB_ASSIGN_OR_RETURN(database->writer_,
-                      Connection::Open(database->path_, Connection::Mode::kReadWrite));
-  RB_RETURN_IF_ERROR(CheckSchemaIsKnown(*database->writer_));
-  RB_RETURN_IF_ERROR(database->writer_->RunScript(R"sql(
+  RB_RETURN_IF_ERROR(database->Start(database->path_, R"sql(
     PRAGMA auto_vacuum = INCREMENTAL;
     PRAGMA journal_mode = WAL;
     PRAGMA journal_size_limit = 67108864;
     PRAGMA synchronous = FULL;
     PRAGMA temp_store = MEMORY;
   )sql"));
-  RB_RETURN_IF_ERROR(database->Write(Migrate));
   return database;
 }
 
 absl::StatusOr<std::unique_ptr<Database>> Database::InMemory() {
-  std::unique_ptr<Database> database = Stateless();
-  RB_ASSIGN_OR_RETURN(database->writer_,
-                      Connection::Open(":memory:", Connection::Mode::kReadWrite));
-  RB_RETURN_IF_ERROR(database->writer_->RunScript("PRAGMA temp_store = MEMORY"));
-  RB_RETURN_IF_ERROR(database->Write(Migrate));
+  std::unique_ptr<Database> database(new Database);
+  RB_RETURN_IF_ERROR(database->Start(":memory:", "PRAGMA temp_store = MEMORY"));
   return database;
 }
 
-std::unique_ptr<Database> Database::Stateless() { return std::unique_ptr<Database>(new Database); }
+absl::Status Database::Start(const std::string& file, const char* settings) {
+  const MutexLock lock(writer_mutex_);
+  RB_ASSIGN_OR_RETURN(writer_, Connection::Open(file, Connection::Mode::kReadWrite));
+  RB_RETURN_IF_ERROR(CheckSchemaIsKnown(*writer_));
+  RB_RETURN_IF_ERROR(writer_->RunScript(settings));
+  return InTransaction(*writer_, "BEGIN IMMEDIATE", Migrate);
+}
 
 Database::~Database() {
   // The writer closes last, and so folds the log into the file, before the lock is given up.
@@ -82,18 +81,11 @@ Database::~Database() {
   if (lock_file_ >= 0) close(lock_file_);
 }
 
-absl::Status Database::CheckStateful() const {
-  if (writer_ != nullptr) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      "this server runs with --stateless and only evaluates; data sets, runs, models and monitors "
-      "need one that runs with --data");
-}
-
 absl::Status Database::Read(Transaction transaction) {
   if (path_.empty()) return Write(transaction);
 
   std::unique_ptr<Connection> reader;
-  if (const std::lock_guard lock(readers_mutex_); !idle_readers_.empty()) {
+  if (const MutexLock lock(readers_mutex_); !idle_readers_.empty()) {
     reader = std::move(idle_readers_.back());
     idle_readers_.pop_back();
   }
@@ -103,7 +95,7 @@ absl::Status Database::Read(Transaction transaction) {
   absl::Status status = InTransaction(*reader, "BEGIN", transaction);
 
   constexpr size_t kMostIdleReaders = 8;
-  const std::lock_guard lock(readers_mutex_);
+  const MutexLock lock(readers_mutex_);
   if (idle_readers_.size() < kMostIdleReaders) idle_readers_.push_back(std::move(reader));
   return status;
 }
@@ -120,9 +112,18 @@ absl::StatusOr<std::vector<std::string>> Database::ReadColumn(const char* sql,
   return cells;
 }
 
+absl::StatusOr<std::optional<std::string>> Database::ReadCell(const char* sql,
+                                                              Connection::Values values) {
+  std::optional<std::string> cell;
+  RB_RETURN_IF_ERROR(Read([&](Connection& connection) {
+    RB_ASSIGN_OR_RETURN(cell, connection.QueryCell(sql, values));
+    return absl::OkStatus();
+  }));
+  return cell;
+}
+
 absl::Status Database::Write(Transaction transaction, Durability durability) {
-  RB_RETURN_IF_ERROR(CheckStateful());
-  const std::lock_guard lock(writer_mutex_);
+  const MutexLock lock(writer_mutex_);
   if (durability != durability_) {
     RB_RETURN_IF_ERROR(writer_->RunScript(durability == Durability::kOnDisk
                                               ? "PRAGMA synchronous = FULL"
