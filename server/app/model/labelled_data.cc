@@ -75,7 +75,7 @@ void KeepRows(std::span<const uint32_t> kept, std::vector<T>& cells) {
   cells.resize(kept.size());
 }
 
-absl::Status LeaveOutCopies(LabelledData& data, Work& work) {
+absl::Status RemoveCopies(LabelledData& data, Work& work) {
   RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies, UnexplainedCopies(data.examples, work));
   if (copies.empty()) return absl::OkStatus();
   data.description.set_copy_count(std::ssize(copies));
@@ -132,10 +132,10 @@ std::vector<std::string> ColumnNamesOf(const Model& model) {
   return names;
 }
 
-absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
-                                              const v1::CertifiedData& reading,
-                                              const std::vector<WantedColumn>& wanted,
-                                              const Backend& backend, Work& work) {
+absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
+                                          const v1::CertifiedData& reading,
+                                          const std::vector<WantedColumn>& wanted,
+                                          const Backend& backend, Work& work) {
   RB_ASSIGN_OR_RETURN(const v1::Dataset stored,
                       Collection<v1::Dataset>(backend.resources, "datasets").Get(dataset));
   v1::TableInput input;
@@ -169,8 +169,17 @@ absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
   data.examples.is_positive = std::move(labels.is_positive);
   if (!labels.note.empty()) data.warnings.push_back(std::move(labels.note));
   if (auto note = table.DroppedRowsNote()) data.warnings.push_back(*std::move(note));
+  return data;
+}
+
+absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
+                                              const v1::CertifiedData& reading,
+                                              const std::vector<WantedColumn>& wanted,
+                                              const Backend& backend, Work& work) {
+  RB_ASSIGN_OR_RETURN(LabelledData data, ReadEveryRow(dataset, reading, wanted, backend, work));
   // A subject's rows stay together and count as one anyway.
-  if (!reading.genuine_copies() && !read.subject) RB_RETURN_IF_ERROR(LeaveOutCopies(data, work));
+  if (!reading.genuine_copies() && !data.examples.subject)
+    RB_RETURN_IF_ERROR(RemoveCopies(data, work));
   return data;
 }
 

@@ -29,8 +29,12 @@ std::vector<std::string> ColumnNamesOf(const Model& model);
 
 // Examples::columns are those in `wanted`, under those names. With none wanted, they are all but
 // the label, the subject and the ignored ones. Of `reading`, only the label, positive, subject,
-// options, ignored_columns and genuine_copies are used. Copies that chance cannot explain are left
-// out.
+// options, ignored_columns and genuine_copies are used.
+absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
+                                          const v1::CertifiedData& reading,
+                                          const std::vector<WantedColumn>& wanted,
+                                          const Backend& backend, Work& work);
+// The same, without the copies that chance cannot explain.
 absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
                                               const v1::CertifiedData& reading,
                                               const std::vector<WantedColumn>& wanted,

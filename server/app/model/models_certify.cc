@@ -52,9 +52,10 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
   for (const std::string& name : request.scores()) {
     wanted.push_back({name, ReadAs::kNumber, true});
   }
-  RB_ASSIGN_OR_RETURN(
-      const LabelledData data,
-      ReadLabelledData(request.dataset(), ReadingOf(request), wanted, backend, work));
+  // Equal scores do not show that rows are copies.
+  const auto read = request.stumps() ? ReadLabelledData : ReadEveryRow;
+  RB_ASSIGN_OR_RETURN(const LabelledData data,
+                      read(request.dataset(), ReadingOf(request), wanted, backend, work));
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   const ScorerClass scorers = request.stumps() ? ScorerClass::kStumps : ScorerClass::kColumns;
   RB_ASSIGN_OR_RETURN(ClassBound bound,

@@ -89,6 +89,13 @@ v1::Model WithoutWording(const v1::Certificate& certificate,
   return model;
 }
 
+// Version 1 always is, so saying so would tell nothing.
+bool IsWordedDifferently(const v1::Certificate& stored, const v1::Certificate& recomputed) {
+  return stored.version() != kFirstCertificateVersion &&
+         !std::equal(stored.assumptions().begin(), stored.assumptions().end(),
+                     recomputed.assumptions().begin(), recomputed.assumptions().end());
+}
+
 std::vector<std::string> FigureDifferences(const v1::ModelFile& file, const Certified& recomputed) {
   std::string report;
   {
@@ -144,6 +151,11 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
       RB_RETURN_IF_ERROR(recomputed.status());
       differences = FigureDifferences(loaded.file, *recomputed);
       *response.mutable_certificate() = recomputed->certificate;
+      if (differences.empty() && IsWordedDifferently(stored, recomputed->certificate)) {
+        response.add_warnings(fmt::format(
+            "The certificate words its assumptions differently from this release. It assumes: {}",
+            fmt::join(recomputed->certificate.assumptions(), " ")));
+      }
     }
   }
   response.set_verified(differences.empty());

@@ -44,16 +44,16 @@ absl::StatusOr<bool> RepeatsTheHoldoutAuc(const LoadedModel& loaded, const Label
 absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, LabelledData& data) {
   if (overlap.is_same_table) {
     return InvalidArgument(
-        "{} has the very rows that the model is trained on, so a certificate from it would not "
-        "hold; give rows that the model never saw, or check a model's own certificate with verify",
+        "{} is the training file, or has the same rows, so a certificate from it would not hold; "
+        "give fresh rows, or check a model's own certificate with verify",
         table);
   }
   if (data.description.genuine_copies()) return absl::OkStatus();
   if (overlap.is_mostly_shared) {
     return InvalidArgument(
-        "about {} rows of {} are rows that the model is trained on, so a certificate from it would "
-        "not hold; give rows that the model never saw, or pass --genuine-copies if they are "
-        "separate observations that happen to be equal",
+        "about {} rows of {} are training rows, so a certificate from it would not hold; give "
+        "fresh rows, or pass --genuine-copies if they are separate observations that happen to be "
+        "equal",
         WithCommas(overlap.shared_rows), table);
   }
   if (auto warning = overlap.Warning()) data.warnings.push_back(*std::move(warning));

@@ -1,4 +1,6 @@
 #include <cmath>
+#include <numeric>
+#include <set>
 
 #include "core/base/kl.h"
 #include "core/base/normal.h"
@@ -126,19 +128,61 @@ TEST(PacBayesTest, TheBoundFollowsFromItsTermsByADirectSum) {
   EXPECT_NEAR(bound.auc_lower_bound, 1 - KlUpperInverse(risk, radius) / NormalCdf(gamma), 1e-6);
 }
 
-TEST(PacBayesTest, SampledPairsCostAShareOfDeltaAndLittleElse) {
+TEST(PacBayesTest, ManyPairsCostNoShareOfDeltaAndGiveAboutTheRiskOfAll) {
   Random random(4);
   const LinearCase sample(LocationModel{2, 1.5}.Draw(1100, 1000, random), {1, 1});
   Work work;
   const AucBound bound = PacBayesBound(sample.ranked, FivePercent(), 1, work).value();
-  ASSERT_EQ(bound.delta_spent.size(), 2);
-  EXPECT_NEAR(bound.delta_spent[0].value + bound.delta_spent[1].value, 0.05, 1e-15);
+  ASSERT_EQ(bound.delta_spent.size(), 1);
+  EXPECT_EQ(TermOf(bound, "pairs_used"), 262'000);
+  EXPECT_THAT(bound.guarantee.assumption_ids, testing::Contains("neutral-row-order"));
   const auto margins =
       NormalisedMargins(sample.ranked, PairsOf(sample.ranked.rows, 1 << 21, random), work).value();
   const double exact = GibbsRisk(margins, {.posterior_length = TermOf(bound, "posterior_length"),
                                            .margin = TermOf(bound, "margin")});
-  EXPECT_GT(TermOf(bound, "empirical_gibbs_risk"), exact);
-  EXPECT_LT(TermOf(bound, "empirical_gibbs_risk"), exact + 0.004);
+  EXPECT_NEAR(TermOf(bound, "empirical_gibbs_risk"), exact, 0.001);
+}
+
+// The proof needs just this: the pairs fall into groups in which no row comes twice, and each group
+// has every row of the rarer class.
+TEST(MatchedPairsTest, MakeUpWholeMatchings) {
+  for (const auto& [n, m, limit] :
+       {std::tuple<size_t, size_t, size_t>{7, 7, 30}, {5, 12, 42}, {12, 5, 42}, {9, 20, 3}}) {
+    const LabelledView rows{{nullptr, n + m, 0}, n};
+    const std::vector<RowPair> pairs = MatchedPairsOf(rows, limit, Random(1));
+    const size_t rarer = std::min(n, m);
+    ASSERT_EQ(pairs.size(), std::max(rarer, limit / rarer * rarer));
+    for (size_t start = 0; start < pairs.size(); start += rarer) {
+      std::set<uint32_t> seen;
+      for (const auto [positive, negative] : std::span(pairs).subspan(start, rarer)) {
+        EXPECT_TRUE(positive < n && n <= negative && negative < n + m);
+        seen.insert({positive, negative});
+      }
+      EXPECT_EQ(seen.size(), 2 * rarer);
+    }
+  }
+}
+
+// Massart's bound from each scorer's pairs, for scorers of the seven points.
+double DirectMassartBound(const Points& scorers) {
+  double best = HUGE_VAL;
+  for (double t = 1; t < 100; t *= 1.01) {
+    double sum = 0;
+    for (const std::vector<double>& score : scorers) {
+      std::vector<double> entries(7);
+      for (int i = 0; i < 3; ++i) {
+        for (int j = 3; j < 7; ++j) {
+          const double centred = ((score[i] < score[j]) - (score[i] > score[j])) / 2.0 / 12;
+          entries[i] += centred;
+          entries[j] += centred;
+        }
+      }
+      sum += std::exp(t * t *
+                      std::inner_product(entries.begin(), entries.end(), entries.begin(), 0.0) / 2);
+    }
+    best = std::min(best, 2 * std::log(sum) / t);
+  }
+  return best;
 }
 
 // Equation 4 over all 2^7 signs, for scorers of the seven points.
@@ -161,13 +205,13 @@ double ExactRademacherAverage(const Points& scorers) {
   return average;
 }
 
-TEST(RademacherTest, EstimatesEquation4AsListingEverySignAndScorerGivesIt) {
+TEST(RademacherTest, BoundsEquation4AsListingEverySignAndScorerGivesIt) {
   const Examples examples = SevenPoints();
   Points columns;
   Points stumps;
   for (const Column& column : examples.columns) {
     columns.push_back(column.numbers);
-    for (const double threshold : column.numbers) {
+    for (const double threshold : std::set(column.numbers.begin(), column.numbers.end())) {
       for (const bool rising : {true, false}) {
         std::vector<double>& stump = stumps.emplace_back();
         for (const double cell : column.numbers) stump.push_back((cell > threshold) == rising);
@@ -176,21 +220,21 @@ TEST(RademacherTest, EstimatesEquation4AsListingEverySignAndScorerGivesIt) {
   }
   for (const auto scorers : {ScorerClass::kColumns, ScorerClass::kStumps}) {
     Work work;
-    double average = 0;
-    for (int seed = 0; seed < 200; ++seed) {
-      average += TermOf(RademacherBound(examples, scorers, FivePercent(), seed, work)->best,
-                        "rademacher_average");
-    }
-    EXPECT_NEAR(average / 200,
-                ExactRademacherAverage(scorers == ScorerClass::kStumps ? stumps : columns), 0.004);
+    const Points& members = scorers == ScorerClass::kStumps ? stumps : columns;
+    const double average = TermOf(RademacherBound(examples, scorers, FivePercent(), 1, work)->best,
+                                  "rademacher_average");
+    EXPECT_GT(average, ExactRademacherAverage(members));
+    EXPECT_NEAR(average, DirectMassartBound(members) + 0.002, 0.0021);
   }
   Work work;
   const ClassBound bound = *RademacherBound(examples, ScorerClass::kStumps, FivePercent(), 1, work);
   EXPECT_EQ(bound.members[0].column, "x0");
   EXPECT_EQ(bound.members[0].threshold, 0);
   EXPECT_DOUBLE_EQ(bound.members[0].auc, 0.875);
-  EXPECT_NEAR(TermOf(bound.best, "confidence"), 5 * std::sqrt(7 * std::log(2 / 0.045) / 24), 1e-12);
-  EXPECT_NEAR(TermOf(bound.best, "sampling_deviation"), std::sqrt(7 * std::log(200) / 6144), 1e-12);
+  EXPECT_NEAR(TermOf(bound.best, "confidence"), 5 * std::sqrt(7 * std::log(2 / 0.05) / 24), 1e-12);
+  EXPECT_EQ(TermOf(bound.best, "error_bound"),
+            TermOf(RademacherBound(examples, ScorerClass::kStumps, FivePercent(), 2, work)->best,
+                   "error_bound"));
   EXPECT_DOUBLE_EQ(
       RademacherBound(examples, ScorerClass::kColumns, FivePercent(), 1, work)->members[0].auc,
       10.5 / 12);

@@ -56,13 +56,27 @@ TEST(SplitTest, KeepsASubjectInOnePartAndCountsItOnce) {
     return found;
   };
   const RowSet& held = split.holdout;
-  EXPECT_EQ(subjects(held, 0, held.positive_count).size() +
-                subjects(held, held.positive_count, held.size()).size() +
+  EXPECT_EQ(held.size() + split.training.size(), 400);
+  EXPECT_EQ(subjects(held, 0, held.size()).size() +
                 subjects(split.pilot, 0, split.pilot.size()).size() + split.counted.size(),
             examples.subject->values.size());
   for (const uint32_t subject : subjects(split.training, 0, split.training.size())) {
     EXPECT_FALSE(subjects(held, 0, held.size()).contains(subject));
   }
+}
+
+// Their mix of classes must be that of a random sample, which dealing by class would undo.
+TEST(SplitTest, HoldsOutTheSameSubjectsWhateverTheirLabels) {
+  Random random(2);
+  Examples examples = WithSubjects(LocationModel().Draw(200, 200, random), 60);
+  const auto held_out = [&] {
+    Work work;
+    const Split split = *SplitRows(examples, {0.3, 0.2, 1}, work);
+    return std::set(split.holdout.rows.begin(), split.holdout.rows.end());
+  };
+  const std::set<uint32_t> before = held_out();
+  random.Shuffle(std::span(examples.is_positive));
+  EXPECT_EQ(held_out(), before);
 }
 
 TEST(CertifyTest, AFixedModelGetsTheHoldOutBoundOfItsScores) {
@@ -77,8 +91,9 @@ TEST(CertifyTest, AFixedModelGetsTheHoldOutBoundOfItsScores) {
   };
   EXPECT_NEAR(certify().bound.auc_lower_bound,
               GuaranteedInterval(sample, FivePercent(), Sides::kLower).interval.lower, 1e-12);
-  EXPECT_THAT(certify().bound.guarantee.assumptions,
-              ::testing::Contains(::testing::HasSubstr("The caller states")));
+  EXPECT_THAT(
+      certify().bound.guarantee.assumption_ids,
+      ElementsAre("independent-rows", "scorer-fixed", "options-fixed", "stated-model-fixed"));
 
   plan.holdout_method = kDominanceMethod;
   plan.phi = *Phi::Parse("polynomial:3");

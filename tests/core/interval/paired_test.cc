@@ -55,19 +55,35 @@ TEST(PairedBlockTest, HasLittleNoiseOnLargeBlocks) {
   }
 }
 
-TEST(PairedBetTest, DependsOnNeitherRowOrderNorThreadCount) {
-  Random random(3);
-  PairedRows rows = DrawUnrelated(HeavyTies(), Binormal(0.8), 5000, 4500, random);
-  const Interval first = PairedDifference(rows);
-  std::reverse(rows.a.begin(), rows.a.end());
-  std::reverse(rows.b.begin(), rows.b.end());
-  std::reverse(rows.labels.begin(), rows.labels.end());
-  SetThreadCount(1);
-  const Interval second = PairedDifference(rows);
-  SetThreadCount(0);
-  EXPECT_EQ(first.lower, second.lower);
-  EXPECT_EQ(first.upper, second.upper);
-  EXPECT_TRUE(first.Contains(HeavyTies().auc - 0.8));
+TEST(PairedBetTest, DependsOnNeitherRowOrderNorThreadCountByEitherMethod) {
+  for (const int rows_a_class : {500, 5000}) {
+    Random random(3);
+    PairedRows rows =
+        DrawUnrelated(HeavyTies(), Binormal(0.8), rows_a_class + 50, rows_a_class, random);
+    const Interval first = PairedDifference(rows);
+    std::reverse(rows.a.begin(), rows.a.end());
+    std::reverse(rows.b.begin(), rows.b.end());
+    std::reverse(rows.labels.begin(), rows.labels.end());
+    SetThreadCount(1);
+    const Interval second = PairedDifference(rows);
+    SetThreadCount(0);
+    EXPECT_NEAR(first.lower, second.lower, 1e-13);
+    EXPECT_NEAR(first.upper, second.upper, 1e-13);
+    EXPECT_TRUE(first.Contains(HeavyTies().auc - 0.8));
+  }
+}
+
+TEST(PairedBetTest, SwappingTheScorersOrTheClassesMirrorsTheInterval) {
+  for (const auto& [n, m] : {std::pair{30, 70}, {70, 30}, {10'242, 10'243}, {10'243, 10'242}}) {
+    Random random(5);
+    PairedRows rows = DrawCorrelated(0.85, 0.64, 0, n, m, random);
+    const Interval plain = PairedDifference(rows);
+    EXPECT_TRUE(plain.Contains(0.21));
+    EXPECT_LT(plain.width(), 2.8 / std::sqrt(std::min(n, m)));
+    EXPECT_NEAR(PairedDifference({rows.b, rows.a, rows.labels}).lower, -plain.upper, 1e-9);
+    for (uint8_t& label : rows.labels) label = !label;
+    EXPECT_NEAR(PairedDifference(rows).upper, -plain.lower, 1e-9);
+  }
 }
 
 TEST(PairedBetTest, CountsAreRepeatedRows) {

@@ -7,7 +7,6 @@
 #include "core/interval/binned.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
-#include "core/interval/dominance.h"
 #include "core/interval/gate.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/influence.h"
@@ -44,45 +43,66 @@ TEST(DeLongTest, SaysNothingWhereItIsUndefinedOrHasNoWidth) {
   EXPECT_FALSE(DeLongInterval(SampleOf(Values{1, 1}, Values{1, 1}), FivePercent(), Sides::kBoth));
 }
 
-TEST(SubjectIntervalTest, IsDominanceOnSubjectsWhenEachHasOneClass) {
-  const Values scores = {5, 1, 4, 2, 2, 2, 3, 0};
-  const Classes labels = {1, 1, 1, 0, 0, 0, 0, 0};
+Interval ForSubjects(const Values& scores, const Classes& labels,
+                     const std::vector<uint64_t>& ids) {
   Work work;
-  const auto subjects =
-      Subjects::Group(std::vector<uint64_t>{7, 7, 8, 1, 1, 1, 2, 3}, labels, work);
-  const double auc = ((1 + 1.0 / 3) / 2 + 1) / 2;
-  EXPECT_NEAR(Auc(*Tally::FromWeights(scores, labels, subjects->weights(), work)), auc, 1e-15);
-  const auto bound = SubjectInterval(scores, labels, *subjects, FivePercent(), Sides::kBoth, work);
-  EXPECT_NEAR(bound->interval.lower, DominanceInterval(auc, 2, FivePercent(), Sides::kBoth).lower,
-              1e-10);
+  return SubjectInterval(scores, labels, *Subjects::Group(ids, labels, work), FivePercent(),
+                         Sides::kBoth, work)
+      ->interval;
 }
 
-TEST(SubjectIntervalTest, WithBothClassesMatchesTheMeanOverFairCoinsInAnyRowOrder) {
-  constexpr int kSubjects = 40;
+// Every subject has a positive row above a negative one, so every factor is 1 + lambda (1 - g) / 2.
+TEST(SubjectIntervalTest, HasAClosedFormForSubjectsThatAreAllAlike) {
   Values scores;
   Classes labels;
   std::vector<uint64_t> ids;
-  for (int row = 0; row < 2 * kSubjects; ++row) {
+  for (int row = 0; row < 80; ++row) {
     scores.push_back(row % 2);
     labels.push_back(row % 2);
-    ids.push_back(SubjectId(std::to_string(row / 2)));
+    ids.push_back(row / 2);
   }
-  const auto lower_end = [&] {
-    Work work;
-    return SubjectInterval(scores, labels, *Subjects::Group(ids, labels, work), FivePercent(),
-                           Sides::kLower, work)
-        ->interval.lower;
-  };
-  const double theta = lower_end();
-  double wealth = 0;
-  double chance = std::pow(0.5, kSubjects);
-  for (int heads = 0; heads <= kSubjects;
-       chance *= 1.0 * (kSubjects - heads) / (heads + 1), ++heads) {
-    wealth += chance * std::pow(1 + 0.98 * (1 - theta) / theta, std::min(heads, kSubjects - heads));
+  const Interval interval = ForSubjects(scores, labels, ids);
+  const double g = interval.lower;
+  // So few subjects get one bet, whose ideal size is far above its cap.
+  const double ideal = std::sqrt(8 * std::log(100) / 40 * 12 / std::pow(4 * g * (1 - g), 1.25));
+  const double lambda = std::pow(std::pow(ideal, -4) + std::pow(g / 0.97, 4), -0.25);
+  EXPECT_NEAR(std::pow(1 + lambda * (1 - g) / 2, 20), 40, 0.02);
+  EXPECT_EQ(interval.upper, 1);
+}
+
+TEST(SubjectIntervalTest, IgnoresTheOrderOfRowsAndMirrorsWithTheScores) {
+  Random random(1);
+  Values scores;
+  Classes labels;
+  std::vector<uint64_t> ids;
+  for (int row = 0; row < 900; ++row) {
+    ids.push_back(random.Below(301));
+    labels.push_back(ids.back() % 3 == 0 && random.Below(2) == 0);
+    scores.push_back(std::round(2 * random.Normal()) + 3 * labels.back());
   }
-  EXPECT_NEAR(wealth, 20, 1.5);
+  const Interval plain = ForSubjects(scores, labels, ids);
+  std::reverse(scores.begin(), scores.end());
+  std::reverse(labels.begin(), labels.end());
   std::reverse(ids.begin(), ids.end());
-  EXPECT_NEAR(lower_end(), theta, 1e-12);
+  EXPECT_NEAR(ForSubjects(scores, labels, ids).lower, plain.lower, 1e-9);
+  for (double& score : scores) score = -score;
+  EXPECT_NEAR(ForSubjects(scores, labels, ids).lower, 1 - plain.upper, 1e-9);
+  EXPECT_LT(plain.width(), 0.2);
+}
+
+TEST(SubjectIntervalTest, SaysNothingOfOneSubject) {
+  EXPECT_EQ(ForSubjects({1, 0}, {1, 0}, {7, 7}).width(), 1);
+}
+
+TEST(MassTest, AClassThatWeighsNothingIsBlamedOnItsWeights) {
+  Work work;
+  const Values scores = {1, 2, 3};
+  EXPECT_THAT(Tally::FromWeights(scores, Classes{1, 1, 0}, Values{0, 0, 2.5}, work),
+              IsRefused("every positive row (2 of the 3 rows) has a weight of 0"));
+  EXPECT_THAT(ScoreSample::FromCounts(scores, Classes{1, 1, 0}, Values{4, 1, 0}, work),
+              IsRefused("every negative row (1 of the 3 rows) has a count of 0"));
+  EXPECT_THAT(Tally::FromWeights(scores, Classes{1, 1, 1}, Values{0.5, 1, 2}, work),
+              IsRefused("3 positive and 0 negative rows"));
 }
 
 TEST(BinnedIntervalTest, AddsTheTiedShareToTheWidth) {

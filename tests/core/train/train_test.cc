@@ -166,7 +166,6 @@ TEST(TrainTest, WarnsOfIdsLeaksAndASolverThatStoppedShort) {
   examples.columns.push_back(TextColumn("paid", outcome));
   EXPECT_THAT(warnings(), ::testing::ElementsAre(HasSubstr("\"n\" looks like a row id"),
                                                  HasSubstr("\"patientId\" looks like a row id"),
-                                                 HasSubstr("--subject"),
                                                  HasSubstr("\"paid\" alone gives the label away")));
 }
 

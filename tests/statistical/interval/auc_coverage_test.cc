@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/interval/binned.h"
-#include "core/interval/block_bet.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
@@ -15,8 +14,8 @@ namespace rankbound {
 namespace {
 
 Coverage CoverageOf(std::string_view method, const Population& population, int positives,
-                    int negatives, double narrowing = 1) {
-  return MeasureCoverage(population.auc, 600, [&](Random& random) {
+                    int negatives, double narrowing = 1, int trials = 600) {
+  return MeasureCoverage(population.auc, trials, [&](Random& random) {
     const ScoreSample sample = Draw(population, positives, negatives, random);
     return Narrowed(IntervalByMethod(method, sample, FivePercent(), Sides::kBoth)->interval,
                     Auc(sample), narrowing);
@@ -34,9 +33,11 @@ TEST(AucCoverageTest, HoldsOnHardPopulationsAtEverySize) {
   }
 }
 
-TEST(AucCoverageTest, RejectsANarrowedCopy) {
-  EXPECT_FALSE(CoverageOf(kMatchingMethod, Binormal(0.75), 150, 60, 0.55).IsWithin(0.025));
-  EXPECT_FALSE(CoverageOf(kDominanceMethod, AllOrNothing(0.8), 30, 300, 0.6).IsWithin(0.025));
+TEST(AucCoverageTest, RejectsACopyNarrowedByAThird) {
+  EXPECT_FALSE(
+      CoverageOf(kMatchingMethod, Binormal(0.75), 100, 100, 2.0 / 3, 5000).IsWithin(0.025));
+  EXPECT_FALSE(
+      CoverageOf(kDominanceMethod, AllOrNothing(0.5), 60, 60, 2.0 / 3, 2000).IsWithin(0.025));
 }
 
 TEST(AucCoverageTest, HoldsBeyondTheExactProduct) {
@@ -62,68 +63,74 @@ TEST(AucCoverageTest, DeLongFailsWhereMissesAreRare) {
   EXPECT_GT(coverage.miss_rate(), 0.15);
 }
 
-TEST(AucCoverageTest, BlocksHoldOnHardPopulationsAndRejectANarrowedCopy) {
-  // A large delta makes misses common enough to count in few trials.
-  const Delta delta = *Delta::FromValue(0.3);
-  const auto coverage = [&](const Population& population, int n, int m, double narrowing) {
-    return MeasureCoverage(population.auc, 80, [&](Random& random) {
+TEST(AucCoverageTest, TheDefaultHoldsOnHardPopulationsAndRejectsACopyNarrowedByAThird) {
+  const auto coverage = [](const Population& population, int n, int m, int trials,
+                           double narrowing) {
+    return MeasureCoverage(population.auc, trials, [&](Random& random) {
       const ScoreSample sample = Draw(population, n, m, random);
-      return Narrowed(IntervalByMethod(kBlockMethod, sample, delta, Sides::kBoth)->interval,
-                      Auc(sample), narrowing);
+      return Narrowed(GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval, Auc(sample),
+                      narrowing);
     });
   };
   for (const Population& population : HardPopulations()) {
-    EXPECT_TRUE(coverage(population, 200, 1000, 1).IsWithin(0.15)) << population.name;
+    EXPECT_TRUE(coverage(population, 200, 1000, 1000, 1).IsWithin(0.025)) << population.name;
   }
-  EXPECT_TRUE(coverage(HeavyTies(), 1100, 1000, 1).IsWithin(0.15));
-  EXPECT_FALSE(coverage(Binormal(0.75), 200, 1000, 0.3).IsWithin(0.15));
+  EXPECT_TRUE(coverage(HeavyTies(), 1100, 1000, 2000, 1).IsWithin(0.025));
+  EXPECT_FALSE(coverage(HeavyTies(), 1100, 1000, 2000, 2.0 / 3).IsWithin(0.025));
+  EXPECT_FALSE(coverage(Binormal(0.75), 200, 1000, 2000, 2.0 / 3).IsWithin(0.025));
 }
 
-// The proof rests on this mean, which a bet that peeked at its block would raise many times over.
-TEST(AucCoverageTest, TheAimedWealthHasMeanOneAtTheTruth) {
-  constexpr int kTrials = 1500;
-  const Population population = HeavyTies();
-  for (const bool mirrored : {false, true}) {
-    Random random(mirrored);
-    double mean = 0;
-    for (int trial = 0; trial < kTrials; ++trial) {
-      mean += AimedWealth(Cuttings(Draw(population, 70, 50, random), /*seed=*/trial), mirrored,
-                          mirrored ? 1 - population.auc : population.auc, *Delta::FromValue(0.5)) /
-              kTrials;
-    }
-    EXPECT_NEAR(mean, 1, 0.12);
+double WidthOverDeLongs(double auc, int n, int m) {
+  Random random(1);
+  double guaranteed = 0;
+  double delong = 0;
+  for (int trial = 0; trial < 1 + 20'000 / n; ++trial) {
+    const ScoreSample sample = Draw(Binormal(auc), n, m, random);
+    guaranteed += GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval.width();
+    delong += DeLongInterval(sample, FivePercent(), Sides::kBoth)->width();
   }
+  return guaranteed / delong;
 }
 
 TEST(AucWidthTest, StaysCloseToDeLongsOnNormalScores) {
-  struct Ceiling {
+  struct Ceilings {
     int n;
     int m;
-    double auc;
-    double ratio;
+    double at_three_quarters;
+    double at_nine_tenths;
   };
-  for (const auto& [n, m, auc, ratio] : {Ceiling{100, 100, 0.75, 1.38},
-                                         {100, 100, 0.9, 1.42},
-                                         {1000, 1000, 0.75, 1.29},
-                                         {1000, 1000, 0.9, 1.38},
-                                         {200, 2000, 0.75, 1.28},
-                                         {200, 2000, 0.9, 1.37},
-                                         {200, 20'000, 0.75, 1.25},
-                                         {200, 20'000, 0.9, 1.32},
-                                         {10'000, 10'000, 0.75, 1.25},
-                                         {10'000, 10'000, 0.9, 1.3},
-                                         {40'000, 40'000, 0.9, 1.4}}) {
-    Random random(1);
-    double guaranteed = 0;
-    double delong = 0;
-    for (int trial = 0; trial < 3 + 2500 / n; ++trial) {
-      const ScoreSample sample = Draw(Binormal(auc), n, m, random);
-      guaranteed += GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval.width();
-      delong += DeLongInterval(sample, FivePercent(), Sides::kBoth)->width();
-    }
-    EXPECT_LE(guaranteed / delong, ratio) << n << ", " << m << ", " << auc;
+  for (const auto& [n, m, middling, high] : {Ceilings{100, 100, 1.38, 1.41},
+                                             {200, 2000, 1.22, 1.36},
+                                             {200, 20'000, 1.17, 1.30},
+                                             {1000, 1000, 1.19, 1.26},
+                                             {10'000, 10'000, 1.12, 1.15},
+                                             {1'000'000, 1'000'000, 1.04, 1.04}}) {
     // Much less would mean a wrong constant.
-    EXPECT_GE(guaranteed / delong, ratio - 0.1) << n << ", " << m << ", " << auc;
+    EXPECT_NEAR(WidthOverDeLongs(0.75, n, m), middling - 0.02, 0.02) << n << ", " << m;
+    EXPECT_NEAR(WidthOverDeLongs(0.9, n, m), high - 0.02, 0.02) << n << ", " << m;
+  }
+}
+
+TEST(AucWidthTest, IsNoWiderThanTheMatchingBetAtAVeryHighAuc) {
+  for (const auto& [n, m] : {std::pair{100, 100},
+                             {1000, 1000},
+                             {2000, 2000},
+                             {3000, 3000},
+                             {4500, 4500},
+                             {7000, 7000},
+                             {200, 20'000},
+                             {1500, 15'000},
+                             {3000, 30'000},
+                             {100'000, 100'000}}) {
+    Random random(1);
+    double gain = 0;
+    for (int trial = 0; trial < 1 + 20'000 / n; ++trial) {
+      const ScoreSample sample = Draw(Binormal(0.99), n, m, random);
+      gain +=
+          IntervalByMethod(kMatchingMethod, sample, FivePercent(), Sides::kBoth)->interval.width() -
+          GuaranteedInterval(sample, FivePercent(), Sides::kBoth).interval.width();
+    }
+    EXPECT_GE(gain, 0) << n << ", " << m;
   }
 }
 

@@ -30,14 +30,16 @@ TEST(PairedCoverageTest, HoldsOnHardPopulations) {
 }
 
 TEST(PairedCoverageTest, RejectsANarrowedCopy) {
-  const auto coverage = [](double narrowing) {
-    return MeasureCoverage(0.05, 250, [&](Random& random) {
-      const Interval interval = DifferenceOf(DrawCorrelated(0.8, 0.75, 0.5, 60, 60, random));
+  const auto coverage = [](int n, int m, double narrowing) {
+    return MeasureCoverage(0.05, 1000, [&](Random& random) {
+      const Interval interval = DifferenceOf(DrawCorrelated(0.8, 0.75, 0.5, n, m, random));
       return Narrowed(interval, (interval.lower + interval.upper) / 2, narrowing);
     });
   };
-  EXPECT_TRUE(coverage(1).IsWithin(0.025));
-  EXPECT_FALSE(coverage(0.45).IsWithin(0.025));
+  EXPECT_TRUE(coverage(80, 80, 1).IsWithin(0.025));
+  EXPECT_FALSE(coverage(80, 80, 0.55).IsWithin(0.025));  // The bet has more than a third to spare.
+  EXPECT_TRUE(coverage(1700, 1700, 1).IsWithin(0.025));
+  EXPECT_FALSE(coverage(1700, 1700, 2.0 / 3).IsWithin(0.025));
 }
 
 TEST(PairedWidthTest, StaysCloseToDeLongs) {
@@ -55,8 +57,8 @@ TEST(PairedWidthTest, StaysCloseToDeLongs) {
         delong += 2 * 1.96 * *StandardErrorOfGaps(gaps, design);
         guaranteed += DifferenceOf(rows).width();
       }
-      EXPECT_LE(guaranteed / delong, 1.6) << correlation << ", " << size;
-      EXPECT_GE(guaranteed / delong, 1.38) << correlation << ", " << size;
+      EXPECT_LE(guaranteed / delong, size == 1000 ? 1.6 : 1.3) << correlation << ", " << size;
+      EXPECT_GE(guaranteed / delong, size == 1000 ? 1.45 : 1.12) << correlation << ", " << size;
     }
   }
 }

@@ -51,8 +51,8 @@ TEST(SubjectCoverageTest, HoldsIsNotTooWideAndRejectsANarrowedCopy) {
   for (const double share_with_both : {0.0, 0.4}) {
     const Coverage coverage = SubjectCoverage(share_with_both, 1);
     EXPECT_TRUE(coverage.IsWithin(0.025));
-    EXPECT_LE(coverage.mean_width, 0.31);
-    EXPECT_FALSE(SubjectCoverage(share_with_both, 0.3).IsWithin(0.025));
+    EXPECT_LE(coverage.mean_width, 0.29);
+    EXPECT_FALSE(SubjectCoverage(share_with_both, 0.45).IsWithin(0.025));
   }
 }
 
