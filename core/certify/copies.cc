@@ -139,7 +139,7 @@ bool LabelsDifferAsByChance(const TwinsByHash& twins, double positive_share) {
     expected +=
         1 - std::pow(positive_share, group.size()) - std::pow(1 - positive_share, group.size());
   }
-  return mixed >= std::max(3.0, expected / 10);
+  return mixed >= std::max(1.0, expected / 10);
 }
 
 }  // namespace
@@ -173,7 +173,7 @@ absl::StatusOr<std::vector<CopiedRow>> UnexplainedCopies(const Examples& example
     RB_RETURN_IF_ERROR(work.Check());
     possible_rows *= static_cast<double>(WeighColumn(*column, different_rows, hashes, twins));
   }
-  if (possible_rows <= 10 * rows) return copies;
+  if (possible_rows <= 2 * rows) return copies;
   MarkUnexplained(rows, twins);
   if (LabelsDifferAsByChance(twins, 1 - negatives / rows) ||
       !CouldMoveABound(twins, class_sizes, /*unexplained_only=*/true)) {

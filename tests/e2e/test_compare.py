@@ -26,6 +26,9 @@ def call(server, api):
         )
 
 
+from support import programs
+
+
 def draw(rows):
     random = np.random.default_rng(1)
     labels = np.arange(rows) % 2
@@ -101,8 +104,17 @@ def test_every_design_of_rows(call):
         first.guaranteed.lower - second.guaranteed.upper
     )
     counted = call(a, b, labels=labels, counts=[1e9] * 300)
-    assert counted.guaranteed.method.startswith("separate-")
+    assert counted.guaranteed.method == "paired-two-stage/1"
     assert 0 < plain.difference - counted.guaranteed.lower < 1e-5
+
+
+def test_one_odd_negative_does_not_pass_a_margin_that_its_population_fails(rankbound):
+    """A true difference of -0.9974 gives this very sample 12% of the time."""
+    flags = ("--score", "a", "--score", "b", "--count", "n", "--margin", "0.997", "--json")
+    table = programs.DATA / "faults" / "one_odd_negative.csv"
+    got = rankbound("compare", table, *flags, status=1).json()
+    assert got["verdict"] == "VERDICT_INCONCLUSIVE"
+    assert got["gate"]["from_below"]["lower"] <= -0.9974
 
 
 def test_segments(call):

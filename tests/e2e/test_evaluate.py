@@ -226,13 +226,13 @@ def test_weights_get_no_guarantee_and_their_scale_is_nothing(evaluate, scale):
 
 def test_repeating_a_subject_adds_no_confidence(evaluate):
     labels, scores = draw(80)
-    once = evaluate(table(label=labels, score=scores), "--baselines")
+    once = evaluate(table(label=labels, score=scores, id=np.arange(80)), "--subject", "id")
     times = 1 + np.arange(80) % 7
     text = table(
         label=labels.repeat(times), score=scores.repeat(times), id=np.arange(80).repeat(times)
     )
     got = evaluate(text, "--subject", "id")
-    assert got["guaranteed"]["lower"] == pytest.approx(once["baselines"][0]["lower"], abs=1e-9)
+    assert got["guaranteed"]["lower"] == pytest.approx(once["guaranteed"]["lower"], abs=1e-9)
     assert got["delong"]["lower"] == pytest.approx(once["delong"]["lower"], abs=1e-9)
     assert "subjects equally" in got["notes"][0] and not got["warnings"]
 

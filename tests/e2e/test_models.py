@@ -85,7 +85,7 @@ def test_a_scikit_learn_svc_imports_scores_alike_and_certifies(rankbound, model_
     assert np.allclose(scores, svc.decision_function(x) - svc.intercept_, atol=1e-5)
     flags = ("--fixed", "kernel", "--choices", "3", "--out", "certified.json", "--json")
     certificate = rankbound("certify", path, "x.csv", *flags).json()["certificate"]
-    assert certificate["method"] == "pac-bayes/1" and certificate["auc_lower_bound"] > 0.75
+    assert certificate["method"] == "pac-bayes/2" and certificate["auc_lower_bound"] > 0.75
     assert "The caller states" in certificate["assumptions"][-1]
     assert "among 3" in certificate["assumptions"][-1]
     rankbound("verify", "certified.json", "x.csv")
@@ -124,7 +124,7 @@ def test_certify_refuses_the_file_that_trained_the_model(rankbound, model_file, 
         (("certificate", "plan", "seed"), "holdout"),
         (("certificate", "holdout_rows", "lines", 0), "lines"),
         (("certificate", "method"), "cannot be recomputed"),
-        (("certificate", "assumptions", 0), "assumptions"),
+        (("certificate", "assumption_ids", 0), "assumption_ids"),
         (("training_bounds", 0, "terms", 1, "value"), "training_bounds"),
     ],
 )
@@ -144,10 +144,44 @@ def test_verify_passes_a_reformatted_file_and_fails_on_changed_data(rankbound, m
     assert "no certificate" in rankbound("verify", model_file(), RADAR[0], status=2).stderr
 
 
-@pytest.mark.parametrize("name", ["linear", "rbf-all-rows", "rank-ascent", "trees"])
-def test_a_file_of_the_first_version_still_opens_and_verifies(rankbound, name):
+def test_verify_allows_other_wording_and_says_what_is_assumed(rankbound, model_file, trained):
+    reworded = copy.deepcopy(trained)
+    reworded["certificate"]["assumptions"][0] = "Nothing."
+    reworded["certificate"]["training_bounds_note"] = "Other words."
+    done = rankbound("verify", model_file(reworded), RADAR[0])
+    assert "It assumes: Rows are independent" in done.stderr
+    assert rankbound("verify", model_file(trained), RADAR[0]).stderr == ""
+
+
+@pytest.mark.parametrize(
+    "name, table, warnings",
+    [
+        ("v1-linear", "ionosphere", []),
+        ("v1-rbf-all-rows", "ionosphere", []),
+        ("v1-rank-ascent", "ionosphere", []),
+        ("v1-trees", "ionosphere", []),
+        ("v1-subjects", "breast_cancer", ["subject-dominance/1 takes draws"]),
+        ("v1-block-bet", "spambase", ["exact copies", "block-bet/1 takes draws"]),
+        ("v1-sampled-pairs", "spambase", ["exact copies", "pac-bayes/1 takes draws"]),
+        ("v2-copies", "spambase", []),
+        ("v2-all-rows", "spambase", []),
+        ("v2-subjects", "breast_cancer", []),
+    ],
+)
+def test_a_file_of_every_version_still_opens_and_verifies(rankbound, name, table, warnings):
     """Never regenerate these files: users hold others like them."""
-    rankbound("verify", programs.DATA / "models" / f"v1-{name}.json", RADAR[0])
+    model, data = programs.DATA / "models" / f"{name}.json", UCI / f"{table}.csv"
+    got = rankbound("verify", model, data, "--json").json()
+    assert len(got["warnings"]) == len(warnings)
+    assert all(words in warning for words, warning in zip(warnings, got["warnings"]))
+
+
+@pytest.mark.parametrize("name, table", [("v1-linear", "ionosphere"), ("v2-copies", "spambase")])
+def test_a_file_of_every_version_knows_its_training_rows(rankbound, name, table):
+    model, rows = programs.DATA / "models" / f"{name}.json", (UCI / f"{table}.csv").read_text()
+    assert (
+        "has the same rows" in rankbound("certify", model, "-", stdin=rows + "\n", status=2).stderr
+    )
 
 
 def test_the_models_digest_is_laid_out_as_documented(rankbound, model_file):
@@ -171,7 +205,8 @@ def test_verify_reads_the_data_as_training_did(rankbound):
     "changes, words",
     [
         ({"format": "other"}, "not a model file"),
-        ({"version": 2}, "version 2"),
+        ({"version": 3}, "version 3"),
+        ({"training_rows": {"table_hash": "12"}}, "training_rows"),
         ({"weights": [1]}, "weights"),
         ({"features": [{"column": "a", "scale": 0}, {"column": "b"}]}, "features[0]"),
         ({"kernel_ranker": {"coefficients": [1]}}, "one coefficient a feature"),
@@ -189,7 +224,9 @@ def test_a_server_imports_recertifies_and_exports(rankbound, model_file, trained
     imported = rankbound("model", "import", model_file(trained), "--id", "radar", *server.flags)
     assert "So its file says" in imported.stdout
     assert rankbound("model", "export", "radar", *server.flags).json() == trained
-    fewer = "\n".join(RADAR[0].read_text().splitlines()[:100])
+    lines = RADAR[0].read_text().splitlines()
+    unseen = trained["certificate"]["holdout_rows"]["lines"]
+    fewer = "\n".join(lines[line - 1] for line in [1, *unseen])
     rankbound("certify", "models/radar", "-", "--save", *server.flags, stdin=fewer)
     shown = rankbound("model", "show", "models/radar", "--json", *server.flags).json()
     assert shown["certificate"]["plan"]["basis"] == "BASIS_FIXED_MODEL"

@@ -43,11 +43,12 @@ def test_the_svm_certifies_spambase_and_shows_theorem_6(rankbound):
     run = rankbound("train", *SPAM, "--learner", "svm", "--json").json()
     certificate = run["certificate"]
     assert 0.945 < certificate["auc_lower_bound"] < certificate["holdout_auc"]
-    assert (certificate["positive_count"], certificate["negative_count"]) == (544, 836)
+    assert (certificate["positive_count"], certificate["negative_count"]) == (505, 777)
+    assert certificate["data"]["copy_count"] == 328
     assert certificate["data"]["digest"][7:] == hashlib.sha256(SPAM[0].read_bytes()).hexdigest()
     theorem, equation, pac_bayes = run["training_bounds"]
     assert (theorem["method"], equation["method"]) == ("theorem-6/1", "equation-14/1")
-    assert pac_bayes["method"] == "pac-bayes/1" and not theorem["beats_chance"]
+    assert pac_bayes["method"] == "pac-bayes/2" and not theorem["beats_chance"]
     parts = terms(theorem)
     total = parts["empirical_loss"] + parts["complexity"] + parts["confidence"]
     assert parts["error_bound"] == pytest.approx(total)
@@ -75,17 +76,19 @@ def test_plain_output_leads_with_the_answer_and_warns_of_the_id(rankbound):
     assert '"Id" looks like a row id' in done.stderr and "--subject" in done.stderr
     by_subject = rankbound("train", *CANCER, *ONE_FIT, "--subject", "Id", "--json")
     assert by_subject.stderr == ""
-    assert by_subject.json()["certificate"]["method"] == "subject-dominance/1"
+    assert by_subject.json()["certificate"]["method"] == "subject-scaled-bet/1"
 
 
 @pytest.mark.parametrize("data, least", [(SPAM, 0.92), (CANCER, 0.85)])
 def test_with_no_holdout_pac_bayes_is_the_certificate(rankbound, data, least):
     run = rankbound("train", *data, "--holdout", "0", "--kernel", "linear", "--json").json()
     certificate = run["certificate"]
-    assert certificate["method"] == "pac-bayes/1" and "holdout_auc" not in certificate
+    assert certificate["method"] == "pac-bayes/2" and "holdout_auc" not in certificate
     assert certificate["auc_lower_bound"] > least
     counts = certificate["data"]
-    assert run["fit"]["training_rows"] == counts["positive_count"] + counts["negative_count"]
+    assert run["fit"]["training_rows"] == (
+        counts["positive_count"] + counts["negative_count"] - counts["copy_count"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,12 +150,21 @@ def test_one_class_and_a_missing_label_are_refused(rankbound):
     assert "line 3" in rankbound("train", "-", stdin="x,label\n1,1\n2,\n", status=2).stderr
 
 
-def test_a_holdout_file_that_repeats_training_rows_draws_a_warning(rankbound, tmp_path):
-    write_rows(tmp_path / "a.csv")
-    for seed, warned in ((1, True), (2, False)):
-        write_rows(tmp_path / "b.csv", count=100, seed=seed)
-        done = rankbound("train", "a.csv", "--holdout-file", "b.csv", *ONE_FIT)
-        assert ("100 rows of the hold-out file are also in" in done.stderr) == warned
+def test_a_holdout_file_that_repeats_training_rows_is_refused_or_draws_a_warning(
+    rankbound, tmp_path
+):
+    header, *seen = write_rows(tmp_path / "a.csv").read_text().splitlines()
+    _, *fresh = write_rows(tmp_path / "b.csv", seed=2).read_text().splitlines()
+
+    def train(rows, *flags, status=0):
+        (tmp_path / "b.csv").write_text("\n".join([header, *rows]))
+        return rankbound(
+            "train", "a.csv", "--holdout-file", "b.csv", *ONE_FIT, *flags, status=status
+        )
+
+    assert "hold-out file are training rows" in train(seen[:100], status=2).stderr
+    assert "also in the training file" in train(seen[:60] + fresh).stderr
+    assert train(fresh).stderr == train(seen[:100], "--genuine-copies").stderr == ""
 
 
 def test_the_report_keeps_a_columns_name_as_text(rankbound, tmp_path):

@@ -6,11 +6,13 @@
 #include <functional>
 #include <vector>
 
+#include "core/base/normal.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/influence.h"
 #include "core/interval/paired_bet.h"
+#include "core/interval/scorer_estimate.h"
 #include "tests/support/helpers.h"
 #include "tests/support/paired_population.h"
 #include "tests/support/populations.h"
@@ -60,6 +62,11 @@ void PrintRow(const Population& population, int positives, int negatives, int tr
   fmt::print("\n");
 }
 
+void PrintBesideDeLong(const std::string& cells, const Coverage& delong, const Coverage& bound) {
+  fmt::print("| {} | {:.1f}%, 1.00 | {:.1f}%, {:.2f} |\n", cells, 100 * (1 - delong.miss_rate()),
+             100 * (1 - bound.miss_rate()), bound.mean_width / delong.mean_width);
+}
+
 void PrintPairedRow(double correlation, int positives, int negatives, int trials) {
   const auto measure = [&](bool guaranteed) {
     return MeasureCoverage(0.02, trials, [&](Random& random) {
@@ -79,11 +86,53 @@ void PrintPairedRow(double correlation, int positives, int negatives, int trials
                             FivePercent(), Sides::kBoth, {-1, 1});
     });
   };
-  const Coverage delong = measure(false);
-  const Coverage bet = measure(true);
-  fmt::print("| {} | {}, {} | {:.1f}%, 1.00 | {:.1f}%, {:.2f} |\n", correlation, positives,
-             negatives, 100 * (1 - delong.miss_rate()), 100 * (1 - bet.miss_rate()),
-             bet.mean_width / delong.mean_width);
+  PrintBesideDeLong(fmt::format("{} | {}, {}", correlation, positives, negatives), measure(false),
+                    measure(true));
+}
+
+// So many rows fix the widths to three digits.
+void PrintLargeRow(const Population& population, int rows) {
+  Random random(1);
+  const ScoreSample sample = Draw(population, rows, rows, random);
+  const double delong = DeLong(sample, random).width();
+  fmt::print("| {} | {} | {:.2f} | {:.2f} |\n", population.name, rows,
+             Recommended(sample, random).width() / delong,
+             ById(kMatchingMethod)(sample, random).width() / delong);
+}
+
+// Five rows a subject, whose scores share half of their variance. 15% of the subjects are positive,
+// throughout or from a random row on.
+void PrintSubjectRow(int subjects, bool part_way, int trials) {
+  constexpr double kAuc = 0.8;
+  const double shift = std::numbers::sqrt2 * NormalQuantile(kAuc);
+  const auto measure = [&](bool guaranteed) {
+    return MeasureCoverage(kAuc, trials, [&](Random& random) {
+      std::vector<double> scores;
+      std::vector<uint8_t> labels;
+      std::vector<uint64_t> ids;
+      for (int subject = 0; subject < subjects; ++subject) {
+        const double level = random.Normal();
+        const uint64_t first_positive = random.Uniform() >= 0.15 ? 5
+                                        : part_way               ? random.Below(5)
+                                                                 : 0;
+        for (uint64_t row = 0; row < 5; ++row) {
+          labels.push_back(row >= first_positive);
+          scores.push_back((level + random.Normal()) / std::numbers::sqrt2 + shift * labels.back());
+          ids.push_back(subject);
+        }
+      }
+      Work work;
+      const Subjects grouped = Subjects::Group(ids, labels, work).value();
+      const ScorerEstimate estimate =
+          ScorerEstimate::Of(scores, {.labels = labels, .subjects = &grouped}, work).value();
+      return guaranteed ? estimate.Guaranteed(FivePercent(), Sides::kBoth)->interval
+                        : NormalInterval(estimate.auc(), estimate.StandardError().value_or(0),
+                                         FivePercent(), Sides::kBoth);
+    });
+  };
+  PrintBesideDeLong(
+      fmt::format("{} | {}", subjects, part_way ? "from a random row on" : "throughout"),
+      measure(false), measure(true));
 }
 
 void PrintTables(int trials) {
@@ -91,6 +140,9 @@ void PrintTables(int trials) {
        {std::pair{100, 100}, {1000, 1000}, {200, 2000}, {200, 20'000}, {10'000, 10'000}}) {
     for (const double auc : {0.75, 0.9}) PrintRow(Binormal(auc), positives, negatives, trials);
   }
+  PrintRow(Binormal(0.75, 0.5), 200, 2000, trials);
+  PrintRow(Binormal(0.75, 2), 200, 2000, trials);
+  PrintRow(Binormal(0.75, 0.5), 1000, 1000, trials);
   PrintRow(Binormal(0.75), 3, 100, trials);
   PrintRow(Binormal(0.95), 20, 200, trials);
   PrintRow(Binormal(0.99), 1000, 1000, trials);
@@ -99,10 +151,19 @@ void PrintTables(int trials) {
   PrintRow(AllOrNothing(0.8), 100, 100, trials);
   PrintRow(AllOrNothing(0.8), 200, 2000, trials);
   fmt::print("\n");
-  for (const auto& [positives, negatives] : {std::pair{100, 100}, {1000, 1000}, {200, 2000}}) {
+  for (const auto& [positives, negatives] :
+       {std::pair{100, 100}, {1000, 1000}, {200, 2000}, {10'000, 10'000}}) {
     for (const double correlation : {0.0, 0.5, 0.9, 0.99}) {
       PrintPairedRow(correlation, positives, negatives, trials / 4);
     }
+  }
+  fmt::print("\n");
+  for (const int rows : {100'000, 1'000'000}) {
+    for (const double auc : {0.75, 0.9, 0.99}) PrintLargeRow(Binormal(auc), rows);
+  }
+  fmt::print("\n");
+  for (const int subjects : {100, 800}) {
+    for (const bool part_way : {false, true}) PrintSubjectRow(subjects, part_way, trials / 4);
   }
 }
 

@@ -135,3 +135,9 @@ def test_the_servers_warnings_point_at_the_caller(rb):
     with pytest.warns(rb.InputWarning, match="below") as caught:
         rb.evaluate(LABELS, [-score for score in SCORES])
     assert caught[0].filename == __file__
+
+
+def test_repeated_subjects_in_a_frame_get_a_warning_though_their_column_is_not_named():
+    frame = {"customer_id": [1, 2, 2, 3], "y": [0, 1, 1, 0], "p": [0.1, 0.9, 0.8, 0.2], "no": [[]]}
+    with pytest.warns(UserWarning, match="customer_id"):
+        assert rankbound.evaluate("y", "p", data=frame).auc == 1

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <numbers>
+#include <cmath>
 
 #include "core/base/binomial.h"
 #include "core/base/normal.h"
@@ -11,10 +11,10 @@
 
 namespace rankbound {
 
-Population Binormal(double auc) {
-  const double shift = std::numbers::sqrt2 * NormalQuantile(auc);
-  return {fmt::format("binormal {}", auc), auc,
-          [shift](Random& random) { return shift + random.Normal(); },
+Population Binormal(double auc, double spread) {
+  const double shift = std::hypot(1.0, spread) * NormalQuantile(auc);
+  return {fmt::format("binormal {}{}", auc, spread == 1 ? "" : fmt::format(", spread {}", spread)),
+          auc, [shift, spread](Random& random) { return shift + spread * random.Normal(); },
           [](Random& random) { return random.Normal(); }};
 }
 

@@ -21,8 +21,8 @@ struct Population {
   std::function<double(Random&)> negative;
 };
 
-// Normal scores of equal variance.
-Population Binormal(double auc);
+// Normal scores. `spread` is the positives' standard deviation over the negatives'.
+Population Binormal(double auc, double spread = 1);
 // Five grades, so that many pairs tie.
 Population HeavyTies();
 // The share `missed` of the positives score like negatives, and the rest above all negatives.

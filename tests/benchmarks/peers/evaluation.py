@@ -5,6 +5,7 @@ best of a few runs; over TCP, the median. A ratio is the peer's time over rankbo
 """
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -29,10 +30,14 @@ def numpy_auc(labels, scores):
 SAMPLE = """
 import numpy as np
 random = np.random.default_rng(1)
-labels = random.random({rows}) < 0.1
+labels = random.random({rows}) < {share}
 scores = random.normal(size={rows})
 scores[labels] += 1.4
 """
+EVALUATE = "rankbound.evaluate(labels, scores, server=server)"
+SECOND_SCORER = "others = scores + random.normal(size=len(scores))\n"
+COMPARE = "rankbound.compare(labels, scores, others, server=server)"
+SCIKIT = ("from sklearn.metrics import roc_auc_score", "roc_auc_score(labels, scores)")
 TIMED = """
 import time
 times = []
@@ -74,8 +79,9 @@ def whole_process(*command, runs=5):
     return min(results, key=lambda result: result[1])[1:]
 
 
-def in_python(rows, setup, statement, runs=5, summary=min):
-    code = SAMPLE.format(rows=rows) + setup + TIMED.format(runs=runs, statement=statement)
+def in_python(rows, setup, statement, runs=5, summary=min, share=0.1):
+    code = SAMPLE.format(rows=rows, share=share) + setup
+    code += TIMED.format(runs=runs, statement=statement)
     output, _, megabytes = run(sys.executable, "-c", code)
     return summary(map(float, output.split())), megabytes
 
@@ -96,7 +102,7 @@ def in_cpp(name, rows):
     return min(each["real_time"] for each in runs) / 1000, megabytes
 
 
-def over_tcp(rows, **timing):
+def over_tcp(rows, statement=EVALUATE, setup="", **timing):
     """The peak memory is the client's and the server's together."""
     flags = ("--grpc", "127.0.0.1:0", "--http", "off", "--stateless", "--log-level", "error")
     with subprocess.Popen(
@@ -104,9 +110,8 @@ def over_tcp(rows, **timing):
     ) as server:
         try:
             address = server.stdout.readline().split()[1].removeprefix("grpc=")
-            setup = f"import sys; sys.path.insert(0, {sys.path[0]!r}); import rankbound\n"
+            setup += f"import sys; sys.path.insert(0, {sys.path[0]!r}); import rankbound\n"
             setup += f"server = rankbound.Connection({address!r})"
-            statement = "rankbound.evaluate(labels, scores, server=server)"
             seconds, megabytes = in_python(rows, setup, statement, **timing)
             peak = Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
         finally:
@@ -119,7 +124,7 @@ def write_csv(path, rows):
     write += (
         f"polars.DataFrame(dict(label=labels.astype('u1'), score=scores)).write_csv({str(path)!r})"
     )
-    run(sys.executable, "-c", SAMPLE.format(rows=rows) + write)
+    run(sys.executable, "-c", SAMPLE.format(rows=rows, share=0.1) + write)
 
 
 def report(title, ours, peers=None):
@@ -130,9 +135,7 @@ def report(title, ours, peers=None):
 
 
 def compare_arrays(rows):
-    scikit = in_python(
-        rows, "from sklearn.metrics import roc_auc_score", "roc_auc_score(labels, scores)"
-    )
+    scikit = in_python(rows, *SCIKIT)
     peers = {
         "scikit-learn, AUC alone": scikit,
         "numpy sort and searchsorted, AUC alone": in_python(
@@ -171,8 +174,20 @@ def time_small_call(rows):
     report(f"{rows:,} rows through the Python client and TCP, median", ours)
 
 
+def compare_sizes(powers):
+    print("\nThrough the Python client and TCP, median")
+    print("  Rows  Positive    evaluate  scikit-learn  Faster     compare  Over evaluate")
+    for power, share in itertools.product(powers, (0.02, 0.1, 0.5)):
+        timing = dict(runs=max(3, 10 ** (6 - power)), summary=statistics.median, share=share)
+        ours = 1000 * over_tcp(10**power, **timing)[0]
+        peer = 1000 * in_python(10**power, *SCIKIT, **timing)[0]
+        both = 1000 * over_tcp(10**power, COMPARE, SECOND_SCORER, **timing)[0]
+        figures = f"{ours:9.2f} ms{peer:11.2f} ms{peer / ours:7.1f}x{both:9.2f} ms"
+        print(f"  10^{power}{share:10.0%}{figures}{both / ours:14.1f}x", flush=True)
+
+
 def main():
-    parts = ["arrays", "file", "bootstrap", "small"]
+    parts = ["arrays", "sizes", "file", "bootstrap", "small"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="ten times the rows")
     parser.add_argument("--only", choices=parts, action="append", help="one part; may be repeated")
@@ -183,6 +198,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         if "arrays" in parts:
             compare_arrays(scale * 10**7)
+        if "sizes" in parts:
+            compare_sizes([8] if arguments.large else range(3, 8))
         if "file" in parts:
             compare_file(scale * 10**7, Path(scratch, "scores.csv"))
         if "bootstrap" in parts:

@@ -164,7 +164,8 @@ TEST(SampleSizeTest, GrowsWithTheSquareOfThePrecisionAndRefusesTheImpossible) {
   const auto positives = [](double at_least) {
     return 1.0 * PlanSampleSize({0.8, at_least, 0.1}, FivePercent())->positives;
   };
-  EXPECT_NEAR(positives(0.7999) / positives(0.799), 100, 1.5);
+  // A little under 100, as the interval gets closer to DeLong's.
+  EXPECT_NEAR(positives(0.7999) / positives(0.799), 97.5, 1.5);
   EXPECT_THAT(PlanSampleSize({0.8, 0.8}, FivePercent()), IsRefused("must be the higher"));
   EXPECT_THAT(PlanSampleSize({0.8, 0.7, NAN}, FivePercent()), IsRefused("prevalence"));
   EXPECT_THAT(PlanSampleSize({0.8, 0.7, 1e-300}, FivePercent()), IsRefused("10^14"));
