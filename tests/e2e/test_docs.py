@@ -13,11 +13,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def shown_commands(page):
-    """Each `$` line of the page's console blocks, with the output shown under it."""
+    """Each `$` line of the page's console blocks, its exit status and the output shown under it.
+
+    The status is 0 unless the line ends in a comment such as `# exit status 1`.
+    """
     blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.S | re.M)
     for step in re.split(r"^\$ ", "".join(blocks), flags=re.M)[1:]:
         command, *output = step.replace("\\\n", " ").splitlines()
-        yield command, output
+        stated = re.search(r"# exit status (\d+)$", command)
+        yield command, int(stated[1]) if stated else 0, output
 
 
 @pytest.mark.parametrize(
@@ -28,12 +32,16 @@ def test_commands_print_what_the_page_shows(page, tmp_path):
     (tmp_path / "build").symlink_to(programs.BUILD)
     env = programs.environment()
     env["PATH"] = f"{programs.BUILD}:{env['PATH']}"
-    for command, output in shown_commands(page):
+    for command, status, output in shown_commands(page):
         done = subprocess.run(
-            ["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True
+            ["bash", "-o", "pipefail", "-c", command],
+            cwd=tmp_path,
+            env=env,
+            capture_output=True,
+            text=True,
         )
         printed = " ".join((done.stdout + done.stderr).split())
-        assert done.returncode in (0, 1), f"{command}\n{printed}"
+        assert done.returncode == status, f"{command}\n{printed}"
         for piece in (piece for line in output for piece in line.split("...")):
             assert " ".join(piece.split()) in printed, f"{command}\n{done.stdout}{done.stderr}"
 
