@@ -10,6 +10,9 @@
 
 // Reading a table is mostly this. Knowing where the cell ends, it takes eight digits at a time with
 // few branches that depend on them. Whatever it cannot settle goes to std::from_chars.
+//
+// On the short decimals that fill a table of features it is twice as fast as std::from_chars alone.
+// tests/benchmarks/number_benchmark.cc measures that, and docs/benchmarks.md has the figures.
 
 namespace rankbound {
 namespace {
@@ -56,7 +59,10 @@ uint64_t LoadPadded(const char* at, size_t size) {
   return word << 8 * (8 - size) | kEightZeros >> 8 * size;
 }
 
-// Sets bits of `faults` unless all eight are digits.
+// The value of eight characters, the first in the lowest byte. Each multiplication joins
+// neighbours: digits into pairs (10a + b), pairs into fours (100a + b), and fours into the whole
+// (10000a + b). Sets bits of `faults` unless all eight are digits: adding 0x46 to a byte above '9',
+// or taking '0' from one below '0', sets its top bit.
 uint64_t EightDigits(uint64_t word, uint64_t& faults) {
   faults |= ((word + 0x46 * kEachByte) | (word - kEightZeros)) & 0x80 * kEachByte;
   word = ((word - kEightZeros) * (10 << 8 | 1)) >> 8 & 0x00FF00FF00FF00FF;
@@ -80,10 +86,12 @@ bool DivideByPowerOfTen(uint64_t digits, size_t places, double& value) {
 bool ParseUnsigned(const char* at, size_t size, char mark, double& value) {
   uint64_t first = LoadPadded(at, size);
   size_t places = 0;
+  // The mark becomes a zero byte, which is the first to borrow when 1 is taken from each.
   const uint64_t difference = first ^ mark * kEachByte;
   if (const uint64_t found = (difference - kEachByte) & ~difference & 0x80 * kEachByte) {
     if (size == 1) return false;
     const size_t before = std::countr_zero(found) / 8;
+    // Closes the gap: "12.34" becomes "01234".
     first = (first & ~LowBytes(before + 1)) | (first & LowBytes(before)) << 8 | '0';
     places = std::max<size_t>(size, 8) - before - 1;
   }
