@@ -65,7 +65,7 @@ need_node_tools() {
 # Takes a directory and the name of a list in tools/packages. A changed list starts afresh.
 need_conda_environment() {
   local list=tools/packages/$2.txt
-  if cmp -s "$list" "$1/.installed"; then return; fi
+  if [[ -f $1/.installed && $(<"$1/.installed") == "$(<"$list")" ]]; then return; fi
   command -v micromamba >/dev/null ||
     fail "this needs micromamba, to install $list from conda-forge"
   say "Installing $list from conda-forge"
