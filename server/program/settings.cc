@@ -1,6 +1,7 @@
 #include "server/program/settings.h"
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 #include <map>
 
 #include "absl/strings/ascii.h"
@@ -74,6 +75,16 @@ void AddActions(CLI::App& app, Settings& settings) {
   app.require_subcommand(0, 1);
 }
 
+// Current CLI11 passes over a variable that fails its option's check, and the server would run with
+// the default in place of a limit that was mistyped. This throws as for a bad flag.
+void RefuseBadVariables(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    const char* value = std::getenv(option->get_envname().c_str());
+    if (option->count() > 0 || value == nullptr || *value == '\0') continue;
+    option->add_result(value)->run_callback();
+  }
+}
+
 }  // namespace
 
 std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
@@ -108,6 +119,7 @@ std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
   AddActions(app, settings);
   try {
     app.parse(argc, argv);
+    RefuseBadVariables(app);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }

@@ -62,10 +62,11 @@ def test_every_flag_is_in_the_manual(rankbound):
     def helps(*command):
         text = rankbound(*command, "--help").stdout
         yield text
-        for name in re.findall(r"^  ([a-z-]+) ", text.partition("Subcommands:")[2], re.M):
+        # Versions of CLI11 differ in the case of headings, and in how far they indent a flag.
+        for name in re.findall(r"^  ([a-z-]+) ", text.lower().partition("subcommands:")[2], re.M):
             yield from helps(*command, name)
 
-    flags = set(re.findall(r"^  (--[a-z-]+)", "".join([server_help(), *helps()]), re.M))
+    flags = set(re.findall(r"^ {2,10}(--[a-z-]+)", "".join([server_help(), *helps()]), re.M))
     assert len(flags) > 50
     assert {flag for flag in flags if not re.search(f"{flag}(?![a-z-])", manual)} <= {"--version"}
 
