@@ -142,8 +142,7 @@ absl::Status ParseField(pb::Message& message, const pb::FieldDescriptor& field,
     case Field::CPPTYPE_ENUM:
       return StoreEnum(message, field, text);
     case Field::CPPTYPE_STRING:
-      if (field.type() == Field::TYPE_STRING &&
-          !IsWellFormedUtf8(text)) {
+      if (field.type() == Field::TYPE_STRING && !IsWellFormedUtf8(text)) {
         return Expected("UTF-8 text");
       }
       return StoreValue(message, field, std::string(text), &R::SetString, &R::AddString);

@@ -104,7 +104,8 @@ absl::Status ReadObject(simdjson::dom::object object, Message& message) {
     if (field == nullptr) field = type.FindFieldByCamelcaseName(std::string(key));
     if (field == nullptr) return InvalidArgument(": {} has no field {}", type.name(), Quoted(key));
     if (!seen.insert(field).second) return InvalidArgument(".{}: given twice", field->name());
-    RB_RETURN_IF_ERROR(Within(fmt::format(".{}", field->name()), ReadJsonField(value, *field, message)));
+    RB_RETURN_IF_ERROR(
+        Within(fmt::format(".{}", field->name()), ReadJsonField(value, *field, message)));
   }
   return absl::OkStatus();
 }
