@@ -159,6 +159,19 @@ class ListDatasetsResponse(_Message):
 class DeleteDatasetRequest(_Message):
     name: str
 
+class Notice(_Message):
+    parts: MutableSequence[NoticePart]
+
+class NoticePart(_Message):
+    text: str
+    field: str
+    value: str
+
+class ErrorStatus(_Message):
+    code: int
+    message: str
+    details: Any
+
 class EvaluateRequest(_Message):
     table: TableInput
     label: str
@@ -215,6 +228,20 @@ class Gate(_Message):
     from_above: Bound
     fresh_sample: SampleSize
 
+class Figure(_Message):
+    id: str
+    name: str
+    value: float
+    lower: float
+    upper: float
+    guaranteed: Bound
+    approximate: Bound
+    standard_error: float
+    verdict: int
+    gate: Gate
+    rule: RocPoint
+    caveat: str
+
 class SampleSize(_Message):
     row_count: int
     positive_count: int
@@ -257,6 +284,8 @@ class EvaluateResponse(_Message):
     warnings: MutableSequence[str]
     report_html: str
     details: str
+    warning_details: MutableSequence[Notice]
+    figures: MutableSequence[Figure]
 
 class PartialAuc(_Message):
     low_fpr: float
@@ -305,6 +334,7 @@ class Segment(_Message):
     guaranteed: Bound
     delong: Bound
     verdict: int
+    value: float
 
 class CompareRequest(_Message):
     table: TableInput
@@ -350,6 +380,8 @@ class CompareResponse(_Message):
     warnings: MutableSequence[str]
     report_html: str
     details: str
+    warning_details: MutableSequence[Notice]
+    figures: MutableSequence[Figure]
 
 class PairedTest(_Message):
     lower: float
@@ -371,6 +403,7 @@ class RankedScorer(_Message):
     delong: Bound
     behind_best: Bound
     curve: RocCurve
+    figure: Figure
 
 class PlanSampleSizeRequest(_Message):
     auc: float
@@ -385,6 +418,27 @@ class PlanSampleSizeResponse(_Message):
     positive_count: int
     negative_count: int
     assumptions: MutableSequence[str]
+    details: str
+
+class View(_Message):
+    badge: str
+    tone: int
+    overview: TextTable
+    sections: MutableSequence[Section]
+
+class Section(_Message):
+    heading: str
+    table: TextTable
+    text: str
+    items: MutableSequence[str]
+
+class TextTable(_Message):
+    headings: MutableSequence[str]
+    rows: MutableSequence[TextRow]
+
+class TextRow(_Message):
+    cells: MutableSequence[str]
+    tone: int
 
 class Model(_Message):
     name: str
@@ -397,6 +451,7 @@ class Model(_Message):
     feature_count: int
     run: str
     create_time: Any
+    view: View
 
 class GetModelRequest(_Message):
     name: str
@@ -434,6 +489,7 @@ class PredictResponse(_Message):
     kept_cells: MutableSequence[str]
     csv: MutableSequence[str]
     warnings: MutableSequence[str]
+    warning_details: MutableSequence[Notice]
 
 class CertifyRequest(_Message):
     name: str
@@ -461,6 +517,8 @@ class CertifyResponse(_Message):
     training_bounds: MutableSequence[TrainingBound]
     scorers: MutableSequence[CertifiedScorer]
     warnings: MutableSequence[str]
+    warning_details: MutableSequence[Notice]
+    details: str
 
 class CertifiedScorer(_Message):
     column: str
@@ -481,6 +539,7 @@ class VerifyCertificateResponse(_Message):
     tolerance: float
     certificate: Certificate
     warnings: MutableSequence[str]
+    warning_details: MutableSequence[Notice]
 
 class ModelFile(_Message):
     format: str
@@ -558,6 +617,7 @@ class Monitor(_Message):
     conflict_count: int
     create_time: Any
     last_label_time: Any
+    view: View
 
 class Reading(_Message):
     time: Any
@@ -626,6 +686,8 @@ class AppendResponse(_Message):
     conflicting_ids: MutableSequence[str]
     warnings: MutableSequence[str]
     monitor: Monitor
+    warning_details: MutableSequence[Notice]
+    summary: str
 
 class AcknowledgeAlarmRequest(_Message):
     name: str
@@ -646,6 +708,7 @@ class ListReadingsResponse(_Message):
     next_page_token: str
     all_times_guarantee: Bound
     window_guarantee: Bound
+    table: TextTable
 
 class Settings(_Message):
     learner: int
@@ -687,10 +750,13 @@ class Run(_Message):
     dataset: str
     create_time: Any
     end_time: Any
+    warning_details: MutableSequence[Notice]
+    view: View
 
 class RunError(_Message):
     code: int
     message: str
+    detail: Notice
 
 class Fit(_Message):
     settings: Settings
@@ -776,6 +842,10 @@ VERDICT_UNSPECIFIED: int
 VERDICT_PASS: int
 VERDICT_FAIL: int
 VERDICT_INCONCLUSIVE: int
+TONE_UNSPECIFIED: int
+TONE_GOOD: int
+TONE_BAD: int
+TONE_UNSURE: int
 FIXED_UNSPECIFIED: int
 FIXED_MODEL: int
 FIXED_KERNEL: int
