@@ -16,7 +16,7 @@ std::string Quoted(std::string_view text) {
     if (byte < 0x20 || byte == 0x7F || (byte >= 0x80 && !is_utf8)) {
       quoted += fmt::format("\\x{:02x}", byte);
     } else {
-      quoted += static_cast<char>(byte);
+      quoted.append(byte == '"' ? 2 : 1, static_cast<char>(byte));
     }
   }
   return quoted + (length < text.size() ? "...\"" : "\"");

@@ -11,6 +11,15 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
+// How errors and warnings name what the caller can change. They never name a flag, because each
+// client has a spelling of its own.
+//
+//   `positive`          An option, by the name of its field in a request.
+//   `decimal=comma`     The same with a value. A switch is written `drop_missing=true`.
+//   `limits.max_rows`   A limit that the server's operator sets.
+//
+// Nothing between double quotes is taken for such a name, so pass all of the caller's own text
+// through Quoted.
 namespace rankbound {
 
 template <typename... Args>
@@ -24,13 +33,14 @@ absl::Status InvalidArgument(fmt::format_string<Args...> format, Args&&... args)
   return Error(absl::StatusCode::kInvalidArgument, format, std::forward<Args>(args)...);
 }
 
-// A limit was reached. Name the limit and the server flag that sets it.
+// A limit was reached. Name the limit.
 template <typename... Args>
 absl::Status ResourceExhausted(fmt::format_string<Args...> format, Args&&... args) {
   return Error(absl::StatusCode::kResourceExhausted, format, std::forward<Args>(args)...);
 }
 
-// A caller's text made fit for a message: in quotes, short, valid UTF-8, on one line.
+// A caller's text made fit for a message: in quotes, short, valid UTF-8, on one line. A
+// double quote inside it is doubled, as in CSV, so that the text cannot end its own quotation.
 std::string Quoted(std::string_view text);
 
 }  // namespace rankbound

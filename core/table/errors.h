@@ -15,25 +15,28 @@ inline absl::Status AtLine(int64_t line, const absl::Status& status) {
 
 inline absl::Status TooManyBytes(const TableLimits& limits) {
   return ResourceExhausted(
-      "the table has more than {} bytes once decompressed; the server's --max-table-bytes sets "
+      "the table has more than {} bytes once decompressed; the server's `limits.max_table_bytes` "
+      "sets "
       "this limit",
       limits.max_table_bytes);
 }
 
 inline absl::Status TooManyRows(const TableLimits& limits) {
   return ResourceExhausted(
-      "the table has more than {} rows; the server's --max-rows sets this limit", limits.max_rows);
+      "the table has more than {} rows; the server's `limits.max_rows` sets this limit",
+      limits.max_rows);
 }
 
 inline absl::Status TooManyColumns(const TableLimits& limits) {
   return ResourceExhausted(
-      "the table has more than {} columns; the server's --max-columns sets this limit",
+      "the table has more than {} columns; the server's `limits.max_columns` sets this limit",
       limits.max_columns);
 }
 
 inline absl::Status CellTooLong(const TableLimits& limits) {
   return ResourceExhausted(
-      "a cell has more than {} bytes, or a quote is never closed; the server's --max-cell-bytes "
+      "a cell has more than {} bytes, or a quote is never closed; the server's "
+      "`limits.max_cell_bytes` "
       "sets this limit",
       limits.max_cell_bytes);
 }

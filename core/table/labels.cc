@@ -28,7 +28,7 @@ std::string CanonicalLabel(std::string_view text) {
 absl::Status TooManyLabelValues(const Column& column) {
   return InvalidArgument(
       "the label column {} has more than {} different values; choose the column of classes with "
-      "--label",
+      "`label`",
       Quoted(column.name), kMostLabelValues);
 }
 
@@ -55,9 +55,9 @@ absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOpti
   if (!options.positive.empty()) {
     std::string positive = CanonicalLabel(options.positive);
     if (classes.contains(positive) || options.positive_may_be_absent) return positive;
-    return InvalidArgument("no row has the --positive value {}; the label column {} holds {}",
-                           Quoted(options.positive), Quoted(column.name),
-                           QuotedList(column.values));
+    return InvalidArgument(
+        "no row has the label {} that was given as `positive`; the label column {} holds {}",
+        Quoted(options.positive), Quoted(column.name), QuotedList(column.values));
   }
   const auto within = [&](const std::set<std::string>& pair) {
     return std::includes(pair.begin(), pair.end(), classes.begin(), classes.end());
@@ -67,7 +67,7 @@ absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOpti
   if (within({"f", "t"}) && !classes.empty()) return "t";
   return InvalidArgument(
       "it is unclear which class is positive: the label column {} holds {}; name the positive "
-      "value with --positive",
+      "value with `positive`",
       Quoted(column.name), QuotedList(column.values));
 }
 

@@ -5,7 +5,7 @@
 
 namespace rankbound {
 
-// What one table may hold. Each is set by the server flag of the same name, which errors quote.
+// What one table may hold. An error names the limit that was reached.
 struct TableLimits {
   int64_t max_table_bytes = int64_t{16} << 30;  // After decompression.
   int64_t max_rows = 500'000'000;

@@ -3,6 +3,7 @@
 #include "core/base/status.h"
 #include "proto/text/json_writer.h"
 #include "server/app/call/call_supervisor.h"
+#include "server/report/notices.h"
 
 namespace rankbound::server {
 namespace {
@@ -33,6 +34,15 @@ unsigned HttpStatusOf(absl::StatusCode code) {
     default:
       return 500;
   }
+}
+
+std::string AsQueryParameter(const v1::NoticePart& part) {
+  return fmt::format("?{}={}", part.field(), part.value());
+}
+
+// The JSON form of google.protobuf.Any: the members of the message, after its type.
+std::string DetailJson(const v1::Notice& notice) {
+  return fmt::format(R"({{"@type":"{}",{})", kNoticeTypeUrl, ToJson(notice).substr(1));
 }
 
 }  // namespace
@@ -71,9 +81,11 @@ std::string Body::Joined() const {
 
 HttpResponse HttpResponse::FromError(const absl::Status& status) {
   const unsigned code = HttpStatusOf(status.code());
-  HttpResponse response = Json(
-      fmt::format(R"({{"error":{{"code":{},"status":"{}","message":{}}}}})", code,
-                  absl::StatusCodeToString(status.code()), JsonString(SendableMessage(status))));
+  const v1::Notice notice = NoticeOf(SendableMessage(status));
+  HttpResponse response = Json(fmt::format(
+      R"({{"error":{{"code":{},"status":"{}","message":{},"details":[{}]}}}})", code,
+      absl::StatusCodeToString(status.code()), JsonString(SpelledText(notice, AsQueryParameter)),
+      NamesAField(notice) ? DetailJson(notice) : ""));
   response.status = code;
   return response;
 }

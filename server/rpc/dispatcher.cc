@@ -25,10 +25,6 @@ Call CallOf(std::string_view method, grpc::ServerContextBase& context) {
 
 }  // namespace
 
-grpc::Status ToGrpc(const absl::Status& status) {
-  return {static_cast<grpc::StatusCode>(status.code()), SendableMessage(status)};
-}
-
 StreamIo::StreamIo(Application& application, grpc::ServerContext& context, Work& work)
     : limits_(application.backend().limits),
       work_(work),

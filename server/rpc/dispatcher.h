@@ -16,10 +16,9 @@
 #include "server/app/application.h"
 #include "server/app/call/stall_guard.h"
 #include "server/app/common/stream.h"
+#include "server/rpc/errors.h"
 
 namespace rankbound::server {
-
-grpc::Status ToGrpc(const absl::Status& status);
 
 // Moves a use case's result into the response. A plain status goes with an empty response.
 template <typename Response, typename Result>

@@ -111,7 +111,7 @@ def test_plan_agrees_with_the_command(rb, rankbound):
         ((LABELS, SCORES[1:]), {}, "label has 6, score has 5"),
         (([], []), {}, "no rows"),
         ((LABELS, np.ones((6, 2))), {}, r"predict_proba, pass column \[:, 1\]"),
-        (([1, 2, 1, 2, 1, 2], SCORES), {}, "--positive"),
+        (([1, 2, 1, 2, 1, 2], SCORES), {}, "positive="),
         (([1] * 6, SCORES), {}, "negative"),
         ((LABELS, SCORES[1:] + [np.nan]), {}, "6"),
         ((LABELS, SCORES), {"confidence": 95}, "confidence"),

@@ -51,7 +51,7 @@ def test_a_frames_categories_stay_categories(rb):
 def test_training_leaves_only_the_model_on_the_server(rb, start_server):
     with rb.Connection(start_server().address) as connection:
         rb.train(*sample(300), **LINEAR, model_id="mine", server=connection)
-        with pytest.raises(rb.InvalidArgumentError, match="--positive"):
+        with pytest.raises(rb.InvalidArgumentError, match="positive="):
             rb.train(sample(300)[0], np.arange(300) % 3, server=connection)
         assert not connection.call(
             "DatasetService.ListDatasets", rb.v1.ListDatasetsRequest()

@@ -4,11 +4,18 @@
 #include <thread>
 
 #include "absl/strings/str_cat.h"
+#include "rankbound/v1/notice.pb.h"
 
 namespace rankbound::client::internal {
 
 absl::Status FromGrpc(const grpc::Status& status) {
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+  absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  if (v1::ErrorStatus error; !status.ok() && error.ParseFromString(status.error_details())) {
+    for (const auto& detail : error.details()) {
+      result.SetPayload(detail.type_url(), absl::Cord(detail.value()));
+    }
+  }
+  return result;
 }
 
 absl::Status Retry(const Connection& connection, Length length,

@@ -11,7 +11,7 @@ import grpc
 
 from . import v1
 from ._local_server import LocalServer
-from .errors import Error, InvalidArgumentError, error_of
+from .errors import Error, InvalidArgumentError, error_of, notice_in
 
 FilePath = str | os.PathLike[str]
 
@@ -132,7 +132,7 @@ class Connection:
         code, message = error.code().name, error.details()
         if code == "UNAVAILABLE":
             message = f"the server at {self.address} is unavailable: {message}"
-        return error_of(code, message)
+        return error_of(code, message, notice_in(error.trailing_metadata()))
 
 
 def _noting_faults(requests: Iterable[Any], faults: list[Exception]) -> Iterator[Any]:

@@ -46,7 +46,7 @@ class TranscodingSink : public ByteSink {
   bool IsOpen() const { return reinterpret_cast<intptr_t>(converter_) != -1; }
 
   absl::Status NotInEncoding(size_t offset) const {
-    return InvalidArgument("the text is not valid {} at byte {}; name its encoding with --encoding",
+    return InvalidArgument("the text is not valid {} at byte {}; name its encoding with `encoding`",
                            encoding_, offset + 1);
   }
 

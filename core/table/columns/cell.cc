@@ -20,20 +20,20 @@ absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& c
   if (number && other && number != other &&
       (plan.doubts_point || text.find(',') != std::string::npos)) {
     return InvalidArgument(
-        "{} in column {} may mean {} or {}; say which with --decimal point or --decimal comma",
+        "{} in column {} may mean {} or {}; say which with `decimal=point` or `decimal=comma`",
         Quoted(text), Quoted(column.name), *number, *other);
   }
   if (number) return plan.missing.Includes(*number) ? NAN : *number;
   if (other) {
     return InvalidArgument(
-        "{} in column {} is not a number with a decimal {}; correct it, or pass --decimal {}",
+        "{} in column {} is not a number with a decimal {}; correct it, or use `decimal={}`",
         Quoted(text), Quoted(column.name), has_point ? "point" : "comma",
         has_point ? "comma" : "point");
   }
   return InvalidArgument(
-      "{} in column {} is not a number; correct it, or declare it missing with --missing-value{}",
+      "{} in column {} is not a number; correct it, or declare it missing with `missing_values`{}",
       Quoted(text), Quoted(column.name),
-      column.is_inferred ? ", or read the column as categories with --category" : "");
+      column.is_inferred ? ", or read the column as categories with `category_columns`" : "");
 }
 
 }  // namespace rankbound

@@ -131,8 +131,8 @@ absl::StatusOr<CsvTop> FindCsvTop(const CsvStart& start, const TableOptions& opt
   if (!CountsFromZero(first.cells)) return CsvTop{first_data, false};
   if (first.cells.size() > 3 || first.cells.front().empty()) return CsvTop{first_data, true};
   return InvalidArgument(
-      "the first row, {}, may be data or the columns' numbers; say which with --header no or "
-      "--header yes",
+      "the first row, {}, may be data or the columns' numbers; say which with `header=false` or "
+      "`header=true`",
       QuotedList(first.cells));
 }
 

@@ -135,8 +135,8 @@ class CsvParser : public ByteSink {
         line, InvalidArgument(
                   "the row that starts with {} has {} cell{}, but the table has {} columns; {}",
                   Quoted(cells[0]), cells.size(), cells.size() == 1 ? "" : "s", layout_.width,
-                  is_short ? "complete it, or pass --drop-missing to leave such rows out"
-                           : fmt::format("put cells that hold a {} in quotes, or check --delimiter",
+                  is_short ? "complete it, or use `drop_missing=true` to leave such rows out"
+                           : fmt::format("put cells that hold a {} in quotes, or check `delimiter`",
                                          Quoted({&layout_.delimiter, 1}))));
   }
 

@@ -19,7 +19,7 @@ absl::Status JsonSplitter::ScanBetweenRows(char c) {
   } else if (c != ',' && !IsBlank(c) && !IsLineEnd(c)) {
     return InvalidArgument(
         "line {}: a row of JSON must be an object, such as {{\"label\": 1, \"score\": 0.9}}, but "
-        "here stands {}; if the file is not JSON, pass --input-format csv",
+        "here stands {}; if the file is not JSON, use `format=csv`",
         line_, Quoted({&c, 1}));
   }
   return absl::OkStatus();
@@ -44,7 +44,8 @@ absl::Status JsonSplitter::Scan(std::string_view text, std::vector<JsonRecord>& 
       in_string_ = true;
     } else if ((c == '{' || c == '[') && ++depth_ > limits_.max_json_depth) {
       return ResourceExhausted(
-          "line {}: the JSON is nested more than {} deep; the server's --max-json-depth sets this "
+          "line {}: the JSON is nested more than {} deep; the server's `limits.max_json_depth` "
+          "sets this "
           "limit",
           line_, limits_.max_json_depth);
     } else if ((c == '}' || c == ']') && --depth_ == 0) {

@@ -70,8 +70,9 @@ class TextFormatSink : public ByteSink {
         context_.work.Borrow(32 * std::min<int64_t>(std::ssize(sample.text), 400'000),
                              "the start of the table"));
     if (sample.is_whole && Trim(sample.text).empty()) {
-      return InvalidArgument("the table is empty{}",
-                             sample.first_line > 1 ? " below the lines of --skip-lines" : "");
+      return InvalidArgument(
+          "the table is empty{}",
+          sample.first_line > 1 ? " below the lines that `skip_lines` leaves out" : "");
     }
     if (!options.delimiter && LooksBinary(sample.text)) {
       return InvalidArgument(

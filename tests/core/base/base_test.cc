@@ -62,7 +62,7 @@ TEST(Work, SharesOneBudgetAndReturnsWhatItTook) {
     Work second(nullptr, budget);
     EXPECT_THAT(first.Reserve(60, "rows"), IsOk());
     EXPECT_THAT(second.Reserve(60, "rows"),
-                FailsWith(absl::StatusCode::kResourceExhausted, "--memory-budget"));
+                FailsWith(absl::StatusCode::kResourceExhausted, "`limits.memory_budget`"));
     EXPECT_THAT(second.Borrow(40, "scratch"), IsOk());
     EXPECT_EQ(budget.used(), 60);
   }

@@ -103,9 +103,9 @@ TEST(Labels, UsualPairsNeedNoFlag) {
 
 TEST(Labels, OthersAreListedOrSetAgainstThePositive) {
   EXPECT_THAT(LabelsOf("1\n2"),
-              IsRefused("holds \"1\", \"2\"; name the positive value with --positive"));
-  EXPECT_THAT(LabelsOf("-1\n0\n1"), IsRefused("--positive"));
-  EXPECT_THAT(LabelsOf("good\nbad", {"bda"}), IsRefused("no row has the --positive value \"bda\""));
+              IsRefused("holds \"1\", \"2\"; name the positive value with `positive`"));
+  EXPECT_THAT(LabelsOf("-1\n0\n1"), IsRefused("`positive`"));
+  EXPECT_THAT(LabelsOf("good\nbad", {"bda"}), IsRefused("no row has the label \"bda\""));
   EXPECT_EQ(LabelsOf("good", {"bad", /*positive_may_be_absent=*/true})->negative_count, 1);
   const auto labels = LabelsOf("a\nBad\nc\nbad", {"BAD"});
   EXPECT_THAT(labels->is_positive, testing::ElementsAre(0, 1, 0, 1));

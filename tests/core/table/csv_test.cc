@@ -71,10 +71,11 @@ TEST(Csv, RefusalsNameTheLineTheCauseAndTheFlag) {
            {"label,score\n1,0.9\n0,\"0.2\n1,0.3\n", "line 3: a quote is opened and never closed"},
            {"label,score,n\n1,0.9,\"a\n0,0.1,b\n1,0.3,\"c\"\n",
             "line 2: a quote is opened and not"},
-           {"label,score\n1,\"1,234\"\n0,7\n", "may mean 1234 or 1.234; say which with --decimal"},
+           {"label,score\n1,\"1,234\"\n0,7\n",
+            "may mean 1234 or 1.234; say which with `decimal=point`"},
            {"label;score\n1;1.234\n0;7\n", "may mean 1.234 or 1234"},
            {"label;score\n1;0,5\n0;0,2\n1;0.7\n", "line 4: \"0.7\" in column \"score\" is not a"},
-           {"0,1\n1,0.9\n0,0.1\n", "--header"},
+           {"0,1\n1,0.9\n0,0.1\n", "`header=false`"},
            {"1,0.9,5\n0,0.1,6\n", "no header, so its columns are named 1 to 3"},
            {"a,b\n1,2\n", "--label: the columns are \"a\", \"b\""},
            {"label,prob,logit\n1,2,3\n", "could be the score; choose one with --score"},
@@ -113,7 +114,7 @@ TEST(Csv, DroppedRowsAreCountedAndLeaveNoTrace) {
 TEST(Csv, AStrayWordNeverTurnsNumbersIntoCategoriesUnannounced) {
   const auto stray = Read("x,y\n1,a\n2,b\nabout 3,c\n4,d\n");
   EXPECT_THAT(stray, IsRefused("line 4: \"about 3\" in column \"x\""));
-  EXPECT_THAT(stray, IsRefused("--category"));
+  EXPECT_THAT(stray, IsRefused("`category_columns`"));
   EXPECT_THAT(Read("x,y\n1,5\nlow,6\nhigh,7\n")->warnings, ElementsAre(HasSubstr("mixes numbers")));
   EXPECT_THAT(Read("x,y\n1 kg,5\n2 kg,6\n")->warnings, ElementsAre(HasSubstr("carry a unit")));
   EXPECT_THAT(Read("x,y\nRome,5\nrome,6\n")->warnings, ElementsAre(HasSubstr("holds both")));

@@ -17,7 +17,7 @@ TEST(Encodings, Utf16IsRecognisedWithOrWithoutItsMark) {
 TEST(Encodings, OneWordIsOneCategoryHoweverItIsStored) {
   EXPECT_EQ(Show(Read("caf\xE9,price\nZ\xFCrich,\x80 5\nZ\u00FCrich,6\nZu\u0308rich,7\n")),
             "caf\u00E9=['Z\u00FCrich' 'Z\u00FCrich' 'Z\u00FCrich'] price=[5 6 7]");
-  EXPECT_THAT(Read("a\n\xE9x\n", {.encoding = TextEncoding::kUtf8}), IsRefused("--encoding"));
+  EXPECT_THAT(Read("a\n\xE9x\n", {.encoding = TextEncoding::kUtf8}), IsRefused("`encoding`"));
 }
 
 TEST(Compression, MembersMayBeConcatenated) {
@@ -129,7 +129,7 @@ TEST(Npy, WhatCannotBeReadIsRefused) {
   EXPECT_THAT(Read(Npy("'>f8'", "(1,)", "")), IsRefused("type \">f8\""));
   EXPECT_THAT(Read(Npy("'|u1'", "(1, 1, 1)", "1")), IsRefused("one or two dimensions"));
   EXPECT_THAT(Read(Npy("'|u1'", "(1, 99999999999)", "")),
-              FailsWith(absl::StatusCode::kResourceExhausted, "--max-columns"));
+              FailsWith(absl::StatusCode::kResourceExhausted, "`limits.max_columns`"));
 }
 
 std::string Workbook(const std::string& rows, const std::string& prologue = "") {

@@ -21,20 +21,20 @@ TEST(TableLimits, EachAdmitsItsValueAndNamesItsFlagBeyond) {
     std::string text;
   };
   for (const auto& [limit, needed, flag, text] : std::vector<Case>{
-           {&TableLimits::max_table_bytes, 202, "--max-table-bytes",
+           {&TableLimits::max_table_bytes, 202, "`limits.max_table_bytes`",
             Gzip("x\n" + Repeated("1\n", 100))},
-           {&TableLimits::max_rows, 2, "--max-rows", "x\n1\n2\n"},
-           {&TableLimits::max_rows, 2, "--max-rows", "{\"x\":1}{\"x\":1}"},
-           {&TableLimits::max_rows, 2, "--max-rows", "1 1:1\n0 1:1\n"},
-           {&TableLimits::max_columns, 3, "--max-columns", "x,y,z\n1,2,3\n"},
-           {&TableLimits::max_columns, 3, "--max-columns", "x\ty\tz\n1\t2\t3\n"},
-           {&TableLimits::max_columns, 3, "--max-columns", "{\"x\":1,\"y\":[1,2]}"},
-           {&TableLimits::max_columns, 3, "--max-columns", "1 1:1 4000000000:1\n"},
-           {&TableLimits::max_cell_bytes, 5, "--max-cell-bytes", "x\n\"ab\"\"de\"\n"},
-           {&TableLimits::max_cell_bytes, 5, "--max-cell-bytes", "x;y;z;w\n1;2;3;abcde\n"},
-           {&TableLimits::max_cell_bytes, 5, "--max-cell-bytes", "{\"x\":\"abcde\"}"},
+           {&TableLimits::max_rows, 2, "`limits.max_rows`", "x\n1\n2\n"},
+           {&TableLimits::max_rows, 2, "`limits.max_rows`", "{\"x\":1}{\"x\":1}"},
+           {&TableLimits::max_rows, 2, "`limits.max_rows`", "1 1:1\n0 1:1\n"},
+           {&TableLimits::max_columns, 3, "`limits.max_columns`", "x,y,z\n1,2,3\n"},
+           {&TableLimits::max_columns, 3, "`limits.max_columns`", "x\ty\tz\n1\t2\t3\n"},
+           {&TableLimits::max_columns, 3, "`limits.max_columns`", "{\"x\":1,\"y\":[1,2]}"},
+           {&TableLimits::max_columns, 3, "`limits.max_columns`", "1 1:1 4000000000:1\n"},
+           {&TableLimits::max_cell_bytes, 5, "`limits.max_cell_bytes`", "x\n\"ab\"\"de\"\n"},
+           {&TableLimits::max_cell_bytes, 5, "`limits.max_cell_bytes`", "x;y;z;w\n1;2;3;abcde\n"},
+           {&TableLimits::max_cell_bytes, 5, "`limits.max_cell_bytes`", "{\"x\":\"abcde\"}"},
            {&TableLimits::max_categories, 2, "--max-categories", "x\na\nb\na\n"},
-           {&TableLimits::max_json_depth, 3, "--max-json-depth", "{\"x\":1,\"y\":[[2]]}"},
+           {&TableLimits::max_json_depth, 3, "`limits.max_json_depth`", "{\"x\":1,\"y\":[[2]]}"},
        }) {
     TableLimits limits;
     limits.*limit = needed;
@@ -52,10 +52,10 @@ TEST(TableLimits, IdsAreNotCategories) {
 
 TEST(TableLimits, AnEndlessRowIsStoppedEarly) {
   for (const auto& [start, filler, flag] : std::vector<std::array<std::string, 3>>{
-           {"\"", "a\n", "--max-cell-bytes"},
-           {"", "aa", "--max-cell-bytes"},
-           {"", "1,", "--max-columns"},
-           {"", "  ", "--max-cell-bytes"},
+           {"\"", "a\n", "`limits.max_cell_bytes`"},
+           {"", "aa", "`limits.max_cell_bytes`"},
+           {"", "1,", "`limits.max_columns`"},
+           {"", "  ", "`limits.max_cell_bytes`"},
        }) {
     Work work;
     TableReader reader({}, {}, work);
@@ -74,7 +74,7 @@ TEST(TableLimits, ColumnsAreChargedUntilTheWorkEnds) {
     ASSERT_THAT(ReadTable("x\n" + Repeated("1\n", 1000), {}, {}, work), IsOk());
     EXPECT_NEAR(budget.used(), 8000, 100);
     EXPECT_THAT(ReadTable(Zstd("x\n" + Repeated("1\n", 9'000'000)), {}, {}, work),
-                IsPastLimit("--memory-budget"));
+                IsPastLimit("`limits.memory_budget`"));
   }
   EXPECT_EQ(budget.used(), 0);
 }

@@ -119,7 +119,7 @@ TEST(TrainTest, StopsWhenCancelledOrOutOfBudgetAndReturnsItsMemory) {
                   FailsWith(absl::StatusCode::kCancelled, "stop"));
       Work starved(nullptr, tight);
       EXPECT_THAT(Train(examples, settings, {}, nullptr, starved),
-                  FailsWith(absl::StatusCode::kResourceExhausted, "--memory-budget"));
+                  FailsWith(absl::StatusCode::kResourceExhausted, "`limits.memory_budget`"));
     }
     EXPECT_LT(checks, 30);
     EXPECT_EQ(ample.used() + tight.used(), 0);
