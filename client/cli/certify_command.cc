@@ -1,8 +1,5 @@
-#include <fmt/core.h>
-
 #include <optional>
 
-#include "client/cli/certificate_output.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
 #include "client/cli/named_inputs.h"
@@ -12,29 +9,12 @@
 namespace rankbound::cli {
 namespace {
 
-constexpr int kMostScorersShown = 10;
-
 struct CertifyArguments {
   std::string model;
   std::string file;
   std::string out;
   v1::CertifyRequest request;
 };
-
-void PrintScorers(const v1::CertifyResponse& response) {
-  if (response.scorers().empty()) return;
-  std::vector<std::vector<std::string>> rows = {{"SCORER", "AUC", "AT LEAST"}};
-  for (int index = 0; index < std::min(response.scorers_size(), kMostScorersShown); ++index) {
-    const v1::CertifiedScorer& scorer = response.scorers(index);
-    rows.push_back(
-        {scorer.has_threshold() ? fmt::format("{} {} {}", scorer.column(),
-                                              scorer.rising() ? ">" : "<=", scorer.threshold())
-                                : scorer.column(),
-         fmt::format("{:.4f}", scorer.auc()), FormatLowerBound(scorer.auc_lower_bound())});
-  }
-  PrintLine("\nThese bounds all hold at once");
-  PrintTable(rows, "  ");
-}
 
 ExitStatus Certify(CertifyArguments& arguments, Session& session) {
   v1::CertifyRequest& request = arguments.request;
@@ -59,12 +39,10 @@ ExitStatus Certify(CertifyArguments& arguments, Session& session) {
   const client::ModelClient client(session.connection());
   const v1::CertifyResponse response = OrFail(client.Certify(request));
   if (!arguments.out.empty()) WriteFile(arguments.out, OrFail(client.Export(request.name())));
-  WarnAll(response.warnings());
+  session.WarnOf(response);
   if (arguments.out == "-" || session.PrintJson(response)) return ExitStatus::kDone;
   PrintLine(response.summary());
-  PrintScorers(response);
-  PrintCertificate(response.certificate());
-  PrintTrainingBounds(response.certificate(), response.training_bounds());
+  Print(response.details());
   return ExitStatus::kDone;
 }
 

@@ -5,13 +5,13 @@
 
 #include <CLI/CLI.hpp>
 
+#include "client/cli/flag_names.h"
 #include "client/cli/session.h"
 #include "proto/text/field_parser.h"
 
 namespace rankbound::cli {
 namespace {
 
-std::string FlagOf(const std::string& usage) { return usage.substr(0, usage.find(' ')); }
 std::string ValueNameOf(const std::string& usage) { return usage.substr(usage.find(' ') + 1); }
 
 CLI::Option* AddParsedOption(CLI::App& app, const std::string& usage,
@@ -56,6 +56,9 @@ void AddSessionFlags(CLI::App& app, Session::Flags& flags) {
 struct Command::Program {
   Session::Flags flags;
   Action chosen;
+  const CLI::App* chosen_command = nullptr;
+  std::map<const CLI::App*, FlagNames> names_by_command;
+  FlagNames names_of_any_command;
   std::vector<std::shared_ptr<void>> states;
 };
 
@@ -78,8 +81,15 @@ ExitStatus Command::Main(int argc, char** argv, const std::function<void(Command
     fmt::print(stderr, "{}", app.help());
     return ExitStatus::kBadInput;
   }
-  Session session(program.flags);
-  return program.chosen(session);
+  // A message may speak of another command's flag, as when a push finds a monitor too small.
+  FlagNames& names = program.names_by_command[program.chosen_command];
+  names.FillFrom(program.names_of_any_command);
+  Session session(program.flags, names);
+  try {
+    return program.chosen(session);
+  } catch (const Failure& failure) {
+    throw Failure{absl::Status(failure.status.code(), names.Spell(failure.status))};
+  }
 }
 
 Command Command::Subcommand(const std::string& name, const std::string& help) {
@@ -118,6 +128,7 @@ void Command::Field(const std::string& usage, google::protobuf::Message& message
                     const std::string& path, const std::string& help) {
   const auto* field = FieldAtPath(message, path);
   if (field == nullptr) throw Failure{absl::InternalError(usage + " has no field " + path)};
+  NameField(std::string(field->name()), usage);
   const auto parse = [&message, path](const std::string& text) {
     return ParseFieldAtPath(message, path, text);
   };
@@ -130,13 +141,21 @@ void Command::Field(const std::string& usage, google::protobuf::Message& message
   }
 }
 
+void Command::NameField(const std::string& field, const std::string& usage) {
+  program_->names_by_command[app_].Add(field, usage);
+  program_->names_of_any_command.Add(field, usage);
+}
+
 void Command::Flag(const std::string& flag, bool& value, const std::string& help) {
   app_->add_flag(flag, value, help);
 }
 
 void Command::Run(Action action) {
   AddSessionFlags(*app_, program_->flags);
-  app_->callback([program = program_, action = std::move(action)] { program->chosen = action; });
+  app_->callback([program = program_, app = app_, action = std::move(action)] {
+    program->chosen = action;
+    program->chosen_command = app;
+  });
 }
 
 }  // namespace rankbound::cli

@@ -50,6 +50,8 @@ class Command {
   // describes. With no value in `usage`, it sets a bool.
   void Field(const std::string& usage, google::protobuf::Message& message, const std::string& path,
              const std::string& help);
+  // Has errors and warnings call a request field by this flag. Field() does so by itself.
+  void NameField(const std::string& field, const std::string& usage);
   void Flag(const std::string& flag, bool& value, const std::string& help);
 
   // What the command does. Also gives it --json and the flags that choose a server.

@@ -13,24 +13,32 @@ namespace {
 
 using client::DatasetClient;
 
+void AddRow(std::initializer_list<std::string> cells, v1::TextTable& table) {
+  table.add_rows()->mutable_cells()->Add(cells.begin(), cells.end());
+}
+
 void PrintDataset(const v1::Dataset& dataset, const Session& session) {
   if (session.PrintJson(dataset)) return;
-  PrintTable({{"name", dataset.name()},
-              {"rows", std::to_string(dataset.row_count())},
-              {"columns", fmt::to_string(fmt::join(dataset.columns(), ", "))},
-              {"bytes", std::to_string(dataset.size_bytes())},
-              {"digest", dataset.digest()},
-              {"created", FormatTime(dataset.create_time())}});
+  v1::TextTable table;
+  AddRow({"name", dataset.name()}, table);
+  AddRow({"rows", std::to_string(dataset.row_count())}, table);
+  AddRow({"columns", fmt::to_string(fmt::join(dataset.columns(), ", "))}, table);
+  AddRow({"bytes", std::to_string(dataset.size_bytes())}, table);
+  AddRow({"digest", dataset.digest()}, table);
+  AddRow({"created", TimeAsText(dataset.create_time())}, table);
+  PrintTable(table);
 }
 
 void PrintDatasets(const v1::ListDatasetsResponse& list) {
-  std::vector<std::vector<std::string>> rows = {{"NAME", "ROWS", "COLUMNS", "BYTES", "CREATED"}};
+  v1::TextTable table;
+  AddRow({"Name", "Rows", "Columns", "Bytes", "Created (UTC)"}, table);
   for (const v1::Dataset& dataset : list.datasets()) {
-    rows.push_back({dataset.name(), std::to_string(dataset.row_count()),
-                    std::to_string(dataset.column_count()), std::to_string(dataset.size_bytes()),
-                    FormatTime(dataset.create_time())});
+    AddRow({dataset.name(), std::to_string(dataset.row_count()),
+            std::to_string(dataset.column_count()), std::to_string(dataset.size_bytes()),
+            TimeAsText(dataset.create_time())},
+           table);
   }
-  PrintTable(rows);
+  PrintTable(table);
 }
 
 void AddUploadCommand(Command& group) {

@@ -1,4 +1,3 @@
-#include "client/cli/certificate_output.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
 #include "client/cli/named_inputs.h"
@@ -10,27 +9,9 @@ namespace {
 
 using client::ModelClient;
 
-bool IsCertified(const v1::Model& model) {
-  return model.certificate().model_digest() == model.digest();
-}
-
 void PrintModel(const v1::Model& model, bool stored, const Session& session) {
   if (session.PrintJson(model)) return;
-  PrintTable({{stored ? model.name() + ": " + model.summary() : model.summary()}});
-  if (!IsCertified(model)) return;
-  PrintCertificate(model.certificate());
-  PrintTrainingBounds(model.certificate(), model.training_bounds());
-}
-
-void PrintModels(const v1::ListModelsResponse& list) {
-  std::vector<std::vector<std::string>> rows = {{"NAME", "AUC AT LEAST", "CREATED", "DESCRIPTION"}};
-  for (const v1::Model& model : list.models()) {
-    rows.push_back(
-        {model.name(),
-         IsCertified(model) ? FormatLowerBound(model.certificate().auc_lower_bound()) : "",
-         FormatTime(model.create_time()), model.description()});
-  }
-  PrintTable(rows);
+  PrintView(stored ? model.name() + ": " + model.summary() : model.summary(), model);
 }
 
 void AddShowModelCommand(Command& group) {
@@ -74,7 +55,8 @@ void AddExportModelCommand(Command& group) {
 
 void AddModelCommands(Command program) {
   Command group = program.Subcommand("model", "Look at models, and manage those a server stores");
-  AddListCommand<ModelClient>(group, "List the models", PrintModels);
+  AddListCommand<ModelClient>(group, "List the models",
+                              [](const auto& list) { PrintOverviews(list.models()); });
   AddShowModelCommand(group);
   AddImportModelCommand(group);
   AddExportModelCommand(group);

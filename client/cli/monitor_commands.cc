@@ -2,7 +2,6 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
-#include "client/cli/monitor_output.h"
 #include "client/cli/output.h"
 #include "client/cli/resource_commands.h"
 #include "client/cli/table_flags.h"
@@ -55,8 +54,10 @@ void AddMonitorPush(Command command) {
   command.Run([&](Session& session) {
     const MonitorClient client(session.remote_connection());
     const auto response = OrFail(client.Append(request, *OpenInput(path)));
-    WarnAll(response.warnings());
-    if (!session.PrintJson(response)) PrintAppended(response);
+    session.WarnOf(response);
+    if (session.PrintJson(response)) return ExitStatus::kDone;
+    PrintLine(response.summary());
+    PrintLine(response.monitor().summary());
     return ExitStatus::kDone;
   });
 }
@@ -72,7 +73,9 @@ void AddMonitorShow(Command command) {
     recent.set_name(name);
     recent.set_newest_first(true);
     recent.set_page_size(10);
-    PrintMonitor(monitor, OrFail(client.ListReadings(recent)));
+    const v1::TextTable windows = OrFail(client.ListReadings(recent)).table();
+    PrintView(monitor.summary(), monitor);
+    if (!windows.rows().empty()) Print("\nThe latest windows\n" + TableAsText(windows, "  "));
     return ExitStatus::kDone;
   });
 }
@@ -85,14 +88,22 @@ void AddMonitorReadings(Command command) {
   command.Field("--end-time TIME", request, "end_time", "Likewise");
   command.Run([&](Session& session) {
     const MonitorClient client(session.remote_connection());
+    constexpr int kMostReadingsInATable = 1000;
+    if (!session.json()) request.set_page_size(kMostReadingsInATable);
     v1::ListReadingsResponse all = OrFail(client.ListReadings(request));
     while (!all.next_page_token().empty()) {
       request.set_page_token(all.next_page_token());
       const v1::ListReadingsResponse page = OrFail(client.ListReadings(request));
       all.mutable_readings()->MergeFrom(page.readings());
+      all.mutable_table()->mutable_rows()->MergeFrom(page.table().rows());
       all.set_next_page_token(page.next_page_token());
     }
-    if (!session.PrintJson(all)) PrintReadings(all);
+    // In JSON the table would only repeat the readings, and only those of the shorter pages.
+    const v1::TextTable table = std::move(*all.mutable_table());
+    all.clear_table();
+    if (session.PrintJson(all)) return ExitStatus::kDone;
+    CheckServerWroteWords(!table.headings().empty());
+    PrintTable(table);
     return ExitStatus::kDone;
   });
 }
@@ -127,7 +138,8 @@ void AddMonitorCommands(Command program) {
           return absl::OkStatus();
         }));
       });
-  AddListCommand<MonitorClient>(group, "List the monitors", PrintMonitors);
+  AddListCommand<MonitorClient>(group, "List the monitors",
+                                [](const auto& list) { PrintOverviews(list.monitors()); });
   AddDeleteCommand<MonitorClient>(group, "Remove a monitor with its rows and readings");
 }
 

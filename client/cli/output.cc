@@ -1,13 +1,9 @@
 #include "client/cli/output.h"
 
-#include <fmt/format.h>
-#include <google/protobuf/timestamp.pb.h>
+#include <fmt/core.h>
 
-#include <algorithm>
 #include <cstring>
 
-#include "absl/strings/ascii.h"
-#include "absl/time/time.h"
 #include "client/cli/failure.h"
 
 namespace rankbound::cli {
@@ -20,33 +16,15 @@ void Print(std::string_view text) {
 
 void PrintLine(std::string_view line) { Print(fmt::format("{}\n", line)); }
 
-void PrintTable(const std::vector<std::vector<std::string>>& rows, std::string_view indent) {
-  const auto characters = [](const std::string& cell) -> size_t {
-    return std::count_if(cell.begin(), cell.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-  };
-  std::vector<size_t> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::max(widths[column], characters(row[column]));
-    }
-  }
-  for (const auto& row : rows) {
-    std::string line(indent);
-    for (size_t column = 0; column < row.size(); ++column) {
-      line.append(row[column]).append(widths[column] - characters(row[column]) + 2, ' ');
-    }
-    std::replace_if(line.begin(), line.end(), absl::ascii_iscntrl, ' ');
-    absl::StripTrailingAsciiWhitespace(&line);
-    PrintLine(line);
-  }
+void PrintTable(const v1::TextTable& table) { Print(TableAsText(table)); }
+
+void CheckServerWroteWords(bool did) {
+  if (did) return;
+  throw Failure{
+      absl::FailedPreconditionError("the server is of an earlier release, which does not lay this "
+                                    "out as text; upgrade it, or add --json")};
 }
 
 void Warn(std::string_view warning) { fmt::print(stderr, "warning: {}\n", warning); }
-
-std::string FormatTime(const google::protobuf::Timestamp& time) {
-  return absl::FormatTime("%Y-%m-%d %H:%M:%S", absl::FromUnixSeconds(time.seconds()),
-                          absl::UTCTimeZone());
-}
 
 }  // namespace rankbound::cli

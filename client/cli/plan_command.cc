@@ -21,8 +21,7 @@ void AddPlanCommand(Command program) {
         OrFail(client::EvaluationClient(session.connection()).PlanSampleSize(request));
     if (session.PrintJson(plan)) return ExitStatus::kDone;
     PrintLine(plan.summary());
-    PrintLine("\nThe forecast assumes:");
-    for (const std::string& assumption : plan.assumptions()) PrintLine("  " + assumption);
+    Print(plan.details());
     return ExitStatus::kDone;
   });
 }

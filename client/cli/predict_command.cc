@@ -25,7 +25,7 @@ ExitStatus Predict(PredictArguments& arguments, Session& session) {
   const auto receive = [&](const v1::PredictResponse& piece) {
     // An exception must not cross the client library, whose writer thread is running.
     try {
-      WarnAll(piece.warnings());
+      session.WarnOf(piece);
       for (const std::string& text : piece.csv()) Print(text);
     } catch (const Failure& failure) {
       return failure.status;

@@ -1,34 +1,18 @@
-#include <fmt/core.h>
-
-#include "client/cli/certificate_output.h"
 #include "client/cli/commands.h"
 #include "client/cli/output.h"
 #include "client/cli/resource_commands.h"
 #include "client/cli/run_output.h"
+#include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
 
 namespace rankbound::cli {
-namespace {
 
 using client::TrainingClient;
 
-void PrintRuns(const v1::ListRunsResponse& list) {
-  std::vector<std::vector<std::string>> rows = {
-      {"NAME", "STATE", "DONE", "AUC AT LEAST", "MODEL", "CREATED"}};
-  for (const v1::Run& run : list.runs()) {
-    rows.push_back(
-        {run.name(), StateInWords(run), fmt::format("{:.0f}%", 100 * run.progress()),
-         run.has_certificate() ? FormatLowerBound(run.certificate().auc_lower_bound()) : "",
-         run.model(), FormatTime(run.create_time())});
-  }
-  PrintTable(rows);
-}
-
-}  // namespace
-
 void AddRunCommands(Command program) {
   Command group = program.Subcommand("run", "Follow and manage a server's training runs");
-  AddListCommand<TrainingClient>(group, "List the runs", PrintRuns);
+  AddListCommand<TrainingClient>(group, "List the runs",
+                                 [](const auto& list) { PrintOverviews(list.runs()); });
   AddNamedCommand<TrainingClient>(
       group, "show", "Describe a run as it stands",
       [](const TrainingClient& client, const std::string& name, const Session& session) {
@@ -38,7 +22,7 @@ void AddRunCommands(Command program) {
       group, "watch", "Wait for a run, and print its result",
       [](const TrainingClient&, const std::string& name, Session& session) {
         const v1::Run run = FollowRun(name, session);
-        CheckRunSucceeded(run);
+        OrFail(client::StatusOf(run));
         PrintRun(run, session);
       });
   AddNamedCommand<TrainingClient>(

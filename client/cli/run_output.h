@@ -11,14 +11,8 @@ namespace rankbound::cli {
 // Waits for a run to end, with a progress bar if standard error is a terminal.
 v1::Run FollowRun(const std::string& name, Session& session);
 
-// Throws the Failure of a run that ended without a model.
-void CheckRunSucceeded(const v1::Run& run);
-
 // As JSON or in words; warnings go to standard error.
 void PrintRun(const v1::Run& run, const Session& session);
-
-// Such as "running".
-std::string StateInWords(const v1::Run& run);
 
 }  // namespace rankbound::cli
 

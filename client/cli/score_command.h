@@ -57,7 +57,7 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
       PrintLine(response.summary());
       Print(response.details());
     }
-    WarnAll(response.warnings());
+    session.WarnOf(response);
     const bool is_held = response.has_gate() && response.verdict() != v1::VERDICT_PASS;
     return is_held ? ExitStatus::kNotPassed : ExitStatus::kDone;
   });

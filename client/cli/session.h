@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "client/cli/flag_names.h"
+#include "client/cli/output.h"
 #include "client/cpp/connection.h"
 
 namespace google::protobuf {
@@ -26,10 +28,11 @@ class Session {
     double timeout_seconds = 0;
   };
 
-  explicit Session(Flags flags) : flags_(std::move(flags)) {}
+  Session(Flags flags, const FlagNames& names) : flags_(std::move(flags)), names_(names) {}
 
   bool json() const { return flags_.json; }
   bool remote() const { return !flags_.server.empty(); }
+  const FlagNames& flag_names() const { return names_; }
 
   // To --server, or else to a service that starts in this process.
   const client::Connection& connection();
@@ -39,8 +42,19 @@ class Session {
   // With --json prints the response and returns true. Otherwise the command prints its own words.
   bool PrintJson(const google::protobuf::Message& response) const;
 
+  // Prints a response's warnings to standard error.
+  template <typename Response>
+  void WarnOf(const Response& response) const {
+    // An earlier release gave no details, and neither do the runs that it stored.
+    if (response.warning_details().empty()) {
+      for (const std::string& warning : response.warnings()) Warn(warning);
+    }
+    for (const v1::Notice& notice : response.warning_details()) Warn(names_.Spell(notice));
+  }
+
  private:
   const Flags flags_;
+  const FlagNames& names_;
   std::optional<client::Connection> connection_;
 };
 

@@ -46,6 +46,8 @@ void AddTableFlags(Command& command, v1::TableOptions& options) {
   command.Option(
       "--encoding NAME", [&options](const std::string& text) { return SetEncoding(text, options); },
       "utf-8, utf-16le, utf-16be or windows-1252");
+  command.NameField("header", "--header yes|no");
+  command.NameField("encoding", "--encoding NAME");
 }
 
 }  // namespace rankbound::cli

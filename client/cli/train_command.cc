@@ -8,6 +8,7 @@
 #include "client/cli/output.h"
 #include "client/cli/run_output.h"
 #include "client/cli/table_flags.h"
+#include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
 
 namespace rankbound::cli {
@@ -58,7 +59,7 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
     const std::jthread canceller =
         session.remote() ? CancelOnInterrupt(client, run.name()) : std::jthread();
     run = FollowRun(run.name(), session);
-    CheckRunSucceeded(run);
+    OrFail(client::StatusOf(run));
   }
   if (!arguments.out.empty()) {
     WriteFile(arguments.out, OrFail(client::ModelClient(session.connection()).Export(run.model())));
@@ -66,7 +67,7 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
   if (request.report()) WriteFile(arguments.report, run.report_html());
   run.clear_report_html();
   if (arguments.out == "-" || arguments.report == "-") {
-    WarnAll(run.warnings());
+    session.WarnOf(run);
   } else {
     PrintRun(run, session);
   }
@@ -115,6 +116,7 @@ void AddTrainCommand(Command program) {
                 "Identical rows are separate observations, so count each of them");
   command.Field("--holdout SHARE", request, "holdout", "0.3 by default; 0 trains on every row");
   command.Option("--holdout-file FILE", arguments.holdout_file, "Certify on these rows instead");
+  command.NameField("holdout_dataset", "--holdout-file FILE");
   command.Field("--pilot SHARE", request, "pilot", "Of the training rows, to shape the kernel");
   command.Field("--confidence C", request, "confidence", "0.95 by default");
   command.Field("--seed N", request, "seed", "1 by default");

@@ -25,7 +25,8 @@ ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
   WarnAll(response.warnings());
   if (!session.PrintJson(response)) {
     PrintLine(response.summary());
-    for (const std::string& difference : response.differences()) PrintTable({{difference}}, "  ");
+    for (const std::string& difference : response.differences())
+      PrintLine("  " + OnOneLine(difference));
   }
   return response.verified() ? ExitStatus::kDone : ExitStatus::kNotPassed;
 }

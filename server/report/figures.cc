@@ -59,11 +59,6 @@ void AddSegmentSection(const SegmentList& segments, const std::string& quantity,
   }
 }
 
-std::string ClassCountsText(int64_t positives, int64_t negatives) {
-  return fmt::format("{} positive and {} negative rows", WithCommas(positives),
-                     WithCommas(negatives));
-}
-
 void AddInputSection(const v1::InputSummary& input, int64_t positives, int64_t negatives,
                      Page& page) {
   const auto unless_zero = [](int64_t count) { return count > 0 ? WithCommas(count) : ""; };
@@ -88,10 +83,10 @@ RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve) {
   return {name, points_of(curve.points()), {points_of(curve.lower()), points_of(curve.upper())}};
 }
 
-Tone ToneOf(v1::Verdict verdict) {
-  if (verdict == v1::VERDICT_UNSPECIFIED) return Tone::kNeutral;
-  if (verdict == v1::VERDICT_INCONCLUSIVE) return Tone::kUnsure;
-  return verdict == v1::VERDICT_PASS ? Tone::kGood : Tone::kBad;
+v1::Tone ToneOf(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_UNSPECIFIED) return v1::TONE_UNSPECIFIED;
+  if (verdict == v1::VERDICT_INCONCLUSIVE) return v1::TONE_UNSURE;
+  return verdict == v1::VERDICT_PASS ? v1::TONE_GOOD : v1::TONE_BAD;
 }
 
 }  // namespace rankbound::server

@@ -7,6 +7,7 @@
 #include "core/base/rounding.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/report/page.h"
+#include "server/report/phrases.h"
 
 // Parts that the texts and pages about scores share. `AnyBound` is a Bound or a PairedTest.
 namespace rankbound::server {
@@ -29,7 +30,7 @@ int DecimalsOf(const Response& response) {
 template <typename AnyBound>
 std::string RangeText(const AnyBound& bound, int decimals) {
   if (bound.method().empty()) return "";
-  return RoundedDown(bound.lower(), decimals) + " to " + RoundedUp(bound.upper(), decimals);
+  return RangeText(Interval{bound.lower(), bound.upper()}, decimals);
 }
 
 // Intervals for one quantity, as a table and as a plot.
@@ -66,18 +67,11 @@ Page::Rows SegmentTable(const SegmentList& segments, const std::string& quantity
 void AddSegmentSection(const SegmentList& segments, const std::string& quantity, int decimals,
                        std::optional<double> reference, Page& page);
 
-// Such as "1,813 positive and 2,788 negative rows".
-std::string ClassCountsText(int64_t positives, int64_t negatives);
 void AddInputSection(const v1::InputSummary& input, int64_t positives, int64_t negatives,
                      Page& page);
 
 RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve);
-Tone ToneOf(v1::Verdict verdict);
-
-template <typename Repeated>
-std::vector<std::string> Sentences(const Repeated& texts) {
-  return {texts.begin(), texts.end()};
-}
+v1::Tone ToneOf(v1::Verdict verdict);
 
 }  // namespace rankbound::server
 

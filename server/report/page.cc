@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "server/report/escape.h"
-#include "server/report/text_layout.h"
 
 namespace rankbound::server {
 namespace {
@@ -71,7 +70,7 @@ Page::Page(std::string_view title)
 )",
                         EscapeHtml(title), kPageStyle)) {}
 
-void Page::Lead(std::string_view text, Tone tone) {
+void Page::Lead(std::string_view text, v1::Tone tone) {
   constexpr std::string_view kClasses[] = {"lead", "lead good", "lead bad", "lead unsure"};
   html_ +=
       fmt::format("<p class=\"{}\">{}</p>\n", kClasses[static_cast<int>(tone)], EscapeHtml(text));
@@ -89,25 +88,26 @@ void Page::List(std::string_view heading, const std::vector<std::string>& items)
   html_ += "</ul>\n";
 }
 
-void Page::Table(const Rows& all_rows) {
-  if (all_rows.empty()) return;
-  const Rows rows = WithoutEmptyColumns(all_rows);
-  html_ += "<table>\n";
-  for (const std::vector<std::string>& row : rows) {
-    const bool is_header = &row == &rows.front();
-    html_ += is_header ? "<thead><tr>" : "<tr>";
-    for (const std::string& cell : row) html_ += is_header ? Element("th", cell) : Cell(cell);
-    html_ += is_header ? "</tr></thead>\n" : "</tr>\n";
-  }
-  html_ += "</table>\n";
-}
+void Page::Table(const Rows& rows) { Add(HeadedTable(WithoutEmptyColumns(rows))); }
 
-void Page::Facts(const Rows& rows) {
+void Page::Facts(const Rows& rows) { Add(FactTable(rows)); }
+
+void Page::Add(const v1::TextTable& table) {
+  if (table.rows().empty()) return;
+  const bool has_header = !table.headings().empty();
   html_ += "<table>\n";
-  for (const std::vector<std::string>& row : rows) {
-    if (row.back().empty()) continue;
-    html_ += fmt::format("<tr><th scope=\"row\">{}</th>{}</tr>\n", EscapeHtml(row.front()),
-                         Element("td", row.back()));
+  if (has_header) {
+    html_ += "<thead><tr>";
+    for (const std::string& heading : table.headings()) html_ += Element("th", heading);
+    html_ += "</tr></thead>\n";
+  }
+  for (const v1::TextRow& row : table.rows()) {
+    html_ += "<tr>";
+    for (const std::string& cell : row.cells()) {
+      const bool names_the_row = !has_header && &cell == &row.cells(0);
+      html_ += names_the_row ? "<th scope=\"row\">" + EscapeHtml(cell) + "</th>" : Cell(cell);
+    }
+    html_ += "</tr>\n";
   }
   html_ += "</table>\n";
 }

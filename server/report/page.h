@@ -6,21 +6,20 @@
 #include <vector>
 
 #include "server/report/plots.h"
+#include "server/report/text_layout.h"
 
 namespace rankbound::server {
-
-enum class Tone { kNeutral, kGood, kBad, kUnsure };
 
 // Builds one self-contained HTML page, for the screen and for print. Every argument is plain text,
 // and stays text. The page has no script and loads nothing.
 class Page {
  public:
-  using Rows = std::vector<std::vector<std::string>>;
+  using Rows = TextRows;
 
   explicit Page(std::string_view title);
 
   // The answer, in a box.
-  void Lead(std::string_view text, Tone tone = Tone::kNeutral);
+  void Lead(std::string_view text, v1::Tone tone = v1::TONE_UNSPECIFIED);
   void Heading(std::string_view text);
   void Paragraph(std::string_view text);
   // A heading and its bullets, or nothing if there are none.
@@ -35,6 +34,8 @@ class Page {
   std::string Finish() &&;
 
  private:
+  void Add(const v1::TextTable& table);
+
   std::string html_;
 };
 

@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace rankbound::server {
-namespace {
-
-size_t CharacterCount(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-}  // namespace
 
 TextRows WithoutEmptyColumns(TextRows rows) {
   if (rows.size() < 2) return rows;
@@ -25,33 +18,33 @@ TextRows WithoutEmptyColumns(TextRows rows) {
   return rows;
 }
 
-std::string OnOneLine(std::string_view text) {
-  std::string line(text);
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
-  return line;
+v1::TextTable HeadedTable(const TextRows& rows) {
+  v1::TextTable table;
+  for (const std::vector<std::string>& row : rows) {
+    auto* cells =
+        &row == &rows.front() ? table.mutable_headings() : table.add_rows()->mutable_cells();
+    cells->Add(row.begin(), row.end());
+  }
+  return table;
 }
 
-std::string TextTable(const TextRows& all_rows) {
-  if (all_rows.empty()) return "";
-  constexpr size_t kWidestColumn = 60;
-  const TextRows rows = WithoutEmptyColumns(all_rows);
-  std::vector<size_t> widths(rows.front().size());
+v1::TextTable FactTable(const TextRows& rows) {
+  v1::TextTable table;
   for (const std::vector<std::string>& row : rows) {
-    for (size_t column = 0; column < row.size(); ++column) {
-      widths[column] = std::clamp(CharacterCount(row[column]), widths[column], kWidestColumn);
-    }
+    if (!row.back().empty()) table.add_rows()->mutable_cells()->Add(row.begin(), row.end());
   }
-  std::string text = "\n";
-  for (const std::vector<std::string>& row : rows) {
-    std::string line;
-    for (size_t column = 0; column < row.size(); ++column) {
-      line += "  " + OnOneLine(row[column]);
-      line.append(widths[column] - std::min(widths[column], CharacterCount(row[column])), ' ');
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
-  return text;
+  return table;
+}
+
+v1::Section& AddSection(std::string heading, v1::TextTable table, Sections& sections) {
+  v1::Section& section = *sections.Add();
+  section.set_heading(std::move(heading));
+  if (!table.rows().empty()) *section.mutable_table() = std::move(table);
+  return section;
+}
+
+std::string TextTable(const TextRows& rows) {
+  return rows.empty() ? "" : "\n" + TableAsText(HeadedTable(WithoutEmptyColumns(rows)), "  ");
 }
 
 std::string TextRemarks(const std::vector<std::string>& notes,

@@ -2,15 +2,27 @@
 
 #include "proto/text/json_writer.h"
 #include "server/app/model/model_store.h"
+#include "server/report/model_report.h"
 
 namespace rankbound::server {
+namespace {
+
+// The words are written as a model is sent, so that a stored one follows this release's wording.
+absl::StatusOr<v1::Model> WithWords(absl::StatusOr<v1::Model> model) {
+  if (!model.ok()) return model;
+  model->set_summary(SummaryOf(*model));
+  *model->mutable_view() = ViewOf(*model);
+  return model;
+}
+
+}  // namespace
 
 Models::Models(const Backend& backend) : backend_(backend) {}
 
 Models::~Models() = default;
 
 absl::StatusOr<v1::Model> Models::Get(const v1::GetModelRequest& request) {
-  return ModelStore(backend_).Get(request.name());
+  return WithWords(ModelStore(backend_).Get(request.name()));
 }
 
 absl::StatusOr<v1::ListModelsResponse> Models::List(const v1::ListModelsRequest& request) {
@@ -19,6 +31,8 @@ absl::StatusOr<v1::ListModelsResponse> Models::List(const v1::ListModelsRequest&
                       ModelStore(backend_).List(request.page_size(), request.page_token(),
                                                 *response.mutable_models()));
   for (v1::Model& model : *response.mutable_models()) {
+    model.set_summary(SummaryOf(model));
+    *model.mutable_view() = BriefViewOf(model);
     if (!model.certificate().has_holdout_rows()) continue;
     model.mutable_certificate()->mutable_holdout_rows()->clear_lines();
   }
@@ -34,7 +48,7 @@ absl::StatusOr<v1::Model> Models::Import(RequestStream<v1::ImportModelRequest>& 
   const ModelStore store(backend_);
   const v1::ImportModelRequest& first = requests.first();
   RB_ASSIGN_OR_RETURN(const auto earlier, store.FindByRequestId(first.request_id()));
-  if (earlier.has_value()) return *earlier;
+  if (earlier.has_value()) return WithWords(*earlier);
   const std::string id = first.model_id().empty() ? FreshId() : first.model_id();
   RB_RETURN_IF_ERROR(store.Name(id).status());
   std::string json;
@@ -52,7 +66,7 @@ absl::StatusOr<v1::Model> Models::Import(RequestStream<v1::ImportModelRequest>& 
   model.set_certificate_imported(model.has_certificate());
   model.set_summary(SummaryOf(model));
   RB_RETURN_IF_ERROR(work.Check());
-  return store.Create(model, first.request_id(), &content);
+  return WithWords(store.Create(model, first.request_id(), &content));
 }
 
 absl::Status Models::Export(const v1::ExportModelRequest& request,

@@ -8,7 +8,7 @@
 
 namespace rankbound::server {
 
-// Adds the summary, and what the interval and the alarm promise and assume.
+// Adds the summary, the view, and what the interval and the alarm promise and assume.
 void ExplainMonitor(const MonitorRules& rules, v1::Monitor& monitor);
 
 void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& response);

@@ -12,6 +12,8 @@
 #include "server/app/training/settings_message.h"
 #include "server/app/training/training_job.h"
 #include "server/jobs/job_runner.h"
+#include "server/report/notices.h"
+#include "server/report/run_report.h"
 
 namespace rankbound::server {
 namespace {
@@ -36,6 +38,14 @@ absl::StatusOr<std::string> CheckDatasets(const v1::CreateRunRequest& request,
   return dataset.name();
 }
 
+// The words are written as a run is sent, so that a stored one follows this release's wording.
+absl::StatusOr<v1::Run> WithWords(absl::StatusOr<v1::Run> run) {
+  if (!run.ok()) return run;
+  run->set_summary(SummaryOf(*run));
+  *run->mutable_view() = ViewOf(*run);
+  return run;
+}
+
 }  // namespace
 
 absl::Status Runs::Recover() {
@@ -49,7 +59,7 @@ absl::Status Runs::Recover() {
 
 absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest& request) {
   RB_ASSIGN_OR_RETURN(const auto earlier, runs_.FindByRequestId(request.request_id()));
-  if (earlier.has_value()) return Find(earlier->name());
+  if (earlier.has_value()) return WithWords(Find(earlier->name()));
   RB_RETURN_IF_ERROR(OrderOf(request).status());
   const std::string id = FreshId();
   const ModelStore models(backend_);
@@ -65,10 +75,10 @@ absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest& request) {
   run.set_state(v1::RUN_STATE_QUEUED);
   *run.mutable_create_time() = ToProto(backend_.now());
   RB_ASSIGN_OR_RETURN(const v1::Run created, runs_.Create(run, request.request_id()));
-  if (created.name() != run.name()) return created;
+  if (created.name() != run.name()) return WithWords(created);
   const absl::Status submitted = backend_.jobs.Submit(
       run.name(), [this, request, run](Work& work) { Execute(request, run, work); });
-  if (submitted.ok()) return run;
+  if (submitted.ok()) return WithWords(run);
   runs_.Delete(run.name()).IgnoreError();
   return submitted;
 }
@@ -114,6 +124,7 @@ absl::Status Runs::TrainAndPublish(const v1::CreateRunRequest& request, v1::Run 
 
 v1::Run Runs::Ended(v1::Run run, const absl::Status& status) const {
   run.set_done(true);
+  DetailWarnings(run);
   *run.mutable_end_time() = ToProto(backend_.now());
   if (status.ok()) {
     run.set_state(v1::RUN_STATE_SUCCEEDED);
@@ -122,9 +133,10 @@ v1::Run Runs::Ended(v1::Run run, const absl::Status& status) const {
   }
   run.set_state(absl::IsCancelled(status) ? v1::RUN_STATE_CANCELLED : v1::RUN_STATE_FAILED);
   run.clear_model();
-  run.mutable_error()->set_code(static_cast<int>(status.code()));
-  run.mutable_error()->set_message(std::string(status.message()));
-  run.set_summary("The run made no model: " + run.error().message());
+  v1::RunError& error = *run.mutable_error();
+  error.set_code(static_cast<int>(status.code()));
+  *error.mutable_detail() = NoticeOf(std::string(status.message()));
+  error.set_message(PlainText(error.detail()));
   return run;
 }
 
@@ -137,7 +149,9 @@ absl::StatusOr<v1::Run> Runs::Find(const std::string& name_or_id) {
   return runs_.Get(name);
 }
 
-absl::StatusOr<v1::Run> Runs::Get(const v1::GetRunRequest& request) { return Find(request.name()); }
+absl::StatusOr<v1::Run> Runs::Get(const v1::GetRunRequest& request) {
+  return WithWords(Find(request.name()));
+}
 
 absl::StatusOr<v1::ListRunsResponse> Runs::List(const v1::ListRunsRequest& request) {
   v1::ListRunsResponse response;
@@ -148,6 +162,8 @@ absl::StatusOr<v1::ListRunsResponse> Runs::List(const v1::ListRunsRequest& reque
   for (v1::Run& run : *response.mutable_runs()) {
     if (const auto live = live_.find(run.name()); live != live_.end()) run = live->second;
     run.clear_report_html();
+    run.set_summary(SummaryOf(run));
+    *run.mutable_view() = BriefViewOf(run);
     if (!run.certificate().has_holdout_rows()) continue;
     run.mutable_certificate()->mutable_holdout_rows()->clear_lines();
   }
@@ -157,7 +173,7 @@ absl::StatusOr<v1::ListRunsResponse> Runs::List(const v1::ListRunsRequest& reque
 absl::StatusOr<v1::Run> Runs::Cancel(const v1::CancelRunRequest& request) {
   RB_ASSIGN_OR_RETURN(const std::string name, runs_.Name(request.name()));
   backend_.jobs.Cancel(name);
-  return Find(name);
+  return WithWords(Find(name));
 }
 
 absl::Status Runs::Delete(const v1::DeleteRunRequest& request) {

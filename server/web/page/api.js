@@ -1,8 +1,15 @@
+/**
+ * An error or a warning, cut at the request fields that it names.
+ * @typedef {{parts: {text: string, field: string, value: string}[]}} Notice
+ */
+
 export class ApiError extends Error {
-  /** @param {{status: string, message: string}} error */
+  /** @param {{status: string, message: string, details: Notice[]}} error */
   constructor(error) {
     super(error.message);
     this.status = error.status;
+    /** @type {Notice | undefined} */
+    this.notice = error.details[0];
   }
 }
 

@@ -24,17 +24,6 @@ export function byId(id) {
 }
 
 /**
- * @param {string[]} headings
- * @param {Child[][]} rows
- * @returns {HTMLElement}
- */
-export function table(headings, rows) {
-  /** @type {(tag: string, cells: Child[]) => HTMLElement} */
-  const row = (tag, cells) => element("tr", ...cells.map((cell) => element(tag, cell)));
-  return element("table", row("th", headings), ...rows.map((cells) => row("td", cells)));
-}
-
-/**
  * @param {string} heading
  * @param {...Child} children
  * @returns {HTMLElement}
@@ -65,11 +54,3 @@ export function showCards(list, cards) {
   next.querySelectorAll("details").forEach((details) => (details.open = open.has(keyOf(details))));
   if (next.innerHTML !== list.innerHTML) list.replaceChildren(...cards);
 }
-
-// A bound is rounded outwards, so that the text claims no more than was proved.
-/** @type {(value: number) => string} */
-export const roundedDown = (value) => (Math.floor(value * 1000) / 1000).toFixed(3);
-/** @type {(value: number) => string} */
-export const roundedUp = (value) => (Math.ceil(value * 1000) / 1000).toFixed(3);
-/** @type {(value: number) => string} */
-export const withCommas = (value) => value.toLocaleString("en");

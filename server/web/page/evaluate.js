@@ -1,15 +1,18 @@
 import { call } from "./api.js";
 import { byId, element } from "./dom.js";
+import { noticeView } from "./notice.js";
+
+/** @typedef {import("./api.js").Notice} Notice */
 
 const form = /** @type {HTMLFormElement} */ (byId("evaluate-form"));
 const picker = /** @type {HTMLInputElement} */ (byId("file"));
 let latestAttempt = 0;
 
 /**
- * @param {{summary: string, report_html: string}} response
+ * @param {{summary: string, report_html: string, warning_details: Notice[]}} response
  * @returns {HTMLElement[]}
  */
-function reportView({ summary, report_html }) {
+function reportView({ summary, report_html, warning_details }) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([report_html], { type: "text/html" }));
   link.download = "report.html";
@@ -18,7 +21,8 @@ function reportView({ summary, report_html }) {
   frame.title = "Report";
   frame.setAttribute("sandbox", "");
   frame.srcdoc = report_html;
-  return [element("p", `${summary} `, link), frame];
+  const warnings = warning_details.map((notice) => element("p.warning", ...noticeView(notice, form)));
+  return [element("p", `${summary} `, link), ...warnings, frame];
 }
 
 /** @returns {Promise<void>} */
@@ -30,7 +34,7 @@ async function evaluate() {
   const attempt = ++latestAttempt;
   byId("result").replaceChildren(element("p.note", `Evaluating ${file.name}`));
   const view = await call(`v1/evaluate?${query}`, file).then(reportView, (error) => [
-    element("p.problem", error.message),
+    element("p.problem", ...(error.notice ? noticeView(error.notice, form) : [error.message])),
   ]);
   if (attempt === latestAttempt) byId("result").replaceChildren(...view);
 }

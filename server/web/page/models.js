@@ -1,75 +1,27 @@
-import { listAll } from "./api.js";
-import { bullets, element, folded, roundedDown, table, withCommas } from "./dom.js";
+import { call, listAll } from "./api.js";
+import { element } from "./dom.js";
+import { cardOf } from "./view.js";
+
+/** @typedef {import("./view.js").Resource} Model */
 
 /**
- * @typedef {object} Certificate
- * @property {number} auc_lower_bound
- * @property {number} confidence
- * @property {string} method
- * @property {string} model_digest
- * @property {number} positive_count
- * @property {number} negative_count
- * @property {string[]} assumptions
+ * A list leaves out each model's sections. They are fetched again only when its entry changes.
+ * @type {Map<string, Model>} by the JSON of that entry
  */
+let fetched = new Map();
 
 /**
- * @typedef {object} Model
- * @property {string} name
- * @property {string} summary
- * @property {string} digest
- * @property {Certificate} [certificate]
- * @property {boolean} certificate_imported
+ * @param {Model} entry
+ * @returns {Promise<[string, Model]>}
  */
-
-/**
- * @param {Model} model
- * @returns {HTMLElement}
- */
-function certificateBadge({ certificate, digest, certificate_imported }) {
-  if (certificate?.model_digest !== digest) return element("span.badge.plain", "no certificate");
-  const claim = `AUC at least ${roundedDown(certificate.auc_lower_bound)}`;
-  if (certificate_imported) return element("span.badge.plain", `${claim}, as imported`);
-  return element(certificate.auc_lower_bound > 0.5 ? "span.badge" : "span.badge.plain", claim);
-}
-
-/**
- * @param {Certificate} certificate
- * @returns {HTMLElement}
- */
-function certificateDetails(certificate) {
-  const facts = [
-    certificate.method,
-    `${+(100 * certificate.confidence).toFixed(6)}%`,
-    withCommas(certificate.positive_count),
-    withCommas(certificate.negative_count),
-  ];
-  return folded(
-    "The certificate and what it assumes",
-    table(["Method", "Confidence", "Positives", "Negatives"], [facts]),
-    bullets(certificate.assumptions),
-    element("p.note", `Model ${certificate.model_digest}`),
-  );
-}
-
-/**
- * @param {Model} model
- * @returns {HTMLElement}
- */
-function modelCard(model) {
-  const card = element(
-    "article.card",
-    element("div.title", element("h3", model.name), certificateBadge(model)),
-    element("p", model.summary),
-    model.certificate ? certificateDetails(model.certificate) : "",
-  );
-  card.dataset.name = model.name;
-  return card;
+async function withSections(entry) {
+  const key = JSON.stringify(entry);
+  return [key, fetched.get(key) ?? (await call(`v1/${entry.name}`))];
 }
 
 /** @returns {Promise<HTMLElement[]>} */
 export async function modelCards() {
-  /** @type {Model[]} */
-  const models = await listAll("models");
-  if (models.length > 0) return models.map(modelCard);
+  fetched = new Map(await Promise.all((await listAll("models")).map(withSections)));
+  if (fetched.size > 0) return [...fetched.values()].map((model) => cardOf(model));
   return [element("p.note", "None yet. Train one with ", element("code", "rankbound train --server"))];
 }

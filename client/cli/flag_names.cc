@@ -1,0 +1,28 @@
+#include "client/cli/flag_names.h"
+
+#include "client/cpp/errors.h"
+#include "proto/text/notice_text.h"
+
+namespace rankbound::cli {
+
+std::string FlagNames::Spell(const v1::Notice& notice) const {
+  return SpelledText(notice, [this](const v1::NoticePart& part) { return SpellField(part); });
+}
+
+std::string FlagNames::Spell(const absl::Status& status) const {
+  const std::optional<v1::Notice> notice = client::NoticeOf(status);
+  return notice.has_value() ? Spell(*notice) : std::string(status.message());
+}
+
+std::string FlagNames::SpellField(const v1::NoticePart& part) const {
+  const auto found = usages_.find(part.field());
+  if (found == usages_.end()) return part.text();
+  const std::string& usage = found->second;
+  std::string flag = FlagOf(usage);
+  const bool is_switch = flag == usage;
+  if (is_switch || part.value().empty()) return flag;
+  if (usage.ends_with(" yes|no")) return flag + (part.value() == "true" ? " yes" : " no");
+  return flag + " " + part.value();
+}
+
+}  // namespace rankbound::cli

@@ -1,0 +1,70 @@
+#include "server/report/model_report.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/report/certificate_report.h"
+#include "server/report/phrases.h"
+
+namespace rankbound::server {
+namespace {
+
+// An imported file may carry the certificate of another model.
+bool IsCertified(const v1::Model& model) {
+  return model.has_certificate() && model.certificate().model_digest() == model.digest();
+}
+
+std::string StepText(const v1::CertifiedScorer& scorer) {
+  if (!scorer.has_threshold()) return "";
+  return fmt::format(" {} {}", scorer.rising() ? ">" : "<=", scorer.threshold());
+}
+
+v1::TextTable BestScorers(const v1::CertifyResponse& response) {
+  constexpr int kMostShown = 10;
+  TextRows rows = {{"Scorer", "AUC", "At least"}};
+  for (int index = 0; index < std::min(response.scorers_size(), kMostShown); ++index) {
+    const v1::CertifiedScorer& scorer = response.scorers(index);
+    rows.push_back({scorer.column() + StepText(scorer), Rounded(scorer.auc(), 4),
+                    LowerBoundText(scorer.auc_lower_bound())});
+  }
+  return HeadedTable(rows);
+}
+
+}  // namespace
+
+v1::View BriefViewOf(const v1::Model& model) {
+  const double bound = model.certificate().auc_lower_bound();
+  const std::string at_least = IsCertified(model) ? LowerBoundText(bound) : "";
+  v1::View view;
+  *view.mutable_overview() =
+      HeadedTable({{"AUC at least", "Description"}, {at_least, model.description()}});
+  if (!IsCertified(model)) {
+    view.set_badge("no certificate");
+  } else if (model.certificate_imported()) {
+    view.set_badge(fmt::format("AUC at least {}, as imported", at_least));
+  } else {
+    view.set_badge("AUC at least " + at_least);
+    if (bound > 0.5) view.set_tone(v1::TONE_GOOD);
+  }
+  return view;
+}
+
+v1::View ViewOf(const v1::Model& model) {
+  v1::View view = BriefViewOf(model);
+  if (IsCertified(model)) {
+    AddCertificateSections(model.certificate(), model.training_bounds(), *view.mutable_sections());
+  }
+  return view;
+}
+
+std::string DetailsOf(const v1::CertifyResponse& response) {
+  Sections sections;
+  if (!response.scorers().empty()) {
+    AddSection("These bounds all hold at once", BestScorers(response), sections);
+  }
+  AddCertificateSections(response.certificate(), response.training_bounds(), sections);
+  return SectionsAsText(sections);
+}
+
+}  // namespace rankbound::server

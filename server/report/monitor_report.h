@@ -1,0 +1,28 @@
+#ifndef RANKBOUND_SERVER_REPORT_MONITOR_REPORT_H_
+#define RANKBOUND_SERVER_REPORT_MONITOR_REPORT_H_
+
+#include <string>
+#include <vector>
+
+#include "rankbound/v1/monitor.pb.h"
+
+namespace rankbound::server {
+
+// The state of things in a few sentences.
+std::string SummaryOf(const v1::Monitor& monitor);
+// What the false-alarm budget promises. The settings must be filled in.
+std::string AlarmPromiseOf(const v1::MonitorSettings& settings);
+// The monitor must have its alarm's promise and assumptions.
+v1::View ViewOf(const v1::Monitor& monitor);
+
+// One row for each reading.
+v1::TextTable TableOf(const v1::ListReadingsResponse& response);
+
+// What became of a batch.
+std::string SummaryOf(const v1::AppendResponse& response);
+// About the rows that it did not take.
+std::vector<std::string> WarningsOf(const v1::AppendResponse& response);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_REPORT_MONITOR_REPORT_H_

@@ -1,0 +1,31 @@
+#ifndef RANKBOUND_SERVER_REPORT_PHRASES_H_
+#define RANKBOUND_SERVER_REPORT_PHRASES_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/base/interval.h"
+#include "core/base/rounding.h"
+
+// The ways of writing a few numbers that every kind of result shares.
+namespace rankbound::server {
+
+// Such as "0.809 to 0.848", rounded outwards.
+inline std::string RangeText(Interval interval, int decimals) {
+  return RoundedDown(interval.lower, decimals) + " to " + RoundedUp(interval.upper, decimals);
+}
+
+// Such as "1 row" or "3,221 rows".
+inline std::string CountText(int64_t count, std::string_view noun) {
+  return WithCommas(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+// Such as "1,813 positive and 2,788 negative rows".
+inline std::string ClassCountsText(int64_t positives, int64_t negatives) {
+  return WithCommas(positives) + " positive and " + WithCommas(negatives) + " negative rows";
+}
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_REPORT_PHRASES_H_
