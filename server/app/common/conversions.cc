@@ -14,7 +14,7 @@ absl::StatusOr<Sides> FromProto(v1::Sides sides) {
     case v1::SIDES_UPPER:
       return Sides::kUpper;
     default:
-      return InvalidArgument("sides is {}; use both, lower or upper", static_cast<int>(sides));
+      return InvalidArgument("`sides` is {}; use both, lower or upper", static_cast<int>(sides));
   }
 }
 

@@ -33,7 +33,8 @@ std::string FreshId() {
 
 absl::Status CheckRequestId(std::string_view request_id) {
   if (request_id.size() <= 128) return absl::OkStatus();
-  return InvalidArgument("request_id has {} bytes, and at most 128 are allowed", request_id.size());
+  return InvalidArgument("`request_id` has {} bytes, and at most 128 are allowed",
+                         request_id.size());
 }
 
 }  // namespace rankbound::server

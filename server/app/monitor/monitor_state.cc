@@ -105,7 +105,7 @@ absl::Status MonitorState::Admit(const Batch& batch, const Limits& limits) const
     if (FindTrack(segment).ok() || ++segments <= rules_.max_segments) continue;
     return InvalidArgument(
         "segment {} is one more than the {} that {} was created for; leave it out, or create a "
-        "monitor with a larger --max-segments",
+        "monitor with a larger `max_segments`",
         Quoted(segment), rules_.max_segments, monitor_.name());
   }
   // Labels are always taken: they are what empties the queue.

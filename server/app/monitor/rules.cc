@@ -32,22 +32,22 @@ absl::Status CheckDuration(std::string_view name, const Duration& duration) {
 }
 
 absl::Status CompleteDurations(v1::MonitorSettings& settings) {
-  RB_RETURN_IF_ERROR(CheckDuration("window", settings.window()));
-  RB_RETURN_IF_ERROR(CheckDuration("wait", settings.wait()));
-  RB_RETURN_IF_ERROR(CheckDuration("hold", settings.hold()));
-  RB_RETURN_IF_ERROR(CheckDuration("retention", settings.retention()));
+  RB_RETURN_IF_ERROR(CheckDuration("`window`", settings.window()));
+  RB_RETURN_IF_ERROR(CheckDuration("`wait`", settings.wait()));
+  RB_RETURN_IF_ERROR(CheckDuration("`hold`", settings.hold()));
+  RB_RETURN_IF_ERROR(CheckDuration("`retention`", settings.retention()));
   const Micros window = settings.has_window() ? MicrosOf(settings.window()) : 3600 * kSecond;
   const Micros hold = MicrosOf(settings.has_hold() ? settings.hold() : settings.wait());
   const Micros wait = settings.has_wait() ? MicrosOf(settings.wait()) : std::max(hold, kDay);
-  if (window < kSecond) return InvalidArgument("window must be at least one second");
-  if (hold > wait) return InvalidArgument("hold must not be longer than wait");
+  if (window < kSecond) return InvalidArgument("`window` must be at least one second");
+  if (hold > wait) return InvalidArgument("`hold` must not be longer than `wait`");
 
   const Micros longest = std::min(window, kDay) * kMostWindows;
   const Micros retention = settings.has_retention()
                                ? MicrosOf(settings.retention())
                                : std::max(std::min(30 * kDay, longest), 30 * window);
   if (retention < window || retention / window > kMostWindows) {
-    return InvalidArgument("retention must span between 1 and {} windows, but spans {}",
+    return InvalidArgument("`retention` must span between 1 and {} windows, but spans {}",
                            kMostWindows, retention / window);
   }
   *settings.mutable_window() = TimeUtil::MicrosecondsToDuration(window);
@@ -65,19 +65,19 @@ absl::StatusOr<v1::MonitorSettings> CompleteSettings(v1::MonitorSettings setting
   if (!settings.has_confidence()) settings.set_confidence(kDefaultConfidence);
   if (!settings.has_false_alarm_budget()) settings.set_false_alarm_budget(100'000);
   if (!(settings.floor() > 0 && settings.floor() < 1)) {
-    return InvalidArgument("floor must be an AUC strictly between 0 and 1, but is {}",
+    return InvalidArgument("`floor` must be an AUC strictly between 0 and 1, but is {}",
                            settings.floor());
   }
   RB_RETURN_IF_ERROR(DeltaOf(settings).status());
   if (settings.false_alarm_budget() < 10) {
     return InvalidArgument(
-        "false_alarm_budget is the number of positive rows to one false alarm, such as 100000, and "
-        "must be at least 10, but is {}",
+        "`false_alarm_budget` is the number of positive rows to one false alarm, such as 100000, "
+        "and must be at least 10, but is {}",
         settings.false_alarm_budget());
   }
   if (settings.max_segments() < 0 || settings.max_segments() > limits.max_monitor_segments) {
     return InvalidArgument(
-        "max_segments must be between 0 and {} (the server's --max-monitor-segments), but is {}",
+        "`max_segments` must be between 0 and {} (the server's --max-monitor-segments), but is {}",
         limits.max_monitor_segments, settings.max_segments());
   }
   RB_RETURN_IF_ERROR(CompleteDurations(settings));
