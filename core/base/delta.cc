@@ -9,7 +9,7 @@ absl::StatusOr<Delta> Delta::FromConfidence(double confidence) {
   if (confidence < 1 && 1 - confidence < 1) return Delta(1 - confidence);
   const bool looks_like_percent = confidence > 1 && confidence < 100;
   return InvalidArgument(
-      "confidence must be strictly between 0 and 1, but is {}; write {}% as {:g}", confidence,
+      "`confidence` must be strictly between 0 and 1, but is {}; write {}% as {:g}", confidence,
       looks_like_percent ? confidence : 95, looks_like_percent ? confidence / 100 : 0.95);
 }
 

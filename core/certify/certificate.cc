@@ -195,9 +195,10 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
   RB_RETURN_IF_ERROR(CheckPlan(plan));
   RB_ASSIGN_OR_RETURN(const Delta delta, Delta::FromConfidence(plan.confidence));
   if ((plan.basis == Basis::kHoldoutFile) != (holdout != nullptr)) {
-    return InvalidArgument(holdout == nullptr
-                               ? fmt::runtime("this certificate needs its --holdout-file")
-                               : fmt::runtime("this certificate used no --holdout-file"));
+    return InvalidArgument(
+        holdout == nullptr
+            ? fmt::runtime("this certificate used a hold-out file; give it as `holdout_dataset`")
+            : fmt::runtime("this certificate used no hold-out file; leave out `holdout_dataset`"));
   }
   if (!plan.holds_rows_out() && model.kernel_ranker() == nullptr) {
     return InvalidArgument(

@@ -116,8 +116,9 @@ absl::StatusOr<std::array<AucBound, 2>> MarginBounds(const RankedRows& sample,
                                                      Work& work) {
   const double norm = sample.geometry.norm;
   if (options.norm_bound && norm > *options.norm_bound * (1 + 1e-12)) {
-    return InvalidArgument("the ranker's norm is {}, above --norm-bound {}; leave the flag out",
-                           norm, *options.norm_bound);
+    return InvalidArgument(
+        "the ranker's norm is {}, above the {} that was given as `norm_bound`; leave that out",
+        norm, *options.norm_bound);
   }
   RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(24 * sample.scores.size(), "Theorem 6"));
   const double n = sample.rows.positive_count;

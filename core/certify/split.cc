@@ -58,7 +58,7 @@ class Units {
     if (classes[0].size() >= least && classes[1].size() >= least) return classes;
     return InvalidArgument(
         "there are {} positive and {} negative {}{}, and this needs at least {} of each; check the "
-        "label column and --positive, or add rows",
+        "label column and `positive`, or add rows",
         classes[0].size(), classes[1].size(), examples_.subject ? "subjects" : "rows",
         units.size() < All().size() ? " to train on" : "", least);
   }
@@ -146,7 +146,7 @@ absl::StatusOr<Split> SplitRows(const Examples& examples, const SplitOptions& op
   };
   if (options.holdout_share > 0 && !split.holdout.has_both_classes()) {
     return InvalidArgument(
-        "the held-out subjects have no {} row, as too few subjects have one; raise --holdout, or "
+        "the held-out subjects have no {} row, as too few subjects have one; raise `holdout`, or "
         "add subjects",
         split.holdout.positive_count == 0 ? "positive" : "negative");
   }

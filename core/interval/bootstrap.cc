@@ -81,7 +81,7 @@ double InterpolatedQuantile(std::span<const double> sorted, double share) {
 absl::StatusOr<Interval> BootstrapInterval(const ScoreSample& sample, Delta delta, Sides sides,
                                            const BootstrapOptions& options, Work& work) {
   if (options.rounds < 2 || options.rounds > 1'000'000) {
-    return InvalidArgument("the bootstrap takes 2 to 1,000,000 rounds, not {}; 2000 is usual",
+    return InvalidArgument("`bootstrap` takes 2 to 1,000,000 rounds, not {}; 2000 is usual",
                            options.rounds);
   }
   const std::span<const ScoreGroup> groups = sample.groups();

@@ -75,10 +75,10 @@ double UnluckyAuc(double auc, double power, SampleSize size) {
 }
 
 absl::Status CheckQuestion(const SampleSizeQuestion& question) {
-  for (const auto& [name, value] : {std::pair{"the expected AUC", question.expected_auc},
-                                    {"the AUC to show", question.at_least},
-                                    {"the prevalence", question.prevalence},
-                                    {"the power", question.power}}) {
+  for (const auto& [name, value] : {std::pair{"`auc`", question.expected_auc},
+                                    {"`at_least`", question.at_least},
+                                    {"`prevalence`", question.prevalence},
+                                    {"`power`", question.power}}) {
     if (!(value > 0 && value < 1)) {
       return InvalidArgument("{} must be strictly between 0 and 1, but is {}", name, value);
     }

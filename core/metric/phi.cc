@@ -31,23 +31,27 @@ absl::StatusOr<Phi> Phi::Parse(std::string_view spec) {
   if (name == "polynomial" || name == "poly") {
     phi.kind_ = Kind::kPolynomial;
     if (phi.parameter_ > 0 && phi.parameter_ <= 1000) return phi;
-    return InvalidArgument("phi {} needs an exponent above 0 and at most 1000, as in polynomial:3",
-                           Quoted(spec));
+    return InvalidArgument(
+        "the function {} in `phi` needs an exponent above 0 and at most 1000, as in polynomial:3",
+        Quoted(spec));
   }
   if (name == "best") {
     phi.kind_ = Kind::kRankingTheBest;
     if (phi.parameter_ >= 0 && phi.parameter_ < 1) return phi;
-    return InvalidArgument("phi {} needs a rank from 0 to below 1, as in best:0.9", Quoted(spec));
+    return InvalidArgument(
+        "the function {} in `phi` needs a rank from 0 to below 1, as in best:0.9", Quoted(spec));
   }
   return InvalidArgument(
-      "phi {} is unknown; use mww, polynomial:3, best:0.9 or table:0=0,0.8=0.1,1=1", Quoted(spec));
+      "the function {} in `phi` is unknown; use mww, polynomial:3, best:0.9 or "
+      "table:0=0,0.8=0.1,1=1",
+      Quoted(spec));
 }
 
 absl::StatusOr<Phi> Phi::ParseTable(std::string_view points) {
   constexpr std::ptrdiff_t kMostPoints = 1000;
   const std::ptrdiff_t gaps = std::count(points.begin(), points.end(), ',');
   if (gaps < 1 || gaps >= kMostPoints) {
-    return InvalidArgument("a phi table needs 2 to {} points, as in table:0=0,0.8=0.1,1=1",
+    return InvalidArgument("a table in `phi` needs 2 to {} points, as in table:0=0,0.8=0.1,1=1",
                            kMostPoints);
   }
   const bool has_ranks = points.find('=') != std::string_view::npos;
@@ -61,12 +65,14 @@ absl::StatusOr<Phi> Phi::ParseTable(std::string_view points) {
         has_ranks ? ModestNumber(sides.first) : static_cast<double>(knots.size()) / gaps;
     const std::optional<double> value = ModestNumber(has_ranks ? sides.second : text);
     if (!rank || !value || *rank < 0 || *rank > 1) {
-      return InvalidArgument("the phi table's point {} is not RANK=VALUE with a rank from 0 to 1",
-                             Quoted(text));
+      return InvalidArgument(
+          "the point {} of the table in `phi` is not RANK=VALUE with a rank from 0 to 1",
+          Quoted(text));
     }
     if (!knots.empty() && (*rank < knots.back().rank + 1e-12 || *value < knots.back().value)) {
       return InvalidArgument(
-          "a phi table's ranks must rise and its values must not fall, but {} breaks that",
+          "the ranks of a table in `phi` must rise and its values must not fall, but {} breaks "
+          "that",
           Quoted(text));
     }
     knots.push_back({*rank, *value});

@@ -132,8 +132,8 @@ absl::StatusOr<std::vector<Feature>> FeaturesOf(const Column& column,
   if (profile.numbers == 0) return std::vector<Feature>();
   return InvalidArgument(
       "column {} holds only numbers in the rows that set up the features, but words in other rows, "
-      "which must not decide its type; name the words with --missing-value, or read it as "
-      "categories with --category",
+      "which must not decide its type; name the words with `missing_values`, or read it as "
+      "categories with `category_columns`",
       Quoted(column.name));
 }
 
@@ -163,8 +163,8 @@ absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns
   if (features.empty()) {
     return InvalidArgument(
         "no column can be a feature: none holds a number other than 0, or a category that repeats, "
-        "among the {} "
-        "rows that set up the features; add rows or columns, or drop an --ignore",
+        "among the {} rows that set up the features; add rows or columns, or name fewer columns in "
+        "`ignore`",
         rows.size());
   }
   return features;

@@ -55,7 +55,7 @@ absl::Status CheckCounts(std::span<const double> counts) {
     if (!(counts[row] >= 0) || counts[row] != std::floor(counts[row])) {
       return InvalidArgument(
           "the count of row {} is {}; a count must be a whole number, 0 or more. For sampling "
-          "weights use --weight",
+          "weights use `weight`",
           row + 1, counts[row]);
     }
     total += counts[row];
@@ -68,7 +68,7 @@ absl::Status CheckBothClasses(double positives, double negatives) {
   if (positives > 0 && negatives > 0) return absl::OkStatus();
   return InvalidArgument(
       "an AUC needs both classes, but there are {} positive and {} negative rows; check the label "
-      "column and --positive",
+      "column and `positive`",
       WithCommas(positives), WithCommas(negatives));
 }
 

@@ -106,12 +106,12 @@ absl::StatusOr<size_t> Header::Find(Role role, std::string_view name) const {
   const std::string_view word = NamesOf(role).word;
   const std::vector<size_t> candidates = Candidates(role);
   if (candidates.empty()) {
-    return InvalidArgument("no column is named {0}; choose one with --{0}: {1}", word, Listing());
+    return InvalidArgument("no column is named {0}; choose one with `{0}`: {1}", word, Listing());
   }
   if (candidates.size() == 1) return candidates.front();
   const std::string &first = names_[candidates[0]], &second = names_[candidates[1]];
   if (first == second) return Find(first);
-  return InvalidArgument("both {1} and {2} could be the {0}; choose one with --{0}", word,
+  return InvalidArgument("both {1} and {2} could be the {0}; choose one with `{0}`", word,
                          Quoted(first), Quoted(second));
 }
 
@@ -123,8 +123,8 @@ std::optional<size_t> Header::Guess(Role role) const {
 std::string Header::Listing() const {
   if (kind_ == Kind::kPositional) {
     return fmt::format(
-        "the table seems to have no header, so its columns are named 1 to {} (if it has one, pass "
-        "--header yes)",
+        "the table seems to have no header, so its columns are named 1 to {} (if it has one, use "
+        "`header=true`)",
         size());
   }
   return "the columns are " + QuotedList(names_);

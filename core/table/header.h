@@ -11,7 +11,7 @@
 
 namespace rankbound {
 
-// What a column is for. Each role has usual names, and a flag (--label, ...) for any other.
+// What a column is for. Each role has usual names, and a request field for any other.
 enum class Role { kLabel, kScore, kId, kTime };
 
 // The names of a table's columns. An unnamed index column is not among them.

@@ -60,19 +60,19 @@ std::vector<std::string> WarningsAbout(const Column& column, const RowSet& set) 
   const std::string name = Quoted(column.name);
   std::vector<std::string> warnings;
   if (named_id || (all_distinct && (text || counts_rows))) {
-    warnings.push_back(fmt::format(
-        "The column {} looks like a row id, which says nothing about new rows; leave it out with "
-        "--ignore.",
-        name));
+    warnings.push_back(
+        fmt::format("The column {} looks like a row id, which says nothing about new rows; leave "
+                    "it out with `ignore`.",
+                    name));
   }
   const bool separates =
       text ? profile.distinct <= set.size() / 4 && profile.outvoted_rows <= rarer / 500
            : std::abs(profile.auc - 0.5) >= 0.499;
   if (enough && separates) {
-    warnings.push_back(fmt::format(
-        "The column {} alone gives the label away. If it is not known at the time of scoring, "
-        "leave it out with --ignore.",
-        name));
+    warnings.push_back(
+        fmt::format("The column {} alone gives the label away. If it is not known at the time of "
+                    "scoring, leave it out with `ignore`.",
+                    name));
   }
   return warnings;
 }

@@ -78,8 +78,8 @@ absl::StatusOr<Cholesky> Cholesky::Of(const std::vector<double>& matrix, size_t 
     }
   }
   return InvalidArgument(
-      "the features or the kernel's values are too large to train on; leave out --scaling none, "
-      "or lower --gamma or --degree");
+      "the features or the kernel's values are too large to train on; leave out `scaling=none`, or "
+      "lower `gamma` or `degree`");
 }
 
 Vector Cholesky::Solve(Vector vector) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/train/all_rows_learner.h"
 #include "core/train/boost_learner.h"
@@ -86,9 +87,9 @@ absl::StatusOr<Trained> Train(const Examples& examples, const Settings& settings
     trained.warnings.push_back(fmt::format(
         "The solver did not converge in {} iterations. The certificate still holds for the model "
         "as it is; more {} may give a better one.",
-        trained.fitted.iterations,
-        checked.learner == Learner::kRankAscent ? "--steps"
-                                                : "--max-iterations or --regularization"));
+        WithCommas(trained.fitted.iterations),
+        checked.learner == Learner::kRankAscent ? "`steps`"
+                                                : "`max_iterations` or `regularization`"));
   }
   return trained;
 }

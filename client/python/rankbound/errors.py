@@ -60,10 +60,10 @@ def notice_in(trailers: Iterable[tuple[str, Any]] | None) -> v1.Notice | None:
     return None
 
 
-def pass_on(sentences: Iterable[str], notices: Iterable[v1.Notice] = ()) -> None:
+def pass_on(response: Any) -> None:
     """Issues the warnings of a response at the line that called the caller."""
-    spelled = [_with_keywords(notice.parts) for notice in notices]
-    for sentence in spelled or sentences:  # An earlier release gives no details.
+    spelled = [_with_keywords(notice.parts) for notice in response.warning_details]
+    for sentence in spelled or response.warnings:  # An earlier release gives no details.
         warnings.warn(sentence, InputWarning, stacklevel=3)
 
 

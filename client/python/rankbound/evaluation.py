@@ -62,7 +62,7 @@ def evaluate(
                 fill(request, {name: name for name in columns}), npy_pieces(columns)
             )
     response: v1.EvaluateResponse = _send(connection_to(server), "Evaluate", requests)
-    pass_on(response.warnings)
+    pass_on(response)
     return response
 
 
@@ -99,7 +99,7 @@ def compare(
             fill(request, {role: role for role in sources if role in columns})
             requests = table_requests(request, npy_pieces(columns))
     response: v1.CompareResponse = _send(connection_to(server), "Compare", requests)
-    pass_on(response.warnings)
+    pass_on(response)
     return response
 
 

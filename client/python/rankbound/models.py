@@ -48,7 +48,7 @@ class Model:
         parts = []
         for response in self._connection.stream("ModelService.PredictStream", requests):
             parts.append(np.array(response.scores[:], np.float64))
-            pass_on(response.warnings, response.warning_details)
+            pass_on(response)
         return np.concatenate(parts)
 
     def certify(self, X: Any, y: Any = None, **options: Any) -> v1.CertifyResponse:
@@ -57,7 +57,7 @@ class Model:
         with _uploaded(self._connection, X, y, options) as dataset:
             request.dataset = dataset
             response: v1.CertifyResponse = self._call("Certify", fill(request, options))
-        pass_on(response.warnings, response.warning_details)
+        pass_on(response)
         return response
 
     def save(self, path: FilePath) -> None:
@@ -108,7 +108,7 @@ def train(
     if run.state != v1.RUN_STATE_SUCCEEDED:
         codes = {code.value[0]: code.name for code in grpc.StatusCode}
         raise error_of(codes.get(run.error.code, "UNKNOWN"), run.error.message, run.error.detail)
-    pass_on(run.warnings, run.warning_details)
+    pass_on(run)
     model = Model(run.model, server=connection)
     model.run = run
     return model

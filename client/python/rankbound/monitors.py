@@ -53,7 +53,7 @@ class Monitor:
             pieces = file_pieces(data) if is_file(data) else npy_pieces(columns_of(data))
         request = fill(v1.AppendRequest(name=self.name), {**sources, **options})
         response: v1.AppendResponse = self._call("AppendStream", table_requests(request, pieces))
-        pass_on(response.warnings, response.warning_details)
+        pass_on(response)
         return response
 
     def describe(self) -> v1.Monitor:

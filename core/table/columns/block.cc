@@ -58,9 +58,11 @@ bool Block::ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, i
 
 bool Block::RefuseMissing(std::string_view cell, const ColumnPlan& column, int64_t line) {
   const std::string found = Trim(cell).empty() ? "" : fmt::format(" (it holds {})", Quoted(cell));
-  return Fail(line, InvalidArgument("column {} has no value{}; fill it in, or pass --drop-missing "
-                                    "to leave such rows out",
-                                    Quoted(column.name), found));
+  return Fail(
+      line,
+      InvalidArgument(
+          "column {} has no value{}; fill it in, or use `drop_missing=true` to leave such rows out",
+          Quoted(column.name), found));
 }
 
 void Block::DropLastRow() {

@@ -98,7 +98,7 @@ absl::Status TableBuilder::CheckCategories() const {
     if (std::cmp_greater(count, is_exact_text ? INT32_MAX : limits_.max_categories)) {
       return ResourceExhausted(
           "column {} has more than {} different values; leave it out, or raise the server's "
-          "--max-categories",
+          "`limits.max_categories`",
           Quoted(plan_.columns[index].name), limits_.max_categories);
     }
   }
@@ -136,7 +136,7 @@ Table TableBuilder::TakeRows() {
 
 absl::StatusOr<Table> TableBuilder::Finish() {
   if (rows_kept_ == 0 && rows_dropped_ > 0) {
-    return InvalidArgument("no rows are left: --drop-missing dropped all {}", rows_dropped_);
+    return InvalidArgument("no rows are left: `drop_missing=true` dropped all {}", rows_dropped_);
   }
   if (rows_kept_ == 0) return InvalidArgument("the table has no rows, only a header");
   const size_t bytes = Bytes(table_.row_count);

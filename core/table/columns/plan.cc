@@ -38,15 +38,15 @@ ReadAs InferType(const ColumnProfile& profile, std::string_view name,
   if (profile.IsNumeric()) return ReadAs::kNumber;
   if (profile.words == 0) return ReadAs::kInferred;
   if (2 * profile.words_with_unit > profile.words) {
-    warnings.push_back(fmt::format(
-        "Column {} is read as categories, because its numbers carry a unit, as in {}. Remove the "
-        "unit to read them as numbers, or confirm with --category.",
-        Quoted(name), Quoted(profile.first_word)));
+    warnings.push_back(
+        fmt::format("Column {} is read as categories, because its numbers carry a unit, as in {}. "
+                    "Remove the unit to read them as numbers, or confirm with `category_columns`.",
+                    Quoted(name), Quoted(profile.first_word)));
   } else if (4 * profile.numbers >= profile.words ||
              (profile.numbers > 0 && !profile.has_varied_words)) {
     warnings.push_back(fmt::format(
-        "Column {} is read as categories, because it mixes numbers with words such as {}. Name "
-        "the words with --missing-value to read it as numbers, or confirm with --category.",
+        "Column {} is read as categories, because it mixes numbers with words such as {}. Name the "
+        "words with `missing_values` to read it as numbers, or confirm with `category_columns`.",
         Quoted(name), Quoted(profile.first_word)));
   }
   return ReadAs::kCategory;

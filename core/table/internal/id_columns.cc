@@ -58,7 +58,7 @@ absl::StatusOr<std::optional<std::string>> RepeatedIdWarning(const Column& hashe
   return fmt::format(
       "Column {0} repeats values: {1} rows have {2} different ones, and lines {3} and {4} have the "
       "same. Rows of one subject are not independent, so the bounds would be too narrow. If it "
-      "says whom a row is about, pass {0} as --subject.",
+      "says whom a row is about, pass {0} as `subject`.",
       Quoted(hashes.name), WithCommas(keys.size()), WithCommas(distinct),
       lines.Line(first - cells.begin()), lines.Line(second - cells.begin()));
 }

@@ -99,7 +99,7 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
                         ReadDistinctLabels(table.columns[*layout.label], first.positive(), work));
     // Rows cannot be taken back, so a misspelt --positive must not pass for "all negative".
     if (!first.positive().empty() && labels.positive_count == 0 && labels.negative_count > 1) {
-      return InvalidArgument("no label is {}, though the table has several; check --positive",
+      return InvalidArgument("no label is {}, though the table has several; check `positive`",
                              Quoted(first.positive()));
     }
     if (!labels.note.empty()) builder.Warn(labels.note);

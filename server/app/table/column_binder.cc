@@ -21,7 +21,7 @@ Slot ColumnBinder::Add(size_t index, ReadAs as, bool required) {
 
 absl::Status ColumnBinder::CheckIsNotTheLabel(size_t index, const char* role) const {
   if (index != label_) return absl::OkStatus();
-  return InvalidArgument("column {} cannot be both the label and a {}; check --label",
+  return InvalidArgument("column {} cannot be both the label and a {}; check `label`",
                          Quoted(header_.name(index)), role);
 }
 

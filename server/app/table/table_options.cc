@@ -18,7 +18,7 @@ absl::StatusOr<char> DelimiterOf(const std::string& text) {
   if (text.size() > 1 || first >= 0x80 || std::isalnum(first) ||
       text.find_first_of("\"\r\n") != std::string::npos) {
     return InvalidArgument(
-        "--delimiter must be one ASCII sign, or comma, semicolon, tab, bar or space; it is {}",
+        "`delimiter` must be one ASCII sign, or comma, semicolon, tab, bar or space; it is {}",
         Quoted(text));
   }
   return text.front();
@@ -38,7 +38,7 @@ absl::StatusOr<std::optional<T>> ChoiceOf(int value, const char* field,
 absl::StatusOr<TableOptions> FromProto(const v1::TableOptions& options) {
   constexpr int kMostMissingValues = 1000;
   if (options.missing_values_size() > kMostMissingValues) {
-    return InvalidArgument("--missing-value may be given {} times at most", kMostMissingValues);
+    return InvalidArgument("`missing_values` takes at most {} words", kMostMissingValues);
   }
   TableOptions result{
       .drop_missing = options.drop_missing(),

@@ -130,8 +130,8 @@ TEST(CertifyTest, RefusesWhatWouldVoidTheBound) {
   Model model = LinearModel({1});
   EXPECT_THAT(Certify(model, examples, &examples, {.basis = Basis::kHoldoutFile}, work),
               IsRefused("in both"));
-  EXPECT_THAT(Certify(model, examples, nullptr, {.choices = 0}, work), IsRefused("--choices"));
-  EXPECT_THAT(Certify(model, examples, nullptr, {.pilot_share = 0}, work), IsRefused("--pilot"));
+  EXPECT_THAT(Certify(model, examples, nullptr, {.choices = 0}, work), IsRefused("`choices`"));
+  EXPECT_THAT(Certify(model, examples, nullptr, {.pilot_share = 0}, work), IsRefused("`pilot`"));
   model.ranker = TreeRanker();
   EXPECT_THAT(Certify(model, examples, nullptr, {.basis = Basis::kFixedKernel}, work),
               IsRefused("boosted"));

@@ -77,8 +77,8 @@ TEST(Csv, RefusalsNameTheLineTheCauseAndTheFlag) {
            {"label;score\n1;0,5\n0;0,2\n1;0.7\n", "line 4: \"0.7\" in column \"score\" is not a"},
            {"0,1\n1,0.9\n0,0.1\n", "`header=false`"},
            {"1,0.9,5\n0,0.1,6\n", "no header, so its columns are named 1 to 3"},
-           {"a,b\n1,2\n", "--label: the columns are \"a\", \"b\""},
-           {"label,prob,logit\n1,2,3\n", "could be the score; choose one with --score"},
+           {"a,b\n1,2\n", "`label`: the columns are \"a\", \"b\""},
+           {"label,prob,logit\n1,2,3\n", "could be the score; choose one with `score`"},
            {"label,score,score\n1,2,3\n", "2 columns are named \"score\""},
        }) {
     EXPECT_THAT(Read(text, Scored()), IsRefused(words)) << text;

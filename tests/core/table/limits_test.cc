@@ -33,7 +33,7 @@ TEST(TableLimits, EachAdmitsItsValueAndNamesItsFlagBeyond) {
            {&TableLimits::max_cell_bytes, 5, "`limits.max_cell_bytes`", "x\n\"ab\"\"de\"\n"},
            {&TableLimits::max_cell_bytes, 5, "`limits.max_cell_bytes`", "x;y;z;w\n1;2;3;abcde\n"},
            {&TableLimits::max_cell_bytes, 5, "`limits.max_cell_bytes`", "{\"x\":\"abcde\"}"},
-           {&TableLimits::max_categories, 2, "--max-categories", "x\na\nb\na\n"},
+           {&TableLimits::max_categories, 2, "`limits.max_categories`", "x\na\nb\na\n"},
            {&TableLimits::max_json_depth, 3, "`limits.max_json_depth`", "{\"x\":1,\"y\":[[2]]}"},
        }) {
     TableLimits limits;

@@ -175,9 +175,9 @@ TEST(SettingsTest, ASettingImpliesItsLearnerAndClashesAreRefused) {
   EXPECT_EQ(CheckedSettings({.gamma = 1}, true)->kernel, KernelKind::kRbf);
   EXPECT_EQ(CheckedSettings({}, false)->learner, Learner::kSvm);
   EXPECT_THAT(CheckedSettings({.kernel = KernelKind::kRbf, .depth = 2}, true),
-              IsRefused("--kernel does not go with --depth"));
-  EXPECT_THAT(CheckedSettings({.learner = Learner::kRankBoost}, false), IsRefused("--holdout 0"));
-  EXPECT_THAT(CheckedSettings({.regularization = NAN}, true), IsRefused("--regularization"));
+              IsRefused("`kernel` does not go with `depth`"));
+  EXPECT_THAT(CheckedSettings({.learner = Learner::kRankBoost}, false), IsRefused("`holdout=0`"));
+  EXPECT_THAT(CheckedSettings({.regularization = NAN}, true), IsRefused("`regularization`"));
 }
 
 }  // namespace
