@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "rankbound/v1/notice.pb.h"
@@ -12,9 +13,11 @@ namespace rankbound::cli {
 // Writes the request fields that the server's errors and warnings name as this program's flags.
 class FlagNames {
  public:
-  // `usage` is the flag and the name of its value, such as "--label COL". It replaces any earlier
-  // one for `field`.
-  void Add(const std::string& field, const std::string& usage) { usages_[field] = usage; }
+  // `usage` is the flag and the name of its value, such as "--label COL". Of two fields that share
+  // a name, such as settings.loss and bound_options.loss, messages mean the first.
+  void Add(const std::string& field, const std::string& usage) {
+    usages_.try_emplace(field, usage);
+  }
   // Takes from `others` the fields that have no flag here.
   void FillFrom(const FlagNames& others) {
     usages_.insert(others.usages_.begin(), others.usages_.end());
@@ -23,6 +26,16 @@ class FlagNames {
   std::string Spell(const v1::Notice& notice) const;
   // The message of a failed call.
   std::string Spell(const absl::Status& status) const;
+
+  template <typename Response>
+  std::vector<std::string> SpellWarnings(const Response& response) const {
+    // An earlier release gave no details, and neither do the runs that it stored.
+    if (response.warning_details().empty())
+      return {response.warnings().begin(), response.warnings().end()};
+    std::vector<std::string> warnings;
+    for (const v1::Notice& notice : response.warning_details()) warnings.push_back(Spell(notice));
+    return warnings;
+  }
 
  private:
   std::string SpellField(const v1::NoticePart& part) const;

@@ -34,7 +34,7 @@ ExitStatus Predict(PredictArguments& arguments, Session& session) {
     return absl::OkStatus();
   };
   OrFail(client::ModelClient(session.connection()).Predict(request, *table, receive));
-  session.PrintJson(whole);
+  session.PrintJson(std::move(whole));
   return ExitStatus::kDone;
 }
 

@@ -60,9 +60,8 @@ const client::Connection& Session::remote_connection() {
   return connection();
 }
 
-bool Session::PrintJson(const google::protobuf::Message& response) const {
-  if (json()) PrintLine(ToJson(response, JsonLayout::kIndented));
-  return json();
+void Session::PrintAsJson(const google::protobuf::Message& response) {
+  PrintLine(ToJson(response, JsonLayout::kIndented));
 }
 
 }  // namespace rankbound::cli

@@ -40,19 +40,26 @@ class Session {
   const client::Connection& remote_connection();
 
   // With --json prints the response and returns true. Otherwise the command prints its own words.
-  bool PrintJson(const google::protobuf::Message& response) const;
+  template <typename Response>
+  bool PrintJson(Response response) const {
+    if (!json()) return false;
+    if constexpr (requires { response.warning_details(); }) {
+      const std::vector<std::string> warnings = names_.SpellWarnings(response);
+      response.mutable_warnings()->Assign(warnings.begin(), warnings.end());
+    }
+    PrintAsJson(response);
+    return true;
+  }
 
   // Prints a response's warnings to standard error.
   template <typename Response>
   void WarnOf(const Response& response) const {
-    // An earlier release gave no details, and neither do the runs that it stored.
-    if (response.warning_details().empty()) {
-      for (const std::string& warning : response.warnings()) Warn(warning);
-    }
-    for (const v1::Notice& notice : response.warning_details()) Warn(names_.Spell(notice));
+    for (const std::string& warning : names_.SpellWarnings(response)) Warn(warning);
   }
 
  private:
+  static void PrintAsJson(const google::protobuf::Message& response);
+
   const Flags flags_;
   const FlagNames& names_;
   std::optional<client::Connection> connection_;

@@ -22,7 +22,7 @@ ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
   }
   const auto response =
       OrFail(client::ModelClient(session.connection()).VerifyCertificate(request));
-  WarnAll(response.warnings());
+  session.WarnOf(response);
   if (!session.PrintJson(response)) {
     PrintLine(response.summary());
     for (const std::string& difference : response.differences())

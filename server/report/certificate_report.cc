@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <cmath>
 
@@ -58,6 +59,19 @@ void AddTrainingBounds(const std::string& note, const TrainingBounds& bounds, Se
 }
 
 }  // namespace
+
+std::string SummaryOf(const v1::Certificate& certificate) {
+  const double bound = certificate.auc_lower_bound();
+  const bool held_out = certificate.has_holdout_auc();
+  const int decimals = bound >= 0.995 ? 4 : 3;
+  return fmt::format(
+      "With {} confidence the true AUC is at least {} (guaranteed{}). It is {} on {} {} rows.",
+      Percent(certificate.confidence()), RoundedDown(bound, decimals),
+      bound > 0.5 ? "" : ", but no better than chance",
+      Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
+      WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
+      held_out ? "held-out" : "training");
+}
 
 std::string LowerBoundText(double bound) { return RoundedDown(bound, kCertificateDecimals); }
 

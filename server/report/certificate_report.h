@@ -11,6 +11,9 @@ namespace rankbound::server {
 
 using TrainingBounds = google::protobuf::RepeatedPtrField<v1::TrainingBound>;
 
+// The answer in words.
+std::string SummaryOf(const v1::Certificate& certificate);
+
 // A lower bound of a certificate, as its tables show it.
 std::string LowerBoundText(double bound);
 

@@ -3,17 +3,11 @@
 #include <fmt/core.h>
 
 #include "server/report/figures.h"
+#include "server/report/summaries.h"
 #include "server/report/text_layout.h"
 
 namespace rankbound::server {
 namespace {
-
-IntervalList DifferenceIntervals(const v1::CompareResponse& response) {
-  IntervalList list(response.difference(), DecimalsOf(response));
-  list.Add("Recommended", response.guaranteed());
-  list.Add("DeLong", response.delong());
-  return list;
-}
 
 std::string PairedTestText(const v1::CompareResponse& response) {
   if (!response.has_delong()) return "";
@@ -24,12 +18,14 @@ std::string PairedTestText(const v1::CompareResponse& response) {
 }
 
 Page::Rows RankingTable(const v1::CompareResponse& response) {
-  const int decimals = DecimalsOf(response);
-  Page::Rows rows = {
-      {"Scorer", "AUC", "Guaranteed, all at once", "Approximate", "Behind the first by"}};
+  const int decimals = DecimalsOf(response.figures(0));
+  Page::Rows rows = {{"Scorer", TitleOf(response.scorers(0).figure()), "Guaranteed, all at once",
+                      "Approximate", "Behind the first by"}};
   for (const v1::RankedScorer& scorer : response.scorers()) {
-    rows.push_back({scorer.name(), Rounded(scorer.auc(), decimals),
-                    RangeText(scorer.guaranteed(), decimals), RangeText(scorer.delong(), decimals),
+    const v1::Figure& figure = scorer.figure();
+    rows.push_back({scorer.name(), Rounded(figure.value(), decimals),
+                    RangeText(figure.guaranteed(), decimals),
+                    RangeText(figure.approximate(), decimals),
                     response.scorers_size() > 2 ? RangeText(scorer.behind_best(), decimals) : ""});
   }
   return rows;
@@ -38,24 +34,26 @@ Page::Rows RankingTable(const v1::CompareResponse& response) {
 }  // namespace
 
 std::string DetailsOf(const v1::CompareResponse& response) {
+  const v1::Figure& difference = response.figures(0);
   return ClassCountsText(response.positive_count(), response.negative_count()) + "." +
          (response.has_delong() ? " " : "") + PairedTestText(response) + "\n" +
-         TextTable(DifferenceIntervals(response).rows()) + TextTable(RankingTable(response)) +
-         TextTable(SegmentTable(response.segments(), "Difference", DecimalsOf(response))) +
-         TextRemarks(Sentences(response.notes()), Sentences(response.guaranteed().assumptions()));
+         TextTable(IntervalList(difference).rows()) + TextTable(RankingTable(response)) +
+         TextTable(SegmentTable(response.segments(), difference)) +
+         TextRemarks(Sentences(response.notes()), Sentences(difference.guaranteed().assumptions()));
 }
 
 std::string ReportOf(const v1::CompareResponse& response) {
+  const v1::Figure& difference = response.figures(0);
   Page page(response.scorers_size() > 2
                 ? fmt::format("Comparison of {} scorers", response.scorers_size())
                 : fmt::format("Comparison of {} with {}", response.score_a(), response.score_b()));
-  page.Lead(response.summary(), ToneOf(response.verdict()));
-  page.List("Warnings", Sentences(response.warnings()));
+  page.Lead(response.summary(), ToneOf(difference.verdict()));
+  page.Warnings(Sentences(response.warnings()));
 
-  page.Heading(fmt::format("AUC of {} minus AUC of {}", response.score_a(), response.score_b()));
-  IntervalList intervals = DifferenceIntervals(response);
+  page.Heading(DifferenceTitle(response));
+  IntervalList intervals(difference);
   page.Table(intervals.rows());
-  intervals.plot().reference = response.gate().threshold();
+  intervals.plot().reference = ThresholdOf(difference).value_or(0);
   page.Figure(intervals.plot(), PairedTestText(response));
 
   page.Heading("Each scorer");
@@ -72,9 +70,8 @@ std::string ReportOf(const v1::CompareResponse& response) {
                                      "Bands can overlap where the paired difference is clear.",
                                      Percent(first.band().confidence()))
                        : ""));
-  AddSegmentSection(response.segments(), "Difference", DecimalsOf(response),
-                    response.gate().threshold(), page);
-  page.List("What the guarantee assumes", Sentences(response.guaranteed().assumptions()));
+  AddSegmentSection(response.segments(), difference, page);
+  page.List("What the guarantee assumes", Sentences(difference.guaranteed().assumptions()));
   page.List("Notes", Sentences(response.notes()));
   AddInputSection(response.input(), response.positive_count(), response.negative_count(), page);
   return std::move(page).Finish();

@@ -7,10 +7,10 @@
 
 namespace rankbound::server {
 
-// The figures as plain text, to follow the summary.
+// The figures as plain text, to follow the summary. The response must have its `figures`.
 std::string DetailsOf(const v1::CompareResponse& response);
 
-// A self-contained HTML page. The response must have its summary and its curves.
+// A self-contained HTML page. The response must have its summary and its curves too.
 std::string ReportOf(const v1::CompareResponse& response);
 
 }  // namespace rankbound::server

@@ -8,15 +8,11 @@
 namespace rankbound::server {
 namespace {
 
-IntervalList AucIntervals(const v1::EvaluateResponse& response) {
-  IntervalList list(response.auc(), DecimalsOf(response));
-  list.Add("Recommended", response.guaranteed());
-  list.Add("DeLong", response.delong());
+IntervalList IntervalsOf(const v1::EvaluateResponse& response) {
+  IntervalList list(response.figures(0));
   list.Add("Bootstrap", response.bootstrap());
   for (const v1::Bound& baseline : response.baselines()) {
-    std::string name = baseline.method().substr(0, baseline.method().find('/'));
-    name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    list.Add(name, baseline);
+    list.Add(Capitalized(baseline.method().substr(0, baseline.method().find('/'))), baseline);
   }
   return list;
 }
@@ -29,41 +25,18 @@ std::string RuleText(const v1::RocPoint& rule, bool lower_is_positive, int decim
 }
 
 Page::Rows OtherFigures(const v1::EvaluateResponse& response) {
-  const int decimals = DecimalsOf(response);
+  const int decimals = DecimalsOf(response.figures(0));
   Page::Rows rows = {{"Figure", "Value", "Guaranteed range", "Threshold"}};
-  const auto add = [&](const std::string& name, double value, const v1::Bound& range = {},
-                       const v1::RocPoint& rule = {}) {
-    const int places = std::max(decimals, DecimalsFor({range.lower(), range.upper()}));
-    rows.push_back({name, Rounded(value, places), RangeText(range, places),
-                    RuleText(rule, response.input().lower_is_positive(), decimals)});
-  };
-  v1::Bound gini = response.guaranteed();
-  gini.set_lower(2 * gini.lower() - 1);
-  gini.set_upper(2 * gini.upper() - 1);
-  add("Gini", response.gini(), gini);
-  add("Average precision", response.average_precision());
+  for (int index = 1; index < response.figures_size(); ++index) {
+    const v1::Figure& figure = response.figures(index);
+    const int places = std::max(decimals, DecimalsOf(figure));
+    rows.push_back({TitleOf(figure), Rounded(figure.value(), places),
+                    RangeText(figure.guaranteed(), places),
+                    RuleText(figure.rule(), response.input().lower_is_positive(), decimals)});
+  }
   if (response.has_binning_error()) {
     rows.push_back(
         {"Binning error, at most", RoundedUp(response.binning_error(), decimals + 2), "", ""});
-  }
-  if (response.has_ks())
-    add("KS", response.ks().value(), response.ks().range(), response.ks().rule());
-  if (const v1::PartialAuc& partial = response.partial_auc(); response.has_partial_auc()) {
-    add(fmt::format("Partial AUC, FPR {} to {}", partial.low_fpr(), partial.high_fpr()),
-        partial.area(), partial.area_range());
-    add("The same, standardized", partial.standardized(), partial.standardized_range());
-  }
-  for (const v1::OperatingPoint& point : response.operating_points()) {
-    add(fmt::format("TPR at FPR {}", point.fpr()), point.tpr(), point.tpr_range(), point.rule());
-  }
-  for (const v1::RankStatistic& statistic : response.rank_statistics()) {
-    add("W " + statistic.phi(),
-        statistic.has_empirical() ? statistic.empirical() : statistic.from_curve(),
-        statistic.range());
-    if (statistic.has_empirical()) add("The same, from the curve", statistic.from_curve());
-    if (statistic.has_smoothed()) {
-      add(fmt::format("The same, smoothed by {:.3g}", statistic.bandwidth()), statistic.smoothed());
-    }
   }
   return rows;
 }
@@ -71,6 +44,7 @@ Page::Rows OtherFigures(const v1::EvaluateResponse& response) {
 }  // namespace
 
 std::string DetailsOf(const v1::EvaluateResponse& response) {
+  const v1::Figure& figure = response.figures(0);
   const v1::InputSummary& input = response.input();
   const std::string positive =
       input.label().empty() ? ""
@@ -79,27 +53,25 @@ std::string DetailsOf(const v1::EvaluateResponse& response) {
              fmt::format("{}, scored by {}{}.",
                          ClassCountsText(response.positive_count(), response.negative_count()),
                          input.scores(0), positive)) +
-         "\n" + TextTable(AucIntervals(response).rows()) + TextTable(OtherFigures(response)) +
-         TextTable(SegmentTable(response.segments(), "AUC", DecimalsOf(response))) +
-         TextRemarks(Sentences(response.notes()), Sentences(response.guaranteed().assumptions()));
+         "\n" + TextTable(IntervalsOf(response).rows()) + TextTable(OtherFigures(response)) +
+         TextTable(SegmentTable(response.segments(), figure)) +
+         TextRemarks(Sentences(response.notes()), Sentences(figure.guaranteed().assumptions()));
 }
 
 std::string ReportOf(const v1::EvaluateResponse& response) {
   const std::string& name = response.input().scores(0);
-  const std::optional<double> threshold =
-      response.has_gate() ? std::optional(response.gate().threshold()) : std::nullopt;
+  const v1::Figure& figure = response.figures(0);
   Page page("Evaluation of " + name);
-  page.Lead(response.summary(), ToneOf(response.verdict()));
-  page.List("Warnings", Sentences(response.warnings()));
+  page.Lead(response.summary(), ToneOf(figure.verdict()));
+  page.Warnings(Sentences(response.warnings()));
 
-  IntervalList intervals = AucIntervals(response);
-  if (!intervals.rows().empty()) page.Heading("Intervals for the true AUC");
+  IntervalList intervals = IntervalsOf(response);
+  if (!intervals.rows().empty()) page.Heading("Intervals for the true " + figure.name());
   page.Table(intervals.rows());
-  intervals.plot().reference = threshold;
   page.Figure(
       intervals.plot(),
       "A guaranteed interval holds at any sample size. An approximate one (dashed) can miss "
-      "far more often than stated when a class is small or the AUC is high.");
+      "far more often than stated when a class is small or the scorer is very good.");
 
   page.Heading("ROC curve");
   const v1::RocCurve& curve = response.curve();
@@ -109,8 +81,8 @@ std::string ReportOf(const v1::EvaluateResponse& response) {
                                 Percent(curve.band().confidence()))
                   : "The curve of these rows.");
   page.Table(OtherFigures(response));
-  AddSegmentSection(response.segments(), "AUC", DecimalsOf(response), threshold, page);
-  page.List("What the guarantee assumes", Sentences(response.guaranteed().assumptions()));
+  AddSegmentSection(response.segments(), figure, page);
+  page.List("What the guarantee assumes", Sentences(figure.guaranteed().assumptions()));
   page.List("Notes", Sentences(response.notes()));
   AddInputSection(response.input(), response.positive_count(), response.negative_count(), page);
   return std::move(page).Finish();

@@ -10,11 +10,6 @@ std::string SegmentName(const v1::Segment& segment) {
   return segment.name().empty() ? "(empty)" : segment.name();
 }
 
-std::optional<double> SegmentValue(const v1::Segment& segment) {
-  if (segment.has_auc()) return segment.auc();
-  return segment.has_difference() ? std::optional(segment.difference()) : std::nullopt;
-}
-
 std::string VerdictWord(v1::Verdict verdict) {
   if (verdict == v1::VERDICT_UNSPECIFIED) return "";
   if (verdict == v1::VERDICT_INCONCLUSIVE) return "inconclusive";
@@ -23,32 +18,68 @@ std::string VerdictWord(v1::Verdict verdict) {
 
 }  // namespace
 
-Page::Rows SegmentTable(const SegmentList& segments, const std::string& quantity, int decimals) {
+int DecimalsOf(const v1::Figure& figure) {
+  const v1::Bound& bound = figure.has_guaranteed() ? figure.guaranteed() : figure.approximate();
+  // An end that is not bounded says nothing about how precise the figure is.
+  return DecimalsFor({bound.sides() == v1::SIDES_UPPER ? figure.value() : bound.lower(),
+                      bound.sides() == v1::SIDES_LOWER ? figure.value() : bound.upper()});
+}
+
+std::string TitleOf(const v1::Figure& figure) { return Capitalized(figure.name()); }
+
+std::optional<double> ThresholdOf(const v1::Figure& figure) {
+  return figure.has_gate() ? std::optional(figure.gate().threshold()) : std::nullopt;
+}
+
+std::string RangeText(const v1::Bound& bound, int decimals) {
+  return bound.method().empty() ? "" : RangeText(Interval{bound.lower(), bound.upper()}, decimals);
+}
+
+IntervalList::IntervalList(const v1::Figure& figure)
+    : estimate_(figure.value()),
+      decimals_(DecimalsOf(figure)),
+      plot_{.reference = ThresholdOf(figure)} {
+  const bool is_delong = figure.approximate().method().find("delong") != std::string::npos;
+  Add("Recommended", figure.guaranteed());
+  Add(is_delong ? "DeLong" : "Approximate", figure.approximate());
+}
+
+void IntervalList::Add(const std::string& name, const v1::Bound& bound) {
+  if (bound.method().empty()) return;
+  const bool is_guaranteed = bound.kind() != v1::GUARANTEE_KIND_APPROXIMATE;
+  if (rows_.empty()) {
+    rows_.push_back({Percent(bound.confidence()) + " interval", "Range", "Kind", "Method"});
+  }
+  rows_.push_back({name, RangeText(bound, decimals_), is_guaranteed ? "guaranteed" : "approximate",
+                   bound.method()});
+  plot_.rows.push_back({name, estimate_, {bound.lower(), bound.upper()}, is_guaranteed});
+}
+
+Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall) {
   if (segments.empty()) return {};
-  Page::Rows rows = {{"Segment", "Positives", "Negatives", quantity, "Guaranteed, all at once",
-                      "Approximate", "Verdict"}};
+  const int decimals = DecimalsOf(overall);
+  Page::Rows rows = {{"Segment", "Positives", "Negatives", TitleOf(overall),
+                      "Guaranteed, all at once", "Approximate", "Verdict"}};
   for (const v1::Segment& segment : segments) {
-    const std::optional<double> value = SegmentValue(segment);
     rows.push_back({SegmentName(segment), WithCommas(segment.positive_count()),
                     WithCommas(segment.negative_count()),
-                    value ? Rounded(*value, decimals) : "one class",
+                    segment.has_value() ? Rounded(segment.value(), decimals) : "one class",
                     RangeText(segment.guaranteed(), decimals),
                     RangeText(segment.delong(), decimals), VerdictWord(segment.verdict())});
   }
   return rows;
 }
 
-void AddSegmentSection(const SegmentList& segments, const std::string& quantity, int decimals,
-                       std::optional<double> reference, Page& page) {
+void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page) {
   if (segments.empty()) return;
   page.Heading("Segments");
-  page.Table(SegmentTable(segments, quantity, decimals));
-  IntervalPlot plot{.reference = reference};
+  page.Table(SegmentTable(segments, overall));
+  IntervalPlot plot{.reference = ThresholdOf(overall)};
   for (const v1::Segment& segment : segments) {
     if (!segment.has_guaranteed() && !segment.has_delong()) continue;
     const v1::Bound& bound = segment.has_guaranteed() ? segment.guaranteed() : segment.delong();
     plot.rows.push_back({SegmentName(segment),
-                         *SegmentValue(segment),
+                         segment.value(),
                          {bound.lower(), bound.upper()},
                          segment.has_guaranteed()});
   }

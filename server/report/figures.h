@@ -1,54 +1,35 @@
 #ifndef RANKBOUND_SERVER_REPORT_FIGURES_H_
 #define RANKBOUND_SERVER_REPORT_FIGURES_H_
 
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "core/base/rounding.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/report/page.h"
 #include "server/report/phrases.h"
 
-// Parts that the texts and pages about scores share. `AnyBound` is a Bound or a PairedTest.
+// Parts that the texts and pages about scores share. None of them knows which figure it shows.
 namespace rankbound::server {
 
-// How many decimals a response's figures get.
-template <typename Response>
-int DecimalsOf(const Response& response) {
-  if (response.has_guaranteed()) {
-    const v1::Bound& bound = response.guaranteed();
-    if constexpr (requires { response.auc(); }) {
-      if (bound.sides() == v1::SIDES_LOWER) return DecimalsFor({bound.lower(), response.auc()});
-      if (bound.sides() == v1::SIDES_UPPER) return DecimalsFor({response.auc(), bound.upper()});
-    }
-    return DecimalsFor({bound.lower(), bound.upper()});
-  }
-  return DecimalsFor({response.delong().lower(), response.delong().upper()});
-}
+// How many decimals a figure and its bounds get.
+int DecimalsOf(const v1::Figure& figure);
+
+// The figure's name at the start of a line or over a column.
+std::string TitleOf(const v1::Figure& figure);
+
+// The threshold of its gate, if it has one.
+std::optional<double> ThresholdOf(const v1::Figure& figure);
 
 // Such as "0.809 to 0.848", or nothing for a bound that is not set.
-template <typename AnyBound>
-std::string RangeText(const AnyBound& bound, int decimals) {
-  if (bound.method().empty()) return "";
-  return RangeText(Interval{bound.lower(), bound.upper()}, decimals);
-}
+std::string RangeText(const v1::Bound& bound, int decimals);
 
-// Intervals for one quantity, as a table and as a plot.
+// Intervals for one figure, as a table and as a plot. It starts with the figure's own.
 class IntervalList {
  public:
-  IntervalList(double estimate, int decimals) : estimate_(estimate), decimals_(decimals) {}
+  explicit IntervalList(const v1::Figure& figure);
 
   // Skips a bound that is not set.
-  template <typename AnyBound>
-  void Add(const std::string& name, const AnyBound& bound) {
-    if (bound.method().empty()) return;
-    const bool is_guaranteed = bound.kind() != v1::GUARANTEE_KIND_APPROXIMATE;
-    if (rows_.empty())
-      rows_.push_back({Percent(bound.confidence()) + " interval", "Range", "Kind", "Method"});
-    rows_.push_back({name, RangeText(bound, decimals_),
-                     is_guaranteed ? "guaranteed" : "approximate", bound.method()});
-    plot_.rows.push_back({name, estimate_, {bound.lower(), bound.upper()}, is_guaranteed});
-  }
+  void Add(const std::string& name, const v1::Bound& bound);
 
   const Page::Rows& rows() const { return rows_; }
   IntervalPlot& plot() { return plot_; }
@@ -62,10 +43,9 @@ class IntervalList {
 
 using SegmentList = google::protobuf::RepeatedPtrField<v1::Segment>;
 
-// `quantity` is "AUC" or "Difference". Nothing if there are no segments.
-Page::Rows SegmentTable(const SegmentList& segments, const std::string& quantity, int decimals);
-void AddSegmentSection(const SegmentList& segments, const std::string& quantity, int decimals,
-                       std::optional<double> reference, Page& page);
+// `overall` is the same figure on all rows. Nothing if there are no segments.
+Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall);
+void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page);
 
 void AddInputSection(const v1::InputSummary& input, int64_t positives, int64_t negatives,
                      Page& page);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/status.h"
 #include "server/report/certificate_report.h"
 #include "server/report/phrases.h"
 
@@ -32,6 +33,34 @@ v1::TextTable BestScorers(const v1::CertifyResponse& response) {
 }
 
 }  // namespace
+
+std::string SummaryOf(const v1::Model& model) {
+  if (!model.has_certificate()) return model.description() + ". It has no certificate.";
+  if (!IsCertified(model)) {
+    return model.description() + ". The certificate in its file is for a different model.";
+  }
+  return fmt::format("{}. {}{}", model.description(), SummaryOf(model.certificate()),
+                     model.certificate_imported()
+                         ? " So its file says; verify the certificate to check that."
+                         : "");
+}
+
+std::string SummaryOf(const v1::CertifyResponse& response) {
+  if (response.scorers().empty()) return SummaryOf(response.certificate());
+  const v1::CertifiedScorer& best = response.scorers(0);
+  return fmt::format("The best {} is {}{}. {}", best.has_threshold() ? "stump" : "scorer",
+                     Quoted(best.column()), StepText(best), SummaryOf(response.certificate()));
+}
+
+std::string SummaryOf(const v1::VerifyCertificateResponse& response) {
+  if (!response.verified()) {
+    return "Not verified: the certificate does not follow from this model and this data.";
+  }
+  return fmt::format(
+      "Verified: the model and the data are the certified ones, and every figure agrees within {}. "
+      "{}",
+      response.tolerance(), SummaryOf(response.certificate()));
+}
 
 v1::View BriefViewOf(const v1::Model& model) {
   const double bound = model.certificate().auc_lower_bound();

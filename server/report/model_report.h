@@ -7,6 +7,11 @@
 
 namespace rankbound::server {
 
+// The answer in a sentence or two.
+std::string SummaryOf(const v1::Model& model);
+std::string SummaryOf(const v1::CertifyResponse& response);
+std::string SummaryOf(const v1::VerifyCertificateResponse& response);
+
 // The view for a list: it has no sections.
 v1::View BriefViewOf(const v1::Model& model);
 v1::View ViewOf(const v1::Model& model);

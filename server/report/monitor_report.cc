@@ -12,6 +12,14 @@
 namespace rankbound::server {
 namespace {
 
+// From the least urgent to the most.
+enum class Alarm { kOff, kAcknowledged, kOn };
+
+Alarm AlarmOf(const v1::Reading& reading) {
+  if (!reading.alarm()) return Alarm::kOff;
+  return reading.acknowledged() ? Alarm::kAcknowledged : Alarm::kOn;
+}
+
 std::string EstimateText(bool is_defined, double auc, Interval interval) {
   return is_defined ? fmt::format("{} ({})", Rounded(auc), RangeText(interval, 3)) : "undefined";
 }
@@ -24,13 +32,12 @@ std::string ShareText(bool is_defined, double share) {
   return is_defined ? Rounded(100 * share, 1) + "%" : "";
 }
 
-// Ends the row with the reading's alarm.
-void AddReadingRow(const std::vector<std::string>& cells, const v1::Reading& reading,
-                   v1::TextTable& table) {
+// Ends the row with the state of an alarm.
+void AddReadingRow(const std::vector<std::string>& cells, Alarm alarm, v1::TextTable& table) {
   v1::TextRow& row = *table.add_rows();
   row.mutable_cells()->Add(cells.begin(), cells.end());
-  row.add_cells(!reading.alarm() ? "off" : reading.acknowledged() ? "acknowledged" : "ON");
-  if (reading.alarm()) row.set_tone(v1::TONE_BAD);
+  row.add_cells(alarm == Alarm::kOff ? "off" : alarm == Alarm::kOn ? "ON" : "acknowledged");
+  if (alarm != Alarm::kOff) row.set_tone(v1::TONE_BAD);
 }
 
 // All rows together, then each segment.
@@ -40,32 +47,19 @@ std::vector<const v1::Reading*> ReadingsOf(const v1::Monitor& monitor) {
   return readings;
 }
 
-v1::TextTable TotalsTable(const std::vector<const v1::Reading*>& readings) {
-  v1::TextTable table =
-      HeadedTable({{"Rows", "AUC so far", "Positives", "Negatives", "Labelled", "Alarm"}});
-  for (const v1::Reading* reading : readings) {
-    AddReadingRow({reading->segment().empty() ? "all" : reading->segment(), AucSoFar(*reading),
-                   WithCommas(reading->positive_count()), WithCommas(reading->negative_count()),
-                   ShareText(reading->has_labelled_share(), reading->labelled_share())},
-                  *reading, table);
-  }
-  return table;
+std::vector<std::string> After(std::string first, std::vector<std::string> cells) {
+  cells.insert(cells.begin(), std::move(first));
+  return cells;
 }
 
-v1::TextTable OverviewOf(const v1::Monitor& monitor) {
-  v1::TextTable table = TotalsTable({&monitor.overall()});
-  table.mutable_headings()->DeleteSubrange(0, 1);
-  table.mutable_rows(0)->mutable_cells()->DeleteSubrange(0, 1);
-  return table;
+std::vector<std::string> TotalsHeadings() {
+  return {"AUC so far", "Positives", "Negatives", "Labelled", "Alarm"};
 }
 
-void SetAlarmBadge(std::vector<const v1::Reading*> readings, v1::View& view) {
-  std::erase_if(readings, [](const v1::Reading* reading) { return !reading->alarm(); });
-  const bool all_seen =
-      std::all_of(readings.begin(), readings.end(),
-                  [](const v1::Reading* reading) { return reading->acknowledged(); });
-  view.set_badge(readings.empty() ? "no alarm" : all_seen ? "alarm, acknowledged" : "alarm");
-  view.set_tone(readings.empty() ? v1::TONE_GOOD : v1::TONE_BAD);
+std::vector<std::string> TotalsOf(const v1::Reading& reading) {
+  return {AucSoFar(reading), WithCommas(reading.positive_count()),
+          WithCommas(reading.negative_count()),
+          ShareText(reading.has_labelled_share(), reading.labelled_share())};
 }
 
 std::string AlarmSentences(const v1::Monitor& monitor) {
@@ -112,11 +106,21 @@ std::string AlarmPromiseOf(const v1::MonitorSettings& settings) {
 }
 
 v1::View ViewOf(const v1::Monitor& monitor) {
-  const std::vector<const v1::Reading*> readings = ReadingsOf(monitor);
+  v1::TextTable totals = HeadedTable({After("Rows", TotalsHeadings())});
+  Alarm worst = Alarm::kOff;
+  for (const v1::Reading* reading : ReadingsOf(monitor)) {
+    const std::string rows = reading->segment().empty() ? "all" : reading->segment();
+    AddReadingRow(After(rows, TotalsOf(*reading)), AlarmOf(*reading), totals);
+    worst = std::max(worst, AlarmOf(*reading));
+  }
   v1::View view;
-  SetAlarmBadge(readings, view);
-  *view.mutable_overview() = OverviewOf(monitor);
-  AddSection("", TotalsTable(readings), *view.mutable_sections())
+  view.set_badge(worst == Alarm::kOff  ? "no alarm"
+                 : worst == Alarm::kOn ? "alarm"
+                                       : "alarm, acknowledged");
+  view.set_tone(worst == Alarm::kOff ? v1::TONE_GOOD : v1::TONE_BAD);
+  *view.mutable_overview() = HeadedTable({TotalsHeadings()});
+  AddReadingRow(TotalsOf(monitor.overall()), worst, *view.mutable_overview());
+  AddSection("", std::move(totals), *view.mutable_sections())
       .set_text(fmt::format("Rows not counted here: {} waiting, {} late, {} in conflict.",
                             WithCommas(monitor.pending_count()), WithCommas(monitor.late_count()),
                             WithCommas(monitor.conflict_count())));
@@ -137,7 +141,7 @@ v1::TextTable TableOf(const v1::ListReadingsResponse& response) {
          WithCommas(reading.window_positive_count()), WithCommas(reading.window_negative_count()),
          ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
          AucSoFar(reading)},
-        reading, table);
+        AlarmOf(reading), table);
   }
   return table;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "server/report/escape.h"
+#include "server/report/notices.h"
 
 namespace rankbound::server {
 namespace {
@@ -49,6 +50,15 @@ std::string Cell(std::string_view text) {
   return "<td class=\"short\">" + EscapeHtml(text) + "</td>";
 }
 
+std::string NoticeHtml(const v1::Notice& notice) {
+  std::string html;
+  for (const v1::NoticePart& part : notice.parts()) {
+    const std::string value = part.value().empty() ? "" : "=" + part.value();
+    html += part.field().empty() ? EscapeHtml(part.text()) : Element("code", part.field() + value);
+  }
+  return html;
+}
+
 std::string FigureOf(const std::string& svg, std::string_view caption) {
   return svg.empty() ? "" : "<figure>" + svg + Element("figcaption", caption) + "</figure>\n";
 }
@@ -85,6 +95,15 @@ void Page::List(std::string_view heading, const std::vector<std::string>& items)
   Heading(heading);
   html_ += "<ul>\n";
   for (const std::string& item : items) html_ += Element("li", item) + "\n";
+  html_ += "</ul>\n";
+}
+
+void Page::Warnings(const std::vector<std::string>& warnings) {
+  if (warnings.empty()) return;
+  Heading("Warnings");
+  html_ += "<ul>\n";
+  for (const std::string& warning : warnings)
+    html_ += "<li>" + NoticeHtml(NoticeOf(warning)) + "</li>\n";
   html_ += "</ul>\n";
 }
 

@@ -24,6 +24,8 @@ class Page {
   void Paragraph(std::string_view text);
   // A heading and its bullets, or nothing if there are none.
   void List(std::string_view heading, const std::vector<std::string>& items);
+  // The same under the heading "Warnings", with the fields that they name set as code.
+  void Warnings(const std::vector<std::string>& warnings);
   // The first row is the header. A column that is empty below it is left out.
   void Table(const Rows& rows);
   // Rows of a name and a value. Those with an empty value are left out.

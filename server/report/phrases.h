@@ -5,15 +5,21 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/ascii.h"
 #include "core/base/interval.h"
 #include "core/base/rounding.h"
 
-// The ways of writing a few numbers that every kind of result shares.
+// The ways of writing a few things that every kind of result shares.
 namespace rankbound::server {
 
 // Such as "0.809 to 0.848", rounded outwards.
 inline std::string RangeText(Interval interval, int decimals) {
   return RoundedDown(interval.lower, decimals) + " to " + RoundedUp(interval.upper, decimals);
+}
+
+inline std::string Capitalized(std::string text) {
+  if (!text.empty()) text[0] = absl::ascii_toupper(text[0]);
+  return text;
 }
 
 // Such as "1 row" or "3,221 rows".

@@ -74,7 +74,7 @@ std::string SummaryOf(const v1::Run& run) {
     return fmt::format("{} is {}: {} done.", run.name(), StateWord(run), ProgressText(run));
   }
   if (run.has_error()) return "The run made no model: " + run.error().message();
-  return run.summary();
+  return SummaryOf(run.certificate());
 }
 
 v1::View BriefViewOf(const v1::Run& run) {
@@ -108,9 +108,9 @@ std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band) {
   const v1::Certificate& certificate = run.certificate();
   const v1::CertifiedData& data = certificate.data();
   Page page("Model certificate");
-  page.Lead(run.summary(),
+  page.Lead(SummaryOf(certificate),
             certificate.auc_lower_bound() > 0.5 ? v1::TONE_UNSPECIFIED : v1::TONE_UNSURE);
-  page.List("Warnings", Sentences(run.warnings()));
+  page.Warnings(Sentences(run.warnings()));
   AddCertifiedCurve(certificate, {"model", std::move(curve), std::move(band)}, page);
   AddEveryBound(run, page);
   page.List("Assumptions", Sentences(certificate.assumptions()));

@@ -11,8 +11,7 @@
 namespace rankbound::server {
 namespace {
 
-template <typename AnyBound>
-std::string WhereItLies(const AnyBound& bound, int decimals) {
+std::string WhereItLies(const v1::Bound& bound, int decimals) {
   const std::string lower = RoundedDown(bound.lower(), decimals);
   const std::string upper = RoundedUp(bound.upper(), decimals);
   if (bound.sides() == v1::SIDES_LOWER) return "at least " + lower;
@@ -20,19 +19,18 @@ std::string WhereItLies(const AnyBound& bound, int decimals) {
   return "between " + lower + " and " + upper;
 }
 
-template <typename Response>
-std::string IntervalSentence(const Response& response, std::string_view quantity) {
-  const int decimals = DecimalsOf(response);
-  if (response.has_guaranteed()) {
+std::string IntervalSentence(const v1::Figure& figure) {
+  const int decimals = DecimalsOf(figure);
+  if (figure.has_guaranteed()) {
     return fmt::format("With {} confidence the true {} is {} (guaranteed).",
-                       Percent(response.guaranteed().confidence()), quantity,
-                       WhereItLies(response.guaranteed(), decimals));
+                       Percent(figure.guaranteed().confidence()), figure.name(),
+                       WhereItLies(figure.guaranteed(), decimals));
   }
-  const std::string caveat = "No guarantee applies to weighted rows";
-  if (!response.has_delong()) return caveat + ".";
+  const std::string caveat = figure.caveat().empty() ? "No guarantee applies" : figure.caveat();
+  if (!figure.has_approximate()) return caveat + ".";
   return fmt::format("{}; with roughly {} confidence the true {} is {} (approximate).", caveat,
-                     Percent(response.delong().confidence()), quantity,
-                     WhereItLies(response.delong(), decimals));
+                     Percent(figure.approximate().confidence()), figure.name(),
+                     WhereItLies(figure.approximate(), decimals));
 }
 
 // Rounded up to two digits, since it is a forecast.
@@ -44,18 +42,17 @@ std::string RoughCount(int64_t count) {
 }
 
 // `claim` and `denial` complete "with 95% confidence ...".
-template <typename Response>
-std::string VerdictSentence(const Response& response, const std::string& claim,
-                            const std::string& denial) {
-  const v1::Gate& gate = response.gate();
+std::string VerdictSentence(const v1::Figure& figure, const v1::InputSummary& input,
+                            const std::string& claim, const std::string& denial) {
+  const v1::Gate& gate = figure.gate();
   const std::string confidence = Percent(gate.from_below().confidence());
-  const std::string lower = RoundedDown(gate.from_below().lower(), DecimalsOf(response));
-  const std::string upper = RoundedUp(gate.from_above().upper(), DecimalsOf(response));
-  if (response.verdict() == v1::VERDICT_PASS) {
+  const std::string lower = RoundedDown(gate.from_below().lower(), DecimalsOf(figure));
+  const std::string upper = RoundedUp(gate.from_above().upper(), DecimalsOf(figure));
+  if (figure.verdict() == v1::VERDICT_PASS) {
     return fmt::format("\nPASS: with {} confidence {} (one-sided bound {}).", confidence, claim,
                        lower);
   }
-  if (response.verdict() == v1::VERDICT_FAIL) {
+  if (figure.verdict() == v1::VERDICT_FAIL) {
     return fmt::format("\nFAIL: with {} confidence {} (one-sided bound {}).", confidence, denial,
                        upper);
   }
@@ -66,7 +63,7 @@ std::string VerdictSentence(const Response& response, const std::string& claim,
     text += fmt::format(
         " A fresh sample of about {} {}, {} of them positive, would probably settle it.",
         RoughCount(gate.fresh_sample().row_count()),
-        response.input().subject_count() > 0 ? "subjects" : "rows",
+        input.subject_count() > 0 ? "subjects" : "rows",
         RoughCount(gate.fresh_sample().positive_count()));
   }
   return text +
@@ -86,60 +83,78 @@ std::string SegmentSentence(const SegmentList& segments) {
 
 std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
                      const std::string& b) {
-  if (!response.has_guaranteed()) return "";
+  const v1::Figure& difference = response.figures(0);
+  if (!difference.has_guaranteed()) return "";
   if (response.scorers_size() > 2) {
     const bool is_best =
         std::all_of(response.scorers().begin() + 1, response.scorers().end(),
                     [](const auto& other) { return other.behind_best().lower() > 0; });
     return (is_best ? " " : " These rows do not show that ") + a + " is the best.";
   }
-  if (response.guaranteed().lower() <= 0 && response.guaranteed().upper() >= 0)
+  if (difference.lower() <= 0 && difference.upper() >= 0) {
     return " These rows do not show which is the better.";
-  return fmt::format(" {} is the better.", response.guaranteed().lower() > 0 ? a : b);
+  }
+  return fmt::format(" {} is the better.", difference.lower() > 0 ? a : b);
 }
 
 }  // namespace
 
 std::string SummaryOf(const v1::EvaluateResponse& response) {
-  std::string text = fmt::format("AUC {}. {}", Rounded(response.auc(), DecimalsOf(response)),
-                                 IntervalSentence(response, "AUC"));
-  if (!response.has_gate()) return text;
-  const double threshold = response.gate().threshold();
+  const v1::Figure& figure = response.figures(0);
+  std::string text =
+      fmt::format("{} {}. {}", TitleOf(figure), Rounded(figure.value(), DecimalsOf(figure)),
+                  IntervalSentence(figure));
+  if (!figure.has_gate()) return text;
+  const double threshold = figure.gate().threshold();
   return text +
-         VerdictSentence(response, fmt::format("the true AUC is at least {}", threshold),
-                         fmt::format("the true AUC is below {}", threshold)) +
+         VerdictSentence(figure, response.input(),
+                         fmt::format("the true {} is at least {}", figure.name(), threshold),
+                         fmt::format("the true {} is below {}", figure.name(), threshold)) +
          SegmentSentence(response.segments());
 }
 
+std::string DifferenceTitle(const v1::CompareResponse& response) {
+  const v1::Figure& compared = response.scorers(0).figure();
+  return OnOneLine(fmt::format("{} of {} minus {} of {}", TitleOf(compared), response.score_a(),
+                               compared.name(), response.score_b()));
+}
+
 std::string SummaryOf(const v1::CompareResponse& response) {
+  const v1::Figure& difference = response.figures(0);
   const std::string a = OnOneLine(response.score_a());
   const std::string b = OnOneLine(response.score_b());
-  const std::string difference = Rounded(response.difference(), DecimalsOf(response));
+  const std::string value = Rounded(difference.value(), DecimalsOf(difference));
   const std::string text =
       (response.scorers_size() > 2
-           ? fmt::format("{} has the highest AUC of {} scorers, {} above {}. ", a,
-                         response.scorers_size(), difference, b)
-           : fmt::format("AUC of {} minus AUC of {}: {}. ", a, b, difference)) +
-      IntervalSentence(response, "difference");
-  if (!response.has_gate()) return text + WhoLeads(response, a, b);
-  const double margin = -response.gate().threshold();
+           ? fmt::format("{} has the highest {} of {} scorers, {} above {}. ", a,
+                         response.scorers(0).figure().name(), response.scorers_size(), value, b)
+           : fmt::format("{}: {}. ", DifferenceTitle(response), value)) +
+      IntervalSentence(difference);
+  if (!difference.has_gate()) return text + WhoLeads(response, a, b);
+  const double margin = -difference.gate().threshold();
   const std::string claim = margin == 0
                                 ? fmt::format("{} is no worse than {}", a, b)
                                 : fmt::format("{} is at most {} worse than {}", a, margin, b);
   const std::string denial = margin == 0
                                  ? fmt::format("{} is worse than {}", a, b)
                                  : fmt::format("{} is more than {} worse than {}", a, margin, b);
-  return text + VerdictSentence(response, claim, denial) + SegmentSentence(response.segments());
+  return text + VerdictSentence(difference, response.input(), claim, denial) +
+         SegmentSentence(response.segments());
 }
 
 std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta) {
   return fmt::format(
       "About {} rows ({} positive, {} negative). If the true AUC is {}, they have a chance of {} "
-      "to "
-      "show, with {} confidence, that it is at least {}.",
+      "to show, with {} confidence, that it is at least {}.",
       WithCommas(size.positives + size.negatives), WithCommas(size.positives),
       WithCommas(size.negatives), question.expected_auc, Percent(question.power),
       Percent(delta.confidence()), question.at_least);
+}
+
+std::string DetailsOf(const v1::PlanSampleSizeResponse& response) {
+  Sections sections;
+  *AddSection("The forecast assumes:", {}, sections).mutable_items() = response.assumptions();
+  return SectionsAsText(sections);
 }
 
 }  // namespace rankbound::server

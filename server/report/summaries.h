@@ -9,10 +9,16 @@
 
 namespace rankbound::server {
 
-// The answer in a few sentences.
+// The answer in a few sentences. It is about the first of a response's `figures`.
 std::string SummaryOf(const v1::EvaluateResponse& response);
 std::string SummaryOf(const v1::CompareResponse& response);
 std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta);
+
+// Such as "AUC of new minus AUC of old".
+std::string DifferenceTitle(const v1::CompareResponse& response);
+
+// The assumptions as plain text, to follow the summary.
+std::string DetailsOf(const v1::PlanSampleSizeResponse& response);
 
 }  // namespace rankbound::server
 

@@ -70,7 +70,7 @@ def test_ranks_several_and_pays_for_the_choice(compare, rankbound):
 
 
 def test_refuses_what_is_no_comparison(compare):
-    assert "--score A --score B" in compare("make", status=2)
+    assert "name each of them with --score" in compare("make", status=2)
     assert "two scorers" in compare("make", "all", "our", flags=["--margin", 0], status=2)
     assert "--margin" in compare("make", "all", flags=["--margin", -0.1], status=2)
 

@@ -53,11 +53,17 @@ def test_the_page_signs_in_shows_everything_and_reports_on_a_file(start_server, 
     browser.find_element(By.ID, "token").send_keys(TOKEN + "\n")
     for words in ("ALARM since", MARKUP, "AUC at least 0."):
         wait_for(browser, words)
+    browser.find_element(By.XPATH, "//summary[.='Certificate']").click()
+    wait_for(browser, "positive (Class = good)")
     assert len(browser.find_elements(By.CSS_SELECTOR, "circle.window")) == 6
     assert not browser.find_elements(By.TAG_NAME, "img")
 
     browser.find_element(By.ID, "file").send_keys(str(DATA / "cases" / "text_labels_declared.csv"))
-    wait_for(browser, "--positive")
+    wait_for(browser, "name the positive value with Positive label")
+    browser.find_element(By.CSS_SELECTOR, ".problem .field").click()
+    browser.switch_to.active_element.send_keys("good\n")
+    wait_for(browser, "check Positive label, or use Lower is positive.")
+    browser.find_element(By.NAME, "positive").clear()
     browser.find_element(By.NAME, "positive").send_keys("bad\n")
     wait_for(browser, "AUC 0.917")
 

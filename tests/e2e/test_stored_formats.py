@@ -1,5 +1,6 @@
 """Every format version of the database opens, whole, and goes on working."""
 
+import math
 import shutil
 
 import pytest
@@ -7,11 +8,14 @@ import pytest
 from support.programs import DATA
 
 
-def test_a_database_of_version_1(start_server, tmp_path):
+@pytest.fixture
+def server(start_server, tmp_path):
     (tmp_path / "data").mkdir()
     shutil.copy(DATA / "databases" / "v1.db", tmp_path / "data" / "rankbound.db")
-    server = start_server()
+    return start_server()
 
+
+def test_a_database_of_version_1(server):
     (run,) = server.http("GET", "/v1/runs")["runs"]
     assert (run["state"], run["model"]) == ("RUN_STATE_SUCCEEDED", "models/small")
     assert server.http("POST", "/v1/models/small:verify?dataset=small")["verified"]
@@ -31,3 +35,17 @@ def test_a_database_of_version_1(start_server, tmp_path):
     assert (last_complete["window_auc"], last_complete["window_positive_count"]) == (0.54, 30)
     assert still_open["window_positive_count"] == 20
     assert overall["auc"] == pytest.approx(0.59, abs=0.01)
+
+
+def test_what_version_1_stored_is_shown_in_words(server, rankbound):
+    (run,) = server.http("GET", "/v1/runs")["runs"]
+    certificate = run["certificate"]
+
+    for kind, name in (("run", run["name"]), ("model", "models/small")):
+        shown = rankbound(kind, "show", name, *server.flags).stdout
+        for words in (run["summary"], certificate["model_digest"], *certificate["assumptions"]):
+            assert words in shown
+        row = rankbound(kind, "list", *server.flags).stdout.splitlines()[1]
+        assert f"{math.floor(certificate['auc_lower_bound'] * 1e4) / 1e4:.4f}" in row
+    assert "0.540 (" in rankbound("monitor", "readings", "m", *server.flags).stdout
+    assert "What the alarm promises" in rankbound("monitor", "show", "m", *server.flags).stdout

@@ -76,7 +76,8 @@ absl::Status ArrayRows::Append(std::string_view bytes, std::vector<T>& column,
   const size_t size = start + bytes.size() / sizeof(T);
   const auto most = static_cast<size_t>(limits_.table.max_rows);
   if (std::max(size, promised_rows_) > most) {
-    return ResourceExhausted("there are more than {} rows (--max-rows); send counts per bin", most);
+    return ResourceExhausted(
+        "there are more than {} rows (the server's `limits.max_rows`); send counts per bin", most);
   }
   if (size > column.capacity()) {
     const size_t capacity = size <= promised_rows_ ? promised_rows_ : std::max(size, 2 * start);
@@ -181,7 +182,7 @@ absl::StatusOr<ScoredRows> ArrayRows::Finish(const std::string& positive, bool w
     rows_.input.set_positive(labels.positive);
     if (!labels.note.empty()) rows_.notes.push_back(labels.note);
   } else if (!positive.empty()) {
-    return InvalidArgument("positive does not apply to raw arrays or bins; leave it out");
+    return InvalidArgument("`positive` does not apply to raw arrays or bins; leave it out");
   }
   if (form_ == Form::kRaw) RB_RETURN_IF_ERROR(CheckRawCodes(rows_));
   if (promised_rows_ > 0 && promised_rows_ != rows_.labels.size()) {

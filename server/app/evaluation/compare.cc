@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/base/normal.h"
 #include "core/base/status.h"
-#include "core/interval/difference_estimate.h"
 #include "server/app/common/conversions.h"
-#include "server/app/evaluation/bounds.h"
+#include "server/app/evaluation/auc_figures.h"
+#include "server/app/evaluation/contest.h"
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/evaluation/read_rows.h"
@@ -18,10 +17,9 @@
 namespace rankbound::server {
 namespace {
 
-v1::PairedTest PairedTestOf(double difference, double standard_error, const RowDesign& design,
-                            const SharedDelta& delta) {
-  const v1::Bound bound =
-      DeLongBound(difference, standard_error, design, delta, Sides::kBoth, kDifferenceRange);
+// `tests` is the number of pairs that could have been tested.
+v1::PairedTest PairedTestOf(const v1::Figure& difference, double tests) {
+  const v1::Bound& bound = difference.approximate();
   v1::PairedTest test;
   test.set_lower(bound.lower());
   test.set_upper(bound.upper());
@@ -31,137 +29,54 @@ v1::PairedTest PairedTestOf(double difference, double standard_error, const RowD
   test.set_kind(bound.kind());
   *test.mutable_assumptions() = bound.assumptions();
   *test.mutable_assumption_ids() = bound.assumption_ids();
-  test.set_standard_error(standard_error);
-  test.set_z(difference / standard_error);
-  test.set_p_value(std::min(1.0, 2 * NormalCdf(-std::abs(test.z())) * delta.parts));
+  test.set_standard_error(difference.standard_error());
+  test.set_z(difference.value() / difference.standard_error());
+  test.set_p_value(std::min(1.0, 2 * NormalCdf(-std::abs(test.z())) * tests));
   return test;
 }
 
-// Fills in what a CompareResponse and a Segment share, and returns DeLong's standard error.
-template <typename Result>
-absl::StatusOr<std::optional<double>> FillDifference(const v1::CompareRequest& request,
-                                                     const ScorerEstimate& a,
-                                                     const ScorerEstimate& b,
-                                                     const SharedDelta& delta, Work& work,
-                                                     v1::Gate& gate, Result& result) {
-  RB_ASSIGN_OR_RETURN(const auto difference, DifferenceEstimate::Of(a, b, delta.each(), work));
-  result.set_difference(difference.value());
-  if (a.design().allows_guarantee()) {
-    RB_ASSIGN_OR_RETURN(const Bound bound, difference.Guaranteed(delta.each(), Sides::kBoth));
-    *result.mutable_guaranteed() = delta.Restate(bound);
+// The difference leads the figures, and has fields of its own too.
+void AddDifference(v1::Figure difference, const Contest& contest, v1::CompareResponse& response) {
+  response.set_difference(difference.value());
+  if (difference.has_guaranteed()) *response.mutable_guaranteed() = difference.guaranteed();
+  if (difference.has_approximate()) {
+    *response.mutable_delong() = PairedTestOf(difference, contest.among_pairs().parts);
   }
-  if (request.has_margin()) {
-    const auto guaranteed = [&](Delta each, Sides side) {
-      return difference.Guaranteed(each, side);
-    };
-    RB_ASSIGN_OR_RETURN(const v1::Verdict verdict,
-                        RunGate(guaranteed, 0 - request.margin(), delta, gate));
-    result.set_verdict(verdict);
-  }
-  return difference.StandardError(work);
+  if (difference.has_gate()) *response.mutable_gate() = difference.gate();
+  response.set_verdict(difference.verdict());
+  *response.add_figures() = std::move(difference);
 }
 
-// All scorers on all rows.
-class Contest {
- public:
-  Contest(const v1::CompareRequest& request, const ScoredRows& rows,
-          const std::vector<ScorerEstimate>& estimates, Delta delta, Work& work)
-      : request_(request),
-        rows_(rows),
-        estimates_(estimates),
-        ranking_(estimates.size()),
-        // The pair is picked by its AUCs, so every pair that could have been picked pays.
-        pairs_{delta, static_cast<double>(estimates.size() * (estimates.size() - 1)) / 2,
-               "pairs of scorers"},
-        work_(work) {
-    std::iota(ranking_.begin(), ranking_.end(), 0);
-    std::stable_sort(ranking_.begin(), ranking_.end(),
-                     [&](int x, int y) { return estimates[x].auc() > estimates[y].auc(); });
-    if (estimates.size() > 2) std::tie(a_, b_) = std::pair{ranking_[0], ranking_[1]};
+absl::Status AddScorers(const v1::CompareRequest& request, const Contest& contest,
+                        const std::vector<ScorerEstimate>& estimates, Work& work,
+                        v1::CompareResponse& response) {
+  RB_ASSIGN_OR_RETURN(std::vector<v1::RankedScorer> scorers,
+                      contest.AssessScorers(response.figures(0)));
+  for (size_t place = 0; place < scorers.size(); ++place) {
+    v1::RankedScorer& scorer = *response.add_scorers() = std::move(scorers[place]);
+    const v1::Figure& auc = scorer.figure();
+    scorer.set_auc(auc.value());
+    if (auc.has_guaranteed()) *scorer.mutable_guaranteed() = auc.guaranteed();
+    if (auc.has_approximate()) *scorer.mutable_delong() = auc.approximate();
+    if (!request.curve() && !request.report()) continue;
+    RB_ASSIGN_OR_RETURN(*scorer.mutable_curve(),
+                        PlottedCurve(estimates[contest.ranking()[place]], contest.among_scorers(),
+                                     request.lower_is_positive(), work));
   }
+  return absl::OkStatus();
+}
 
-  absl::Status FillPair(v1::CompareResponse& response) const {
-    response.set_score_a(rows_.input.scores(a_));
-    response.set_score_b(rows_.input.scores(b_));
-    v1::Gate gate;
-    RB_ASSIGN_OR_RETURN(
-        const std::optional<double> error,
-        FillDifference(request_, estimates_[a_], estimates_[b_], pairs_, work_, gate, response));
-    if (request_.has_margin()) *response.mutable_gate() = std::move(gate);
-    if (error) {
-      *response.mutable_delong() =
-          PairedTestOf(response.difference(), *error, rows_.design(), pairs_);
-    }
-    return absl::OkStatus();
+Contest ContestOfAucs(const ScoredRows& rows, const std::vector<ScorerEstimate>& estimates,
+                      Delta delta, Work& work) {
+  std::vector<Contest::Entry> entries;
+  for (int index = 0; index < std::ssize(estimates); ++index) {
+    entries.push_back({rows.input.scores(index), AucFigure(estimates[index])});
   }
-
-  // Needs FillPair.
-  absl::Status FillRanking(v1::CompareResponse& response) const {
-    const SharedDelta delta{pairs_.total, static_cast<double>(estimates_.size()), "scorers"};
-    for (const int index : ranking_) {
-      const ScorerEstimate& estimate = estimates_[index];
-      v1::RankedScorer& scorer = *response.add_scorers();
-      scorer.set_name(rows_.input.scores(index));
-      scorer.set_auc(estimate.auc());
-      if (const std::optional<double> error = estimate.StandardError()) {
-        *scorer.mutable_delong() =
-            DeLongBound(estimate.auc(), *error, rows_.design(), delta, Sides::kBoth);
-      }
-      if (request_.curve() || request_.report()) {
-        RB_ASSIGN_OR_RETURN(*scorer.mutable_curve(),
-                            PlottedCurve(estimate, delta, request_.lower_is_positive(), work_));
-      }
-      if (!rows_.design().allows_guarantee()) continue;
-      RB_ASSIGN_OR_RETURN(const Bound bound, estimate.Guaranteed(delta.each(), Sides::kBoth));
-      *scorer.mutable_guaranteed() = delta.Restate(bound);
-      if (index != ranking_[0]) {
-        RB_ASSIGN_OR_RETURN(*scorer.mutable_behind_best(),
-                            BehindBest(index, response.guaranteed()));
-      }
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status FillSegment(const ScoredRows& part, int parts, v1::Segment& segment) const {
-    const SharedDelta delta{pairs_.total, pairs_.parts * parts,
-                            pairs_.parts > 1 ? "pairs of scorers in segments" : "segments"};
-    RB_ASSIGN_OR_RETURN(const auto a, ScorerEstimate::Of(part.scores[a_], part.design(), work_));
-    RB_ASSIGN_OR_RETURN(const auto b, ScorerEstimate::Of(part.scores[b_], part.design(), work_));
-    v1::Gate grounds;
-    RB_ASSIGN_OR_RETURN(const std::optional<double> error,
-                        FillDifference(request_, a, b, delta, work_, grounds, segment));
-    if (error) {
-      *segment.mutable_delong() = DeLongBound(segment.difference(), *error, part.design(), delta,
-                                              Sides::kBoth, kDifferenceRange);
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  absl::StatusOr<v1::Bound> BehindBest(int index, const v1::Bound& a_less_b) const {
-    if (index == b_) return a_less_b;
-    if (index == a_) {
-      v1::Bound mirrored = a_less_b;
-      mirrored.set_lower(-a_less_b.upper());
-      mirrored.set_upper(-a_less_b.lower());
-      return mirrored;
-    }
-    RB_ASSIGN_OR_RETURN(
-        const auto difference,
-        DifferenceEstimate::Of(estimates_[a_], estimates_[index], pairs_.each(), work_));
-    RB_ASSIGN_OR_RETURN(const Bound bound, difference.Guaranteed(pairs_.each(), Sides::kBoth));
-    return pairs_.Restate(bound);
-  }
-
-  const v1::CompareRequest& request_;
-  const ScoredRows& rows_;
-  const std::vector<ScorerEstimate>& estimates_;
-  std::vector<int> ranking_;
-  SharedDelta pairs_;
-  Work& work_;
-  int a_ = 0;
-  int b_ = 1;
-};
+  const auto difference = [&estimates, &work](int a, int b, Delta each) {
+    return AucDifferenceFigure(estimates[a], estimates[b], each, work);
+  };
+  return {std::move(entries), difference, delta};
+}
 
 }  // namespace
 
@@ -171,14 +86,14 @@ absl::StatusOr<v1::CompareResponse> Evaluator::Compare(RequestStream<v1::Compare
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   if (!(request.margin() >= 0 && request.margin() < 1)) {
     return InvalidArgument(
-        "--margin is {}, but must be from 0 to below 1: how much AUC A may lack, such as 0.01",
+        "`margin` is {}, but must be from 0 to below 1: how much AUC A may lack, such as 0.01",
         request.margin());
   }
   RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend_, work));
   if (request.has_margin()) {
-    RB_RETURN_IF_ERROR(CheckGateIsPossible(rows.design()));
+    RB_RETURN_IF_ERROR(CheckGateIsPossible(rows.design(), "`margin`"));
     if (rows.scores.size() > 2) {
-      return InvalidArgument("--margin takes two scorers: first the challenger, then the champion");
+      return InvalidArgument("`margin` takes two scorers: first the challenger, then the champion");
     }
   }
   std::vector<ScorerEstimate> estimates;
@@ -192,14 +107,29 @@ absl::StatusOr<v1::CompareResponse> Evaluator::Compare(RequestStream<v1::Compare
   const ClassCounts counts = CountClasses(rows);
   response.set_positive_count(counts.positives);
   response.set_negative_count(counts.negatives);
-  const Contest contest(request, rows, estimates, delta, work);
-  RB_RETURN_IF_ERROR(contest.FillPair(response));
-  RB_RETURN_IF_ERROR(contest.FillRanking(response));
-  const auto fill_segment = [&](const ScoredRows& part, int parts, v1::Segment& segment) {
-    return contest.FillSegment(part, parts, segment);
+  const Contest contest = ContestOfAucs(rows, estimates, delta, work);
+  response.set_score_a(rows.input.scores(contest.a()));
+  response.set_score_b(rows.input.scores(contest.b()));
+  Question question{.delta = contest.among_pairs()};
+  if (request.has_margin()) question.at_least = 0 - request.margin();
+  RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question.at_least));
+  AddDifference(std::move(difference), contest, response);
+  RB_RETURN_IF_ERROR(AddScorers(request, contest, estimates, work, response));
+
+  const auto assess_segment = [&](const ScoredRows& part,
+                                  const Question& asked) -> absl::StatusOr<v1::Figure> {
+    RB_ASSIGN_OR_RETURN(const auto a,
+                        ScorerEstimate::Of(part.scores[contest.a()], part.design(), work));
+    RB_ASSIGN_OR_RETURN(const auto b,
+                        ScorerEstimate::Of(part.scores[contest.b()], part.design(), work));
+    RB_ASSIGN_OR_RETURN(const Figure own, AucDifferenceFigure(a, b, asked.delta.each(), work));
+    return Assess(own, asked);
   };
-  RB_RETURN_IF_ERROR(
-      AddSegments(rows, backend_.limits, fill_segment, work, *response.mutable_segments()));
+  RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
+                      AssessSegments(rows, question, assess_segment, backend_.limits, work));
+  for (v1::Segment& segment : *response.mutable_segments()) {
+    if (segment.has_value()) segment.set_difference(segment.value());
+  }
 
   NoteDesign(rows);
   if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);

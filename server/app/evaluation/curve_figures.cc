@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/base/status.h"
 #include "core/metric/rank_statistic.h"
@@ -67,37 +68,127 @@ absl::Status AddSmoothed(const v1::EvaluateRequest& request, const std::vector<P
   return absl::OkStatus();
 }
 
-// A curve with its band, where the design allows one.
+// Reads figures from a curve, with ranges from its band where the design allows one. Since one band
+// gives every range, they all hold at once.
 class CurveReader {
  public:
-  CurveReader(const ScorerEstimate& estimate, Delta delta)
-      : curve_(RocOf(estimate.tally())), guarantee_(BandGuarantee(delta)) {
-    if (estimate.sample() != nullptr) band_ = estimate.Band(curve_, delta);
-  }
+  // It must rise with the curve.
+  using Statistic = std::function<double(const RocCurve&)>;
+
+  CurveReader(const ScorerEstimate& estimate, Delta delta, v1::EvaluateResponse& response)
+      : estimate_(estimate), curve_(RocOf(estimate.tally())), delta_(delta), response_(response) {}
 
   const RocCurve& curve() const { return curve_; }
 
-  // The statistic's value. Its guaranteed range, if there is one, goes where `place` says.
-  template <typename Statistic, typename Place>
-  double Read(Statistic statistic, Place place) const {
-    if (band_) *place() = ToProto(Bound{band_->Range(statistic), guarantee_});
-    return statistic(curve_);
+  // Its bounds have both ends, whichever are asked for.
+  Figure FigureOf(std::string id, std::string name, const Statistic& statistic) {
+    Figure figure{.id = std::move(id), .name = std::move(name), .value = statistic(curve_)};
+    if (estimate_.sample() == nullptr) {
+      figure.caveat = "No band covers weights or subjects";
+      return figure;
+    }
+    figure.guaranteed = [this, statistic](Delta delta, Sides) {
+      return Bound{BandAt(delta).Range(statistic), BandGuarantee(delta)};
+    };
+    return figure;
+  }
+
+  // Adds a figure to the response, and returns it there.
+  absl::StatusOr<v1::Figure*> Add(const Figure& figure) {
+    v1::Figure* added = response_.add_figures();
+    RB_ASSIGN_OR_RETURN(*added, Assess(figure, {{delta_}}));
+    return added;
   }
 
  private:
-  RocCurve curve_;
-  Guarantee guarantee_;
-  std::optional<RocBand> band_;
+  const RocBand& BandAt(Delta delta) {
+    const auto [band, is_new] = bands_.try_emplace(delta.value());
+    if (is_new) band->second = estimate_.Band(curve_, delta);
+    return band->second;
+  }
+
+  const ScorerEstimate& estimate_;
+  const RocCurve curve_;
+  const Delta delta_;
+  v1::EvaluateResponse& response_;
+  std::map<double, RocBand> bands_;
 };
 
-void FillPartialAuc(const CurveReader& reader, double low, double high, v1::PartialAuc& partial) {
-  const auto area = [&](const RocCurve& curve) { return PartialAuc(curve, low, high); };
+absl::Status AddKs(CurveReader& reader, bool lower_is_positive, v1::KsStatistic& ks) {
+  const auto largest_gap = [](const RocCurve& curve) {
+    const RocPoint point = KsPoint(curve);
+    return point.tpr - point.fpr;
+  };
+  RB_ASSIGN_OR_RETURN(v1::Figure * figure, reader.Add(reader.FigureOf("ks", "KS", largest_gap)));
+  ks.set_value(figure->value());
+  if (figure->has_guaranteed()) *ks.mutable_range() = figure->guaranteed();
+  *ks.mutable_rule() = *figure->mutable_rule() = RuleOf(KsPoint(reader.curve()), lower_is_positive);
+  return absl::OkStatus();
+}
+
+absl::Status AddPartialAuc(CurveReader& reader, double low, double high, v1::PartialAuc& partial) {
+  const auto area = [=](const RocCurve& curve) { return PartialAuc(curve, low, high); };
+  const auto standardize = [=](const RocCurve& curve) {
+    return StandardizedPartialAuc(area(curve), low, high);
+  };
+  const std::string name = fmt::format("partial AUC, FPR {} to {}", low, high);
+  RB_ASSIGN_OR_RETURN(const v1::Figure* raw,
+                      reader.Add(reader.FigureOf("partial_auc", name, area)));
+  RB_ASSIGN_OR_RETURN(
+      const v1::Figure* standardized,
+      reader.Add(reader.FigureOf("standardized_partial_auc", "standardized " + name, standardize)));
   partial.set_low_fpr(low);
   partial.set_high_fpr(high);
-  partial.set_area(reader.Read(area, [&] { return partial.mutable_area_range(); }));
-  partial.set_standardized(reader.Read(
-      [&](const RocCurve& curve) { return StandardizedPartialAuc(area(curve), low, high); },
-      [&] { return partial.mutable_standardized_range(); }));
+  partial.set_area(raw->value());
+  partial.set_standardized(standardized->value());
+  if (!raw->has_guaranteed()) return absl::OkStatus();
+  *partial.mutable_area_range() = raw->guaranteed();
+  *partial.mutable_standardized_range() = standardized->guaranteed();
+  return absl::OkStatus();
+}
+
+absl::Status AddOperatingPoint(CurveReader& reader, double fpr, bool lower_is_positive,
+                               v1::OperatingPoint& point) {
+  const auto tpr = [fpr](const RocCurve& curve) { return TprAt(curve, fpr); };
+  RB_ASSIGN_OR_RETURN(
+      v1::Figure * figure,
+      reader.Add(reader.FigureOf("tpr_at_fpr", fmt::format("TPR at FPR {}", fpr), tpr)));
+  point.set_fpr(fpr);
+  point.set_tpr(figure->value());
+  if (figure->has_guaranteed()) *point.mutable_tpr_range() = figure->guaranteed();
+  *point.mutable_rule() = *figure->mutable_rule() =
+      RuleOf(LastPointWithin(reader.curve(), fpr), lower_is_positive);
+  return absl::OkStatus();
+}
+
+// `statistic` already has its smoothed value, if it is to have one.
+absl::Status AddRankStatistic(CurveReader& reader, const Phi& phi, const ScorerEstimate& estimate,
+                              v1::RankStatistic& statistic) {
+  const Tally& tally = estimate.tally();
+  const double prevalence = tally.positive_mass() / (tally.positive_mass() + tally.negative_mass());
+  const std::string name = "W " + phi.spec();
+  Figure figure = reader.FigureOf("rank_statistic", name, [&](const RocCurve& curve) {
+    return RankStatisticOfCurve(curve, prevalence, phi);
+  });
+  statistic.set_phi(phi.spec());
+  statistic.set_from_curve(figure.value);
+  if (estimate.sample() != nullptr) {
+    figure.value = RankStatistic(*estimate.sample(), phi);
+    statistic.set_empirical(figure.value);
+  }
+  RB_ASSIGN_OR_RETURN(const v1::Figure* added, reader.Add(figure));
+  if (added->has_guaranteed()) *statistic.mutable_range() = added->guaranteed();
+  if (statistic.has_empirical()) {
+    RB_RETURN_IF_ERROR(
+        reader.Add({"rank_statistic_from_curve", name + ", from the curve", statistic.from_curve()})
+            .status());
+  }
+  if (!statistic.has_smoothed()) return absl::OkStatus();
+  return reader
+      .Add({"smoothed_rank_statistic",
+            fmt::format("{}, smoothed by {:.3g}", name, statistic.bandwidth()),
+            statistic.smoothed()})
+      .status();
 }
 
 }  // namespace
@@ -106,18 +197,18 @@ absl::StatusOr<std::vector<Phi>> CheckCurveOptions(const v1::EvaluateRequest& re
   const auto& range = request.fpr_range();
   if (!range.empty() &&
       !(range.size() == 2 && range[0] >= 0 && range[0] + 1e-12 <= range[1] && range[1] <= 1)) {
-    return InvalidArgument("--fpr-range takes LOW,HIGH with 0 <= LOW < HIGH <= 1, such as 0,0.1");
+    return InvalidArgument("`fpr_range` takes LOW,HIGH with 0 <= LOW < HIGH <= 1, such as 0,0.1");
   }
   if (request.at_fpr_size() > 100 || request.phi_size() > 16) {
-    return InvalidArgument("the most is 100 rates for --at-fpr and 16 functions for --phi");
+    return InvalidArgument("the most is 100 rates for `at_fpr` and 16 functions for `phi`");
   }
   for (const double fpr : request.at_fpr()) {
     if (!(fpr >= 0 && fpr <= 1)) {
-      return InvalidArgument("--at-fpr is {}, but a rate is from 0 to 1; write 1% as 0.01", fpr);
+      return InvalidArgument("`at_fpr` is {}, but a rate is from 0 to 1; write 1% as 0.01", fpr);
     }
   }
   if (request.has_bandwidth() && !(request.bandwidth() >= 1e-150 && request.bandwidth() <= 1e150)) {
-    return InvalidArgument("--bandwidth is {}, but must be finite and above 0",
+    return InvalidArgument("`bandwidth` is {}, but must be finite and above 0",
                            request.bandwidth());
   }
   std::vector<Phi> phis;
@@ -141,43 +232,27 @@ absl::Status AddCurveFigures(const v1::EvaluateRequest& request, const std::vect
   const Tally& tally = estimate.tally();
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(tally.groups().size_bytes(), "the ROC curve"));
-  const CurveReader reader(estimate, delta);
+  CurveReader reader(estimate, delta, response);
   if (estimate.sample() == nullptr) {
     response.add_notes(
         "No band covers weights or subjects, so figures from the curve have no range.");
   }
-  if (wants_curve) {
-    v1::KsStatistic& ks = *response.mutable_ks();
-    const auto largest_gap = [](const RocCurve& curve) {
-      const RocPoint point = KsPoint(curve);
-      return point.tpr - point.fpr;
-    };
-    ks.set_value(reader.Read(largest_gap, [&] { return ks.mutable_range(); }));
-    *ks.mutable_rule() = RuleOf(KsPoint(reader.curve()), reversed);
-  }
+  if (wants_curve) RB_RETURN_IF_ERROR(AddKs(reader, reversed, *response.mutable_ks()));
   if (!request.fpr_range().empty()) {
-    FillPartialAuc(reader, request.fpr_range(0), request.fpr_range(1),
-                   *response.mutable_partial_auc());
+    RB_RETURN_IF_ERROR(AddPartialAuc(reader, request.fpr_range(0), request.fpr_range(1),
+                                     *response.mutable_partial_auc()));
   }
   for (const double fpr : request.at_fpr()) {
-    v1::OperatingPoint& point = *response.add_operating_points();
-    point.set_fpr(fpr);
-    point.set_tpr(reader.Read([fpr](const RocCurve& curve) { return TprAt(curve, fpr); },
-                              [&] { return point.mutable_tpr_range(); }));
-    *point.mutable_rule() = RuleOf(LastPointWithin(reader.curve(), fpr), reversed);
+    RB_RETURN_IF_ERROR(AddOperatingPoint(reader, fpr, reversed, *response.add_operating_points()));
   }
-  const double prevalence = tally.positive_mass() / (tally.positive_mass() + tally.negative_mass());
-  for (const Phi& phi : phis) {
+  while (response.rank_statistics_size() < std::ssize(phis)) response.add_rank_statistics();
+  RB_RETURN_IF_ERROR(AddSmoothed(request, phis, estimate, work, response));
+  for (int index = 0; index < std::ssize(phis); ++index) {
     RB_RETURN_IF_ERROR(work.Check());
-    v1::RankStatistic& statistic = *response.add_rank_statistics();
-    statistic.set_phi(phi.spec());
-    statistic.set_from_curve(reader.Read(
-        [&](const RocCurve& curve) { return RankStatisticOfCurve(curve, prevalence, phi); },
-        [&] { return statistic.mutable_range(); }));
-    if (estimate.sample() != nullptr)
-      statistic.set_empirical(RankStatistic(*estimate.sample(), phi));
+    RB_RETURN_IF_ERROR(
+        AddRankStatistic(reader, phis[index], estimate, *response.mutable_rank_statistics(index)));
   }
-  return AddSmoothed(request, phis, estimate, work, response);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::RocCurve> PlottedCurve(const ScorerEstimate& estimate, const SharedDelta& delta,

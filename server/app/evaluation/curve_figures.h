@@ -8,7 +8,7 @@
 #include "core/interval/scorer_estimate.h"
 #include "core/metric/phi.h"
 #include "rankbound/v1/evaluation.pb.h"
-#include "server/app/evaluation/bounds.h"
+#include "server/app/evaluation/figure.h"
 
 namespace rankbound::server {
 

@@ -4,7 +4,7 @@
 #include "core/interval/sample_size.h"
 #include "core/interval/scorer_estimate.h"
 #include "server/app/common/conversions.h"
-#include "server/app/evaluation/bounds.h"
+#include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/evaluation/read_rows.h"
@@ -16,24 +16,18 @@
 namespace rankbound::server {
 namespace {
 
-// Fills in what an EvaluateResponse and a Segment share.
-template <typename Result>
-absl::Status FillAuc(const v1::EvaluateRequest& request, const ScorerEstimate& estimate,
-                     const SharedDelta& delta, Sides sides, v1::Gate& gate, Result& result) {
-  result.set_auc(estimate.auc());
-  if (const std::optional<double> error = estimate.StandardError()) {
-    *result.mutable_delong() = DeLongBound(estimate.auc(), *error, estimate.design(), delta, sides);
-    if constexpr (requires { result.standard_error(); }) result.set_standard_error(*error);
-  }
-  if (!estimate.design().allows_guarantee()) return absl::OkStatus();
-  RB_ASSIGN_OR_RETURN(const Bound bound, estimate.Guaranteed(delta.each(), sides));
-  *result.mutable_guaranteed() = delta.Restate(bound);
-  if (!request.has_at_least()) return absl::OkStatus();
-  const auto guaranteed = [&](Delta each, Sides side) { return estimate.Guaranteed(each, side); };
-  RB_ASSIGN_OR_RETURN(const v1::Verdict verdict,
-                      RunGate(guaranteed, request.at_least(), delta, gate));
-  result.set_verdict(verdict);
-  return absl::OkStatus();
+// The AUC leads the figures, and has fields of its own too.
+void AddAuc(v1::Figure auc, v1::EvaluateResponse& response) {
+  v1::Figure gini = GiniOf(auc);
+  response.set_auc(auc.value());
+  if (auc.has_guaranteed()) *response.mutable_guaranteed() = auc.guaranteed();
+  if (auc.has_approximate()) *response.mutable_delong() = auc.approximate();
+  if (auc.has_standard_error()) response.set_standard_error(auc.standard_error());
+  if (auc.has_gate()) *response.mutable_gate() = auc.gate();
+  response.set_verdict(auc.verdict());
+  *response.add_figures() = std::move(auc);
+  response.set_gini(gini.value());
+  *response.add_figures() = std::move(gini);
 }
 
 void AddFreshSample(const ScorerEstimate& estimate, Delta delta, v1::Gate& gate) {
@@ -59,7 +53,7 @@ absl::Status AddOtherIntervals(const v1::EvaluateRequest& request, const ScorerE
   if (!request.baselines() && request.bootstrap() == 0) return absl::OkStatus();
   const ScoreSample* sample = estimate.sample();
   if (sample == nullptr || estimate.design().binned) {
-    return InvalidArgument("--bootstrap and --baselines do not apply to weights, subjects or bins");
+    return InvalidArgument("`bootstrap` and `baselines` do not apply to weights, subjects or bins");
   }
   if (request.bootstrap() != 0) {
     RB_ASSIGN_OR_RETURN(
@@ -88,37 +82,43 @@ absl::StatusOr<v1::EvaluateResponse> Evaluator::Evaluate(
   RB_ASSIGN_OR_RETURN(const std::vector<Phi> phis, CheckCurveOptions(request));
   if (request.has_at_least() && !(request.at_least() > 0 && request.at_least() < 1)) {
     return InvalidArgument(
-        "--at-least is {}, but must be an AUC strictly between 0 and 1, such as 0.8",
+        "`at_least` is {}, but must be an AUC strictly between 0 and 1, such as 0.8",
         request.at_least());
   }
   RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend_, work));
-  if (request.has_at_least()) RB_RETURN_IF_ERROR(CheckGateIsPossible(rows.design()));
+  if (request.has_at_least()) RB_RETURN_IF_ERROR(CheckGateIsPossible(rows.design(), "`at_least`"));
   RB_ASSIGN_OR_RETURN(const ScorerEstimate estimate,
                       ScorerEstimate::Of(rows.scores[0], rows.design(), work));
 
   v1::EvaluateResponse response;
-  v1::Gate gate;
-  RB_RETURN_IF_ERROR(FillAuc(request, estimate, {delta}, sides, gate, response));
-  if (response.verdict() == v1::VERDICT_INCONCLUSIVE) AddFreshSample(estimate, delta, gate);
-  if (request.has_at_least()) *response.mutable_gate() = std::move(gate);
+  Question question{.delta = {delta}, .sides = sides};
+  if (request.has_at_least()) question.at_least = request.at_least();
+  RB_ASSIGN_OR_RETURN(v1::Figure auc, Assess(AucFigure(estimate), question));
+  if (auc.verdict() == v1::VERDICT_INCONCLUSIVE)
+    AddFreshSample(estimate, delta, *auc.mutable_gate());
+  AddAuc(std::move(auc), response);
   const ClassCounts counts = CountClasses(rows);
   response.set_positive_count(counts.positives);
   response.set_negative_count(counts.negatives);
-  response.set_gini(Gini(estimate.auc()));
   response.set_average_precision(AveragePrecision(estimate.tally()));
+  RB_ASSIGN_OR_RETURN(
+      *response.add_figures(),
+      Assess({"average_precision", "average precision", response.average_precision()}, {{delta}}));
   if (rows.binned) response.set_binning_error(estimate.tied_share() / 2);
   RB_RETURN_IF_ERROR(AddOtherIntervals(request, estimate, delta, sides, work, response));
   RB_RETURN_IF_ERROR(AddCurveFigures(request, phis, estimate, delta, work, response));
 
-  const auto fill_segment = [&](const ScoredRows& part, int parts,
-                                v1::Segment& segment) -> absl::Status {
+  const auto assess_segment = [&](const ScoredRows& part,
+                                  const Question& asked) -> absl::StatusOr<v1::Figure> {
     RB_ASSIGN_OR_RETURN(const ScorerEstimate own,
                         ScorerEstimate::Of(part.scores[0], part.design(), work));
-    v1::Gate grounds;
-    return FillAuc(request, own, {delta, 1.0 * parts, "segments"}, sides, grounds, segment);
+    return Assess(AucFigure(own), asked);
   };
-  RB_RETURN_IF_ERROR(
-      AddSegments(rows, backend_.limits, fill_segment, work, *response.mutable_segments()));
+  RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
+                      AssessSegments(rows, question, assess_segment, backend_.limits, work));
+  for (v1::Segment& segment : *response.mutable_segments()) {
+    if (segment.has_value()) segment.set_auc(segment.value());
+  }
 
   NoteDesign(rows);
   if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);

@@ -47,8 +47,8 @@ absl::StatusOr<ScoredRows> ReadEitherForm(RequestStream<Request>& requests,
   if (!(names.count + names.weight + names.subject + names.by + names.positives + names.negatives)
            .empty()) {
     return InvalidArgument(
-        "count, weight, subject and by name columns of a table; with arrays, send counts, weights, "
-        "subjects or segments");
+        "`count`, `weight`, `subject` and `by` name columns of a table; with arrays, send counts, "
+        "weights, subjects or segments");
   }
   return arrays->Finish(names.positive, first.report());
 }
@@ -104,8 +104,9 @@ absl::StatusOr<ScoredRows> ReadRows(RequestStream<v1::CompareRequest>& requests,
   const ColumnNames names{.scores = {first.score().begin(), first.score().end()}};
   const auto check_count = [](size_t scorers) {
     if (scorers >= 2 && scorers <= kMostScorers) return absl::OkStatus();
-    return InvalidArgument("a comparison takes 2 to {} scorers, not {}; give --score A --score B",
-                           kMostScorers, scorers);
+    return InvalidArgument(
+        "a comparison takes 2 to {} scorers, not {}; name each of them with `score`", kMostScorers,
+        scorers);
   };
   if (first.has_table() || !names.scores.empty())
     RB_RETURN_IF_ERROR(check_count(names.scores.size()));

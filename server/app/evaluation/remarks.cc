@@ -25,10 +25,10 @@ void NoteDesign(ScoredRows& rows) {
 void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, ScoredRows& rows) {
   const size_t groups = estimate.tally().groups().size();
   if (estimate.auc() < 0.5) {
-    rows.warnings.push_back(fmt::format(
-        "The AUC of {} is below one half. The direction is never guessed: check --positive and "
-        "--lower-is-positive.",
-        Quoted(name)));
+    rows.warnings.push_back(
+        fmt::format("The AUC of {} is below one half. The direction is never guessed: check "
+                    "`positive`, or use `lower_is_positive=true`.",
+                    Quoted(name)));
   }
   if (groups == 1) {
     rows.warnings.push_back(fmt::format("Every row has the same {}.", Quoted(name)));

@@ -6,6 +6,7 @@
 
 #include "core/interval/scorer_estimate.h"
 #include "server/app/evaluation/scored_rows.h"
+#include "server/report/notices.h"
 
 namespace rankbound::server {
 
@@ -25,6 +26,7 @@ void MoveRemarks(ScoredRows& rows, Response& response) {
   *response.mutable_input() = std::move(rows.input);
   for (std::string& note : rows.notes) response.add_notes(std::move(note));
   for (std::string& warning : rows.warnings) response.add_warnings(std::move(warning));
+  DetailWarnings(response);
 }
 
 }  // namespace rankbound::server

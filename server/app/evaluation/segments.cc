@@ -25,7 +25,8 @@ absl::StatusOr<std::vector<SegmentRows>> SplitBySegment(const ScoredRows& rows,
   const int64_t used = std::ssize(sizes) - std::count(sizes.begin(), sizes.end(), 0);
   if (used > limits.max_segments) {
     return ResourceExhausted(
-        "there are {} segments, and the most is {} (--max-segments); use a coarser column for --by",
+        "there are {} segments, and the most is {} (the server's `limits.max_segments`); use a "
+        "coarser column for `by`",
         used, limits.max_segments);
   }
   std::vector<SegmentRows> parts;
@@ -48,11 +49,27 @@ absl::StatusOr<std::vector<SegmentRows>> SplitBySegment(const ScoredRows& rows,
   return parts;
 }
 
+Question SharedAmongSegments(Question question, size_t count) {
+  SharedDelta& delta = question.delta;
+  delta.family = delta.parts > 1 ? delta.family + " in segments" : "segments";
+  delta.parts *= static_cast<double>(count);
+  return question;
+}
+
+void SetFigure(v1::Figure figure, v1::Segment& segment) {
+  segment.set_value(figure.value());
+  segment.set_allocated_guaranteed(figure.release_guaranteed());
+  segment.set_allocated_delong(figure.release_approximate());
+  segment.set_verdict(figure.verdict());
+}
+
 }  // namespace
 
-absl::Status AddSegments(const ScoredRows& rows, const Limits& limits, SegmentFiller fill,
-                         Work& work, google::protobuf::RepeatedPtrField<v1::Segment>& segments) {
-  if (rows.segments.empty()) return absl::OkStatus();
+absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
+    const ScoredRows& rows, const Question& question, SegmentAssessor assess, const Limits& limits,
+    Work& work) {
+  google::protobuf::RepeatedPtrField<v1::Segment> segments;
+  if (rows.segments.empty()) return segments;
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(4 * rows.segments.size(), "the segments"));
   RB_ASSIGN_OR_RETURN(const std::vector<SegmentRows> parts, SplitBySegment(rows, limits));
@@ -67,18 +84,21 @@ absl::Status AddSegments(const ScoredRows& rows, const Limits& limits, SegmentFi
   }
   // Which segments of subjects have both classes is part of what is random, so all of them pay.
   const size_t statements = rows.subjects.empty() ? with_both_classes.size() : parts.size();
+  const Question of_each = SharedAmongSegments(question, statements);
   const auto fill_one = [&](int index) -> absl::Status {
     RB_RETURN_IF_ERROR(work.Check());
     const size_t bytes = parts[index].rows.size() * (40 + 8 * rows.scores.size());
     RB_ASSIGN_OR_RETURN(const Work::Lease copy, work.Borrow(bytes, "a segment"));
     RB_ASSIGN_OR_RETURN(const ScoredRows part, rows.Subset(parts[index].rows, work));
-    return fill(part, static_cast<int>(statements), segments[index]);
+    RB_ASSIGN_OR_RETURN(v1::Figure figure, assess(part, of_each));
+    SetFigure(std::move(figure), segments[index]);
+    return absl::OkStatus();
   };
   std::vector<absl::Status> statuses(with_both_classes.size());
   ParallelFor(statuses.size(),
               [&](size_t task) { statuses[task] = fill_one(with_both_classes[task]); });
   for (const absl::Status& status : statuses) RB_RETURN_IF_ERROR(status);
-  return absl::OkStatus();
+  return segments;
 }
 
 }  // namespace rankbound::server

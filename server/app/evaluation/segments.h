@@ -2,21 +2,25 @@
 #define RANKBOUND_SERVER_APP_EVALUATION_SEGMENTS_H_
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/limits.h"
+#include "server/app/evaluation/figure.h"
 #include "server/app/evaluation/scored_rows.h"
 
 namespace rankbound::server {
 
-// Fills in the figures of one segment, given its rows and the number of segments that share delta.
-using SegmentFiller = absl::FunctionRef<absl::Status(const ScoredRows&, int, v1::Segment&)>;
+// Measures a figure on the rows of one segment, and answers the question about it.
+using SegmentAssessor =
+    absl::FunctionRef<absl::StatusOr<v1::Figure>(const ScoredRows&, const Question&)>;
 
-// Adds each segment's name and class counts, in order of name, and calls `fill`, from several
-// threads, on those that have both classes. The rows must have been accepted by ScorerEstimate.
-absl::Status AddSegments(const ScoredRows& rows, const Limits& limits, SegmentFiller fill,
-                         Work& work, google::protobuf::RepeatedPtrField<v1::Segment>& segments);
+// Asks `question` of every segment that has both classes, with its delta shared among them so that
+// the answers hold at once. The segments come in order of name. `assess` is called from several
+// threads. The rows must have been accepted by ScorerEstimate.
+absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
+    const ScoredRows& rows, const Question& question, SegmentAssessor assess, const Limits& limits,
+    Work& work);
 
 }  // namespace rankbound::server
 

@@ -12,12 +12,11 @@ absl::StatusOr<std::vector<double>> TakeMasses(Column& column, const LineMap& li
   for (size_t row = 0; row < column.numbers.size(); ++row) {
     const double value = column.numbers[row];
     if (value < 0 || !std::isfinite(value) || (whole && value != std::floor(value))) {
-      return InvalidArgument("line {}, column {}: {} is not {}", lines.Line(row),
-                             Quoted(column.name), value,
-                             whole ? "a count, which is a whole number from 0 up; for sampling "
-                                     "weights use --weight"
-                                   : "a weight, which is finite and 0 or more; a weight of 0 "
-                                     "drops the row");
+      return InvalidArgument(
+          "line {}, column {}: {} is not {}", lines.Line(row), Quoted(column.name), value,
+          whole ? "a count, which is a whole number from 0 up; for sampling weights use `weight`"
+                : "a weight, which is finite and 0 or more; a weight of 0 "
+                  "drops the row");
     }
   }
   return std::move(column.numbers);
@@ -72,8 +71,8 @@ absl::Status TableRows::Bind(ColumnBinder& binder) {
       (!names_.positives.empty() &&
        !(names_.label + names_.positive + names_.count + names_.weight + names_.subject).empty())) {
     return InvalidArgument(
-        "--positives and --negatives go together, and replace --label, --positive, --count, "
-        "--weight and --subject");
+        "`positives` and `negatives` go together, and replace `label`, `positive`, `count`, "
+        "`weight` and `subject`");
   }
   if (names_.positives.empty()) {
     RB_ASSIGN_OR_RETURN(slots_.label, binder.Bind(Role::kLabel, names_.label));

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/digest.h"
-#include "core/base/rounding.h"
 #include "server/app/common/conversions.h"
 #include "server/app/model/enum_table.h"
 
@@ -162,7 +161,7 @@ absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& 
   const auto& constants = options.corollary_7();
   if (constants.empty()) return absl::OkStatus();
   if (constants.size() != 4)
-    return InvalidArgument("--corollary-7 needs four numbers: C1,C2,C3,C4");
+    return InvalidArgument("`corollary_7` needs four numbers: C1,C2,C3,C4");
   plan.corollary7_constants = {constants[0], constants[1], constants[2], constants[3]};
   return absl::OkStatus();
 }
@@ -182,19 +181,6 @@ absl::StatusOr<CertificatePlan> PlanOf(const v1::Certificate& certificate) {
     RB_ASSIGN_OR_RETURN(plan.phi, Phi::Parse(message.phi()));
   }
   return plan;
-}
-
-std::string SummaryOf(const v1::Certificate& certificate) {
-  const double bound = certificate.auc_lower_bound();
-  const bool held_out = certificate.has_holdout_auc();
-  const int decimals = bound >= 0.995 ? 4 : 3;
-  return fmt::format(
-      "With {} confidence the true AUC is at least {} (guaranteed{}). It is {} on {} {} rows.",
-      Percent(certificate.confidence()), RoundedDown(bound, decimals),
-      bound > 0.5 ? "" : ", but no better than chance",
-      Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
-      WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
-      held_out ? "held-out" : "training");
 }
 
 }  // namespace rankbound::server

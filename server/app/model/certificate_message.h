@@ -35,9 +35,6 @@ absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& 
 // The plan that recomputes a certificate.
 absl::StatusOr<CertificatePlan> PlanOf(const v1::Certificate& certificate);
 
-// The answer in words.
-std::string SummaryOf(const v1::Certificate& certificate);
-
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_MODEL_CERTIFICATE_MESSAGE_H_

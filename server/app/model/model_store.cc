@@ -2,6 +2,7 @@
 
 #include "server/app/common/conversions.h"
 #include "server/app/model/certificate_message.h"
+#include "server/report/model_report.h"
 
 namespace rankbound::server {
 
@@ -39,16 +40,6 @@ absl::StatusOr<LoadedModel> ModelStore::Load(std::string_view name, Work& work) 
   loaded.file.set_allocated_certificate(record.release_certificate());
   loaded.file.mutable_training_bounds()->Swap(record.mutable_training_bounds());
   return loaded;
-}
-
-std::string SummaryOf(const v1::Model& model) {
-  if (!model.has_certificate()) return model.description() + ". It has no certificate.";
-  if (model.certificate().model_digest() != model.digest()) {
-    return model.description() + ". The certificate in its file is for a different model.";
-  }
-  return fmt::format(
-      "{}. {}{}", model.description(), SummaryOf(model.certificate()),
-      model.certificate_imported() ? " So its file says; rankbound verify checks that." : "");
 }
 
 }  // namespace rankbound::server

@@ -30,9 +30,6 @@ class ModelStore : public Collection<v1::Model> {
   const Backend& backend_;
 };
 
-// For Model.summary.
-std::string SummaryOf(const v1::Model& model);
-
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_MODEL_MODEL_STORE_H_

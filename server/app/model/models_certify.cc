@@ -7,6 +7,8 @@
 #include "server/app/model/models.h"
 #include "server/app/model/repeated_looks.h"
 #include "server/app/model/training_rows.h"
+#include "server/report/model_report.h"
+#include "server/report/notices.h"
 
 namespace rankbound::server {
 namespace {
@@ -22,7 +24,7 @@ absl::StatusOr<CertificatePlan> RequestedPlan(const v1::CertifyRequest& request)
   if (request.has_seed()) plan.seed = request.seed();
   if (request.has_choices()) plan.choices = request.choices();
   if (request.has_choices() && plan.basis != Basis::kFixedKernel) {
-    return InvalidArgument("--choices needs --fixed kernel");
+    return InvalidArgument("`choices` needs `fixed=kernel`");
   }
   if (!request.phi().empty()) {
     RB_ASSIGN_OR_RETURN(plan.phi, Phi::Parse(request.phi()));
@@ -32,21 +34,19 @@ absl::StatusOr<CertificatePlan> RequestedPlan(const v1::CertifyRequest& request)
   return plan;
 }
 
-std::string ScorerInWords(const ClassMember& member) {
-  if (!member.threshold) return fmt::format("The best scorer is {}", Quoted(member.column));
-  return fmt::format("The best stump is {} {} {}", Quoted(member.column),
-                     member.rising ? ">" : "<=", *member.threshold);
-}
-
 absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& request,
                                                  const CertificatePlan& plan,
                                                  const Backend& backend, Work& work) {
   if (!request.name().empty() || (request.stumps() && !request.scores().empty())) {
-    return InvalidArgument("certify one of: a model, --stumps, or some --score columns");
+    return InvalidArgument(
+        "certify only one of these: a model, every stump (`stumps=true`), or the columns in "
+        "`scores`");
   }
   if (request.save() || plan.phi || request.fixed() != v1::FIXED_UNSPECIFIED ||
       request.bound_options().ByteSizeLong() > 0) {
-    return InvalidArgument("--fixed, --phi, --save, --out and the margin's options need a model");
+    return InvalidArgument(
+        "without a model there is nothing to save, and `fixed`, `phi` and the margin's options do "
+        "not apply");
   }
   std::vector<WantedColumn> wanted;
   for (const std::string& name : request.scores()) {
@@ -67,7 +67,6 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
   certificate.set_training_auc(bound.members.front().auc);
   certificate.mutable_plan()->set_seed(plan.seed);
   *certificate.mutable_data() = data.description;
-  response.set_summary(ScorerInWords(bound.members.front()) + ". " + SummaryOf(certificate));
   bound.members.resize(std::min(bound.members.size(), kMostListedScorers));
   for (const ClassMember& member : bound.members) {
     v1::CertifiedScorer& scorer = *response.add_scorers();
@@ -96,7 +95,6 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   RB_RETURN_IF_ERROR(CheckRowsAreFresh(loaded, data, work));
   RB_ASSIGN_OR_RETURN(Certified certified, CertifyOn(loaded.model, data, nullptr, plan, work));
   v1::CertifyResponse response;
-  response.set_summary(SummaryOf(certified.certificate));
   *response.mutable_certificate() = std::move(certified.certificate);
   *response.mutable_training_bounds() = std::move(certified.training_bounds);
   response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
@@ -106,7 +104,7 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   if (reading.subject().empty() && !loaded.file.certificate().data().subject().empty()) {
     response.add_warnings(
         "The model's own certificate went by subject. If subjects repeat in these rows too, this "
-        "bound holds only with --subject.");
+        "bound holds only with `subject`.");
   }
   if (!request.save()) return response;
 
@@ -129,7 +127,7 @@ absl::StatusOr<v1::CertifyResponse> Models::Certify(const v1::CertifyRequest& re
   RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   RB_ASSIGN_OR_RETURN(const CertificatePlan plan, RequestedPlan(request));
   if (!request.ignore().empty() && !request.stumps()) {
-    return InvalidArgument("--ignore needs --stumps");
+    return InvalidArgument("`ignore` needs `stumps=true`");
   }
   RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
                       request.stumps() || !request.scores().empty()
@@ -139,6 +137,9 @@ absl::StatusOr<v1::CertifyResponse> Models::Certify(const v1::CertifyRequest& re
       const std::optional<std::string> notice,
       CountLook(backend_.resources, response.certificate().data().digest(), request.request_id()));
   if (notice) response.add_warnings(*notice);
+  DetailWarnings(response);
+  response.set_summary(SummaryOf(response));
+  response.set_details(DetailsOf(response));
   return response;
 }
 

@@ -8,6 +8,7 @@
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 #include "server/app/table/role_reader.h"
+#include "server/report/notices.h"
 
 namespace rankbound::server {
 namespace {
@@ -38,7 +39,7 @@ class Predictor {
       RB_ASSIGN_OR_RETURN(
           const std::optional<Slot> slot,
           binder.BindIfNamed(name, ReadAs::kText, ColumnBinder::Cells::kMayBeMissing));
-      if (!slot) return InvalidArgument("--keep needs the name of a column");
+      if (!slot) return InvalidArgument("`keep` needs the name of a column");
       kept_.push_back(*slot);
       score_is_taken |= FoldCase(found) == "score";
       AppendCsvCell(found, csv_);
@@ -94,6 +95,7 @@ class Predictor {
   absl::Status Flush() {
     if (request_.csv()) answer_.add_csv(std::exchange(csv_, {}));
     pending_bytes_ = 0;
+    DetailWarnings(answer_);
     return send_(std::exchange(answer_, {}));
   }
 
@@ -116,7 +118,7 @@ absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
                              ResponseSink<v1::PredictResponse> send, Work& work) {
   const v1::PredictRequest& first = requests.first();
   if (first.keep_size() > kMostKeptColumns) {
-    return InvalidArgument("--keep names {} columns; the most is {}", first.keep_size(),
+    return InvalidArgument("`keep` names {} columns; the most is {}", first.keep_size(),
                            kMostKeptColumns);
   }
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(first.name(), work));

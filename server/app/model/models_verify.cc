@@ -7,6 +7,8 @@
 #include "server/app/model/earlier_faults.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
+#include "server/report/model_report.h"
+#include "server/report/notices.h"
 
 namespace rankbound::server {
 namespace {
@@ -123,7 +125,8 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(request.name(), work));
   const v1::Certificate& stored = loaded.file.certificate();
   if (!loaded.file.has_certificate()) {
-    return InvalidArgument("the model has no certificate; make one with certify --out");
+    return InvalidArgument(
+        "the model has no certificate; make one by certifying it on rows that it never saw");
   }
   if (stored.version() < kFirstCertificateVersion ||
       stored.version() > kCurrentCertificateVersion) {
@@ -132,8 +135,9 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
         stored.version(), kCurrentCertificateVersion);
   }
   if (stored.holdout_digest().empty() != request.holdout_dataset().empty()) {
-    return InvalidArgument("this certificate {} --holdout-file",
-                           stored.holdout_digest().empty() ? "used no" : "needs its");
+    return InvalidArgument("this certificate used {} `holdout_dataset`",
+                           stored.holdout_digest().empty() ? "no hold-out file; leave out"
+                                                           : "a hold-out file; give it as");
   }
   v1::VerifyCertificateResponse response;
   response.set_tolerance(kVerifyTolerance);
@@ -160,12 +164,8 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
   }
   response.set_verified(differences.empty());
   response.mutable_differences()->Add(differences.begin(), differences.end());
-  response.set_summary(
-      differences.empty()
-          ? fmt::format("Verified: the model and the data are the certified ones, and every figure "
-                        "agrees within {}. {}",
-                        kVerifyTolerance, SummaryOf(response.certificate()))
-          : "Not verified: the certificate does not follow from this model and this data.");
+  DetailWarnings(response);
+  response.set_summary(SummaryOf(response));
   return response;
 }
 

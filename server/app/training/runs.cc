@@ -69,8 +69,8 @@ absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest& request) {
   RB_ASSIGN_OR_RETURN(*run.mutable_model(),
                       models.Name(request.model_id().empty() ? id : request.model_id()));
   if (models.Get(run.model()).ok()) {
-    return Error(absl::StatusCode::kAlreadyExists, "{} exists; delete it or choose another id",
-                 run.model());
+    return Error(absl::StatusCode::kAlreadyExists,
+                 "{} exists; delete it, or choose another `model_id`", run.model());
   }
   run.set_state(v1::RUN_STATE_QUEUED);
   *run.mutable_create_time() = ToProto(backend_.now());

@@ -38,8 +38,8 @@ absl::StatusOr<Settings> SettingsOf(const v1::Settings& message) {
       settings.learner == Learner::kAuto || settings.learner == Learner::kRankAscent;
   if (message.preset() != v1::PRESET_SIGMOID || !ascends || settings.phi || settings.smoothing) {
     return InvalidArgument(
-        "the one --preset is sigmoid; it is for rank-ascent, and sets --phi and --smoothing "
-        "itself");
+        "the only value of `preset` is sigmoid; it is for rank-ascent, and sets `phi` and "
+        "`smoothing` itself");
   }
   settings.learner = Learner::kRankAscent;
   settings.smoothing = SmoothingKernel::kLogistic;
@@ -51,7 +51,8 @@ absl::StatusOr<Settings> SettingsOf(const v1::Settings& message) {
 absl::StatusOr<TrainingOrder> OrderOf(const v1::CreateRunRequest& request) {
   CertificatePlan plan;
   if (!request.holdout_dataset().empty()) {
-    if (request.has_holdout()) return InvalidArgument("give --holdout or --holdout-file, not both");
+    if (request.has_holdout())
+      return InvalidArgument("give `holdout` or `holdout_dataset`, not both");
     plan.basis = Basis::kHoldoutFile;
   } else if (request.has_holdout()) {
     plan.holdout_share = request.holdout();

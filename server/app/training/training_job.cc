@@ -74,7 +74,6 @@ absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
       CertifyOn(trained.fitted.model, data, holdout ? &*holdout : nullptr, trained.plan, work));
   *run.mutable_certificate() = certified.certificate;
   *run.mutable_training_bounds() = certified.training_bounds;
-  run.set_summary(SummaryOf(certified.certificate));
   const std::string& certified_digest = (holdout ? *holdout : data).description.digest();
   RB_ASSIGN_OR_RETURN(const auto notice,
                       CountLook(backend.resources, certified_digest, run.name()));

@@ -2,6 +2,7 @@ import { call, listAll } from "./api.js";
 import { element } from "./dom.js";
 import { cardOf } from "./view.js";
 
+/** @typedef {import("./api.js").ApiError} ApiError */
 /** @typedef {import("./view.js").Resource} Model */
 
 /**
@@ -16,7 +17,12 @@ let fetched = new Map();
  */
 async function withSections(entry) {
   const key = JSON.stringify(entry);
-  return [key, fetched.get(key) ?? (await call(`v1/${entry.name}`))];
+  /** @type {(error: ApiError) => Model} */
+  const ifJustDeleted = (error) => {
+    if (error.status !== "NOT_FOUND") throw error;
+    return entry;
+  };
+  return [key, fetched.get(key) ?? (await call(`v1/${entry.name}`).catch(ifJustDeleted))];
 }
 
 /** @returns {Promise<HTMLElement[]>} */

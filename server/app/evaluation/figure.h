@@ -1,0 +1,57 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_FIGURE_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_FIGURE_H_
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "core/base/guarantee.h"
+#include "rankbound/v1/evaluation.pb.h"
+
+namespace rankbound::server {
+
+// One quantity that was measured on some rows, such as an AUC, with the means to bound its true
+// value. Gates, segments, contests and reports know a quantity only in this form, so a new one
+// needs nothing but a function that returns its Figure.
+struct Figure {
+  struct Approximation {
+    Bound bound;
+    std::optional<double> standard_error;
+  };
+
+  std::string id;    // Such as "auc". It never changes.
+  std::string name;  // As it stands in the middle of a sentence.
+  double value = 0;
+  // A finite-sample bound. Empty if none covers these rows, and `caveat` may then say why.
+  std::function<absl::StatusOr<Bound>(Delta, Sides)> guaranteed;
+  std::string caveat;
+  // May be empty, and may find that these rows give no interval.
+  std::function<absl::StatusOr<std::optional<Approximation>>(Delta, Sides)> approximate;
+};
+
+// A budget that is shared among statements that must all hold at once.
+struct SharedDelta {
+  Delta each() const { return total.Split(parts); }
+  // A bound made with each(), restated at the confidence of the whole family.
+  v1::Bound Restate(Bound bound) const;
+
+  Delta total;
+  double parts = 1;
+  std::string family;  // A plural, such as "segments".
+};
+
+// What is asked about a figure.
+struct Question {
+  SharedDelta delta;
+  Sides sides = Sides::kBoth;
+  // Asks for a verdict on the claim that the true value is at least this.
+  std::optional<double> at_least;
+};
+
+// The figure with its bounds and its verdict. Refuses a verdict where nothing is guaranteed.
+absl::StatusOr<v1::Figure> Assess(const Figure& figure, const Question& question);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_FIGURE_H_

@@ -1,0 +1,145 @@
+#include "server/report/certificate_report.h"
+#include "server/report/model_report.h"
+#include "server/report/run_report.h"
+#include "tests/server/report/text_format.h"
+
+namespace rankbound::server {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+v1::Run SucceededRun() {
+  return FromText<v1::Run>(R"pb(
+    name: "runs/r"
+    done: true
+    state: RUN_STATE_SUCCEEDED
+    progress: 1
+    model: "models/m"
+    fit {
+      description: "AUC-SVM"
+      training_rows: 3221
+      iterations: 1
+      settings { kernel: KERNEL_RBF }
+    }
+    certificate {
+      auc_lower_bound: 0.97499
+      holdout_auc: 0.9834
+      confidence: 0.95
+      method: "two-stage/1"
+      positive_count: 1544
+      negative_count: 2836
+      model_digest: "sha256:m"
+      data { label: "<b>type\n" positive: "spam" }
+      terms { name: "positive_subjects" value: 1380 }
+      terms { name: "norm" value: 0.123456 }
+      assumptions: "Rows are independent."
+      training_bounds_note: "Each holds by itself."
+    }
+    training_bounds {
+      method: "theorem-6/1"
+      auc_lower_bound: 0.39999
+      positive_count: 1015
+      negative_count: 1562
+    }
+  )pb");
+}
+
+v1::Model CertifiedModel() {
+  auto model = FromText<v1::Model>(R"pb(description: "AUC-SVM" digest: "sha256:m")pb");
+  *model.mutable_certificate() = SucceededRun().certificate();
+  return model;
+}
+
+TEST(RunReport, WritesEveryCountWithCommasAndRoundsBoundsDown) {
+  const std::string text = SectionsAsText(ViewOf(SucceededRun()).sections());
+  EXPECT_THAT(text,
+              AllOf(HasSubstr("3,221 rows, 1 iteration, not converged"),
+                    HasSubstr("1,544 positive (<b>type  = spam) and 2,836 negative"),
+                    HasSubstr("positive_subjects 1,380\n"),
+                    HasSubstr("1,015 positive and 1,562 negative"), HasSubstr("0.3999  "),
+                    HasSubstr("no better than chance"), HasSubstr("- Rows are independent.")));
+  EXPECT_THAT(text, Not(testing::ContainsRegex("[^.][0-9]{4}")));
+}
+
+TEST(RunReport, SaysHowFarARunHasComeOrWhyItFailed) {
+  const auto running =
+      FromText<v1::Run>(R"pb(name: "runs/r" state: RUN_STATE_RUNNING progress: 0.29)pb");
+  EXPECT_EQ(SummaryOf(running), "runs/r is running: 29% done.");
+  EXPECT_THAT(ViewOf(running).sections(), IsEmpty());
+  const auto failed = FromText<v1::Run>(R"pb(done: true
+                                             state: RUN_STATE_FAILED
+                                             error { message: "no rows" })pb");
+  EXPECT_EQ(SummaryOf(failed), "The run made no model: no rows");
+  EXPECT_EQ(ViewOf(failed).tone(), v1::TONE_BAD);
+}
+
+TEST(RunReport, AListGetsOneRowAndNoSections) {
+  const v1::View view = BriefViewOf(SucceededRun());
+  EXPECT_THAT(view.overview().rows(0).cells(),
+              ElementsAre("succeeded", "100%", "0.9749", "models/m"));
+  EXPECT_THAT(view.sections(), IsEmpty());
+}
+
+TEST(RunReport, ThePageEscapesNamesAndSpeaksOfABandOnlyIfItDrawsOne) {
+  const RocCurve diagonal = {{0, 0}, {1, 1}};
+  EXPECT_THAT(ReportOf(SucceededRun(), diagonal, {}),
+              AllOf(HasSubstr("&#60;b&#62;type"), Not(HasSubstr("<b>")), HasSubstr(">0.9749<"),
+                    HasSubstr("norm 0.1235"), Not(HasSubstr("The band"))));
+  EXPECT_THAT(ReportOf(SucceededRun(), diagonal, {diagonal, diagonal}),
+              AllOf(HasSubstr("<polygon"), HasSubstr("The band")));
+}
+
+TEST(RunReport, ThePageSetsTheFieldOfAWarningAsCode) {
+  v1::Run run = SucceededRun();
+  run.add_warnings("Leave \"<`id`>\" out with `ignore`.");
+  EXPECT_THAT(ReportOf(run, {}, {}),
+              HasSubstr("&#34;&#60;`id`&#62;&#34; out with <code>ignore</code>."));
+}
+
+TEST(CertificateReport, TheSummaryNeverRoundsABoundUp) {
+  v1::Certificate certificate = SucceededRun().certificate();
+  EXPECT_EQ(SummaryOf(certificate),
+            "With 95% confidence the true AUC is at least 0.974 (guaranteed). It is 0.983 on 4,380 "
+            "held-out rows.");
+  certificate.set_auc_lower_bound(0.5);
+  EXPECT_THAT(SummaryOf(certificate), HasSubstr("no better than chance"));
+}
+
+TEST(ModelReport, OnlyACertificateThatThisServerComputedIsGoodNews) {
+  v1::Model model = CertifiedModel();
+  EXPECT_EQ(ViewOf(model).badge(), "AUC at least 0.9749");
+  EXPECT_EQ(ViewOf(model).tone(), v1::TONE_GOOD);
+  model.set_certificate_imported(true);
+  EXPECT_EQ(ViewOf(model).badge(), "AUC at least 0.9749, as imported");
+  EXPECT_EQ(ViewOf(model).tone(), v1::TONE_UNSPECIFIED);
+}
+
+TEST(ModelReport, TheCertificateOfAnotherModelIsNotShown) {
+  v1::Model model = CertifiedModel();
+  model.set_digest("sha256:other");
+  EXPECT_THAT(SummaryOf(model), HasSubstr("for a different model"));
+  EXPECT_EQ(ViewOf(model).badge(), "no certificate");
+  EXPECT_THAT(ViewOf(model).sections(), IsEmpty());
+  EXPECT_THAT(ViewOf(model).overview().rows(0).cells(), ElementsAre("", "AUC-SVM"));
+}
+
+TEST(ModelReport, CertifyNamesTheBestStumpAndListsTen) {
+  v1::CertifyResponse response;
+  *response.mutable_certificate() = SucceededRun().certificate();
+  for (int index = 0; index < 11; ++index) {
+    v1::CertifiedScorer& scorer = *response.add_scorers() =
+        FromText<v1::CertifiedScorer>("threshold: 2.5 auc: 0.8 auc_lower_bound: 0.69999");
+    scorer.set_column("x" + std::to_string(index));
+  }
+  EXPECT_THAT(SummaryOf(response),
+              testing::StartsWith("The best stump is \"x0\" <= 2.5. With 95%"));
+  EXPECT_THAT(DetailsOf(response),
+              AllOf(HasSubstr("x9 <= 2.5  0.8000  0.6999"), Not(HasSubstr("x10"))));
+}
+
+}  // namespace
+}  // namespace rankbound::server
