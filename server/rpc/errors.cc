@@ -29,7 +29,9 @@ grpc::Status ToGrpc(const absl::Status& status) {
   v1::ErrorStatus error;
   error.set_code(code);
   error.set_message(message);
-  error.add_details()->PackFrom(notice);
+  auto& detail = *error.add_details();
+  detail.set_type_url(kNoticeTypeUrl);
+  detail.set_value(notice.SerializeAsString());
   const std::string details = error.SerializeAsString();
   return {code, message, FitsInTrailers(message, details) ? details : ""};
 }

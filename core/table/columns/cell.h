@@ -9,7 +9,7 @@
 namespace rankbound {
 
 // The value of a cell in a column of numbers; NaN if it is missing. A refusal names the column,
-// the value and the flag that would settle it.
+// the value and the option that would settle it.
 absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& column,
                                       const TablePlan& plan);
 
