@@ -110,7 +110,10 @@ def grpc_refusal(api, server, table):
 
 
 def test_one_error_in_each_spelling(api, server, rankbound):
-    start = 'it is unclear which class is positive: the label column "label" holds "bad", "good"; name the positive value with '
+    start = (
+        'it is unclear which class is positive: the label column "label" holds "bad", "good"; '
+        "name the positive value with "
+    )
     assert (
         rankbound("evaluate", "-", stdin=TWO_CLASSES, status=2).stderr
         == f"rankbound: {start}--positive\n"
