@@ -82,7 +82,7 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
   data.warnings.push_back(fmt::format(
       "{} rows are exact copies of earlier rows, which chance cannot explain; line {} repeats line "
       "{}, for example. A model knows the copies of its training rows, so they were left out and "
-      "each such row counts once. If they are separate observations, pass `genuine_copies=true`.",
+      "each such row counts once. If they are separate observations, use `genuine_copies=true`.",
       WithCommas(copies.size()), data.lines.Line(copies[0].row),
       data.lines.Line(copies[0].original)));
   std::vector<uint32_t> kept;

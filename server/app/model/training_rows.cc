@@ -52,7 +52,7 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, Labelled
   if (overlap.is_mostly_shared) {
     return InvalidArgument(
         "about {} rows of {} are training rows, so a certificate from it would not hold; give "
-        "fresh rows, or pass `genuine_copies=true` if they are separate observations that happen "
+        "fresh rows, or use `genuine_copies=true` if they are separate observations that happen "
         "to be "
         "equal",
         WithCommas(overlap.shared_rows), table);
