@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "client/cli/flag_names.h"
+#include "client/cli/output.h"
 #include "client/cpp/connection.h"
 
 namespace google::protobuf {
@@ -26,10 +28,11 @@ class Session {
     double timeout_seconds = 0;
   };
 
-  explicit Session(Flags flags) : flags_(std::move(flags)) {}
+  Session(Flags flags, const FlagNames& names) : flags_(std::move(flags)), names_(names) {}
 
   bool json() const { return flags_.json; }
   bool remote() const { return !flags_.server.empty(); }
+  const FlagNames& flag_names() const { return names_; }
 
   // To --server, or else to a service that starts in this process.
   const client::Connection& connection();
@@ -37,10 +40,28 @@ class Session {
   const client::Connection& remote_connection();
 
   // With --json prints the response and returns true. Otherwise the command prints its own words.
-  bool PrintJson(const google::protobuf::Message& response) const;
+  template <typename Response>
+  bool PrintJson(Response response) const {
+    if (!json()) return false;
+    if constexpr (requires { response.warning_details(); }) {
+      const std::vector<std::string> warnings = names_.SpellWarnings(response);
+      response.mutable_warnings()->Assign(warnings.begin(), warnings.end());
+    }
+    PrintAsJson(response);
+    return true;
+  }
+
+  // Prints a response's warnings to standard error.
+  template <typename Response>
+  void WarnOf(const Response& response) const {
+    for (const std::string& warning : names_.SpellWarnings(response)) Warn(warning);
+  }
 
  private:
+  static void PrintAsJson(const google::protobuf::Message& response);
+
   const Flags flags_;
+  const FlagNames& names_;
   std::optional<client::Connection> connection_;
 };
 

@@ -22,10 +22,11 @@ ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
   }
   const auto response =
       OrFail(client::ModelClient(session.connection()).VerifyCertificate(request));
-  WarnAll(response.warnings());
+  session.WarnOf(response);
   if (!session.PrintJson(response)) {
     PrintLine(response.summary());
-    for (const std::string& difference : response.differences()) PrintTable({{difference}}, "  ");
+    for (const std::string& difference : response.differences())
+      PrintLine("  " + OnOneLine(difference));
   }
   return response.verified() ? ExitStatus::kDone : ExitStatus::kNotPassed;
 }

@@ -119,7 +119,7 @@ TEST(TrainTest, StopsWhenCancelledOrOutOfBudgetAndReturnsItsMemory) {
                   FailsWith(absl::StatusCode::kCancelled, "stop"));
       Work starved(nullptr, tight);
       EXPECT_THAT(Train(examples, settings, {}, nullptr, starved),
-                  FailsWith(absl::StatusCode::kResourceExhausted, "--memory-budget"));
+                  FailsWith(absl::StatusCode::kResourceExhausted, "`limits.memory_budget`"));
     }
     EXPECT_LT(checks, 30);
     EXPECT_EQ(ample.used() + tight.used(), 0);
@@ -175,9 +175,9 @@ TEST(SettingsTest, ASettingImpliesItsLearnerAndClashesAreRefused) {
   EXPECT_EQ(CheckedSettings({.gamma = 1}, true)->kernel, KernelKind::kRbf);
   EXPECT_EQ(CheckedSettings({}, false)->learner, Learner::kSvm);
   EXPECT_THAT(CheckedSettings({.kernel = KernelKind::kRbf, .depth = 2}, true),
-              IsRefused("--kernel does not go with --depth"));
-  EXPECT_THAT(CheckedSettings({.learner = Learner::kRankBoost}, false), IsRefused("--holdout 0"));
-  EXPECT_THAT(CheckedSettings({.regularization = NAN}, true), IsRefused("--regularization"));
+              IsRefused("`kernel` does not go with `depth`"));
+  EXPECT_THAT(CheckedSettings({.learner = Learner::kRankBoost}, false), IsRefused("`holdout=0`"));
+  EXPECT_THAT(CheckedSettings({.regularization = NAN}, true), IsRefused("`regularization`"));
 }
 
 }  // namespace
