@@ -1,6 +1,3 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
 #include "client/cli/output.h"
@@ -13,33 +10,13 @@ namespace {
 
 using client::DatasetClient;
 
-void AddRow(std::initializer_list<std::string> cells, v1::TextTable& table) {
-  table.add_rows()->mutable_cells()->Add(cells.begin(), cells.end());
-}
-
 void PrintDataset(const v1::Dataset& dataset, const Session& session) {
   if (session.PrintJson(dataset)) return;
-  v1::TextTable table;
-  AddRow({"name", dataset.name()}, table);
-  AddRow({"rows", std::to_string(dataset.row_count())}, table);
-  AddRow({"columns", fmt::to_string(fmt::join(dataset.columns(), ", "))}, table);
-  AddRow({"bytes", std::to_string(dataset.size_bytes())}, table);
-  AddRow({"digest", dataset.digest()}, table);
-  AddRow({"created", TimeAsText(dataset.create_time())}, table);
-  PrintTable(table);
+  CheckServerWroteWords(!dataset.view().sections().empty());
+  PrintTable(dataset.view().sections(0).table());
 }
 
-void PrintDatasets(const v1::ListDatasetsResponse& list) {
-  v1::TextTable table;
-  AddRow({"Name", "Rows", "Columns", "Bytes", "Created (UTC)"}, table);
-  for (const v1::Dataset& dataset : list.datasets()) {
-    AddRow({dataset.name(), std::to_string(dataset.row_count()),
-            std::to_string(dataset.column_count()), std::to_string(dataset.size_bytes()),
-            TimeAsText(dataset.create_time())},
-           table);
-  }
-  PrintTable(table);
-}
+void PrintDatasets(const v1::ListDatasetsResponse& list) { PrintOverviews(list.datasets()); }
 
 void AddUploadCommand(Command& group) {
   Command command = group.Subcommand("upload", "Store a table");

@@ -24,7 +24,7 @@ void PrintView(const std::string& summary, const Resource& resource) {
   Print(SectionsAsText(resource.view().sections()));
 }
 
-// One row for each run, model or monitor: its name, its overview and when it was created.
+// One row for each data set, run, model or monitor: its name, its overview and when it was created.
 template <typename Resources>
 void PrintOverviews(const Resources& resources) {
   v1::TextTable table;

@@ -32,7 +32,7 @@ inline constexpr Assumption kSubjectsWeighEqually = {
 inline constexpr Assumption kNeutralNames = {
     "neutral-subject-names",
     "Subjects are dealt into groups by a hash of their names, so the names must not have been "
-    "given according to the scores."};
+    "given according to the scores nor, if a subject can have both classes, to the labels."};
 inline constexpr Assumption kBinsFixed = {
     "bins-fixed",
     "The bins follow the order of the scores, and their edges were fixed without these rows."};
@@ -76,8 +76,8 @@ inline constexpr Assumption kStatedNormFixed = {
     "The caller states that the norm bound and the margin were fixed before these rows were seen."};
 inline constexpr Assumption kOneRowASubject = {
     "one-row-a-subject",
-    "Each subject is represented by one of its rows, picked by a hash of its name. The AUC is that "
-    "of a random row of each subject, provided that the names are unrelated to the rows."};
+    "Each subject is represented by one of its rows, which its name and the seed pick. So either "
+    "each subject's rows must stand in random order, or the names must be random codes."};
 inline constexpr Assumption kCopiesCountOnce = {
     "copies-count-once",
     "The rows that were left out as copies are not separate observations. The AUC counts each such "

@@ -7,7 +7,9 @@ void AssumeForHoldout(const CertificatePlan& plan, bool by_subject, Guarantee& g
       {by_subject ? assumption::kSubjects : assumption::kRows, assumption::kOptionsFixed});
   guarantee.Assume({plan.basis == Basis::kHoldoutFile  ? assumption::kHoldoutFileIndependent
                     : plan.basis == Basis::kFixedModel ? assumption::kStatedModelFixed
-                                                       : assumption::kNeutralOrder});
+                    : by_subject && plan.version != kFirstCertificateVersion
+                        ? assumption::kNeutralNames
+                        : assumption::kNeutralOrder});
 }
 
 void AssumeForTrainingRows(const CertificatePlan& plan, bool by_subject, Guarantee& guarantee) {

@@ -1,190 +1,184 @@
 #include "core/certify/copies.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/certify/internal/row_hashes.h"
+#include "core/certify/internal/twins.h"
 #include "core/sample/sort.h"
-#include "core/table/internal/id_columns.h"
 
 namespace rankbound {
 namespace {
 
-// Rows that are equal in every compared column.
-struct Twins {
-  static constexpr uint32_t kNoRow = UINT32_MAX;
+// The rows that repeat. Repeats within one subject are no copies, and are passed over.
+class Repeats {
+ public:
+  struct OfClass {
+    double rows = 0;
+    std::vector<uint32_t> different_rows;
+    std::vector<Twins*> groups;  // Those in which it is the commoner class.
+  };
 
-  uint32_t first() const { return std::min(first_of_class[0], first_of_class[1]); }
-  uint32_t size() const { return of_class[0] + of_class[1]; }
+  Repeats(const Examples& examples, std::span<const uint64_t> hashes) {
+    std::vector<uint64_t> sorted(hashes.begin(), hashes.end());
+    SortKeys(sorted);
+    ForEachRun(sorted, [&](uint64_t hash, size_t count) {
+      if (count > 1) twins_[hash];
+    });
+    absl::flat_hash_set<std::tuple<uint64_t, uint32_t, bool>> seen_in_subject;
+    for (uint32_t row = 0; row < hashes.size() && !twins_.empty(); ++row) {
+      const bool label = examples.is_positive[row] != 0;
+      Twins* const group = Find(hashes[row]);
+      if (group != nullptr && examples.subject &&
+          !seen_in_subject.emplace(hashes[row], examples.subject->codes[row], label).second) {
+        continue;
+      }
+      ++by_class[label].rows;
+      if (group == nullptr || group->size() == 0) different_rows.push_back(row);
+      if (group != nullptr && group->of_class[label]++ > 0) continue;
+      by_class[label].different_rows.push_back(row);
+      if (group != nullptr) group->first_of_class[label] = row;
+    }
+    for (auto& [hash, group] : twins_) {
+      if (group.size() > 1) by_class[group.commoner_class()].groups.push_back(&group);
+    }
+  }
 
-  std::array<uint32_t, 2> of_class{};
-  std::array<uint32_t, 2> first_of_class = {kNoRow, kNoRow};
-  // Two estimates of the chance that a fresh row is one more of them: as if the columns were
-  // independent, and from the rows that differ from them in one cell.
-  double chance_by_cells = 1;
-  double chance_by_neighbours = 0;
-  bool is_unexplained = false;
+  Twins* Find(uint64_t hash) {
+    const auto found = twins_.find(hash);
+    return found == twins_.end() ? nullptr : &found->second;
+  }
+  double rows() const { return by_class[0].rows + by_class[1].rows; }
+
+  std::vector<uint32_t> different_rows;
+  std::array<OfClass, 2> by_class;
+
+ private:
+  absl::flat_hash_map<uint64_t, Twins> twins_;
 };
-using TwinsByHash = absl::flat_hash_map<uint64_t, Twins>;
-
-// Oversampling often numbers the rows afresh.
-bool OnlyNumbersTheRows(const Column& column) {
-  if (column.type == ColumnType::kText) {
-    return IsNamedLikeAnId(column.name) && column.values.size() == column.size();
-  }
-  const std::vector<double>& cells = column.numbers;
-  if (std::any_of(cells.begin(), cells.end(), [](double x) { return x != std::floor(x); })) {
-    return false;
-  }
-  const auto [least, most] = std::minmax_element(cells.begin(), cells.end());
-  if (*most - *least + 1 != static_cast<double>(cells.size()) && !IsNamedLikeAnId(column.name)) {
-    return false;
-  }
-  std::vector<uint64_t> keys(cells.size());
-  std::transform(cells.begin(), cells.end(), keys.begin(), OrderKey);
-  SortKeys(keys);
-  return std::adjacent_find(keys.begin(), keys.end()) == keys.end();
-}
-
-TwinsByHash FindTwins(std::span<const uint64_t> hashes, std::span<const uint8_t> labels) {
-  std::vector<uint64_t> sorted(hashes.begin(), hashes.end());
-  SortKeys(sorted);
-  TwinsByHash twins;
-  ForEachRun(sorted, [&](uint64_t hash, size_t count) {
-    if (count > 1) twins[hash];
-  });
-  for (uint32_t row = 0; row < hashes.size() && !twins.empty(); ++row) {
-    const auto found = twins.find(hashes[row]);
-    if (found == twins.end()) continue;
-    const bool positive = labels[row] != 0;
-    if (found->second.of_class[positive]++ == 0) found->second.first_of_class[positive] = row;
-  }
-  return twins;
-}
 
 // s copies among a class's n rows move the AUC by at most about s / n, and a bound gives away more
-// than 1 / (4 sqrt(n)).
-bool CouldMoveABound(const TwinsByHash& twins, const std::array<double, 2>& class_sizes,
-                     bool unexplained_only) {
-  std::array<double, 2> copies{};
-  for (const auto& [hash, group] : twins) {
-    if (unexplained_only && !group.is_unexplained) continue;
-    for (const int label : {0, 1}) copies[label] += std::max(group.of_class[label], 1U) - 1;
-  }
-  const auto are_many = [&](int label) {
-    return copies[label] >= std::max(3.0, std::sqrt(class_sizes[label]) / 4);
-  };
-  return are_many(0) || are_many(1);
-}
-
-// Updates each group's chances with one column, judged on the different rows so that copies do not
-// explain themselves. Returns how many values the column has.
-size_t WeighColumn(const Column& column, std::span<const uint32_t> different_rows,
-                   std::span<const uint64_t> hashes, TwinsByHash& twins) {
-  const CellHashes cell_of(column, Precision::kExact);
-  std::vector<uint64_t> cells;
-  std::vector<uint64_t> rests;  // Of the row without this cell.
-  for (const uint32_t row : different_rows) {
-    cells.push_back(cell_of(row));
-    rests.push_back(hashes[row] - cells.back());
-  }
-  SortKeys(cells);
-  SortKeys(rests);
-  size_t values = 0;
-  std::array<double, 3> values_seen{};  // Once and twice.
-  ForEachRun(cells, [&](uint64_t, size_t count) {
-    ++values;
-    if (count <= 2) ++values_seen[count];
-  });
-  // Good and Turing's estimate of how often a value that was seen once would be seen again.
-  const double again = std::min(1.0, (2 * values_seen[2] + 1) / std::max(1.0, values_seen[1]));
-  const auto others_with = [](const std::vector<uint64_t>& sorted, uint64_t key) {
-    const auto [begin, end] = std::equal_range(sorted.begin(), sorted.end(), key);
-    return static_cast<double>(end - begin - 1);
-  };
-  const auto rows = static_cast<double>(different_rows.size());
-  for (auto& [hash, group] : twins) {
-    const uint64_t cell = cell_of(group.first());
-    const double share =
-        std::min(1.0, std::max(others_with(cells, cell), again) / std::max(1.0, rows - 1));
-    group.chance_by_cells *= share;
-    group.chance_by_neighbours =
-        std::max(group.chance_by_neighbours, others_with(rests, hash - cell) / rows * share);
-  }
-  return values;
+// than 1 / (4 sqrt(n)). Copying makes many groups, where a common default row makes one.
+bool AreEnoughToMatter(std::span<Twins* const> groups, const Repeats::OfClass& own) {
+  double copies = 0;
+  for (const Twins* group : groups) copies += group->of_class[group->commoner_class()] - 1;
+  return copies >= std::max(3.0, std::sqrt(own.rows) / 4) &&
+         groups.size() >= std::clamp<size_t>(own.different_rows.size() / 2, 2, 10);
 }
 
 // A row with mu expected twins has c or more with a chance of at most mu^c / c!.
-void MarkUnexplained(double rows, TwinsByHash& twins) {
-  constexpr double kFewTwins = 0.05;
-  for (auto& [hash, group] : twins) {
-    const double expected = rows * std::max(group.chance_by_cells, group.chance_by_neighbours);
-    double chance = 1;
-    for (uint32_t twin = 1; twin < group.size() && chance > 0; ++twin) chance *= expected / twin;
-    group.is_unexplained = expected < kFewTwins && chance < kFewTwins / std::sqrt(rows);
+std::vector<Twins*> FarAboveChance(std::span<Twins* const> groups, double rows) {
+  std::vector<Twins*> found;
+  for (Twins* group : groups) {
+    double log_chance = 0;
+    for (uint32_t twin = 1; twin < group->size(); ++twin)
+      log_chance += std::log(group->expected / twin);
+    if (log_chance < std::log(0.05 / std::sqrt(rows))) found.push_back(group);
   }
+  return found;
+}
+
+// Drops the groups that are far larger than the typical one, which copying does not make.
+void DropDefaultRows(std::vector<Twins*>& groups) {
+  if (groups.empty()) return;
+  const auto middle = groups.begin() + std::ssize(groups) / 2;
+  std::nth_element(groups.begin(), middle, groups.end(),
+                   [](const Twins* a, const Twins* b) { return a->size() < b->size(); });
+  const double typical = (*middle)->size();
+  std::erase_if(groups, [&](const Twins* group) { return group->size() > 10 * typical; });
 }
 
 // Copies share their label. Rows that agree by chance, as where several columns follow from one,
 // often do not.
-bool LabelsDifferAsByChance(const TwinsByHash& twins, double positive_share) {
-  double mixed = 0;
-  double expected = 0;
-  for (const auto& [hash, group] : twins) {
-    if (!group.is_unexplained) continue;
-    mixed += group.of_class[0] > 0 && group.of_class[1] > 0;
-    expected +=
-        1 - std::pow(positive_share, group.size()) - std::pow(1 - positive_share, group.size());
+bool LabelsDifferAsByChance(const std::array<std::vector<Twins*>, 2>& groups,
+                            double positive_share) {
+  double differing = 0;
+  double if_unrelated = 0;
+  for (const std::vector<Twins*>& of_class : groups) {
+    for (const Twins* group : of_class) {
+      differing += 1.0 * group->of_class[0] * group->of_class[1] / (group->size() - 1);
+      if_unrelated += group->size() * positive_share * (1 - positive_share);
+    }
   }
-  return mixed >= std::max(1.0, expected / 10);
+  return differing >= std::max(1.0, if_unrelated / 10);
+}
+
+// The rule of docs/certificates.md, by class. Every group's `expected` is set.
+std::array<std::vector<Twins*>, 2> UnexplainedGroups(const Repeats& repeats, bool is_coarse) {
+  std::array<std::vector<Twins*>, 2> groups;
+  std::array<bool, 2> mostly_repeats{};
+  for (const int label : {0, 1}) {
+    groups[label] = FarAboveChance(repeats.by_class[label].groups, repeats.rows());
+    mostly_repeats[label] =
+        2 * groups[label].size() > repeats.by_class[label].different_rows.size();
+  }
+  for (const int label : {0, 1}) {
+    const bool looks_oversampled = mostly_repeats[label] && !mostly_repeats[!label] &&
+                                   repeats.by_class[label].different_rows.size() <
+                                       repeats.by_class[!label].different_rows.size();
+    if (looks_oversampled) {
+      groups[label] = repeats.by_class[label].groups;
+      continue;
+    }
+    // Columns that depend on each other make more twins than expected, so only rare rows count.
+    std::erase_if(groups[label],
+                  [&](const Twins* group) { return is_coarse || group->expected >= 0.05; });
+  }
+  if (LabelsDifferAsByChance(groups, repeats.by_class[1].rows / repeats.rows())) return {};
+  for (const int label : {0, 1}) {
+    DropDefaultRows(groups[label]);
+    if (!AreEnoughToMatter(groups[label], repeats.by_class[label])) groups[label].clear();
+  }
+  return groups;
 }
 
 }  // namespace
 
 absl::StatusOr<std::vector<CopiedRow>> UnexplainedCopies(const Examples& examples, Work& work) {
-  const std::span<const uint8_t> labels = examples.is_positive;
-  const auto rows = static_cast<double>(labels.size());
-  std::vector<CopiedRow> copies;
-  RB_ASSIGN_OR_RETURN(
-      const Work::Lease lease,
-      work.Borrow((3 * sizeof(uint64_t) + sizeof(uint32_t) + sizeof(Twins)) * labels.size(),
-                  "looking for copies"));
+  const size_t rows = examples.is_positive.size();
+  constexpr size_t kBytesPerRow = 3 * sizeof(uint64_t) + 2 * sizeof(uint32_t) + sizeof(Twins);
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(kBytesPerRow * rows, "looking for copies"));
   std::vector<const Column*> compared;
   for (const Column& column : examples.columns) {
-    if (!labels.empty() && !OnlyNumbersTheRows(column)) compared.push_back(&column);
+    if (!OnlyNumbersTheRows(column)) compared.push_back(&column);
   }
   RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
-                      RowHashes(compared, labels.size(), Precision::kExact, work));
-  TwinsByHash twins = FindTwins(hashes, labels);
-  const auto negatives = static_cast<double>(std::count(labels.begin(), labels.end(), 0));
-  const std::array class_sizes = {negatives, rows - negatives};
-  if (!CouldMoveABound(twins, class_sizes, /*unexplained_only=*/false)) return copies;
-
-  std::vector<uint32_t> different_rows;
-  for (uint32_t row = 0; row < labels.size(); ++row) {
-    const auto found = twins.find(hashes[row]);
-    if (found == twins.end() || found->second.first() == row) different_rows.push_back(row);
-  }
-  double possible_rows = 1;
-  for (const Column* column : compared) {
-    RB_RETURN_IF_ERROR(work.Check());
-    possible_rows *= static_cast<double>(WeighColumn(*column, different_rows, hashes, twins));
-  }
-  if (possible_rows <= 2 * rows) return copies;
-  MarkUnexplained(rows, twins);
-  if (LabelsDifferAsByChance(twins, 1 - negatives / rows) ||
-      !CouldMoveABound(twins, class_sizes, /*unexplained_only=*/true)) {
+                      RowHashes(compared, rows, Precision::kExact, work));
+  Repeats repeats(examples, hashes);
+  std::vector<CopiedRow> copies;
+  const auto& [negatives, positives] = repeats.by_class;
+  if (!AreEnoughToMatter(negatives.groups, negatives) &&
+      !AreEnoughToMatter(positives.groups, positives)) {
     return copies;
   }
 
-  for (uint32_t row = 0; row < labels.size(); ++row) {
-    const auto found = twins.find(hashes[row]);
-    if (found == twins.end() || !found->second.is_unexplained) continue;
-    const uint32_t original = found->second.first_of_class[labels[row] != 0];
-    if (original != row) copies.push_back({row, original});
+  std::vector<Twins*> all_groups;
+  for (const Repeats::OfClass& own : repeats.by_class) {
+    RB_RETURN_IF_ERROR(
+        ExpectTwins(compared, {}, own.different_rows, own.rows, own.groups, work).status());
+    all_groups.insert(all_groups.end(), own.groups.begin(), own.groups.end());
+  }
+  RB_ASSIGN_OR_RETURN(
+      const double possible_rows,
+      ExpectTwins(compared, hashes, repeats.different_rows, repeats.rows(), all_groups, work));
+  absl::flat_hash_set<const Twins*> unexplained;
+  for (const std::vector<Twins*>& groups :
+       UnexplainedGroups(repeats, possible_rows <= 2 * repeats.rows())) {
+    unexplained.insert(groups.begin(), groups.end());
+  }
+
+  for (uint32_t row = 0; row < rows; ++row) {
+    const Twins* const group = repeats.Find(hashes[row]);
+    if (!unexplained.contains(group)) continue;
+    const uint32_t original = group->first_of_class[examples.is_positive[row] != 0];
+    const bool is_own = examples.subject
+                            ? examples.subject->codes[original] == examples.subject->codes[row]
+                            : original == row;
+    if (!is_own) copies.push_back({row, original});
   }
   return copies;
 }

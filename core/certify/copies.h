@@ -20,8 +20,8 @@ struct CopiedRow {
 // model that has seen a row knows its copies, so no bound may count them.
 //
 // It finds none in a table of a few coarse columns, and none if they are too few to move a bound.
-// Columns that merely number the rows are not compared. docs/certificates.md gives the rule, which
-// is part of a certificate's version.
+// Columns that merely number the rows are not compared, and one subject's rows are no copies of
+// each other. docs/certificates.md gives the rule, which is part of a certificate's version.
 absl::StatusOr<std::vector<CopiedRow>> UnexplainedCopies(const Examples& examples, Work& work);
 
 }  // namespace rankbound

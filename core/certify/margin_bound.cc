@@ -62,6 +62,8 @@ double MeanOf(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
 }
 
+// The mean over the pairs of |x - x'|^2: the classes' variances plus the squared gap of their
+// means.
 double MeanSquaredDistance(LabelledView rows) {
   Moments moments[2];
   ParallelFor(2, [&](size_t side) {
@@ -82,10 +84,13 @@ struct ScaledRanker {
 
 }  // namespace
 
+// 5s, with s = sqrt((1/n + 1/m) ln(2 / delta) / 2). See "Theorem 1 and Lemma 4" in
+// docs/certificates.md.
 double ConfidenceTerm(double positives, double negatives, Delta delta) {
   return 5 * std::sqrt((1 / positives + 1 / negatives) * std::log(2 / delta.value()) / 2);
 }
 
+// S = the sum over the pairs of K(x, x) + K(x', x') - 2 K(x, x').
 absl::StatusOr<double> PairDistanceSum(LabelledView rows, const Kernel& kernel, Work& work) {
   const double pairs = static_cast<double>(rows.positive_count) * rows.negative_count();
   if (kernel.kind == KernelKind::kLinear) return pairs * MeanSquaredDistance(rows);
@@ -111,6 +116,10 @@ absl::StatusOr<double> PairDistanceSum(LabelledView rows, const Kernel& kernel, 
   return pairs * std::max(0.0, positive_square + negative_square - 2 * mean_value);
 }
 
+// error <= empirical_loss + complexity + confidence. For the norm bound B and the margin rho,
+//
+//   complexity = 2 (B / rho) sqrt(2 (n + m) S) / nm             in Theorem 6,
+//   complexity = 4 (B / rho) radius sqrt(2 (1/n + 1/m))         in equation 14.
 absl::StatusOr<std::array<AucBound, 2>> MarginBounds(const RankedRows& sample,
                                                      const MarginOptions& options, Delta delta,
                                                      Work& work) {
@@ -120,7 +129,9 @@ absl::StatusOr<std::array<AucBound, 2>> MarginBounds(const RankedRows& sample,
         "the ranker's norm is {}, above the {} that was given as `norm_bound`; leave that out",
         norm, *options.norm_bound);
   }
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(24 * sample.scores.size(), "Theorem 6"));
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow((2 * sizeof(double) + sizeof(uint64_t)) * sample.scores.size(), "Theorem 6"));
   const double n = sample.rows.positive_count;
   const double m = sample.rows.negative_count();
   RB_ASSIGN_OR_RETURN(const double distances, PairDistanceSum(sample.rows, sample.kernel, work));

@@ -149,6 +149,7 @@ double GibbsRisk(std::span<const double> margins, const PacBayesPoint& point) {
   return std::accumulate(sums.begin(), sums.end(), 0.0) / margins.size();
 }
 
+// Minimises the error bound of BoundFromRisk over the grids, on a sample of the pairs.
 absl::StatusOr<std::vector<PacBayesPoint>> SearchPacBayes(const RankedRows& sample, Delta delta,
                                                           uint64_t seed, Work& work) {
   const auto pairs = PairsOf(sample.rows, kSearchPairs, StreamFor(seed, SeedUse::kSearchPairs));

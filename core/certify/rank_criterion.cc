@@ -12,6 +12,8 @@ namespace {
 
 constexpr int kStaircaseSteps = 2000;
 
+// sqrt(8 (V ln(2en / V) + ln(8 / delta)) / n), for the VC dimension V. See "Corollary 7" in
+// docs/certificates.md.
 double VcSlack(double rows, double vc_dimension, Delta delta) {
   const double growth = vc_dimension * (1 + std::log(2 * rows / vc_dimension));
   return std::sqrt(8 * (growth + std::log(8 / delta.value())) / rows);
@@ -52,6 +54,7 @@ std::optional<UniformRankBound> VcBandBound(const ScoreSample& sample, const Phi
   return bound;
 }
 
+// excess = 2 C3 sqrt(ln(C2 / delta) / positives).
 Corollary7 Corollary7With(const std::array<double, 4>& constants, double positives,
                           double negatives, Delta delta) {
   const auto [c1, c2, c3, c4] = constants;

@@ -24,16 +24,18 @@ constexpr size_t kMostFilterRows = 32'768;
 
 absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples,
                                                         std::span<const std::string> names,
+                                                        std::span<const std::string> skipped,
                                                         Work& work) {
   const size_t rows = examples.is_positive.size();
   RB_RETURN_IF_ERROR(work.Reserve(2 * sizeof(uint64_t) * rows, "recognising the training rows"));
-  const absl::flat_hash_set<std::string> wanted(names.begin(), names.end());
+  absl::flat_hash_set<std::string> wanted(names.begin(), names.end());
+  for (const std::string& name : skipped) wanted.erase(name);
   std::vector<const Column*> columns;
   for (const Column& column : examples.columns) {
     if (wanted.contains(column.name)) columns.push_back(&column);
   }
   RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes,
-                      RowHashes(columns, rows, Precision::kFloat, work));
+                      RowHashes(columns, rows, Precision::kRough, work));
   for (size_t row = 0; row < rows; ++row) {
     hashes[row] = Mix64(hashes[row] + (examples.is_positive[row] != 0));
   }
@@ -70,8 +72,12 @@ double FalseHitRate(const std::string& filter) {
 absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
                                              std::span<const std::string> columns,
                                              std::span<const uint32_t> training, Work& work) {
+  std::vector<std::string> skipped;
+  for (const Column& column : examples.columns) {
+    if (OnlyNumbersTheRows(column)) skipped.push_back(column.name);
+  }
   RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
-                      LabelledRowHashes(examples, columns, work));
+                      LabelledRowHashes(examples, columns, skipped, work));
   std::vector<uint64_t> seen;
   seen.reserve(training.size());
   for (const uint32_t row : training) seen.push_back(hashes[row]);
@@ -86,7 +92,8 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
       .table_hash = std::reduce(hashes.begin(), hashes.end()),
       .sampled_share = kMostFilterRows / std::max<double>(singles, kMostFilterRows),
       .chance_share =
-          std::min(1.0, (2 * pairs + 4 * std::sqrt(pairs) + 2) / (training.size() + 1.0))};
+          std::min(1.0, (2 * pairs + 4 * std::sqrt(pairs) + 2) / (training.size() + 1.0)),
+      .skipped_columns = std::move(skipped)};
   std::string& filter = fingerprint.filter;
   filter.resize(std::min(static_cast<size_t>(singles), kMostFilterRows) * kFilterBitsPerRow / 8 +
                 8);
@@ -103,7 +110,8 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
 
 absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
                                        std::span<const std::string> columns, Work& work) {
-  RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes, LabelledRowHashes(examples, columns, work));
+  RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes,
+                      LabelledRowHashes(examples, columns, fingerprint.skipped_columns, work));
   RowOverlap overlap{.is_same_table =
                          std::reduce(hashes.begin(), hashes.end()) == fingerprint.table_hash};
   if (fingerprint.filter.empty()) return overlap;
@@ -131,6 +139,18 @@ absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const 
   overlap.is_mostly_shared =
       2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count));
   return overlap;
+}
+
+Examples SubjectsAsRows(const Column& subject, std::span<const uint32_t> rows) {
+  Column names{.name = kSubjectNameColumn, .type = ColumnType::kText, .values = subject.values};
+  std::vector<bool> seen(subject.values.size());
+  for (const uint32_t row : rows) {
+    if (!seen[subject.codes[row]]) names.codes.push_back(subject.codes[row]);
+    seen[subject.codes[row]] = true;
+  }
+  Examples examples{.is_positive = std::vector<uint8_t>(names.size())};
+  examples.columns.push_back(std::move(names));
+  return examples;
 }
 
 absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,

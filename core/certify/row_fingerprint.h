@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
@@ -20,6 +21,7 @@ struct RowFingerprint {
   double sampled_share = 1;  // Of those rows, the share that the filter holds.
   int64_t row_count = 0;     // In the filter.
   double chance_share = 0;   // Of fresh rows, the share that may equal one of them by chance.
+  std::vector<std::string> skipped_columns;  // They only number the rows.
 };
 
 // A row is its label and its cells in the named columns, which `examples` must have. `training`
@@ -42,6 +44,11 @@ struct RowOverlap {
 // `columns` are those that the fingerprint was made from.
 absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
                                        std::span<const std::string> columns, Work& work);
+
+// A row for each subject that has one of `rows`, with its name for the one column, so that subjects
+// can be recognised as rows are.
+Examples SubjectsAsRows(const Column& subject, std::span<const uint32_t> rows);
+inline const std::string kSubjectNameColumn = "subject";
 
 // For two tables at hand, which have the same columns.
 absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,

@@ -94,6 +94,17 @@ class Units {
   std::vector<uint32_t> drawn_row_;
 };
 
+// By a hash of name and seed. Their order in the file would follow their labels if it is sorted.
+void OrderByName(const Column& subject, uint64_t seed, std::vector<uint32_t>& subjects) {
+  const uint64_t salt = StreamFor(seed, SeedUse::kSplit).Next();
+  std::vector<std::pair<uint64_t, uint32_t>> hashed;
+  hashed.reserve(subjects.size());
+  for (const uint32_t code : subjects)
+    hashed.emplace_back(Mix64(SubjectId(subject.values[code]) ^ salt), code);
+  std::sort(hashed.begin(), hashed.end());
+  for (size_t place = 0; place < hashed.size(); ++place) subjects[place] = hashed[place].second;
+}
+
 size_t ShareOf(size_t count, double share, size_t to_leave) {
   if (share == 0) return 0;
   return std::clamp<size_t>(std::llround(share * count), 1, count - to_leave);
@@ -111,8 +122,8 @@ absl::StatusOr<Split> SplitRows(const Examples& examples, const SplitOptions& op
 
   std::vector<uint32_t> to_deal = units.All();
   const bool by_class = !examples.subject || options.version == kFirstCertificateVersion;
-  if (!by_class && options.holdout_share > 0 && to_deal.size() > 1) {
-    random.Shuffle(std::span(to_deal));
+  if (!by_class) OrderByName(*examples.subject, options.seed, to_deal);
+  if (!by_class && to_deal.size() > 1) {
     for (size_t held = ShareOf(to_deal.size(), options.holdout_share, 1); held > 0; --held) {
       parts[to_deal.back()] = Part::kHoldout;
       to_deal.pop_back();

@@ -8,6 +8,7 @@
 
 namespace rankbound {
 
+// The least theta with k kl(U || theta) <= ln(1 / delta).
 Interval ChernoffInterval(const PairMoments& moments, Delta delta, Sides sides) {
   return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
     return KlLowerInverse(mirrored ? 1 - moments.auc : moments.auc,
@@ -15,6 +16,7 @@ Interval ChernoffInterval(const PairMoments& moments, Delta delta, Sides sides) 
   });
 }
 
+// U - sqrt((1/n + 1/m) ln(1 / delta) / 2).
 Interval AgarwalInterval(const PairMoments& moments, Delta delta, Sides sides) {
   return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
     const double reach =

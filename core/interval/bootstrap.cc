@@ -92,7 +92,8 @@ absl::StatusOr<Interval> BootstrapInterval(const ScoreSample& sample, Delta delt
         "here",
         kMostGroupVisits / std::ssize(groups));
   }
-  size_t bytes = options.rounds * sizeof(double) + ThreadCount() * groups.size() * 16;
+  size_t bytes =
+      options.rounds * sizeof(double) + ThreadCount() * groups.size() * 2 * sizeof(int64_t);
   for (const int64_t rows : {sample.positive_count(), sample.negative_count()}) {
     if (ClassResampler::DrawsRows(rows, groups.size())) bytes += rows * sizeof(uint32_t);
   }

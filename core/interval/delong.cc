@@ -7,6 +7,8 @@
 
 namespace rankbound {
 
+// The root of var(positives' placements) / n + var(negatives' placements) / m, each variance
+// dividing by its count less one. See "Approximate intervals" in docs/intervals.md.
 std::optional<double> DeLongStandardError(const PairMoments& moments) {
   if (moments.positives < 2 || moments.negatives < 2) return std::nullopt;
   const double variance = moments.positive_spread / (moments.positives - 1) +

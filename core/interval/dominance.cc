@@ -24,6 +24,11 @@ int64_t UpperQuantile(int64_t terms, double theta, double delta) {
   return level;
 }
 
+// With B binomial (k, theta) and h its upper quantile, theta is ruled out if
+//
+//   kU > h + E(B - h)+ / delta.
+//
+// See "Dominance" in docs/intervals.md.
 double DominanceLowerEnd(double mean, int64_t terms, double delta) {
   const double total = static_cast<double>(terms) * mean;
   const double chernoff = KlLowerInverse(mean, -std::log(delta) / static_cast<double>(terms));

@@ -1,8 +1,10 @@
 #include "core/interval/influence.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "core/base/big_vector.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {
@@ -13,9 +15,14 @@ using ByClass = std::array<double, 2>;
 
 ByClass ClassMasses(const RowDesign& design) {
   const std::span<const double> masses = design.masses();
+  if (masses.empty()) {
+    const auto negatives =
+        static_cast<double>(std::count(design.labels.begin(), design.labels.end(), 0));
+    return {negatives, static_cast<double>(design.labels.size()) - negatives};
+  }
   ByClass totals{};
   for (size_t row = 0; row < design.labels.size(); ++row) {
-    totals[design.labels[row] != 0] += masses.empty() ? 1 : masses[row];
+    totals[design.labels[row] != 0] += masses[row];
   }
   return totals;
 }
@@ -39,10 +46,19 @@ std::vector<double> PlacementGaps(std::span<const double> scores, const RowDesig
   const std::span<const double> masses = design.masses();
   const ByClass totals = ClassMasses(design);
   const std::vector<uint32_t> order = AscendingOrder(scores);
-  std::vector<double> gaps(scores.size());
+  std::vector<double> gaps;
+  gaps.reserve(scores.size());
+  AdviseHugePages(gaps.data(), scores.size_bytes());
+  gaps.resize(scores.size());
   ByClass below{};
   long double wins = 0;
   for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
+    // In order of score the rows lie all over memory, so they are fetched ahead.
+    constexpr size_t kAhead = 32;
+    const uint32_t later_row = order[std::min(begin + kAhead, order.size() - 1)];
+    __builtin_prefetch(&scores[later_row]);
+    __builtin_prefetch(&design.labels[later_row]);
+    __builtin_prefetch(&gaps[later_row]);
     ByClass level{};
     for (; end < order.size() && scores[order[end]] == scores[order[begin]]; ++end) {
       level[design.labels[order[end]] != 0] += masses.empty() ? 1 : masses[order[end]];
@@ -60,6 +76,9 @@ std::vector<double> PlacementGaps(std::span<const double> scores, const RowDesig
   return gaps;
 }
 
+// A row's influence is its gap times its share of its class. The variance is the sum of their
+// squares, added up by subject first, with each class's part times units / (units - 1). See
+// "Approximate intervals" in docs/intervals.md.
 std::optional<double> StandardErrorOfGaps(std::span<const double> gaps, const RowDesign& design) {
   const std::span<const double> masses = design.masses();
   const ByClass totals = ClassMasses(design);

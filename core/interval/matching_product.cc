@@ -59,6 +59,7 @@ class RookPolynomial {
   double log_scale() const { return log_scale_; }
 
  private:
+  // r[j + 1] += r[j] a (beaten - j) / (M - j), for the terms r by the number j of columns used.
   void AddStrictRow(double beaten, double shrink) {
     if (strict_.begin == strict_.end) return;
     double* const values = strict_.values.data();
@@ -103,6 +104,8 @@ class RookPolynomial {
 
 }  // namespace
 
+// ln P(a) >= (kU / q) ln(1 + a q), with the level q = U + (k - 1) D / U and D the unbiased estimate
+// of Var(U). See "Bounding P from two moments" in docs/intervals.md.
 TwoMomentProduct::TwoMomentProduct(const PairMoments& moments, bool mirrored) {
   const double n = moments.positives;
   const double m = moments.negatives;
@@ -140,6 +143,7 @@ ExactProduct::ExactProduct(const ScoreSample& sample, bool mirrored, double near
   }
 }
 
+// P(a) = the sum over j of r[j] (a / near)^j.
 double ExactProduct::Log(double a) const {
   const double step = std::log(a / near_);
   const auto log_term = [&](int index) {

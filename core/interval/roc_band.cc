@@ -11,6 +11,8 @@
 namespace rankbound {
 namespace {
 
+// The largest true share p that a sample share q allows: p - q <= distance, and
+// kl(q || p) <= relative_entropy.
 double HighestRate(double rate, RateSlack slack) {
   const double farthest = std::min(1.0, rate + slack.distance);
   const auto is_too_far = [&](double truth) {
@@ -56,7 +58,9 @@ RocCurve Staircase(std::span<const RocPoint> corners, bool lowest) {
 }
 
 // Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
-// bound on each side of each order statistic, which is the tighter near rates of 0 and 1.
+// bound on each side of each order statistic, which is the tighter near rates of 0 and 1:
+//
+//   distance = sqrt(ln(2 / delta1) / 2n),   relative_entropy = ln(2n / delta2) / n.
 RateSlack SlackOfClass(double count, Delta delta) {
   return {.distance = std::sqrt(std::log(2 / delta.Share(0.75).value()) / (2 * count)),
           .relative_entropy = std::log(2 * count / delta.Share(0.25).value()) / count};
@@ -64,6 +68,8 @@ RateSlack SlackOfClass(double count, Delta delta) {
 
 }  // namespace
 
+// The true curve passes at or above (highest FPR, lowest TPR) for every point of the sample's, and
+// at or below the opposite corner. See "The ROC band" in docs/intervals.md.
 RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSlack negatives,
                    int steps) {
   RocCurve low = PointsAlong(curve, steps);

@@ -63,7 +63,8 @@ double BinormalSpread(double auc) {
   return spread;
 }
 
-// The sample AUC that is exceeded with chance `power`. Its logit is close to normal.
+// The sample AUC that is exceeded with chance `power`. Its logit is close to normal, and its
+// variance is (theta (1 - theta) + (n + m - 2) spread) / nm.
 double UnluckyAuc(double auc, double power, SampleSize size) {
   const auto n = static_cast<double>(size.positives);
   const auto m = static_cast<double>(size.negatives);

@@ -4,6 +4,7 @@
 
 namespace rankbound {
 
+// U = the sum over the groups of positives * (negatives below + negatives level / 2), over nm.
 double Auc(const Tally& tally) {
   // Exact up to 2^63 pairs, and with room in the exponent for any weights.
   long double wins = 0;
@@ -16,6 +17,8 @@ double Auc(const Tally& tally) {
   return std::min(1.0, static_cast<double>(wins / pairs));
 }
 
+// A positive's placement is (negatives below + negatives level / 2) / m, and a negative's is
+// (positives above + positives level / 2) / n. Both have the mean U.
 PairMoments PairMomentsOf(const Tally& tally) {
   const double n = tally.positive_mass();
   const double m = tally.negative_mass();

@@ -2,6 +2,7 @@
 
 namespace rankbound {
 
+// W_phi = the mean over the positives of phi(rank / (N + 1)). Tied rows share their ranks' values.
 double RankStatistic(const ScoreSample& sample, const Phi& phi) {
   const double rows = sample.positive_mass() + sample.negative_mass();
   // Only counts give more rows than this. There the midpoint rule errs by less than one rank.
@@ -23,6 +24,7 @@ double RankStatistic(const ScoreSample& sample, const Phi& phi) {
   return sum / sample.positive_mass();
 }
 
+// W_phi = the integral of phi(1 - p TPR - (1 - p) FPR) dTPR along the curve, for the prevalence p.
 double RankStatisticOfCurve(std::span<const RocPoint> curve, double prevalence, const Phi& phi) {
   const auto rank = [prevalence](const RocPoint& point) {
     return 1 - prevalence * point.tpr - (1 - prevalence) * point.fpr;

@@ -50,7 +50,7 @@ void Standardise(std::vector<double>& values, Feature& feature) {
     feature.scale = std::max(std::sqrt(squares / values.size()), kSmallestSpread);
     return;
   }
-  // Constant here, but other rows may differ by any amount.
+  // Constant in the sample of the rows, but others may differ by any amount.
   feature.clip = 1;
 }
 
@@ -122,10 +122,23 @@ ColumnProfile ProfileUpToAWord(const Column& column, std::span<const uint32_t> r
   return profile;
 }
 
+bool HasTwoNumbersIn(const Column& column, std::span<const uint32_t> rows) {
+  double seen = NAN;
+  for (const uint32_t row : rows) {
+    const double cell = column.numbers[row];
+    if (cell < seen || cell > seen) return true;
+    if (!std::isnan(cell)) seen = cell;
+  }
+  return false;
+}
+
 absl::StatusOr<std::vector<Feature>> FeaturesOf(const Column& column,
                                                 std::span<const uint32_t> rows, Scaling scaling) {
-  if (IsBlankIn(column, rows)) return std::vector<Feature>();
-  if (column.type == ColumnType::kNumber) return NumberFeatures(column, rows, scaling);
+  if (IsConstantIn(column, rows)) return std::vector<Feature>();
+  if (column.type == ColumnType::kNumber) {
+    if (HasTwoNumbersIn(column, rows)) return NumberFeatures(column, rows, scaling);
+    return std::vector<Feature>{{.column = column.name, .kind = FeatureKind::kMissing}};
+  }
   if (!column.type_is_guessed) return CategoryFeatures(column, rows);
   const ColumnProfile profile = ProfileUpToAWord(column, rows);
   if (profile.words > 0) return CategoryFeatures(column, rows);
@@ -139,13 +152,12 @@ absl::StatusOr<std::vector<Feature>> FeaturesOf(const Column& column,
 
 }  // namespace
 
-bool IsBlankIn(const Column& column, std::span<const uint32_t> rows) {
-  const auto all = [rows](auto holds) { return std::all_of(rows.begin(), rows.end(), holds); };
-  if (column.type == ColumnType::kText) {
-    return all([&](uint32_t row) { return column.codes[row] == Column::kMissing; });
-  }
-  return all([&](uint32_t row) { return column.numbers[row] == 0; }) ||
-         all([&](uint32_t row) { return std::isnan(column.numbers[row]); });
+bool IsConstantIn(const Column& column, std::span<const uint32_t> rows) {
+  return std::all_of(rows.begin(), rows.end(), [&](uint32_t row) {
+    if (column.type == ColumnType::kText) return column.codes[row] == column.codes[rows[0]];
+    const double first = column.numbers[rows[0]];
+    return column.numbers[row] == first || (std::isnan(column.numbers[row]) && std::isnan(first));
+  });
 }
 
 absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns,
@@ -162,7 +174,7 @@ absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns
   }
   if (features.empty()) {
     return InvalidArgument(
-        "no column can be a feature: none holds a number other than 0, or a category that repeats, "
+        "no column can be a feature: none holds two different numbers, or categories that repeat, "
         "among the {} rows that set up the features; add rows or columns, or name fewer columns in "
         "`ignore`",
         rows.size());

@@ -19,16 +19,16 @@ enum class Scaling {
   kRobust,    // By the median and the typical distance from it. Keeps every row's rank.
 };
 
-// Whether the cells of `rows` are all missing or all zero, as they are for a column of LIBSVM or
-// JSON that those rows do not have.
-bool IsBlankIn(const Column& column, std::span<const uint32_t> rows);
+// Whether the cells of `rows` are all alike. A column that exists only because of other rows is so,
+// whatever stands for "absent" in it.
+bool IsConstantIn(const Column& column, std::span<const uint32_t> rows);
 
 // Chooses the features from the cells of `rows`, and looks at no other cell. A number column gives
 // one feature, with the median for missing cells, and a second that marks them if there are any.
 // A text column gives one for each of its commonest values.
 //
-// Neither a column's existence nor its type may come from another row. So a blank column gives no
-// feature, and one that only other rows make a text column is refused.
+// Neither a column's existence nor its type may come from another row. So a constant column gives
+// no feature, and one that only other rows make a text column is refused.
 absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns,
                                                  std::span<const uint32_t> rows, Scaling scaling,
                                                  Work& work);

@@ -16,7 +16,12 @@ uint64_t SubjectId(std::string_view name) {
 absl::StatusOr<Subjects> Subjects::Group(std::span<const uint64_t> ids,
                                          std::span<const uint8_t> labels, Work& work) {
   RB_RETURN_IF_ERROR(CheckOnePerLabel(ids.size(), labels.size(), "subjects"));
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(std::ssize(ids) * 64, "the subjects"));
+  // If each row is a subject of its own: the row's place and weight, the subject, and its entry in
+  // a map that is half empty.
+  constexpr size_t kBytesPerRow = sizeof(uint32_t) + sizeof(double) + sizeof(Subject) +
+                                  2 * sizeof(std::pair<uint64_t, uint32_t>);
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(kBytesPerRow * ids.size(), "the subjects"));
   Subjects grouped;
   grouped.of_rows_.reserve(ids.size());
   absl::flat_hash_map<uint64_t, uint32_t> places;

@@ -16,7 +16,8 @@ using Masses = ConfidenceSequence::State;
 constexpr int kGamblers = 14;
 double StartingMoney(int gambler) { return std::ldexp(1.0 / 7, -std::max(0, gambler - 5)); }
 
-// Whether betting that the mean is above `mean` has multiplied the money by 1 / delta.
+// Whether betting that the mean is above `mean` has multiplied the money by 1 / delta. A stake
+// c turns a block's AUC Z into the factor 1 + c (Z / mean - 1).
 bool IsRuledOutAsTooLow(const Masses& mass, double mean, Delta delta) {
   double wealth = 0;
   for (int gambler = 0; gambler < kGamblers; ++gambler) {

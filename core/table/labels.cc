@@ -76,7 +76,8 @@ absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOpti
 absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& options, Work& work) {
   const auto rows = static_cast<int64_t>(column.size());
   if (column.type == ColumnType::kNumber) {
-    RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(4 * rows, "the labels"));
+    RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                        work.Borrow(sizeof(uint32_t) * rows, "the labels"));
     RB_ASSIGN_OR_RETURN(const Column text, NumbersAsText(column));
     return ReadLabels(text, options, work);
   }

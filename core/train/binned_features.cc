@@ -63,7 +63,9 @@ absl::StatusOr<BinnedFeatures> BinnedFeatures::Create(const FeatureReader& reade
   const size_t width = reader.width();
   BinnedFeatures binned;
   binned.row_count_ = rows.size();
-  RB_ASSIGN_OR_RETURN(binned.lease_, work.Borrow(2 * rows.size() * width, "the binned features"));
+  // Each cell is kept by row and by feature.
+  RB_ASSIGN_OR_RETURN(
+      binned.lease_, work.Borrow(2 * sizeof(uint8_t) * rows.size() * width, "the binned features"));
   binned.thresholds_.resize(width);
   {
     std::vector<uint32_t> some;

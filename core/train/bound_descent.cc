@@ -18,6 +18,9 @@ struct BoundAndDirection {
   Vector direction;
 };
 
+// G / Phi(margin), for the largest G with k kl(risk || G) <= |mean - prior|^2 / 2 + log_term. A
+// pair's risk is Phi(margin - its difference in score / its distance). See "PAC-Bayes" in
+// docs/certificates.md.
 absl::StatusOr<BoundAndDirection> BoundAt(const BoundObjective& objective, double margin,
                                           const Vector& mean, const Vector& prior, Work& work) {
   std::vector<float> scores(objective.coordinates.rows);

@@ -35,10 +35,10 @@ std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, Ra
 
 Folds MakeFolds(const TrainingRun& run) {
   Random random = StreamFor(run.seed, SeedUse::kFolds);
-  // Only the columns that the training rows have: the others must not change the folds.
+  // Only the columns that vary in the training rows: the others must not change the folds.
   const size_t columns = std::count_if(
       run.examples.columns.begin(), run.examples.columns.end(),
-      [&](const Column& column) { return !IsBlankIn(column, run.split.training.rows); });
+      [&](const Column& column) { return !IsConstantIn(column, run.split.training.rows); });
   const size_t limit = std::clamp<size_t>(2'000'000 / (columns + 1), 4000, 24'000);
   Folds result{.rows = Subsample(run.split.training, limit, random)};
   const RowSet& rows = result.rows;

@@ -28,7 +28,10 @@ absl::StatusOr<KernelFeatures> KernelFeatures::Create(const Kernel& kernel, Feat
   }
   const size_t count = landmarks.size();
   RB_ASSIGN_OR_RETURN(features.landmarks_, FeatureMatrix::Select(x.view(), landmarks, work));
-  RB_ASSIGN_OR_RETURN(features.lease_, work.Borrow(28 * count * count, "the Gram matrix"));
+  // The matrix, its factor and a working copy, and one of them in floats.
+  constexpr size_t kBytesPerCell = 3 * sizeof(double) + sizeof(float);
+  RB_ASSIGN_OR_RETURN(features.lease_,
+                      work.Borrow(kBytesPerCell * count * count, "the Gram matrix"));
   RB_ASSIGN_OR_RETURN(features.coordinates_, FeatureMatrix::Create(x.view().rows, count, work));
   RB_ASSIGN_OR_RETURN(const KernelTable table,
                       KernelTable::Create(kernel, features.landmarks_.view(), work));

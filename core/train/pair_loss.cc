@@ -36,7 +36,8 @@ struct SortedWalk {
   double origin;
 };
 
-// Sums over the rivals that score above a falling threshold.
+// Sums over the rivals that score above a falling threshold h. The excess is the sum of (s - h)
+// over their scores s, and the squared excess the sum of (s - h)^2.
 struct RivalSums {
   void LowerTo(double new_threshold, const SortedWalk& rivals) {
     threshold = new_threshold;
@@ -82,6 +83,7 @@ double PairLoss::Evaluate(std::span<const float> scores, double rounding) {
   return std::max(0.0, losses[0]);
 }
 
+// For a pair whose scores differ by t, the squared hinge is (1 - t)+^2.
 // The rounded hinge is ((1 - t)+^2 - (1 - rounding - t)+^2) / (2 rounding).
 double PairLoss::Sweep(bool positives, std::span<const float> scores, double rounding) {
   const auto positive_keys = std::span<const uint64_t>(keys_).first(positive_count_);

@@ -58,7 +58,8 @@ absl::StatusOr<Preconditioner> Preconditioner::Create(FeatureView x,
   if (!dense || picked.rows.empty() || diagonal.maxCoeff() > 1e30) return preconditioner;
 
   RB_ASSIGN_OR_RETURN(preconditioner.lease_,
-                      work.Borrow(20 * x.width * x.width, "the solver's Hessian"));
+                      work.Borrow((2 * sizeof(double) + sizeof(float)) * x.width * x.width,
+                                  "the solver's Hessian"));
   std::vector<double> hessian = CrossProduct(sample.view());
   // The product was rounded to floats, which could leave it indefinite.
   for (size_t index = 0; index < x.width; ++index) {

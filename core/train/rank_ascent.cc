@@ -30,6 +30,7 @@ class Ascent {
         work_(work),
         by_row_(rows.x.rows) {}
 
+  // The positives' mean row less the negatives', where the climb starts.
   absl::StatusOr<Vector> MeanDifference() {
     const auto middle = by_row_.begin() + rows_.positive_count;
     std::fill(by_row_.begin(), middle, 1.0 / rows_.positive_count);
@@ -50,7 +51,8 @@ class Ascent {
     return AscentPoint{weights / deviation, std::move(scores), std::move(criterion)};
   }
 
-  // Without the part that would only rescale the scores.
+  // X'(g - mean(g s) s), for the scores s and the criterion's gradient g by score. That leaves out
+  // the part that would only rescale the scores.
   absl::StatusOr<Vector> Gradient(const AscentPoint& point) {
     const std::vector<double> by_score = point.criterion.Gradient();
     const double along = Dot<double, double>(by_score, AsSpan(point.scores)) / by_score.size();

@@ -31,8 +31,11 @@ absl::StatusOr<std::unique_ptr<RankBoost>> RankBoost::Create(const BinnedFeature
   size_t bins = 0;
   for (size_t feature = 0; feature < x.width(); ++feature) bins += x.thresholds(feature).size() + 1;
   const size_t histograms = options.depth + ClassHistogram::kParts;
-  RB_ASSIGN_OR_RETURN(Work::Lease lease,
-                      work.Borrow(16 * x.row_count() + 16 * bins * histograms, "boosting"));
+  // A row has a weight and a place in three lists, and a bin has a mass of each class.
+  constexpr size_t kBytesPerRow = sizeof(float) + 3 * sizeof(uint32_t);
+  RB_ASSIGN_OR_RETURN(Work::Lease lease, work.Borrow(kBytesPerRow * x.row_count() +
+                                                         2 * sizeof(double) * bins * histograms,
+                                                     "boosting"));
   std::unique_ptr<RankBoost> learner(new RankBoost(x, std::move(rows), options));
   learner->lease_ = std::move(lease);
   return learner;

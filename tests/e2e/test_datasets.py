@@ -25,6 +25,8 @@ def test_a_data_set_survives_a_restart(start_server, rankbound):
 
     second = start_server()
     assert rankbound("dataset", "show", "spam", "--json", *second.flags).json() == stored
+    for command in (("show", "spam"), ("list",)):
+        assert "4,601" in rankbound("dataset", *command, *second.flags).stdout
     rankbound("dataset", "delete", "datasets/spam", *second.flags)
     assert "not exist" in rankbound("dataset", "show", "spam", *second.flags, status=2).stderr
 

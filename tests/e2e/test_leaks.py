@@ -22,14 +22,14 @@ def columns_of(rows):
     return sorted({name for row in rows for name in row}, key=lambda name: (len(name), name))
 
 
-def dense(rows):
+def dense(rows, absent=0):
     """As one-hot encoding does it: a column exists because some row has it."""
     names = columns_of(rows)
-    return [names, *([row.get(name, 0) for name in names] for row in rows)]
+    return [names, *([row.get(name, absent) for name in names] for row in rows)]
 
 
-def as_csv(rows):
-    return "".join(",".join(map(str, line)) + "\n" for line in dense(rows)).encode()
+def as_csv(rows, absent=0):
+    return "".join(",".join(map(str, line)) + "\n" for line in dense(rows, absent)).encode()
 
 
 def as_json(rows):
@@ -107,6 +107,15 @@ def test_fresh_rows_bear_out_the_certificate_on_rare_tokens(rankbound, tmp_path,
     fresh = write(rare_tokens(2000, seed=2))
     got = rankbound("certify", "m.json", "-", "--json", stdin=fresh).json()["certificate"]
     assert model.json()["certificate"]["auc_lower_bound"] < got["holdout_auc"] < 0.6
+
+
+@pytest.mark.parametrize("absent, present", [(-1, 1), ("no", "yes"), (-0.05, 19.97)])
+def test_one_hot_columns_do_not_leak_however_they_are_coded(absent, present):
+    rows = [
+        {name: cell if name in ("label", "1", "2") else present for name, cell in row.items()}
+        for row in rare_tokens(300, seed=1)
+    ]
+    assert train(as_csv(rows, absent), *LEARNERS["rbf"]).json()["certificate"]["holdout_auc"] < 0.65
 
 
 def test_verify_warns_of_a_first_version_certificate_on_rare_tokens(rankbound):
@@ -189,3 +198,43 @@ def test_certify_knows_the_training_rows_in_every_format(rankbound, tmp_path):
         assert "are training rows" in certify(write(rows[20:] + fresh[:30]), 2)
     assert "also in the training file" in certify(as_csv(rows[:40] + fresh), 0)
     assert certify(as_csv(fresh), 0) == ""
+
+
+def test_certify_knows_training_rows_that_were_rounded_and_numbered_afresh(rankbound, tmp_path):
+    draw = random.Random(5)
+    rows = [
+        {"label": row % 2, **{name: draw.gauss(0, 1) for name in "abcdef"}} for row in range(400)
+    ]
+    numbered = as_csv([{**row, "index": place} for place, row in enumerate(rows)])
+    (tmp_path / "m.json").write_text(train(numbered, *LEARNERS["trees"]).stdout)
+    again = [
+        {**{name: round(cell, 6) for name, cell in row.items()}, "index": place}
+        for place, row in enumerate(rows[100:])
+    ]
+    assert (
+        "training rows" in rankbound("certify", "m.json", "-", stdin=as_csv(again), status=2).stderr
+    )
+
+
+def test_certify_warns_of_the_subjects_that_the_model_was_trained_on(rankbound, tmp_path):
+    draw = random.Random(6)
+
+    def visits(first):
+        rows = noise(100, 1, draw) + noise(100, 0, draw)
+        return as_csv([{**row, "who": first + place // 2} for place, row in enumerate(rows)])
+
+    (tmp_path / "m.json").write_text(
+        train(visits(0), "--subject", "who", *LEARNERS["trees"]).stdout
+    )
+    for first, warned in ((0, True), (1000, False)):
+        done = rankbound("certify", "m.json", "-", "--subject", "who", stdin=visits(first))
+        assert ("have the name of a subject" in done.stderr) == warned
+
+
+def test_evaluate_warns_of_oversampled_positives_but_not_of_a_coarse_score(rankbound):
+    draw = random.Random(7)
+    rows = noise(50, 1, draw) * 10 + noise(500, 0, draw)
+    for digits, warned in ((6, True), (1, False)):
+        scores = {id(row): round(draw.gauss(row["label"], 1), digits) for row in rows}
+        table = as_csv([{"label": row["label"], "score": scores[id(row)]} for row in rows])
+        assert ("oversampled" in rankbound("evaluate", "-", stdin=table).stderr) == warned

@@ -108,8 +108,8 @@ TEST_F(Guards, ACertificateCarriesTheAssumptionsOfItsMethodAndItsOwn) {
                             R"({"subject": "who", "settings": {"regularization": 1}})");
   EXPECT_THAT(run.certificate().assumption_ids(),
               ElementsAre("independent-subjects", "subjects-weigh-equally", "neutral-subject-names",
-                          "scorer-fixed", "options-fixed", "neutral-row-order"));
-  EXPECT_EQ(run.certificate().assumptions_size(), 6);
+                          "scorer-fixed", "options-fixed"));
+  EXPECT_EQ(run.certificate().assumptions_size(), 5);
   EXPECT_THAT(run.training_bounds(0).assumption_ids(), Contains("one-row-a-subject"));
 }
 

@@ -130,6 +130,26 @@ class BoundOptions(_Message):
     norm_bound: float
     corollary_7: MutableSequence[float]
 
+class View(_Message):
+    badge: str
+    tone: int
+    overview: TextTable
+    sections: MutableSequence[Section]
+
+class Section(_Message):
+    heading: str
+    table: TextTable
+    text: str
+    items: MutableSequence[str]
+
+class TextTable(_Message):
+    headings: MutableSequence[str]
+    rows: MutableSequence[TextRow]
+
+class TextRow(_Message):
+    cells: MutableSequence[str]
+    tone: int
+
 class Dataset(_Message):
     name: str
     digest: str
@@ -139,6 +159,7 @@ class Dataset(_Message):
     columns: MutableSequence[str]
     options: TableOptions
     create_time: Any
+    view: View
 
 class UploadDatasetRequest(_Message):
     dataset_id: str
@@ -420,26 +441,6 @@ class PlanSampleSizeResponse(_Message):
     assumptions: MutableSequence[str]
     details: str
 
-class View(_Message):
-    badge: str
-    tone: int
-    overview: TextTable
-    sections: MutableSequence[Section]
-
-class Section(_Message):
-    heading: str
-    table: TextTable
-    text: str
-    items: MutableSequence[str]
-
-class TextTable(_Message):
-    headings: MutableSequence[str]
-    rows: MutableSequence[TextRow]
-
-class TextRow(_Message):
-    cells: MutableSequence[str]
-    tone: int
-
 class Model(_Message):
     name: str
     summary: str
@@ -555,6 +556,7 @@ class ModelFile(_Message):
     tree_ranker: TreeRanker
     missing_values: MutableSequence[str]
     training_rows: RowFingerprint
+    training_subjects: RowFingerprint
 
 class RowFingerprint(_Message):
     table_hash: str
@@ -562,6 +564,7 @@ class RowFingerprint(_Message):
     sampled_share: float
     row_count: int
     chance_share: float
+    skipped_columns: MutableSequence[str]
 
 class Feature(_Message):
     column: str
@@ -838,14 +841,14 @@ BASIS_FIXED_KERNEL: int
 MARGIN_LOSS_UNSPECIFIED: int
 MARGIN_LOSS_RAMP: int
 MARGIN_LOSS_HINGE: int
-VERDICT_UNSPECIFIED: int
-VERDICT_PASS: int
-VERDICT_FAIL: int
-VERDICT_INCONCLUSIVE: int
 TONE_UNSPECIFIED: int
 TONE_GOOD: int
 TONE_BAD: int
 TONE_UNSURE: int
+VERDICT_UNSPECIFIED: int
+VERDICT_PASS: int
+VERDICT_FAIL: int
+VERDICT_INCONCLUSIVE: int
 FIXED_UNSPECIFIED: int
 FIXED_MODEL: int
 FIXED_KERNEL: int

@@ -2,15 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/base/random.h"
 #include "core/base/status.h"
 #include "core/model/feature_matrix.h"
 #include "core/sample/sort.h"
 #include "core/sample/subjects.h"
+#include "core/table/internal/id_columns.h"
 
 namespace rankbound {
+
+bool OnlyNumbersTheRows(const Column& column) {
+  if (column.type == ColumnType::kText) {
+    return IsNamedLikeAnId(column.name) && column.values.size() == column.size();
+  }
+  const std::vector<double>& cells = column.numbers;
+  if (cells.empty() ||
+      std::any_of(cells.begin(), cells.end(), [](double x) { return x != std::floor(x); })) {
+    return false;
+  }
+  const auto [least, most] = std::minmax_element(cells.begin(), cells.end());
+  if (*most - *least + 1 != static_cast<double>(cells.size()) && !IsNamedLikeAnId(column.name)) {
+    return false;
+  }
+  std::vector<uint64_t> keys(cells.size());
+  std::transform(cells.begin(), cells.end(), keys.begin(), OrderKey);
+  SortKeys(keys);
+  return std::adjacent_find(keys.begin(), keys.end()) == keys.end();
+}
 
 CellHashes::CellHashes(const Column& column, Precision precision)
     : column_(column), precision_(precision), of_name_(Mix64(SubjectId(column.name))) {
@@ -19,13 +38,13 @@ CellHashes::CellHashes(const Column& column, Precision precision)
 }
 
 uint64_t CellHashes::operator()(size_t row) const {
-  constexpr double kLargestFloat = std::numeric_limits<float>::max();
-  uint64_t cell = 0;  // If it is missing.
+  constexpr int kDroppedBits = 42;  // Of the 52 of a mantissa.
+  uint64_t cell = 0;                // If it is missing.
   if (column_.type == ColumnType::kText) {
     if (column_.codes[row] != Column::kMissing) cell = of_values_[column_.codes[row]];
   } else if (const double number = column_.numbers[row]; !std::isnan(number)) {
-    const bool rounds = precision_ == Precision::kFloat && std::abs(number) <= kLargestFloat;
-    cell = OrderKey(rounds ? static_cast<float>(number) : number);
+    cell = OrderKey(number);
+    if (precision_ == Precision::kRough) cell = ((cell >> (kDroppedBits - 1)) + 1) >> 1;
   }
   return Mix64(Mix64(cell) + of_name_);
 }

@@ -11,9 +11,13 @@
 
 namespace rankbound {
 
-// Numbers are told apart by every bit, or only as far as a 32-bit float does, which survives most
-// ways of saving a table again.
-enum class Precision { kExact, kFloat };
+// Numbers are told apart by every bit, or by their first three digits or so, which survive the
+// usual ways of saving a table again.
+enum class Precision { kExact, kRough };
+
+// Whether a column has a different whole number, or id, in every row. Copying rows or saving them
+// again often numbers them afresh.
+bool OnlyNumbersTheRows(const Column& column);
 
 // A hash of each cell of one column, and of the column's name. Model files hold sums of these, so
 // they never change. The column must outlive it.

@@ -75,8 +75,10 @@ class Scaling {
     return squares * inverse_total / columns_;
   }
 
-  // LogValue adds up about M logarithms, each of them right to a few last bits.
-  double RoundingMargin() const { return 1e-13 * columns_; }
+  // LogValue adds up about M logarithms of sums, and a sum may lose a last bit with each term.
+  double RoundingMargin() const {
+    return columns_ * (1e-13 + 2e-16 * static_cast<double>(scales_.size()));
+  }
 
  private:
   const FactorTable& table_;

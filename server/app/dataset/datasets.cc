@@ -3,6 +3,7 @@
 #include "core/base/digest.h"
 #include "server/app/common/conversions.h"
 #include "server/app/table/table_input.h"
+#include "server/report/dataset_report.h"
 
 namespace rankbound::server {
 namespace {
@@ -22,6 +23,11 @@ std::string ContentId(const v1::Dataset& dataset) {
   return digest.substr(digest.find(':') + 1, 32);
 }
 
+absl::StatusOr<v1::Dataset> WithView(absl::StatusOr<v1::Dataset> dataset) {
+  if (dataset.ok()) *dataset->mutable_view() = ViewOf(*dataset);
+  return dataset;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Dataset> Datasets::Upload(RequestStream<v1::UploadDatasetRequest>& requests,
@@ -29,7 +35,7 @@ absl::StatusOr<v1::Dataset> Datasets::Upload(RequestStream<v1::UploadDatasetRequ
   const v1::UploadDatasetRequest& first = requests.first();
   // What can be decided is decided before the bytes are read.
   RB_ASSIGN_OR_RETURN(const auto earlier, datasets_.FindByRequestId(first.request_id()));
-  if (earlier.has_value()) return *earlier;
+  if (earlier.has_value()) return WithView(*earlier);
   if (!first.dataset_id().empty()) RB_RETURN_IF_ERROR(datasets_.Name(first.dataset_id()).status());
   if (!first.table().dataset().empty()) {
     return InvalidArgument("an upload carries table.data; to name the data set, use dataset_id");
@@ -42,9 +48,9 @@ absl::StatusOr<v1::Dataset> Datasets::Upload(RequestStream<v1::UploadDatasetRequ
   *dataset.mutable_create_time() = ToProto(backend_.now());
 
   auto created = datasets_.Create(dataset, first.request_id(), &content);
-  if (!absl::IsAlreadyExists(created.status())) return created;
+  if (!absl::IsAlreadyExists(created.status())) return WithView(created);
   auto existing = datasets_.Get(id);
-  return existing.ok() && ContentId(*existing) == ContentId(dataset) ? existing : created;
+  return WithView(existing.ok() && ContentId(*existing) == ContentId(dataset) ? existing : created);
 }
 
 // The table is read on the way in, so that a file that cannot be used is never stored.
@@ -74,7 +80,7 @@ absl::StatusOr<v1::Dataset> Datasets::Receive(RequestStream<v1::UploadDatasetReq
 }
 
 absl::StatusOr<v1::Dataset> Datasets::Get(const v1::GetDatasetRequest& request) {
-  return datasets_.Get(request.name());
+  return WithView(datasets_.Get(request.name()));
 }
 
 absl::StatusOr<v1::ListDatasetsResponse> Datasets::List(const v1::ListDatasetsRequest& request) {
@@ -82,6 +88,8 @@ absl::StatusOr<v1::ListDatasetsResponse> Datasets::List(const v1::ListDatasetsRe
   RB_ASSIGN_OR_RETURN(
       *response.mutable_next_page_token(),
       datasets_.List(request.page_size(), request.page_token(), *response.mutable_datasets()));
+  for (v1::Dataset& dataset : *response.mutable_datasets())
+    *dataset.mutable_view() = BriefViewOf(dataset);
   return response;
 }
 

@@ -129,7 +129,8 @@ absl::Status ArrayRows::AddShared(const Request& request) {
   for (const std::string& name : request.segments()) {
     const auto [place, is_new] = segment_places_.try_emplace(name, segment_places_.size());
     if (is_new) {
-      RB_RETURN_IF_ERROR(work_.Reserve(2 * name.size() + 128, "the segments' names"));
+      RB_RETURN_IF_ERROR(
+          work_.Reserve(2 * (name.size() + 2 * sizeof(std::string)), "the segments' names"));
       rows_.segment_names.push_back(name);
     }
     segments.push_back(place->second);
@@ -175,7 +176,7 @@ absl::StatusOr<ScoredRows> ArrayRows::Finish(const std::string& positive, bool w
     return InvalidArgument("there are no rows; send a table, labels and scores, or bins");
   }
   if (form_ == Form::kPlain) {
-    RB_RETURN_IF_ERROR(work_.Reserve(8 * plain_labels_.size(), "the labels"));
+    RB_RETURN_IF_ERROR(work_.Reserve(sizeof(double) * plain_labels_.size(), "the labels"));
     const Column column{.name = "labels", .numbers = {plain_labels_.begin(), plain_labels_.end()}};
     RB_ASSIGN_OR_RETURN(Labels labels, ReadLabels(column, {positive}, work_));
     rows_.labels = std::move(labels.is_positive);

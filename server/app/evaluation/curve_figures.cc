@@ -40,8 +40,9 @@ absl::Status AddSmoothed(const v1::EvaluateRequest& request, const std::vector<P
     response.add_notes("The smoothed rank statistic needs plain rows with finite scores.");
     return absl::OkStatus();
   }
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(given.size() * (24 + SmoothedSums::kBytesPerScore), "smoothing"));
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow(given.size() * (3 * sizeof(double) + SmoothedSums::kBytesPerScore), "smoothing"));
   const auto size = static_cast<double>(given.size());
   std::vector<double> scores;
   double mean = 0;

@@ -1,9 +1,30 @@
 #include "server/app/evaluation/remarks.h"
 
+#include <algorithm>
+
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 
 namespace rankbound::server {
+namespace {
+
+// Whether most scores of the positives come in copies that no negative has, although the negatives
+// lie all among them. A coarse score ties the two classes instead.
+bool PositivesLookOversampled(const ScoreSample& sample) {
+  double scores = 0;
+  double copied = 0;
+  double shared = 0;
+  for (const ScoreGroup& group : sample.groups()) {
+    scores += group.positives > 0;
+    copied += group.positives > 1 && group.negatives == 0;
+    shared += group.positives > 0 && group.negatives > 0;
+  }
+  const double runs_of_negatives = static_cast<double>(sample.groups().size()) - scores;
+  return copied >= std::max(10.0, 0.8 * scores) && shared <= scores / 20 &&
+         runs_of_negatives >= scores / 4;
+}
+
+}  // namespace
 
 void NoteDesign(ScoredRows& rows) {
   if (!rows.weights.empty()) {
@@ -29,6 +50,13 @@ void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, Score
         fmt::format("The AUC of {} is below one half. The direction is never guessed: check "
                     "`positive`, or use `lower_is_positive=true`.",
                     Quoted(name)));
+  }
+  if (estimate.sample() != nullptr && !rows.binned &&
+      PositivesLookOversampled(*estimate.sample())) {
+    rows.warnings.push_back(fmt::format(
+        "Most positive rows have the very same {} as another one, as if they had been oversampled. "
+        "Copies are not independent, so the bounds would be too narrow: keep one of each.",
+        Quoted(name)));
   }
   if (groups == 1) {
     rows.warnings.push_back(fmt::format("Every row has the same {}.", Quoted(name)));

@@ -71,7 +71,7 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
   google::protobuf::RepeatedPtrField<v1::Segment> segments;
   if (rows.segments.empty()) return segments;
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(4 * rows.segments.size(), "the segments"));
+                      work.Borrow(sizeof(uint32_t) * rows.segments.size(), "the segments"));
   RB_ASSIGN_OR_RETURN(const std::vector<SegmentRows> parts, SplitBySegment(rows, limits));
   std::vector<int> with_both_classes;
   for (const SegmentRows& part : parts) {
@@ -87,7 +87,8 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
   const Question of_each = SharedAmongSegments(question, statements);
   const auto fill_one = [&](int index) -> absl::Status {
     RB_RETURN_IF_ERROR(work.Check());
-    const size_t bytes = parts[index].rows.size() * (40 + 8 * rows.scores.size());
+    const size_t bytes = parts[index].rows.size() * (sizeof(uint64_t) + sizeof(Subjects::Subject) +
+                                                     sizeof(double) * (2 + rows.scores.size()));
     RB_ASSIGN_OR_RETURN(const Work::Lease copy, work.Borrow(bytes, "a segment"));
     RB_ASSIGN_OR_RETURN(const ScoredRows part, rows.Subset(parts[index].rows, work));
     RB_ASSIGN_OR_RETURN(v1::Figure figure, assess(part, of_each));

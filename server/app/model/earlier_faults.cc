@@ -9,16 +9,19 @@
 namespace rankbound::server {
 namespace {
 
-// The model's columns that exist only because of rows that its certificate counts.
-absl::StatusOr<std::vector<std::string>> LeakedColumns(const CertificatePlan& plan,
+// The model's columns that may exist only because of rows that its certificate counts. With a
+// header that takes one-hot encoding, and only a kernel that is not linear could profit from it.
+absl::StatusOr<std::vector<std::string>> LeakedColumns(const Model& model,
+                                                       const CertificatePlan& plan,
                                                        const LabelledData& data, Work& work) {
   std::vector<std::string> names;
-  if (!data.columns_come_from_rows || !plan.is_from_training()) return names;
+  const bool is_curved = model.kernel_ranker() != nullptr && !model.kernel_ranker()->is_linear();
+  if (!plan.is_from_training() || !(data.columns_come_from_rows || is_curved)) return names;
   RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
   const RowSet& uncounted = plan.holds_rows_out() ? split.training : split.pilot;
-  const RowSet& counted = plan.holds_rows_out() ? split.holdout : split.counted;
+  const RowSet all = FirstRows(data.examples.is_positive.size(), 0);
   for (const Column& column : data.examples.columns) {
-    if (IsBlankIn(column, uncounted.rows) && !IsBlankIn(column, counted.rows)) {
+    if (IsConstantIn(column, uncounted.rows) && !IsConstantIn(column, all.rows)) {
       names.push_back(column.name);
     }
   }
@@ -37,16 +40,17 @@ absl::StatusOr<std::vector<std::string>> FaultsOfVersion1(const LoadedModel& loa
                                                           const CertificatePlan& plan,
                                                           const LabelledData& data, Work& work) {
   std::vector<std::string> faults;
-  RB_ASSIGN_OR_RETURN(const std::vector<std::string> leaked, LeakedColumns(plan, data, work));
+  RB_ASSIGN_OR_RETURN(const std::vector<std::string> leaked,
+                      LeakedColumns(loaded.model, plan, data, work));
   if (!leaked.empty()) {
     faults.push_back(fmt::format(
-        "This certificate may be far too high. {} of the model's columns, such as {}, occur only "
+        "This certificate may be far too high. {} of the model's columns, such as {}, vary only "
         "in "
         "the rows that it counts, and the release that made it let them into the model. Train "
         "again, or certify the model on fresh rows.",
         WithCommas(leaked.size()), Quoted(leaked.front())));
   }
-  if (!data.examples.subject && plan.basis != Basis::kHoldoutFile) {
+  if (plan.basis != Basis::kHoldoutFile) {
     RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies,
                         UnexplainedCopies(data.examples, work));
     if (!copies.empty()) {

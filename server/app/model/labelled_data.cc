@@ -80,9 +80,10 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
   if (copies.empty()) return absl::OkStatus();
   data.description.set_copy_count(std::ssize(copies));
   data.warnings.push_back(fmt::format(
-      "{} rows are exact copies of earlier rows, which chance cannot explain; line {} repeats line "
-      "{}, for example. A model knows the copies of its training rows, so they were left out and "
-      "each such row counts once. If they are separate observations, use `genuine_copies=true`.",
+      "{} rows are exact copies of earlier rows, far more than chance should give; line {} repeats "
+      "line {}, for example. A model knows the copies of its training rows, so they were left out "
+      "and each such row counts once. If they are separate observations, this certificate is not "
+      "about your population: use `genuine_copies=true`.",
       WithCommas(copies.size()), data.lines.Line(copies[0].row),
       data.lines.Line(copies[0].original)));
   std::vector<uint32_t> kept;
@@ -98,6 +99,7 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
   }
   data.lines = std::move(lines);
   KeepRows(kept, data.examples.is_positive);
+  if (data.examples.subject) KeepRows(kept, data.examples.subject->codes);
   for (Column& column : data.examples.columns) {
     KeepRows(kept, column.numbers);
     KeepRows(kept, column.codes);
@@ -177,9 +179,7 @@ absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
                                               const std::vector<WantedColumn>& wanted,
                                               const Backend& backend, Work& work) {
   RB_ASSIGN_OR_RETURN(LabelledData data, ReadEveryRow(dataset, reading, wanted, backend, work));
-  // A subject's rows stay together and count as one anyway.
-  if (!reading.genuine_copies() && !data.examples.subject)
-    RB_RETURN_IF_ERROR(RemoveCopies(data, work));
+  if (!reading.genuine_copies()) RB_RETURN_IF_ERROR(RemoveCopies(data, work));
   return data;
 }
 

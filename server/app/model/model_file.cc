@@ -101,6 +101,8 @@ absl::Status CheckEnvelope(const v1::ModelFile& file) {
       return InvalidArgument("the model's certificate has an AUC or confidence of {}", share);
     }
   }
+  if (file.has_training_subjects())
+    RB_RETURN_IF_ERROR(FingerprintOf(file.training_subjects()).status());
   return file.has_training_rows() ? FingerprintOf(file.training_rows()).status() : absl::OkStatus();
 }
 
@@ -164,7 +166,8 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const v1::RowFingerprint& message) 
   RowFingerprint fingerprint{.filter = message.filter(),
                              .sampled_share = message.sampled_share(),
                              .row_count = message.row_count(),
-                             .chance_share = message.chance_share()};
+                             .chance_share = message.chance_share(),
+                             .skipped_columns = VectorOf(message.skipped_columns())};
   const std::string& digits = message.table_hash();
   const char* const end = digits.data() + digits.size();
   if (digits.size() == 16 &&
@@ -173,7 +176,8 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const v1::RowFingerprint& message) 
       message.chance_share() >= 0 && message.chance_share() <= 1) {
     return fingerprint;
   }
-  return InvalidArgument("the model's training_rows are damaged; export the model again");
+  return InvalidArgument(
+      "the model's training_rows or training_subjects are damaged; export the model again");
 }
 
 v1::RowFingerprint FingerprintMessage(const RowFingerprint& fingerprint) {
@@ -183,6 +187,7 @@ v1::RowFingerprint FingerprintMessage(const RowFingerprint& fingerprint) {
   message.set_sampled_share(fingerprint.sampled_share);
   message.set_row_count(fingerprint.row_count);
   message.set_chance_share(fingerprint.chance_share);
+  for (const std::string& name : fingerprint.skipped_columns) message.add_skipped_columns(name);
   return message;
 }
 

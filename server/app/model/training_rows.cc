@@ -61,16 +61,38 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, Labelled
   return absl::OkStatus();
 }
 
+// Only a warning, as two files may well give the same numbers to different people.
+absl::Status WarnOfKnownSubjects(const v1::RowFingerprint& known, LabelledData& data, Work& work) {
+  RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint, FingerprintOf(known));
+  const Examples subjects =
+      SubjectsAsRows(*data.examples.subject, FirstRows(data.examples.is_positive.size(), 0).rows);
+  RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
+                      OverlapWith(fingerprint, subjects, {&kSubjectNameColumn, 1}, work));
+  if (overlap.shared_rows == 0) return absl::OkStatus();
+  data.warnings.push_back(
+      fmt::format("About {} of these subjects have the name of a subject that the model was "
+                  "trained on. If they "
+                  "are the same subjects, the certificate does not hold.",
+                  WithCommas(overlap.shared_rows)));
+  return absl::OkStatus();
+}
+
 }  // namespace
 
-absl::StatusOr<v1::RowFingerprint> FingerprintOfTraining(const Model& model,
-                                                         const LabelledData& data,
-                                                         const CertificatePlan& plan, Work& work) {
+absl::Status AddFingerprints(const Model& model, const LabelledData& data,
+                             const CertificatePlan& plan, v1::ModelFile& file, Work& work) {
   RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
   RB_ASSIGN_OR_RETURN(
-      const RowFingerprint fingerprint,
+      const RowFingerprint of_rows,
       FingerprintOf(data.examples, ColumnNamesOf(model), split.training.rows, work));
-  return FingerprintMessage(fingerprint);
+  *file.mutable_training_rows() = FingerprintMessage(of_rows);
+  if (!data.examples.subject) return absl::OkStatus();
+  const Examples subjects = SubjectsAsRows(*data.examples.subject, split.training.rows);
+  RB_ASSIGN_OR_RETURN(const RowFingerprint of_subjects,
+                      FingerprintOf(subjects, {&kSubjectNameColumn, 1},
+                                    FirstRows(subjects.is_positive.size(), 0).rows, work));
+  *file.mutable_training_subjects() = FingerprintMessage(of_subjects);
+  return absl::OkStatus();
 }
 
 absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Work& work) {
@@ -82,6 +104,9 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Wo
                         OverlapWith(fingerprint, data.examples, ColumnNamesOf(loaded.model), work));
   } else {
     RB_ASSIGN_OR_RETURN(overlap.is_same_table, RepeatsTheHoldoutAuc(loaded, data, work));
+  }
+  if (loaded.file.has_training_subjects() && data.examples.subject) {
+    RB_RETURN_IF_ERROR(WarnOfKnownSubjects(loaded.file.training_subjects(), data, work));
   }
   overlap.is_same_table |= data.description.digest() == loaded.file.training_data_digest();
   return JudgeOverlap(overlap, "this table", data);

@@ -14,13 +14,12 @@
 
 namespace rankbound::server {
 
-// For the model file.
-absl::StatusOr<v1::RowFingerprint> FingerprintOfTraining(const Model& model,
-                                                         const LabelledData& data,
-                                                         const CertificatePlan& plan, Work& work);
+// Sets the file's training_rows and, if there are subjects, its training_subjects.
+absl::Status AddFingerprints(const Model& model, const LabelledData& data,
+                             const CertificatePlan& plan, v1::ModelFile& file, Work& work);
 
 // Each refuses a table that is the training table or mostly repeats it, and adds a warning to one
-// that shares fewer rows with it.
+// that shares fewer rows, or its subjects, with it.
 absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Work& work);
 absl::Status CheckRowsAreFresh(const LabelledData& training, LabelledData& holdout, Work& work);
 

@@ -84,8 +84,7 @@ absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
   file.set_label(data.description.label());
   file.set_positive(data.description.positive());
   file.set_training_data_digest(data.description.digest());
-  RB_ASSIGN_OR_RETURN(*file.mutable_training_rows(),
-                      FingerprintOfTraining(trained.fitted.model, data, trained.plan, work));
+  RB_RETURN_IF_ERROR(AddFingerprints(trained.fitted.model, data, trained.plan, file, work));
   *file.mutable_certificate() = certified.certificate;
   *file.mutable_training_bounds() = certified.training_bounds;
   run.mutable_fit()->set_description(file.description());

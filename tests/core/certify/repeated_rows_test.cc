@@ -85,11 +85,42 @@ TEST(CopiesTest, LeavesRowsThatRepeatByChanceAlone) {
   }
 }
 
+TEST(CopiesTest, FindsAnOversampledClassAmongCoarseColumns) {
+  for (const auto& [columns, levels] : {std::pair{6, 5}, {14, 2}, {7, 4}, {5, 10}}) {
+    EXPECT_NEAR(CopiesIn(DrawRows(90, 2900, Columns(0, columns, levels), 32)), 2790, 3) << columns;
+  }
+}
+
+TEST(CopiesTest, LeavesDefaultRowsAndAClassOfFewPatternsAlone) {
+  const RowMaker some_inactive = [](Random& random, bool positive) {
+    return !positive && random.Uniform() < 0.4 ? std::vector<double>(8)
+                                               : Columns(8, 0)(random, positive);
+  };
+  EXPECT_EQ(CopiesIn(DrawRows(500, 2500, some_inactive)), 0);
+  EXPECT_EQ(CopiesIn(DrawRows(50, 2500, some_inactive, 10)), 450);
+  const RowMaker positive_by_rule = [](Random& random, bool positive) {
+    std::vector<double> row = Columns(0, 6, 5)(random, positive);
+    if (positive) std::fill_n(row.begin(), 4, 5);
+    return row;
+  };
+  EXPECT_EQ(CopiesIn(DrawRows(1500, 1500, positive_by_rule)), 0);
+}
+
 TEST(CopiesTest, LeavesTooFewToMoveABoundAlone) {
-  Examples examples = DrawRows(400, 400, Columns(3, 0));
-  for (int copies = 1; copies <= 5; ++copies) {
-    for (Column& column : examples.columns) column.numbers[copies] = column.numbers[0];
-    EXPECT_EQ(CopiesIn(examples), copies < 5 ? 0 : 5);
+  Examples examples = DrawRows(3600, 400, Columns(3, 0));
+  for (int copies = 1; copies <= 15; ++copies) {
+    for (Column& column : examples.columns) column.numbers[100 + copies] = column.numbers[copies];
+    EXPECT_EQ(CopiesIn(examples), copies < 15 ? 0 : 15);
+  }
+}
+
+TEST(CopiesTest, OnlyRowsOfDifferentSubjectsAreCopies) {
+  Examples examples = DrawRows(50, 500, Columns(4, 0), 10);
+  for (const int rows_a_subject : {10, 5, 1}) {
+    std::vector<std::string> names(1000);
+    for (int row = 0; row < 1000; ++row) names[row] = std::to_string(row / rows_a_subject);
+    examples.subject = TextColumn("subject", names);
+    EXPECT_EQ(CopiesIn(examples), 50 * (10 - rows_a_subject));
   }
 }
 
@@ -115,9 +146,13 @@ TEST(FingerprintTest, KnowsTheSameRowsInAnyOrderAndPrecision) {
     std::reverse(saved_again.is_positive.begin(), saved_again.is_positive.end());
     for (Column& column : saved_again.columns) {
       std::reverse(column.numbers.begin(), column.numbers.end());
-      for (double& cell : column.numbers) cell = static_cast<float>(cell);
     }
     EXPECT_TRUE(OverlapOf(training, saved_again).is_same_table);
+    for (Column& column : saved_again.columns) {
+      for (double& cell : column.numbers) cell = std::round(cell * 1e5) / 1e5;
+    }
+    const RowOverlap rounded = OverlapOf(training, saved_again);
+    EXPECT_TRUE(rounded.is_same_table || rounded.is_mostly_shared);
   }
 }
 

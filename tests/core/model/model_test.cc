@@ -42,15 +42,29 @@ TEST(PreprocessingTest, MatchesCategoriesByTextAndIgnoresUnseenAndIdLikeOnes) {
               ElementsAre(0, 0, 0, 1, 0, 0, 1, 0));
 }
 
-TEST(PreprocessingTest, ExtremeAndConstantColumnsGiveFiniteFeatures) {
+TEST(PreprocessingTest, ExtremeAndNearlyConstantColumnsGiveFiniteFeatures) {
   const Column extremes = NumberColumn("a", {1e308, -1e308, 5e-324, 0, HUGE_VAL, NAN});
   for (const auto scaling : {Scaling::kStandard, Scaling::kLog, Scaling::kNone, Scaling::kRobust}) {
-    for (const Column& fitted : {extremes, NumberColumn("a", {7, 7}), NumberColumn("a", {NAN})}) {
+    for (const Column& fitted :
+         {extremes, NumberColumn("a", {7, 7, HUGE_VAL}), NumberColumn("a", {0, 5e-324})}) {
       for (const float cell : FittedCells(fitted, extremes, scaling)) {
         EXPECT_LE(std::abs(cell), 1.0001 * kLargestFeature);
       }
     }
   }
+}
+
+TEST(PreprocessingTest, AColumnThatOnlyOtherRowsFillGivesNoFeature) {
+  const std::vector<Column> columns = {
+      NumberColumn("zero", {0, 0, 1}), NumberColumn("minus", {-1, -1, 1}),
+      NumberColumn("absent", {NAN, NAN, 1}), TextColumn("no", {"no", "no", "yes"}),
+      NumberColumn("token", {1, NAN, 5})};
+  Work work;
+  const std::vector<Feature> features =
+      *FitFeatures(columns, std::vector<uint32_t>{0, 1}, Scaling::kStandard, work);
+  ASSERT_EQ(features.size(), 1);
+  EXPECT_EQ(features[0].column, "token");
+  EXPECT_EQ(features[0].kind, FeatureKind::kMissing);
 }
 
 TEST(ScoringTest, KernelScoresAndNormsMatchTheDefinition) {
