@@ -44,7 +44,8 @@ def owner_of(path: str) -> str | None:
     for library, pattern in LIBRARIES.items():
         if re.match(pattern, path):
             return library
-    return max((name for name in LAYERS if path.startswith(f"{name}/")), key=len, default=None)
+    layers = [name for name in LAYERS if path.startswith(f"{name}/")]
+    return max(layers, key=len) if layers else None
 
 
 def faults_of(path: str, layer: str) -> Iterator[str]:
