@@ -1,3 +1,4 @@
+#include <fmt/ranges.h>
 #include <google/protobuf/util/field_comparator.h>
 #include <google/protobuf/util/message_differencer.h>
 
