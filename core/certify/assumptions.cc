@@ -1,5 +1,7 @@
 #include "core/certify/assumptions.h"
 
+#include <fmt/format.h>
+
 namespace rankbound {
 
 void AssumeForHoldout(const CertificatePlan& plan, bool by_subject, Guarantee& guarantee) {
@@ -21,11 +23,12 @@ void AssumeForTrainingRows(const CertificatePlan& plan, bool by_subject, Guarant
     guarantee.Assume({assumption::kSubjects, assumption::kOneRowASubject});
   }
   guarantee.Assume({assumption::kOptionsFixed});
-  if (plan.is_from_training()) {
-    guarantee.Assume({assumption::kKernelFromPilot, assumption::kNeutralOrder});
-  } else {
-    guarantee.Assume({assumption::kStatedKernelFixed});
-  }
+  const Assumption kernel =
+      plan.is_from_training() ? assumption::kKernelFromPilot : assumption::kStatedKernelFixed;
+  std::string sentence(kernel.sentence);
+  if (plan.choices > 1) sentence += fmt::format(" Here the choice is among {}.", plan.choices);
+  guarantee.Assume({{kernel.id, sentence}});
+  if (plan.is_from_training()) guarantee.Assume({assumption::kNeutralOrder});
   if (plan.margin.norm_bound) guarantee.Assume({assumption::kStatedNormFixed});
 }
 

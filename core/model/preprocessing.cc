@@ -16,6 +16,8 @@ constexpr double kClipDeviations = 8;
 // Squares of cells between these neither overflow nor vanish.
 constexpr double kLargestCell = 1e150;
 constexpr double kSmallestSpread = 1e-150;
+// Features are floats, in which this rounds to zero.
+constexpr double kClipToZero = 1e-300;
 
 double QuantileOf(std::vector<double>& values, double share) {
   const auto place = values.begin() + static_cast<ptrdiff_t>(share * (values.size() - 1) + 0.25);
@@ -173,6 +175,11 @@ absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns
     std::move(some->begin(), some->end(), std::back_inserter(features));
   }
   if (features.empty()) {
+    // A tiny table can be constant here by chance. Its model gives every row the same score.
+    for (const Column& column : columns) {
+      if (column.type != ColumnType::kNumber) continue;
+      return std::vector<Feature>{{.column = column.name, .clip = kClipToZero}};
+    }
     return InvalidArgument(
         "no column can be a feature: none holds two different numbers, or categories that repeat, "
         "among the {} rows that set up the features; add rows or columns, or name fewer columns in "

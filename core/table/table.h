@@ -52,6 +52,12 @@ class LineMap {
   std::vector<Run> runs_;
 };
 
+// The order in which each of the first rows of JSON gives its keys.
+struct KeyOrders {
+  std::vector<std::string> names;
+  std::vector<std::vector<uint32_t>> by_row;  // Indices into `names`.
+};
+
 struct Table {
   // For lookup by name or role among the columns that were kept.
   Header header() const;
@@ -65,6 +71,7 @@ struct Table {
   bool columns_come_from_rows = false;
   // The keys of JSON that were not read because the first rows lack them, in rising order.
   std::vector<std::string> unread_keys;
+  KeyOrders key_orders;
 };
 
 }  // namespace rankbound

@@ -43,8 +43,8 @@ def test_the_svm_certifies_spambase_and_shows_theorem_6(rankbound):
     run = rankbound("train", *SPAM, "--learner", "svm", "--json").json()
     certificate = run["certificate"]
     assert 0.945 < certificate["auc_lower_bound"] < certificate["holdout_auc"]
-    assert (certificate["positive_count"], certificate["negative_count"]) == (505, 777)
-    assert certificate["data"]["copy_count"] == 328
+    assert (certificate["positive_count"], certificate["negative_count"]) == (505, 808)
+    assert certificate["data"]["copy_count"] == 226
     assert certificate["data"]["digest"][7:] == hashlib.sha256(SPAM[0].read_bytes()).hexdigest()
     theorem, equation, pac_bayes = run["training_bounds"]
     assert (theorem["method"], equation["method"]) == ("theorem-6/1", "equation-14/1")

@@ -137,7 +137,7 @@ def test_the_servers_warnings_point_at_the_caller(rb):
     assert caught[0].filename == __file__
 
 
-def test_repeated_subjects_in_a_frame_get_a_warning_though_their_column_is_not_named():
+def test_repeated_subjects_in_a_frame_get_a_warning_though_their_column_is_not_named(rb):
     frame = {"customer_id": [1, 2, 2, 3], "y": [0, 1, 1, 0], "p": [0.1, 0.9, 0.8, 0.2], "no": [[]]}
     with pytest.warns(UserWarning, match="customer_id"):
-        assert rankbound.evaluate("y", "p", data=frame).auc == 1
+        assert rb.evaluate("y", "p", data=frame).auc == 1

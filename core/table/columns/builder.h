@@ -23,6 +23,7 @@ class TableBuilder {
   const TablePlan& plan() const { return plan_; }
 
   void Warn(std::string warning) { table_.warnings.push_back(std::move(warning)); }
+  void SetKeyOrders(KeyOrders orders) { table_.key_orders = std::move(orders); }
   void SetUnreadKeys(std::vector<std::string> keys) { table_.unread_keys = std::move(keys); }
 
   // Blocks come in the order of the file. The first that has failed gives the error.

@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kJsonBatchBytes = 768 << 10;
 constexpr size_t kJsonPieceCells = 16 << 10;
 constexpr size_t kJsonPieces = 16;
+constexpr size_t kRowsWithKeyOrder = 200;
 // The parser's index and buffers, for each byte of a row.
 constexpr size_t kJsonBytesPerByte = 12;
 
@@ -57,6 +58,8 @@ class JsonParser : public ByteSink {
     std::vector<std::string> names;
     JsonRowReader reader(context_.limits);
     bool has_plain_key = false;
+    KeyOrders orders;
+    std::vector<uint32_t> order;
     const auto profile = [&](std::string_view name, std::string_view cell) {
       const auto [entry, is_new] = fields_.try_emplace(Key(name), names.size());
       if (is_new) {
@@ -65,6 +68,7 @@ class JsonParser : public ByteSink {
         has_plain_key |= name.find('.') == std::string_view::npos;
       }
       sample.profiles[entry->second].Add(cell, missing);
+      order.push_back(entry->second);
       return std::ssize(names) > context_.limits.max_columns ? TooManyColumns(context_.limits)
                                                              : absl::OkStatus();
     };
@@ -72,8 +76,12 @@ class JsonParser : public ByteSink {
       const absl::Status status = reader.Read(text.text.substr(begin, end - begin), profile);
       if (records.size() == 1 && !names.empty() && !has_plain_key) return NotOneObjectARow();
       RB_RETURN_IF_ERROR(AtLine(line, status));
+      if (orders.by_row.size() < kRowsWithKeyOrder) orders.by_row.push_back(order);
+      order.clear();
     }
     if (names.empty()) return InvalidArgument("the rows of JSON have no keys");
+    orders.names = names;
+    context_.builder.SetKeyOrders(std::move(orders));
     AddLateKeys(has_more_rows, names);
     if (std::ssize(names) > context_.limits.max_columns) return TooManyColumns(context_.limits);
     sample.profiles.resize(names.size());

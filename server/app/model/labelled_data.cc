@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "core/base/rounding.h"
 #include "core/certify/copies.h"
+#include "core/certify/split.h"
 #include "core/table/labels.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/collection.h"
@@ -98,6 +99,11 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
     kept.push_back(row);
   }
   data.lines = std::move(lines);
+  std::vector<std::vector<uint32_t>> orders;
+  for (const uint32_t row : kept) {
+    if (row < data.key_orders.by_row.size()) orders.push_back(data.key_orders.by_row[row]);
+  }
+  data.key_orders.by_row = std::move(orders);
   KeepRows(kept, data.examples.is_positive);
   if (data.examples.subject) KeepRows(kept, data.examples.subject->codes);
   for (Column& column : data.examples.columns) {
@@ -150,6 +156,7 @@ absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
   LabelledData data{.lines = std::move(table.lines),
                     .warnings = std::move(table.warnings),
                     .columns_come_from_rows = table.columns_come_from_rows};
+  if (table.dropped_rows == 0) data.key_orders = std::move(table.key_orders);
   if (read.subject) {
     data.description.set_subject(table[*read.subject].name);
     data.examples.subject = std::move(table[*read.subject]);
@@ -181,6 +188,26 @@ absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
   RB_ASSIGN_OR_RETURN(LabelledData data, ReadEveryRow(dataset, reading, wanted, backend, work));
   if (!reading.genuine_copies()) RB_RETURN_IF_ERROR(RemoveCopies(data, work));
   return data;
+}
+
+absl::Status OrderColumnsLikeAPilotRow(const CertificatePlan& plan, LabelledData& data,
+                                       Work& work) {
+  const KeyOrders& orders = data.key_orders;
+  if (orders.by_row.empty()) return absl::OkStatus();
+  RB_RETURN_IF_ERROR(CheckPlan(plan));
+  RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
+  const std::vector<uint32_t>& rows = split.pilot.rows;
+  const auto first = std::min_element(rows.begin(), rows.end());
+  if (first == rows.end() || *first >= orders.by_row.size()) return absl::OkStatus();
+  absl::flat_hash_map<std::string_view, size_t> places;
+  for (const uint32_t key : orders.by_row[*first]) places.emplace(orders.names[key], places.size());
+  const auto place = [&](const Column& column) {
+    const auto found = places.find(column.name);
+    return found == places.end() ? places.size() : found->second;
+  };
+  std::stable_sort(data.examples.columns.begin(), data.examples.columns.end(),
+                   [&](const Column& a, const Column& b) { return place(a) < place(b); });
+  return absl::OkStatus();
 }
 
 absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,

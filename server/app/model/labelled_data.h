@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/certify/plan.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
 #include "rankbound/v1/certificate.pb.h"
@@ -21,6 +22,7 @@ struct LabelledData {
   v1::CertifiedData description;
   std::vector<std::string> warnings;
   bool columns_come_from_rows = false;  // As in Table.
+  KeyOrders key_orders;
 };
 
 // The columns that `model` reads, each once.
@@ -44,6 +46,10 @@ absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
 absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
                                              const LabelledData& training, const Backend& backend,
                                              Work& work);
+
+// Puts the columns in the order in which a row of the pilot gives its keys, if the data is JSON.
+// A table then gives the same model as JSON and as CSV, and no certified row has a say in it.
+absl::Status OrderColumnsLikeAPilotRow(const CertificatePlan& plan, LabelledData& data, Work& work);
 
 // For any request with those fields.
 template <typename Request>

@@ -49,8 +49,9 @@ absl::StatusOr<LoadedModel> RunTraining(const v1::CreateRunRequest& request,
   RB_RETURN_IF_ERROR(work.Check());
   RB_ASSIGN_OR_RETURN(const TrainingOrder order, OrderOf(request));
   progress("reading", 0);
-  RB_ASSIGN_OR_RETURN(const LabelledData data,
+  RB_ASSIGN_OR_RETURN(LabelledData data,
                       ReadLabelledData(request.dataset(), ReadingOf(request), {}, backend, work));
+  RB_RETURN_IF_ERROR(OrderColumnsLikeAPilotRow(order.plan, data, work));
   run.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
