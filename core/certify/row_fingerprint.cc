@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "absl/container/flat_hash_set.h"
@@ -21,6 +22,7 @@ namespace {
 constexpr size_t kFilterBitsPerRow = 10;
 constexpr int kFilterProbes = 7;
 constexpr size_t kMostFilterRows = 32'768;
+constexpr double kFalseAlarm = 1e-5;
 
 absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples,
                                                         std::span<const std::string> names,
@@ -62,6 +64,38 @@ double FalseHitRate(const std::string& filter) {
   double bits = 0;
   for (const char byte : filter) bits += std::popcount(static_cast<uint8_t>(byte));
   return std::pow(bits / static_cast<double>(8 * filter.size()), kFilterProbes);
+}
+
+struct Lookups {
+  double rows = 0;
+  int64_t count = 0;
+  int64_t hits = 0;
+};
+
+// Each different row is looked up once, or one false hit on a common row would count many times.
+Lookups LookUpClass(const RowFingerprint& fingerprint, std::span<const uint64_t> hashes,
+                    std::span<const uint8_t> is_positive, bool positive) {
+  std::vector<uint64_t> of_class;
+  for (size_t row = 0; row < hashes.size(); ++row) {
+    if ((is_positive[row] != 0) == positive && IsSampled(hashes[row], fingerprint.sampled_share)) {
+      of_class.push_back(hashes[row]);
+    }
+  }
+  SortKeys(of_class);
+  Lookups lookups{.rows = static_cast<double>(of_class.size())};
+  ForEachRun(of_class, [&](uint64_t hash, size_t) {
+    ++lookups.count;
+    lookups.hits += FilterHolds(fingerprint.filter, hash);
+  });
+  return lookups;
+}
+
+// As when a rare class is oversampled before the file is split. However common a row is, the chance
+// that a large sample holds it exactly once is about 1/e at most.
+bool IsMostlyKnown(const Lookups& of_class, double false_hits) {
+  const double innocent = std::min(1.0, false_hits + 1 / std::numbers::e);
+  return 2 * of_class.hits > of_class.count &&
+         BinomialTail(of_class.count, innocent, of_class.hits) <= kFalseAlarm;
 }
 
 }  // namespace
@@ -110,34 +144,36 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
 
 absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
                                        std::span<const std::string> columns, Work& work) {
-  RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes,
+  RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
                       LabelledRowHashes(examples, columns, fingerprint.skipped_columns, work));
   RowOverlap overlap{.is_same_table =
                          std::reduce(hashes.begin(), hashes.end()) == fingerprint.table_hash};
   if (fingerprint.filter.empty()) return overlap;
-  SortKeys(hashes);
-  // Each different row is looked up once, or one false hit on a common row would count many times.
-  double rows = 0;
-  int64_t lookups = 0;
-  int64_t hits = 0;
-  ForEachRun(hashes, [&](uint64_t hash, size_t count) {
-    if (!IsSampled(hash, fingerprint.sampled_share)) return;
-    rows += static_cast<double>(count);
-    ++lookups;
-    hits += FilterHolds(fingerprint.filter, hash);
-  });
+  const Lookups positives = LookUpClass(fingerprint, hashes, examples.is_positive, true);
+  const Lookups negatives = LookUpClass(fingerprint, hashes, examples.is_positive, false);
+  const double rows = positives.rows + negatives.rows;
+  const int64_t lookups = positives.count + negatives.count;
+  const int64_t hits = positives.hits + negatives.hits;
   if (hits == 0) return overlap;
   const double by_chance = fingerprint.chance_share * rows / static_cast<double>(lookups);
   const double false_hits = FalseHitRate(fingerprint.filter);
   // A fifth more, since the chance share is an estimate.
-  if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > 1e-5)
+  if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > kFalseAlarm) {
+    for (const Lookups& of_class : {positives, negatives}) {
+      if (!IsMostlyKnown(of_class, false_hits)) continue;
+      overlap.shared_rows +=
+          std::round(static_cast<double>(of_class.hits) / fingerprint.sampled_share);
+      overlap.is_mostly_shared = true;
+    }
     return overlap;
+  }
   const double innocent = false_hits + by_chance;
   const double shared =
       (static_cast<double>(hits) - innocent * static_cast<double>(lookups)) / (1 - innocent);
   overlap.shared_rows = std::round(shared / fingerprint.sampled_share);
   overlap.is_mostly_shared =
-      2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count));
+      2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count)) ||
+      IsMostlyKnown(positives, false_hits) || IsMostlyKnown(negatives, false_hits);
   return overlap;
 }
 

@@ -79,8 +79,7 @@ absl::Status WeightlessClass(std::span<const uint8_t> labels, bool positive,
   RB_RETURN_IF_ERROR(CheckBothClasses(positives, negatives));
   return InvalidArgument(
       "an AUC needs both classes, but every {0} row ({1} of the {2} rows) has a {3} of 0; check "
-      "the "
-      "{3}s",
+      "the {3}s",
       positive ? "positive" : "negative", WithCommas(positive ? positives : negatives),
       WithCommas(positives + negatives), what);
 }

@@ -174,6 +174,18 @@ def test_an_oversampled_file_does_not_certify_noise(rankbound, tmp_path):
         rankbound("verify", "m.json", "-", stdin=as_csv(rows))
 
 
+@pytest.mark.parametrize("negatives", [500, 20_000])
+def test_a_file_that_was_oversampled_and_then_split_is_refused(rankbound, tmp_path, negatives):
+    draw = random.Random(3)
+    rows = noise(50, 1, draw) * 10 + noise(negatives, 0, draw)
+    draw.shuffle(rows)
+    (tmp_path / "train.csv").write_bytes(as_csv(rows[::2]))
+    (tmp_path / "held.csv").write_bytes(as_csv(rows[1::2]))
+    flags = ("--holdout-file", "held.csv", *LEARNERS["trees"])
+    done = rankbound("train", "train.csv", *flags, status=2)
+    assert "rows of the hold-out file are training rows" in done.stderr
+
+
 def test_a_real_table_of_coarse_columns_is_left_alone(rankbound):
     table = programs.DATA / "uci" / "breast_cancer.csv"
     flags = ("--label", "Class", "--positive", "malignant", "--ignore", "Id", "--json")

@@ -45,8 +45,7 @@ absl::Status JsonSplitter::Scan(std::string_view text, std::vector<JsonRecord>& 
     } else if ((c == '{' || c == '[') && ++depth_ > limits_.max_json_depth) {
       return ResourceExhausted(
           "line {}: the JSON is nested more than {} deep; the server's `limits.max_json_depth` "
-          "sets this "
-          "limit",
+          "sets this limit",
           line_, limits_.max_json_depth);
     } else if ((c == '}' || c == ']') && --depth_ == 0) {
       records.push_back({open_.begin, scanned_ + 1, open_.line});

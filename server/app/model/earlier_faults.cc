@@ -45,8 +45,7 @@ absl::StatusOr<std::vector<std::string>> FaultsOfVersion1(const LoadedModel& loa
   if (!leaked.empty()) {
     faults.push_back(fmt::format(
         "This certificate may be far too high. {} of the model's columns, such as {}, vary only "
-        "in "
-        "the rows that it counts, and the release that made it let them into the model. Train "
+        "in the rows that it counts, and the release that made it let them into the model. Train "
         "again, or certify the model on fresh rows.",
         WithCommas(leaked.size()), Quoted(leaked.front())));
   }

@@ -52,9 +52,8 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, Labelled
   if (overlap.is_mostly_shared) {
     return InvalidArgument(
         "about {} rows of {} are training rows, so a certificate from it would not hold; give "
-        "fresh rows, or use `genuine_copies=true` if they are separate observations that happen "
-        "to be "
-        "equal",
+        "fresh rows, or use `genuine_copies=true` if they are separate observations that happen to "
+        "be equal",
         WithCommas(overlap.shared_rows), table);
   }
   if (auto warning = overlap.Warning()) data.warnings.push_back(*std::move(warning));
@@ -71,8 +70,7 @@ absl::Status WarnOfKnownSubjects(const v1::RowFingerprint& known, LabelledData& 
   if (overlap.shared_rows == 0) return absl::OkStatus();
   data.warnings.push_back(
       fmt::format("About {} of these subjects have the name of a subject that the model was "
-                  "trained on. If they "
-                  "are the same subjects, the certificate does not hold.",
+                  "trained on. If they are the same subjects, the certificate does not hold.",
                   WithCommas(overlap.shared_rows)));
   return absl::OkStatus();
 }
