@@ -89,9 +89,17 @@ def test_training_agrees_and_each_build_verifies_the_others_model(settings, tmp_
         assert output_of(build, "verify", model, RADAR)["verified"]
 
 
-@pytest.mark.parametrize(
-    "model", sorted((DATA / "models").glob("v1-*.json")), ids=lambda path: path.stem
-)
-def test_both_verify_a_stored_model_and_score_with_it_alike(model):
-    assert all(output_of(build, "verify", model, RADAR)["verified"] for build in BUILDS)
-    assert_same_numbers([output_of(build, "predict", model, RADAR) for build in BUILDS], 1e-12)
+def stored_models():
+    """Each model file with the sample that trained it, known by its first feature."""
+    samples = {"V1": "RADAR", "make": "SPAM", "Cl.thickness": "CELLS"}
+    for model in sorted((DATA / "models").glob("*.json")):
+        column = json.loads(model.read_text())["features"][0]["column"]
+        # The others are verified by tests/e2e, which makes their tables and runs on both builds.
+        if column in samples:
+            yield pytest.param(model, SAMPLES[samples[column]][0], id=model.stem)
+
+
+@pytest.mark.parametrize("model, table", list(stored_models()))
+def test_both_verify_a_stored_model_and_score_with_it_alike(model, table):
+    assert all(output_of(build, "verify", model, table)["verified"] for build in BUILDS)
+    assert_same_numbers([output_of(build, "predict", model, table) for build in BUILDS], 1e-12)
