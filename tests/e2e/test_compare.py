@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from support.programs import DATA
 
-SPAM = [DATA / "uci/spambase.csv", "--label", "type", "--positive", "spam"]
+from support import programs
+
+SPAM = [programs.DATA / "uci/spambase.csv", "--label", "type", "--positive", "spam"]
 
 
 @pytest.fixture
@@ -24,9 +25,6 @@ def call(server, api):
         yield lambda *scores, **fields: stub.Compare(
             api.CompareRequest(scores=[{"values": list(each)} for each in scores], **fields)
         )
-
-
-from support import programs
 
 
 def draw(rows):
