@@ -28,6 +28,6 @@ target_compile_options(rankbound_core PRIVATE -fno-math-errno
 target_link_libraries(rankbound_core
   PUBLIC absl::statusor absl::strings absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
          fmt::fmt
-  PRIVATE Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
+  PRIVATE absl::time Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
           PkgConfig::libzip PkgConfig::openblas PkgConfig::utf8proc PkgConfig::xxhash
           PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)

@@ -1,7 +1,6 @@
 #include "server/app/dataset/datasets.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/model/models.h"
-#include "server/app/monitor/monitors.h"
 #include "server/app/training/runs.h"
 #include "server/http/router.h"
 
@@ -55,17 +54,6 @@ void AddModelRoutes(Router& router, Models& models) {
         RB_RETURN_IF_ERROR(models.Predict(requests, MergeInto(response, work), work));
         return response;
       });
-}
-
-void AddMonitorRoutes(Router& router, Monitors& monitors) {
-  router.AddUnary("POST /v1/monitors", "CreateMonitor", monitors, &Monitors::Create);
-  router.AddUnary("GET /v1/monitors", "ListMonitors", monitors, &Monitors::List);
-  router.AddUnary("GET /v1/monitors/*", "GetMonitor", monitors, &Monitors::Get);
-  router.AddUnary("DELETE /v1/monitors/*", "DeleteMonitor", monitors, &Monitors::Delete);
-  router.AddStream("POST /v1/monitors/*:append", "Append", monitors, &Monitors::Append);
-  router.AddUnary("POST /v1/monitors/*:acknowledge", "AcknowledgeAlarm", monitors,
-                  &Monitors::AcknowledgeAlarm);
-  router.AddUnary("GET /v1/monitors/*/readings", "ListReadings", monitors, &Monitors::ListReadings);
 }
 
 }  // namespace

@@ -92,6 +92,8 @@ class Router {
 // The calls of every service; and health, metrics and the page.
 void AddApiRoutes(Router& router);
 void AddOperatorRoutes(Router& router);
+// A part of AddApiRoutes.
+void AddMonitorRoutes(Router& router, Monitors& monitors);
 
 }  // namespace rankbound::server
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/table/internal/times.h"
 #include "core/table/labels.h"
 #include "server/app/table/role_reader.h"
 
@@ -37,22 +38,6 @@ absl::StatusOr<Labels> ReadDistinctLabels(const Column& column, const std::strin
   Column distinct = {.name = column.name, .type = ColumnType::kText, .values = column.values};
   for (uint32_t code = 0; code < column.values.size(); ++code) distinct.codes.push_back(code);
   return ReadLabels(distinct, {.positive = positive, .positive_may_be_absent = true}, work);
-}
-
-std::optional<double> SecondsOfTime(std::string_view text) {
-  if (std::optional<double> number = ParseNumber(text)) {
-    // No time in seconds is this large, so the unit is a finer one.
-    for (int unit = 0; unit < 3 && *number > 1e11; ++unit) *number /= 1000;
-    return number;
-  }
-  for (const char* format :
-       {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S%Ez",
-        "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S UTC", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
-    if (absl::Time time; absl::ParseTime(format, std::string(text), &time, nullptr)) {
-      return absl::ToDoubleSeconds(time - absl::UnixEpoch());
-    }
-  }
-  return std::nullopt;
 }
 
 absl::Status AddTableRow(const Table& table, const RowLayout& layout, const Labels& labels,
