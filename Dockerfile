@@ -19,8 +19,9 @@ RUN ldd build/rankbound build/rankbound-server | awk '$2 == "=>" { print $3 }' |
 
 FROM ${BASE}
 COPY --from=build /source/runtime-packages.txt /tmp/
+# The certificates are those by which a webhook's host is checked.
 RUN apt-get update \
-    && xargs apt-get install -y --no-install-recommends < /tmp/runtime-packages.txt \
+    && xargs apt-get install -y --no-install-recommends ca-certificates < /tmp/runtime-packages.txt \
     && apt-get clean \
     && rm -r /var/lib/apt/lists/* /tmp/runtime-packages.txt \
     && useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin rankbound \

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
 #include "client/cli/output.h"
@@ -15,26 +17,79 @@ using client::MonitorClient;
 
 constexpr char kMonitorNameHelp[] = "The monitor's name or id";
 
+// The settings that can also be changed later. `defaults` adds each one's default to its help.
+void AddChangeableSettings(Command& command, google::protobuf::Message& settings, bool defaults) {
+  const auto add = [&](const char* usage, const char* field, std::string help, const char* usual) {
+    command.Field(usage, settings, field, defaults ? fmt::format("{} ({})", help, usual) : help);
+  };
+  add("--floor AUC", "floor", "Fire when the AUC within windows falls below this", "0.5");
+  add("--warning-level AUC", "warning_level", "Warn when it falls below this higher level", "none");
+  add("--wait TIME", "wait", "How long a window waits for its labels", "1d");
+  add("--hold TIME", "hold", "Keep a window open this long after its end, for slow producers",
+      "0s");
+  add("--retention TIME", "retention", "Keep a final window and its ids this long", "30d");
+  add("--silence TIME", "silence", "Say so when no score comes for this long",
+      "two windows and up to a day of the wait");
+  add("--max-segments N", "max_segments", "Segments that rows may name", "0");
+  add("--challenger NAME", "challengers", "Add another scorer of the same rows; repeatable",
+      "none");
+}
+
+constexpr char kFloorModelHelp[] = "Take the floor from this stored model's certificate";
+
 void AddMonitorCreate(Command command) {
   auto& request = command.State<v1::CreateMonitorRequest>();
   v1::MonitorSettings& settings = *request.mutable_settings();
   command.Argument("NAME", *request.mutable_monitor_id(), "What to call it");
-  command.Field("--floor AUC", settings, "floor", "Fire when the AUC falls below this (0.5)");
+  AddChangeableSettings(command, settings, /*defaults=*/true);
+  command.Field("--floor-model MODEL", request, "floor_model", kFloorModelHelp);
   command.Field("--confidence P", settings, "confidence", "Of the intervals (0.95)");
   command.Field("--false-alarm-budget N", settings, "false_alarm_budget",
                 "At most one false alarm in N positive rows (100000)");
-  command.Field("--window TIME", settings, "window", "The span of each reading (1h)");
-  command.Field("--wait TIME", settings, "wait", "How long a score waits for its label (1d)");
-  command.Field("--hold TIME", settings, "hold",
-                "Hold every row this long, for batches out of order (--wait if given, else 0)");
-  command.Field("--retention TIME", settings, "retention", "Keep readings and ids this long (30d)");
-  command.Field("--max-segments N", settings, "max_segments", "Segments that rows may name (0)");
+  command.Field("--window TIME", settings, "window",
+                "Compare the rows within spans this long (1h)");
+  command.Field("--unlabelled-as-negative", settings, "unlabelled_as_negative",
+                "Rows with no label after the wait are negative");
   command.Run([&](Session& session) {
     const auto monitor = OrFail(MonitorClient(session.remote_connection()).Create(request));
     if (!session.PrintJson(monitor)) {
       PrintLine(fmt::format("Created {}. {}", monitor.name(), monitor.alarm_promise()));
     }
     return ExitStatus::kDone;
+  });
+}
+
+void AddMonitorUpdate(Command command) {
+  auto& request = command.State<v1::UpdateMonitorRequest>();
+  command.Argument("NAME", *request.mutable_name(), kMonitorNameHelp);
+  AddChangeableSettings(command, request, /*defaults=*/false);
+  command.Field("--floor-model MODEL", request, "floor_model", kFloorModelHelp);
+  command.Run([&](Session& session) {
+    const auto response = OrFail(MonitorClient(session.remote_connection()).Update(request));
+    if (session.PrintJson(response)) return ExitStatus::kDone;
+    for (const std::string& effect : response.effects()) PrintLine(effect);
+    PrintLine(response.monitor().summary());
+    return ExitStatus::kDone;
+  });
+}
+
+void AddMonitorCheck(Command command) {
+  auto& name = command.State<std::string>();
+  auto& allowed = command.State<v1::Monitor>();
+  allowed.add_states(v1::MONITOR_STATE_OK);
+  command.Argument("NAME", name, kMonitorNameHelp);
+  command.Field("--allow STATE", allowed, "states",
+                "A state that passes too, such as too-little-data; repeatable");
+  command.Run([&](Session& session) {
+    const v1::Monitor monitor = OrFail(MonitorClient(session.remote_connection()).Get(name));
+    CheckServerWroteWords(!monitor.states().empty());
+    if (!session.PrintJson(monitor)) PrintLine(monitor.summary());
+    const auto is_allowed = [&](int state) {
+      return std::count(allowed.states().begin(), allowed.states().end(), state) > 0;
+    };
+    return std::all_of(monitor.states().begin(), monitor.states().end(), is_allowed)
+               ? ExitStatus::kDone
+               : ExitStatus::kNotPassed;
   });
 }
 
@@ -49,6 +104,7 @@ void AddMonitorPush(Command command) {
   command.Field("--id COL", request, "id", "The column that joins labels to scores");
   command.Field("--time COL", request, "time", "The column of prediction times");
   command.Field("--by COL", request, "by", "The segment column");
+  command.Field("--challenger NAME", request, "challenger", "The scores are this challenger's");
   command.Field("--request-id ID", request, "request_id", "A push that repeats it is not counted");
   AddTableFlags(command, *request.mutable_table()->mutable_options());
   command.Run([&](Session& session) {
@@ -126,8 +182,10 @@ void AddMonitorAcknowledge(Command command) {
 void AddMonitorCommands(Command program) {
   Command group = program.Subcommand("monitor", "Follow a live model's AUC on a server");
   AddMonitorCreate(group.Subcommand("create", "Start a monitor"));
+  AddMonitorUpdate(group.Subcommand("update", "Change its settings"));
   AddMonitorPush(group.Subcommand("push", "Add a file's rows, as one batch"));
   AddMonitorShow(group.Subcommand("show", "Show the alarm, the interval and the last windows"));
+  AddMonitorCheck(group.Subcommand("check", "Exit with 0 if all is well, and with 1 if not"));
   AddMonitorReadings(group.Subcommand("readings", "List one reading for each window"));
   AddMonitorAcknowledge(group.Subcommand("acknowledge", "Mark the alarms as seen"));
   AddNamedCommand<MonitorClient>(

@@ -36,6 +36,7 @@ absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::App
     v1::AppendRequest piece;
     piece.set_name(whole.name());
     piece.set_request_id(whole.request_id());
+    piece.set_challenger(whole.challenger());
     CopyAppendedRows(whole.ids(), begin, begin + step, piece.mutable_ids());
     CopyAppendedRows(whole.scores(), begin, begin + step, piece.mutable_scores());
     CopyAppendedRows(whole.labels(), begin, begin + step, piece.mutable_labels());
@@ -51,6 +52,11 @@ absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::App
 absl::StatusOr<v1::Monitor> MonitorClient::Create(const v1::CreateMonitorRequest& request) const {
   return internal::Unary(connection_, Length::kShort, &MonitorStub::CreateMonitor,
                          internal::WithRequestId(request));
+}
+
+absl::StatusOr<v1::UpdateMonitorResponse> MonitorClient::Update(
+    const v1::UpdateMonitorRequest& request) const {
+  return internal::Unary(connection_, Length::kShort, &MonitorStub::UpdateMonitor, request);
 }
 
 absl::StatusOr<v1::Monitor> MonitorClient::Get(const std::string& name) const {

@@ -18,6 +18,7 @@ class MonitorClient {
   explicit MonitorClient(Connection connection) : connection_(std::move(connection)) {}
 
   absl::StatusOr<v1::Monitor> Create(const v1::CreateMonitorRequest& request) const;
+  absl::StatusOr<v1::UpdateMonitorResponse> Update(const v1::UpdateMonitorRequest& request) const;
   absl::StatusOr<v1::Monitor> Get(const std::string& name) const;
   // Every page.
   absl::StatusOr<v1::ListMonitorsResponse> List() const;

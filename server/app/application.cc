@@ -18,7 +18,7 @@ Application::Application(std::unique_ptr<Store> store, Options options)
       datasets_(std::make_unique<Datasets>(backend_)),
       evaluator_(std::make_unique<Evaluator>(backend_)),
       models_(std::make_unique<Models>(backend_)),
-      monitors_(std::make_unique<Monitors>(backend_)),
+      monitors_(std::make_unique<Monitors>(backend_, std::move(options.webhook))),
       runs_(std::make_unique<Runs>(backend_)) {}
 
 absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr<Store> store,

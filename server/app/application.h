@@ -10,6 +10,7 @@
 #include "server/app/call/call_supervisor.h"
 #include "server/app/call/sweeper.h"
 #include "server/app/common/backend.h"
+#include "server/app/monitor/webhook.h"
 #include "server/jobs/job_runner.h"
 #include "server/store/store.h"
 
@@ -28,6 +29,7 @@ class Application {
     Limits limits;
     AccessPolicy access;
     std::function<absl::Time()> now = absl::Now;
+    Webhook webhook;
   };
 
   // Also clears up after a crash.

@@ -11,6 +11,7 @@
 #include "server/app/application.h"
 #include "server/http/http_server.h"
 #include "server/program/credentials.h"
+#include "server/program/http_webhook.h"
 #include "server/program/stop_signal.h"
 #include "server/rpc/library_log.h"
 #include "server/rpc/rpc_server.h"
@@ -71,9 +72,12 @@ absl::Status Serve(const Settings& settings, const StoreLocation& location) {
     RB_ASSIGN_OR_RETURN(http_address, AdmitAddress(settings.http, may_be_exposed));
   }
 
+  RB_ASSIGN_OR_RETURN(Webhook webhook, HttpWebhook(settings.webhook));
   RB_ASSIGN_OR_RETURN(auto store, settings.stateless ? StatelessStore() : location.Open());
   RB_ASSIGN_OR_RETURN(const auto application,
-                      Application::Create(std::move(store), {settings.limits, std::move(access)}));
+                      Application::Create(std::move(store), {.limits = settings.limits,
+                                                             .access = std::move(access),
+                                                             .webhook = std::move(webhook)}));
   RB_ASSIGN_OR_RETURN(const auto rpc, RpcServer::Start(*application, grpc_address, tls));
   grpc_address.port = rpc->port();
   std::unique_ptr<HttpServer> http;

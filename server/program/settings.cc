@@ -95,6 +95,9 @@ std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
   app.add_option("--http", settings.http, "Where to listen for HTTP, or off")->type_name("ADDRESS");
   app.add_option("--data", settings.data, "Where everything is stored")->type_name("DIR");
   app.add_flag("--stateless", settings.stateless, "Store nothing, and only evaluate");
+  app.add_option("--webhook", settings.webhook,
+                 "Where to post monitors' alarms, as Slack takes them")
+      ->type_name("URL");
   app.add_option("--threads", settings.threads, "Cores to compute on; 0 for all")->type_name("N");
   app.add_option("--drain-seconds", settings.drain_seconds, "Time that calls get after SIGTERM")
       ->check(CLI::Range(0, 3600).description(""))

@@ -22,6 +22,8 @@ struct Settings {
   std::string data = "rankbound-data";
   bool stateless = false;
 
+  std::string webhook;
+
   std::string token_file;
   std::string read_token_file;
   std::string tls_cert;

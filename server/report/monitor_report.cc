@@ -12,14 +12,6 @@
 namespace rankbound::server {
 namespace {
 
-// From the least urgent to the most.
-enum class Alarm { kOff, kAcknowledged, kOn };
-
-Alarm AlarmOf(const v1::Reading& reading) {
-  if (!reading.alarm()) return Alarm::kOff;
-  return reading.acknowledged() ? Alarm::kAcknowledged : Alarm::kOn;
-}
-
 std::string EstimateText(bool is_defined, double auc, Interval interval) {
   return is_defined ? fmt::format("{} ({})", Rounded(auc), RangeText(interval, 3)) : "undefined";
 }
@@ -28,16 +20,27 @@ std::string AucSoFar(const v1::Reading& reading) {
   return EstimateText(reading.has_auc(), reading.auc(), {reading.lower(), reading.upper()});
 }
 
-std::string ShareText(bool is_defined, double share) {
-  return is_defined ? Rounded(100 * share, 1) + "%" : "";
+std::string RecentAuc(const v1::Reading& reading) {
+  return EstimateText(reading.has_recent_auc(), reading.recent_auc(),
+                      {reading.recent_lower(), reading.recent_upper()});
 }
 
-// Ends the row with the state of an alarm.
-void AddReadingRow(const std::vector<std::string>& cells, Alarm alarm, v1::TextTable& table) {
+std::string ShareText(bool is_defined, double share) {
+  // Rounded down, so that one missing label in thousands does not read as 100%.
+  return is_defined ? RoundedDown(100 * share + 1e-9, 1) + "%" : "";
+}
+
+std::string AlarmCell(const v1::Reading& reading) {
+  if (!reading.alarm()) return reading.warning() ? "warning" : "off";
+  return reading.acknowledged() ? "acknowledged" : "ON";
+}
+
+void AddReadingRow(const std::vector<std::string>& cells, const std::string& alarm, bool is_bad,
+                   v1::TextTable& table) {
   v1::TextRow& row = *table.add_rows();
   row.mutable_cells()->Add(cells.begin(), cells.end());
-  row.add_cells(alarm == Alarm::kOff ? "off" : alarm == Alarm::kOn ? "ON" : "acknowledged");
-  if (alarm != Alarm::kOff) row.set_tone(v1::TONE_BAD);
+  row.add_cells(alarm);
+  if (is_bad) row.set_tone(v1::TONE_BAD);
 }
 
 // All rows together, then each segment.
@@ -52,74 +55,157 @@ std::vector<std::string> After(std::string first, std::vector<std::string> cells
   return cells;
 }
 
-std::vector<std::string> TotalsHeadings() {
-  return {"AUC so far", "Positives", "Negatives", "Labelled", "Alarm"};
+std::vector<std::string> TotalsHeadings(std::string last) {
+  return {"Recent AUC", "AUC so far", "Positives", "Negatives", "Labelled", std::move(last)};
 }
 
 std::vector<std::string> TotalsOf(const v1::Reading& reading) {
-  return {AucSoFar(reading), WithCommas(reading.positive_count()),
+  return {RecentAuc(reading), AucSoFar(reading), WithCommas(reading.positive_count()),
           WithCommas(reading.negative_count()),
           ShareText(reading.has_labelled_share(), reading.labelled_share())};
 }
 
-std::string AlarmSentences(const v1::Monitor& monitor) {
-  std::string words;
+std::string WhoseAuc(const v1::Reading& reading) {
+  return reading.segment().empty() ? "the AUC" : "the AUC of segment " + Quoted(reading.segment());
+}
+
+void AddStateSentences(const v1::Monitor& monitor, int state, std::vector<std::string>& words) {
   for (const v1::Reading* reading : ReadingsOf(monitor)) {
-    if (!reading->alarm()) continue;
-    words += fmt::format(
-        "ALARM{} since {} UTC: the AUC{} has fallen below {}. ",
-        reading->acknowledged() ? " (acknowledged)" : "", TimeAsText(reading->alarm_time()),
-        reading->segment().empty() ? "" : " of segment " + Quoted(reading->segment()),
-        reading->floor());
+    if (state == v1::MONITOR_STATE_ALARM && reading->alarm()) {
+      words.push_back(fmt::format(
+          "ALARM{} since {} UTC: {} has fallen below {}.{}",
+          reading->acknowledged() ? " (acknowledged)" : "", TimeAsText(reading->alarm_time()),
+          WhoseAuc(*reading), reading->floor(),
+          reading->alarm_provisional() ? " The window that shows it is not final yet." : ""));
+    } else if (state == v1::MONITOR_STATE_WARNING && reading->warning() && !reading->alarm()) {
+      words.push_back(fmt::format("Warning: {} has fallen below the warning level, {}.",
+                                  WhoseAuc(*reading), monitor.settings().warning_level()));
+    }
   }
-  return words;
+  if (state == v1::MONITOR_STATE_SUSPECTED_FALL) {
+    words.push_back(fmt::format(
+        "Suspected fall: the latest labels put the AUC below {}, but the alarm has not fired. It "
+        "counts only what no missing label could undo, and only windows since its last restart.",
+        monitor.overall().floor()));
+  } else if (state == v1::MONITOR_STATE_STALE_LABELS) {
+    words.push_back(monitor.has_last_label_time()
+                        ? fmt::format("Stale labels: none has come since {} UTC.",
+                                      TimeAsText(monitor.last_label_time()))
+                        : "Stale labels: none has come within the wait.");
+  } else if (state == v1::MONITOR_STATE_NO_RECENT_ROWS) {
+    words.push_back(monitor.overall().has_time()
+                        ? fmt::format("No recent rows: the newest was scored at {} UTC.",
+                                      TimeAsText(monitor.overall().time()))
+                        : "No recent rows: none has come yet.");
+  } else if (state == v1::MONITOR_STATE_TOO_LITTLE_DATA) {
+    words.emplace_back(
+        "Too little data: the windows that have their labels hold fewer than 30 rows of the rarer "
+        "class.");
+  } else if (state == v1::MONITOR_STATE_OK) {
+    words.emplace_back("No alarm.");
+  }
+}
+
+void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words) {
+  const v1::Reading& overall = monitor.overall();
+  if (overall.has_recent_auc()) {
+    words.push_back(
+        fmt::format("Recent AUC {}{}, in the rows from {} to {} UTC.", RecentAuc(overall),
+                    overall.recent_provisional() ? ", provisional" : "",
+                    TimeAsText(overall.recent_start()), TimeAsText(overall.recent_end())));
+  }
+  if (!overall.has_auc()) {
+    words.push_back(
+        fmt::format("No AUC yet: there are {}, and no window has both classes.",
+                    ClassCountsText(overall.positive_count(), overall.negative_count())));
+    return;
+  }
+  const int decimals = DecimalsFor({overall.lower(), overall.upper()});
+  words.push_back(fmt::format(
+      "The mean AUC of all windows so far is {}; with {} confidence it is between {} and {}, {}.",
+      Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
+      RoundedDown(overall.lower(), decimals), RoundedUp(overall.upper(), decimals),
+      overall.provisional() ? "counting provisional windows as they stand"
+                            : "however often you look"));
+}
+
+std::string ChallengerSentence(const v1::Challenger& challenger) {
+  const std::string name = Quoted(challenger.name());
+  if (challenger.final_pair_count() == 0) {
+    return fmt::format(
+        "The challenger {} has no final window yet{}.", name,
+        challenger.has_lead() ? "; its provisional lead is " + Rounded(challenger.lead()) : "");
+  }
+  const Interval band = {challenger.guaranteed().lower(), challenger.guaranteed().upper()};
+  return fmt::format("{}: its lead in AUC is {}.",
+                     challenger.verdict() == v1::SWITCH_VERDICT_SWITCH
+                         ? "It is safe to switch to the challenger " + name
+                     : challenger.verdict() == v1::SWITCH_VERDICT_KEEP
+                         ? "Keep the champion over the challenger " + name
+                         : "It is too early to judge the challenger " + name,
+                     RangeText(band, DecimalsFor(band)));
+}
+
+std::string BadgeOf(const v1::Monitor& monitor) {
+  const auto readings = ReadingsOf(monitor);
+  const auto is_unheard = [](const v1::Reading* each) {
+    return each->alarm() && !each->acknowledged();
+  };
+  switch (monitor.state()) {
+    case v1::MONITOR_STATE_ALARM:
+      return std::any_of(readings.begin(), readings.end(), is_unheard) ? "alarm"
+                                                                       : "alarm, acknowledged";
+    case v1::MONITOR_STATE_SUSPECTED_FALL:
+      return "suspected fall";
+    case v1::MONITOR_STATE_WARNING:
+      return "warning";
+    case v1::MONITOR_STATE_STALE_LABELS:
+      return "stale labels";
+    case v1::MONITOR_STATE_NO_RECENT_ROWS:
+      return "no recent rows";
+    case v1::MONITOR_STATE_OK:
+      return "no alarm";
+    default:
+      return "too little data";
+  }
 }
 
 }  // namespace
 
 std::string SummaryOf(const v1::Monitor& monitor) {
-  const v1::Reading& overall = monitor.overall();
-  if (!overall.has_auc()) {
-    return fmt::format("No AUC yet: {} have entered, with {} more waiting.",
-                       ClassCountsText(overall.positive_count(), overall.negative_count()),
-                       WithCommas(monitor.pending_count()));
+  std::vector<std::string> words;
+  for (const int state : monitor.states()) AddStateSentences(monitor, state, words);
+  AddAucSentences(monitor, words);
+  for (const v1::Challenger& challenger : monitor.challengers()) {
+    words.push_back(ChallengerSentence(challenger));
   }
-  const std::string alarms = AlarmSentences(monitor);
-  if (overall.alarm()) {
-    return fmt::format("{}The AUC so far, {}, mixes the rows before and after the fall.", alarms,
-                       Rounded(overall.auc()));
-  }
-  const int decimals = DecimalsFor({overall.lower(), overall.upper()});
-  return fmt::format(
-      "{}AUC so far {}. If it has not changed, then with {} confidence it is between {} and {}, "
-      "however often you look.",
-      alarms.empty() ? "No alarm. " : alarms, Rounded(overall.auc(), decimals),
-      Percent(monitor.settings().confidence()), RoundedDown(overall.lower(), decimals),
-      RoundedUp(overall.upper(), decimals));
+  words.insert(words.end(), monitor.notes().begin(), monitor.notes().end());
+  return fmt::to_string(fmt::join(words, " "));
 }
 
 std::string AlarmPromiseOf(const v1::MonitorSettings& settings) {
   return fmt::format(
-      "While the AUC{} is at least {}, expect at most one false alarm in {} positive rows.",
+      "While the AUC{} in each window is at least {}, expect at most one false alarm in {} "
+      "positive rows.",
       settings.max_segments() > 0 ? " of all rows and of each segment" : "", settings.floor(),
       WithCommas(settings.false_alarm_budget()));
 }
 
 v1::View ViewOf(const v1::Monitor& monitor) {
-  v1::TextTable totals = HeadedTable({After("Rows", TotalsHeadings())});
-  Alarm worst = Alarm::kOff;
+  v1::TextTable totals = HeadedTable({After("Rows", TotalsHeadings("Alarm"))});
   for (const v1::Reading* reading : ReadingsOf(monitor)) {
     const std::string rows = reading->segment().empty() ? "all" : reading->segment();
-    AddReadingRow(After(rows, TotalsOf(*reading)), AlarmOf(*reading), totals);
-    worst = std::max(worst, AlarmOf(*reading));
+    AddReadingRow(After(rows, TotalsOf(*reading)), AlarmCell(*reading), reading->alarm(), totals);
   }
+  const bool alarm = monitor.state() == v1::MONITOR_STATE_ALARM;
   v1::View view;
-  view.set_badge(worst == Alarm::kOff  ? "no alarm"
-                 : worst == Alarm::kOn ? "alarm"
-                                       : "alarm, acknowledged");
-  view.set_tone(worst == Alarm::kOff ? v1::TONE_GOOD : v1::TONE_BAD);
-  *view.mutable_overview() = HeadedTable({TotalsHeadings()});
-  AddReadingRow(TotalsOf(monitor.overall()), worst, *view.mutable_overview());
+  view.set_badge(BadgeOf(monitor));
+  view.set_tone(alarm                                     ? v1::TONE_BAD
+                : monitor.state() == v1::MONITOR_STATE_OK ? v1::TONE_GOOD
+                                                          : v1::TONE_UNSURE);
+  *view.mutable_overview() = HeadedTable({TotalsHeadings("State")});
+  AddReadingRow(TotalsOf(monitor.overall()), view.badge() == "alarm" ? "ALARM" : view.badge(),
+                alarm, *view.mutable_overview());
   AddSection("", std::move(totals), *view.mutable_sections())
       .set_text(fmt::format("Rows not counted here: {} waiting, {} late, {} in conflict.",
                             WithCommas(monitor.pending_count()), WithCommas(monitor.late_count()),
@@ -131,17 +217,17 @@ v1::View ViewOf(const v1::Monitor& monitor) {
 }
 
 v1::TextTable TableOf(const v1::ListReadingsResponse& response) {
-  v1::TextTable table = HeadedTable(
-      {{"Window (UTC)", "Its AUC", "Positives", "Negatives", "Labelled", "AUC so far", "Alarm"}});
+  v1::TextTable table = HeadedTable({{"Window (UTC)", "Its AUC", "Positives", "Negatives",
+                                      "Labelled", "Recent AUC", "AUC so far", "Alarm"}});
   for (const v1::Reading& reading : response.readings()) {
     AddReadingRow(
-        {TimeAsText(reading.window_start()) + (reading.window_complete() ? "" : " (open)"),
+        {TimeAsText(reading.window_start()) + (reading.window_final() ? "" : " (provisional)"),
          EstimateText(reading.has_window_auc(), reading.window_auc(),
                       {reading.window_lower(), reading.window_upper()}),
          WithCommas(reading.window_positive_count()), WithCommas(reading.window_negative_count()),
          ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
-         AucSoFar(reading)},
-        AlarmOf(reading), table);
+         RecentAuc(reading), AucSoFar(reading)},
+        AlarmCell(reading), reading.alarm(), table);
   }
   return table;
 }
@@ -151,25 +237,12 @@ std::string SummaryOf(const v1::AppendResponse& response) {
       fmt::format("Rows: {} accepted, {} known already, {} late, {} in conflict.",
                   WithCommas(response.accepted_count()), WithCommas(response.duplicate_count()),
                   WithCommas(response.late_count()), WithCommas(response.conflict_count()));
+  if (response.corrected_count() > 0) {
+    text += fmt::format(" Labels corrected: {}.", WithCommas(response.corrected_count()));
+  }
   if (response.conflicting_ids().empty()) return text;
   return fmt::format("{} The ids in conflict include {}.", text,
                      QuotedList(Sentences(response.conflicting_ids())));
-}
-
-std::vector<std::string> WarningsOf(const v1::AppendResponse& response) {
-  std::vector<std::string> warnings;
-  if (response.late_count() > 0) {
-    warnings.push_back(fmt::format(
-        "Rows that came after their turn, and are in no figure: {}. A monitor with a longer `wait` "
-        "(for labels) or `hold` (for scores out of order) would take them.",
-        WithCommas(response.late_count())));
-  }
-  if (response.conflict_count() > 0) {
-    warnings.push_back(fmt::format(
-        "Rows that contradict the score or label known for their id, and were not applied: {}.",
-        WithCommas(response.conflict_count())));
-  }
-  return warnings;
 }
 
 }  // namespace rankbound::server

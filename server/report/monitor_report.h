@@ -2,13 +2,12 @@
 #define RANKBOUND_SERVER_REPORT_MONITOR_REPORT_H_
 
 #include <string>
-#include <vector>
 
 #include "rankbound/v1/monitor.pb.h"
 
 namespace rankbound::server {
 
-// The state of things in a few sentences.
+// The state of things in a few sentences. The monitor must have its states and notes.
 std::string SummaryOf(const v1::Monitor& monitor);
 // What the false-alarm budget promises. The settings must be filled in.
 std::string AlarmPromiseOf(const v1::MonitorSettings& settings);
@@ -20,8 +19,6 @@ v1::TextTable TableOf(const v1::ListReadingsResponse& response);
 
 // What became of a batch.
 std::string SummaryOf(const v1::AppendResponse& response);
-// About the rows that it did not take.
-std::vector<std::string> WarningsOf(const v1::AppendResponse& response);
 
 }  // namespace rankbound::server
 

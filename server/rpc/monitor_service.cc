@@ -19,6 +19,12 @@ class MonitorService final
                              [&](Work&) { return monitors_.Create(*request); });
   }
 
+  grpc::Status UpdateMonitor(grpc::ServerContext* context, const v1::UpdateMonitorRequest* request,
+                             v1::UpdateMonitorResponse* response) override {
+    return dispatcher_.Unary(__func__, *context, *response,
+                             [&](Work&) { return monitors_.Update(*request); });
+  }
+
   grpc::Status GetMonitor(grpc::ServerContext* context, const v1::GetMonitorRequest* request,
                           v1::Monitor* response) override {
     return dispatcher_.Unary(__func__, *context, *response,

@@ -2,7 +2,9 @@
 #define RANKBOUND_SERVER_STORE_MONITOR_STORE_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,53 +15,82 @@
 
 namespace rankbound::server {
 
-// One step in a monitor's life.
+// One step in a monitor's life. The store treats every body as plain bytes.
 struct MonitorChange {
-  struct Page {
-    int64_t number = 0;
-    std::string receipt;
-    std::string_view rows;
+  struct OfWindow {
+    int64_t window = 0;
+    std::string bytes;
   };
-  struct Reading {
-    std::string segment;
-    int64_t window_start = 0;
+  // Never changed once it is stored. Its number is the change's revision.
+  struct IdRun {
+    std::string filter;
+    std::vector<std::string> blocks;  // Fewer than 2^24.
+  };
+  struct Mark {
+    std::string key;
+    int64_t time = 0;
     std::string body;
   };
 
+  // One more than the stored revision. A new monitor starts with 1.
+  int64_t revision = 0;
   std::string state;
-  std::optional<Page> page;
-  std::vector<Reading> readings;
-  int64_t keep_pages_from = 0;
-  int64_t keep_readings_from = 0;
+  std::vector<OfWindow> windows;  // Each replaces its window's body.
+  std::vector<OfWindow> pages;    // Each is added to its window's pages.
+  std::optional<IdRun> run;
+  std::vector<Mark> marks;  // Each replaces the one with its key.
+
+  // What to remove. A window, page or mark of this very change is not spared.
+  std::vector<int64_t> dropped_runs;
+  int64_t keep_windows_from = 0;
+  int64_t keep_pages_from = 0;  // A window.
+  int64_t keep_marks_from = 0;  // A time.
+  bool drop_first_format = false;
 };
 
-struct ReadingRange {
-  std::string segment;
-  int64_t first_start = 0;
-  int64_t last_start = 0;
-  bool newest_first = false;
-  int64_t limit = 0;
+// The part of a monitor that a server holds in memory.
+struct StoredMonitor {
+  int64_t revision = 0;
+  std::string state;
+  std::vector<std::string> windows;        // In order.
+  std::map<int64_t, std::string> filters;  // By the number of their run.
 };
 
-// Monitors, their pages of rows and their readings. Each method is one transaction. Thread-safe.
+// What release 0.1.0 kept beside a monitor's state.
+struct FirstFormatRecords {
+  struct Page {
+    std::string receipt;
+    std::string rows;
+  };
+
+  std::vector<Page> pages;            // Oldest first.
+  std::vector<std::string> readings;  // In order of window.
+};
+
+// Monitors with their windows, rows and ids. Each method is one transaction. Thread-safe.
 class MonitorStore {
  public:
-  // Takes a page's receipt and its rows.
-  using PageVisitor = absl::FunctionRef<absl::Status(std::string_view, std::string_view)>;
+  // Must not call the store.
+  using BytesVisitor = absl::FunctionRef<absl::Status(std::string_view)>;
 
   virtual ~MonitorStore() = default;
 
-  // Creates the monitor if need be. Returns once the change is on disk. A page's number, and a
-  // reading's segment and window, can be stored only once.
+  // Returns once the change is on disk. ABORTED if its revision does not follow the stored one, so
+  // that two writers cannot overwrite each other.
   virtual absl::Status Commit(std::string_view name, const MonitorChange& change) = 0;
   virtual absl::Status Delete(std::string_view name) = 0;
 
   virtual absl::StatusOr<std::vector<std::string>> Names() = 0;
-  virtual absl::StatusOr<std::string> State(std::string_view name) = 0;
-  // Oldest first. `visit` must not call the store.
-  virtual absl::Status VisitPages(std::string_view name, PageVisitor visit) = 0;
-  virtual absl::StatusOr<std::vector<std::string>> Readings(std::string_view name,
-                                                            const ReadingRange& range) = 0;
+  virtual absl::StatusOr<StoredMonitor> Load(std::string_view name) = 0;
+  // The pages that the changes up to `last_revision` gave a window, newest first.
+  virtual absl::Status VisitPages(std::string_view name, int64_t window, int64_t last_revision,
+                                  BytesVisitor visit) = 0;
+  // In the order asked for. ABORTED if the run has been dropped.
+  virtual absl::Status VisitBlocks(std::string_view name, int64_t run,
+                                   std::span<const int64_t> blocks, BytesVisitor visit) = 0;
+  virtual absl::StatusOr<std::optional<std::string>> Mark(std::string_view name,
+                                                          std::string_view key) = 0;
+  virtual absl::StatusOr<FirstFormatRecords> LoadFirstFormat(std::string_view name) = 0;
 };
 
 }  // namespace rankbound::server

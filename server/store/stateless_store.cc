@@ -45,10 +45,18 @@ class NoMonitors final : public MonitorStore {
   absl::Status Commit(std::string_view, const MonitorChange&) override { return KeepsNothing(); }
   absl::Status Delete(std::string_view) override { return KeepsNothing(); }
   absl::StatusOr<std::vector<std::string>> Names() override { return KeepsNothing(); }
-  absl::StatusOr<std::string> State(std::string_view) override { return KeepsNothing(); }
-  absl::Status VisitPages(std::string_view, PageVisitor) override { return KeepsNothing(); }
-  absl::StatusOr<std::vector<std::string>> Readings(std::string_view,
-                                                    const ReadingRange&) override {
+  absl::StatusOr<StoredMonitor> Load(std::string_view) override { return KeepsNothing(); }
+  absl::Status VisitPages(std::string_view, int64_t, int64_t, BytesVisitor) override {
+    return KeepsNothing();
+  }
+  absl::Status VisitBlocks(std::string_view, int64_t, std::span<const int64_t>,
+                           BytesVisitor) override {
+    return KeepsNothing();
+  }
+  absl::StatusOr<std::optional<std::string>> Mark(std::string_view, std::string_view) override {
+    return KeepsNothing();
+  }
+  absl::StatusOr<FirstFormatRecords> LoadFirstFormat(std::string_view) override {
     return KeepsNothing();
   }
 };

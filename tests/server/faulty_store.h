@@ -25,15 +25,23 @@ class FaultyStore final : public Store, private MonitorStore {
   }
   absl::Status Delete(std::string_view name) override { return real_->monitors().Delete(name); }
   absl::StatusOr<std::vector<std::string>> Names() override { return real_->monitors().Names(); }
-  absl::StatusOr<std::string> State(std::string_view name) override {
-    return real_->monitors().State(name);
+  absl::StatusOr<StoredMonitor> Load(std::string_view name) override {
+    return real_->monitors().Load(name);
   }
-  absl::Status VisitPages(std::string_view name, PageVisitor visit) override {
-    return real_->monitors().VisitPages(name, visit);
+  absl::Status VisitPages(std::string_view name, int64_t window, int64_t last_revision,
+                          BytesVisitor visit) override {
+    return real_->monitors().VisitPages(name, window, last_revision, visit);
   }
-  absl::StatusOr<std::vector<std::string>> Readings(std::string_view name,
-                                                    const ReadingRange& range) override {
-    return real_->monitors().Readings(name, range);
+  absl::Status VisitBlocks(std::string_view name, int64_t run, std::span<const int64_t> blocks,
+                           BytesVisitor visit) override {
+    return real_->monitors().VisitBlocks(name, run, blocks, visit);
+  }
+  absl::StatusOr<std::optional<std::string>> Mark(std::string_view name,
+                                                  std::string_view key) override {
+    return real_->monitors().Mark(name, key);
+  }
+  absl::StatusOr<FirstFormatRecords> LoadFirstFormat(std::string_view name) override {
+    return real_->monitors().LoadFirstFormat(name);
   }
 
   const std::unique_ptr<Store> real_;

@@ -38,7 +38,7 @@ class Monitor:
         """Adds one batch, all or nothing. With ids, scores and labels may come apart.
 
         The first five are arrays; or, with `data` (a frame or the path of a file), the names of its
-        columns. Options are fields of AppendRequest, such as positive and request_id.
+        columns. Options are fields of AppendRequest, such as positive, request_id and challenger.
         """
         sources = {"label": y_true, "score": y_score, "id": id, "time": time, "by": by}
         if data is None:
@@ -54,6 +54,12 @@ class Monitor:
         request = fill(v1.AppendRequest(name=self.name), {**sources, **options})
         response: v1.AppendResponse = self._call("AppendStream", table_requests(request, pieces))
         pass_on(response)
+        return response
+
+    def update(self, **settings: Any) -> v1.UpdateMonitorResponse:
+        """Settings are fields of UpdateMonitorRequest. The result says what they did."""
+        request = fill(v1.UpdateMonitorRequest(name=self.name), settings)
+        response: v1.UpdateMonitorResponse = self._call("UpdateMonitor", request)
         return response
 
     def describe(self) -> v1.Monitor:
@@ -99,7 +105,7 @@ class Monitor:
 def create_monitor(
     monitor_id: str, *, floor: float | None = None, server: Server = None, **settings: Any
 ) -> Monitor:
-    """Settings are fields of MonitorSettings. Durations are timedeltas, or seconds."""
+    """Settings are fields of MonitorSettings, or floor_model. Durations are timedeltas, or seconds."""
     connection = connection_to(server)
     request = fill(v1.CreateMonitorRequest(monitor_id=monitor_id), {"floor": floor, **settings})
     return Monitor(connection.call("MonitorService.CreateMonitor", request).name, server=connection)

@@ -605,6 +605,10 @@ class MonitorSettings(_Message):
     hold: Any
     retention: Any
     max_segments: int
+    warning_level: float
+    unlabelled_as_negative: bool
+    challengers: MutableSequence[str]
+    silence: Any
 
 class Monitor(_Message):
     name: str
@@ -621,6 +625,29 @@ class Monitor(_Message):
     create_time: Any
     last_label_time: Any
     view: View
+    state: int
+    states: MutableSequence[int]
+    alarm_assumption_ids: MutableSequence[str]
+    recent_guaranteed: Bound
+    final_guaranteed: Bound
+    pooled_auc: float
+    within_windows_auc: float
+    unmatched_count: int
+    last_score_time: Any
+    challengers: MutableSequence[Challenger]
+    lagging_window_count: int
+    undelivered_count: int
+    notes: MutableSequence[str]
+    unpaired_count: int
+    within_windows_pair_count: int
+
+class Challenger(_Message):
+    name: str
+    lead: float
+    guaranteed: Bound
+    verdict: int
+    provisional: Bound
+    final_pair_count: int
 
 class Reading(_Message):
     time: Any
@@ -645,11 +672,48 @@ class Reading(_Message):
     window_positive_count: int
     window_negative_count: int
     window_labelled_share: float
+    window_final: bool
+    window_pending_count: int
+    window_auc_at_least: float
+    window_auc_at_most: float
+    provisional: bool
+    recent_auc: float
+    recent_lower: float
+    recent_upper: float
+    recent_start: Any
+    recent_end: Any
+    recent_provisional: bool
+    alarm_provisional: bool
+    warning: bool
 
 class CreateMonitorRequest(_Message):
     monitor_id: str
     settings: MonitorSettings
     request_id: str
+    floor_model: str
+
+class UpdateMonitorRequest(_Message):
+    name: str
+    floor: float
+    floor_model: str
+    warning_level: float
+    wait: Any
+    hold: Any
+    retention: Any
+    silence: Any
+    max_segments: int
+    challengers: MutableSequence[str]
+
+class UpdateMonitorResponse(_Message):
+    monitor: Monitor
+    effects: MutableSequence[str]
+
+class MonitorAnnouncement(_Message):
+    text: str
+    id: str
+    monitor: str
+    state: int
+    time: Any
 
 class GetMonitorRequest(_Message):
     name: str
@@ -680,6 +744,7 @@ class AppendRequest(_Message):
     id: str
     time: str
     by: str
+    challenger: str
 
 class AppendResponse(_Message):
     accepted_count: int
@@ -691,6 +756,8 @@ class AppendResponse(_Message):
     monitor: Monitor
     warning_details: MutableSequence[Notice]
     summary: str
+    corrected_count: int
+    unmatched_count: int
 
 class AcknowledgeAlarmRequest(_Message):
     name: str
@@ -712,6 +779,7 @@ class ListReadingsResponse(_Message):
     all_times_guarantee: Bound
     window_guarantee: Bound
     table: TextTable
+    recent_guarantee: Bound
 
 class Settings(_Message):
     learner: int
@@ -860,6 +928,18 @@ KERNEL_UNSPECIFIED: int
 KERNEL_LINEAR: int
 KERNEL_POLYNOMIAL: int
 KERNEL_RBF: int
+MONITOR_STATE_UNSPECIFIED: int
+MONITOR_STATE_ALARM: int
+MONITOR_STATE_SUSPECTED_FALL: int
+MONITOR_STATE_WARNING: int
+MONITOR_STATE_STALE_LABELS: int
+MONITOR_STATE_NO_RECENT_ROWS: int
+MONITOR_STATE_TOO_LITTLE_DATA: int
+MONITOR_STATE_OK: int
+SWITCH_VERDICT_UNSPECIFIED: int
+SWITCH_VERDICT_SWITCH: int
+SWITCH_VERDICT_KEEP: int
+SWITCH_VERDICT_UNDECIDED: int
 LEARNER_UNSPECIFIED: int
 LEARNER_AUTO: int
 LEARNER_SVM: int

@@ -15,8 +15,8 @@ struct Limits {
   int64_t max_segments = 1000;
   int64_t max_monitors = 1000;
   int64_t max_monitor_segments = 50;
-  int64_t max_pending_labels = 10'000'000;
-  int64_t max_remembered_ids = 10'000'000;
+  int64_t max_pending_labels = 1'000'000'000;
+  int64_t max_remembered_ids = 1'000'000'000;
   int64_t max_running_runs = 2;
   int64_t max_queued_runs = 64;
   int64_t max_connections = 256;

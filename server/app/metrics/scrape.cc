@@ -3,8 +3,10 @@
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
 
+#include <algorithm>
 #include <map>
 
+#include "absl/strings/ascii.h"
 #include "rankbound/v1/model.pb.h"
 #include "server/app/application.h"
 #include "server/app/common/collection.h"
@@ -45,17 +47,24 @@ void AddReadingMetrics(const std::string& monitor, const v1::Reading& reading, M
   const auto add = [&](const std::string& name, const char* help, double value) {
     metrics.Add("monitor_" + name, help, labels, value);
   };
-  if (reading.has_auc()) add("auc", "Estimate of the AUC from all rows so far.", reading.auc());
+  if (reading.has_auc()) add("auc", "Mean AUC of all windows so far.", reading.auc());
   add("auc_lower", "Lower end of the interval that holds at all times.", reading.lower());
   add("auc_upper", "Upper end of the interval that holds at all times.", reading.upper());
   add("alarm", "1 while the alarm is on: the AUC has fallen below the floor.", reading.alarm());
   add("alarm_acknowledged", "1 while the alarm is on and acknowledged.", reading.acknowledged());
+  add("warning", "1 while the AUC is found to have fallen below the warning level.",
+      reading.warning());
+  if (reading.has_recent_auc()) {
+    add("recent_auc", "Mean AUC of the latest windows.", reading.recent_auc());
+    add("recent_auc_lower", "Lower bound for the latest windows.", reading.recent_lower());
+    add("recent_auc_upper", "Upper bound for the latest windows.", reading.recent_upper());
+  }
   if (reading.alarm()) {
     add("alarm_timestamp_seconds", "Prediction time at which the alarm fired.",
         static_cast<double>(reading.alarm_time().seconds()));
   }
   if (reading.has_labelled_share()) {
-    add("labelled_ratio", "Share of rows whose label came in time.", reading.labelled_share());
+    add("labelled_ratio", "Share of rows that have their label.", reading.labelled_share());
   }
   if (reading.has_window_auc()) {
     add("window_auc", "AUC of the last complete window.", reading.window_auc());
@@ -67,21 +76,50 @@ void AddReadingMetrics(const std::string& monitor, const v1::Reading& reading, M
                                     {"unlabelled", reading.unlabelled_count()}}) {
     MetricLabels with_class = labels;
     with_class.push_back({"class", kind});
-    metrics.AddCount("monitor_rows_total", "Rows that have entered.", with_class, count);
+    metrics.AddCount("monitor_rows_total", "Rows that no longer wait.", with_class, count);
   }
+}
+
+void AddStateMetrics(const std::string& id, const v1::Monitor& monitor, MetricSet& metrics) {
+  for (int state = v1::MONITOR_STATE_ALARM; state <= v1::MonitorState_MAX; ++state) {
+    const std::string name(v1::MonitorState_Name(state));
+    metrics.AddCount(
+        "monitor_state", "1 while the monitor is in this state. Several can apply.",
+        {{"monitor", id}, {"state", absl::AsciiStrToLower(name.substr(sizeof("MONITOR_STATE")))}},
+        std::count(monitor.states().begin(), monitor.states().end(), state));
+  }
+}
+
+void AddChallengerMetrics(const std::string& id, const v1::Challenger& challenger,
+                          MetricSet& metrics) {
+  const MetricLabels labels = {{"monitor", id}, {"challenger", challenger.name()}};
+  if (challenger.has_lead()) {
+    metrics.Add("monitor_lead", "A challenger's AUC less the champion's.", labels,
+                challenger.lead());
+  }
+  metrics.Add("monitor_lead_lower", "Lower bound on the lead. Above 0 it is safe to switch.",
+              labels, challenger.guaranteed().lower());
+  metrics.Add("monitor_lead_upper", "Upper bound on the lead.", labels,
+              challenger.guaranteed().upper());
 }
 
 void AddMonitorMetrics(const v1::Monitor& monitor, MetricSet& metrics) {
   const std::string id(IdOf(monitor.name()));
   AddReadingMetrics(id, monitor.overall(), metrics);
   for (const v1::Reading& reading : monitor.segments()) AddReadingMetrics(id, reading, metrics);
+  AddStateMetrics(id, monitor, metrics);
+  for (const v1::Challenger& each : monitor.challengers()) AddChallengerMetrics(id, each, metrics);
   const auto add = [&](const std::string& name, const char* help, int64_t count) {
     metrics.AddCount("monitor_" + name, help, {{"monitor", id}}, count);
   };
   metrics.Add("monitor_floor", "The AUC below which the alarm fires.", {{"monitor", id}},
               monitor.settings().floor());
-  add("pending_rows", "Rows that wait for their label or their turn.", monitor.pending_count());
-  add("late_rows_total", "Rows that came after their turn.", monitor.late_count());
+  add("pending_rows", "Rows that wait for their label.", monitor.pending_count());
+  add("late_rows_total", "Rows that fell outside the retention.", monitor.late_count());
+  add("unmatched_rows", "Labels and challengers' scores that match no score.",
+      monitor.unmatched_count());
+  add("undelivered_messages", "Messages that the webhook has not taken.",
+      monitor.undelivered_count());
   add("conflicts_total", "Rows that contradicted an earlier one.", monitor.conflict_count());
   add("wait_seconds", "How long a score waits for its label.", monitor.settings().wait().seconds());
   add("last_label_timestamp_seconds", "When a label last came; before any, the monitor's creation.",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
+#include "core/table/text.h"
 #include "server/app/common/names.h"
 #include "server/app/monitor/batch_builder.h"
 #include "server/app/monitor/table_rows.h"
@@ -33,7 +35,12 @@ absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builde
   for (int row = 0; row < rows; ++row) {
     IncomingRow incoming;
     if (!request.ids().empty()) incoming.id = request.ids(row);
-    if (!request.scores().empty()) incoming.score = request.scores(row);
+    if (!request.scores().empty()) {
+      if (std::isnan(request.scores(row))) {
+        return InvalidArgument("index {}: the score is NaN; leave the row out", builder.size());
+      }
+      incoming.scores[builder.scorer()] = request.scores(row);
+    }
     if (!request.labels().empty()) incoming.positive = request.labels(row);
     if (!request.times().empty()) incoming.seconds = request.times(row);
     if (!request.segments().empty()) incoming.segment = request.segments(row);
@@ -44,10 +51,29 @@ absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builde
   return absl::OkStatus();
 }
 
+// The place in a row of the scores that a request brings.
+absl::StatusOr<size_t> ScorerOf(const v1::AppendRequest& request, const BatchDialect& dialect) {
+  if (request.challenger().empty()) return 0;
+  const auto& names = dialect.challengers;
+  const auto found = std::find(names.begin(), names.end(), request.challenger());
+  if (found != names.end()) return 1 + (found - names.begin());
+  return InvalidArgument("the monitor has no challenger {}{}; update it to add one",
+                         Quoted(request.challenger()),
+                         names.empty() ? "" : ", only " + QuotedList(names));
+}
+
 }  // namespace
 
-absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests, const Backend& backend,
-                                Work& work) {
+RowKey BatchDialect::KeyOf(std::string_view id) const {
+  if (!verbatim_ids && id.size() > 2 && id.ends_with(".0") &&
+      std::all_of(id.begin() + (id[0] == '-' ? 1 : 0), id.end() - 2, absl::ascii_isdigit)) {
+    id.remove_suffix(2);
+  }
+  return RowKey::OfId(id);
+}
+
+absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,
+                                const BatchDialect& dialect, const Backend& backend, Work& work) {
   RB_RETURN_IF_ERROR(CheckRequestId(requests.first().request_id()));
   const absl::Status mixed = InvalidArgument(
       "send the rows as arrays or as a table, not both, and start a table in the first message");
@@ -58,7 +84,8 @@ absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests, cons
     }
     return (as_table ? LongestArray(request) > 0 : HasTable(request)) ? mixed : absl::OkStatus();
   });
-  BatchBuilder builder(backend, work);
+  RB_ASSIGN_OR_RETURN(const size_t scorer, ScorerOf(requests.first(), dialect));
+  BatchBuilder builder(dialect, scorer, backend, work);
   RB_RETURN_IF_ERROR(as_table ? AddTableRows(requests, backend, work, builder)
                               : requests.ForEach([&](const v1::AppendRequest& request) {
                                   return AddArrayRows(request, builder);

@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
-#include "core/sequential/ledger_row.h"
+#include "core/sequential/internal/monitor_row.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/backend.h"
 #include "server/app/common/stream.h"
@@ -15,18 +15,26 @@ namespace rankbound::server {
 
 // The rows of one append, checked, and not yet known to any monitor.
 struct Batch {
-  // A row's `segment` counts from 1 in `segments`.
-  std::vector<LedgerRow> rows;
+  // In the order sent. A row's `segment` counts from 1 in `segments`.
+  std::vector<MonitorRow> rows;
   std::vector<std::string> segments;
   // As the caller spelled them, to name conflicts by.
   std::vector<std::string> ids;
-  // A batch that shares a mark with an earlier one is a repeat of it.
-  std::vector<std::string> marks;
+  std::string request_id;
   std::vector<std::string> warnings;
 };
 
-absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests, const Backend& backend,
-                                Work& work);
+// What the reading of a batch needs to know of its monitor.
+struct BatchDialect {
+  std::vector<std::string> challengers;
+  // Otherwise "7.0" is the id "7", as a frame writes whole numbers once one of them is missing.
+  bool verbatim_ids = false;
+
+  RowKey KeyOf(std::string_view id) const;
+};
+
+absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,
+                                const BatchDialect& dialect, const Backend& backend, Work& work);
 
 }  // namespace rankbound::server
 

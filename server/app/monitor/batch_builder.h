@@ -12,7 +12,7 @@ namespace rankbound::server {
 // One row as a caller gave it, in arrays or in a table.
 struct IncomingRow {
   std::string_view id;
-  std::optional<double> score;
+  decltype(MonitorRow::scores) scores = MonitorRow().scores;
   std::optional<bool> positive;
   std::optional<double> seconds;
   std::string_view segment;
@@ -21,7 +21,11 @@ struct IncomingRow {
 // Checks rows one by one and gathers them into a batch.
 class BatchBuilder {
  public:
-  BatchBuilder(const Backend& backend, Work& work);
+  BatchBuilder(const BatchDialect& dialect, size_t scorer, const Backend& backend, Work& work);
+
+  const BatchDialect& dialect() const { return dialect_; }
+  // Whose the batch's plain scores are: 0 for the champion.
+  size_t scorer() const { return scorer_; }
 
   // Call it before adding that many more rows.
   absl::Status Expect(size_t rows, size_t id_bytes);
@@ -35,6 +39,8 @@ class BatchBuilder {
  private:
   absl::StatusOr<uint32_t> SegmentNumber(std::string_view segment);
 
+  const BatchDialect& dialect_;
+  const size_t scorer_;
   const Limits& limits_;
   Work& work_;
   const double latest_seconds_;

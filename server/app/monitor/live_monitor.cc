@@ -1,21 +1,50 @@
 #include "server/app/monitor/live_monitor.h"
 
-#include <limits>
+#include <algorithm>
 
 #include "server/app/common/log.h"
+#include "server/app/monitor/controls.h"
+#include "server/app/monitor/description.h"
+#include "server/app/monitor/first_format.h"
+#include "server/app/monitor/intake.h"
+#include "server/app/monitor/outbox.h"
 #include "server/app/monitor/readings.h"
+#include "server/app/monitor/retention.h"
 #include "server/app/monitor/wording.h"
 
 namespace rankbound::server {
+namespace {
 
-absl::StatusOr<std::shared_ptr<LiveMonitor>> LiveMonitor::Open(
-    const Backend& backend, std::string name, std::unique_ptr<MonitorState> state) {
-  std::shared_ptr<LiveMonitor> monitor(new LiveMonitor(backend, std::move(name)));
+// Those that have lagged the longest, as many as take a fraction of a second.
+std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state) {
+  constexpr int64_t kCostAStep = 2'000'000;
+  std::vector<const stored::Window*> lagging;
+  for (const auto& window : state.windows) {
+    if (window->lags()) lagging.push_back(&window->stored());
+  }
+  std::stable_sort(lagging.begin(), lagging.end(), [](const auto* a, const auto* b) {
+    return a->figured_revision() < b->figured_revision();
+  });
+  std::vector<stored::Window> chosen;
+  int64_t cost = 0;
+  for (size_t at = 0; at < lagging.size() && cost < kCostAStep; ++at) {
+    cost += CostOfFigures(chosen.emplace_back(*lagging[at]), state.rules);
+  }
+  std::sort(chosen.begin(), chosen.end(),
+            [](const auto& a, const auto& b) { return a.index() < b.index(); });
+  return chosen;
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<LiveMonitor>> LiveMonitor::Open(const Backend& backend,
+                                                               std::string name, bool announces,
+                                                               std::optional<MonitorState> fresh) {
+  std::shared_ptr<LiveMonitor> monitor(new LiveMonitor(backend, std::move(name), announces));
   const MutexLock lock(monitor->mutex_);
-  monitor->state_ = std::move(state);
-  RB_RETURN_IF_ERROR(monitor->state_ == nullptr ? monitor->EnsureLoaded()
-                                                : monitor->Commit(monitor->Now()));
-  monitor->request_id_ = monitor->state_->request_id();
+  RB_RETURN_IF_ERROR(fresh.has_value()
+                         ? monitor->Commit(*std::move(fresh), {.revision = 1}, monitor->Now())
+                         : monitor->Load());
   return monitor;
 }
 
@@ -26,59 +55,61 @@ std::shared_ptr<const v1::Monitor> LiveMonitor::Snapshot() const {
   return snapshot_;
 }
 
-absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(Batch batch, Work& work) {
-  const MutexLock lock(mutex_);
+std::shared_ptr<const MonitorState> LiveMonitor::State() const {
+  const MutexLock lock(snapshot_mutex_);
+  return state_;
+}
+
+bool LiveMonitor::WasCreatedBy(const std::string& request_id) const {
+  return State()->record.request_id() == request_id;
+}
+
+absl::StatusOr<v1::ListReadingsResponse> LiveMonitor::ListReadings(
+    const v1::ListReadingsRequest& request) const {
+  const auto state = State();
+  return PageOfReadings(request, *state, Now());
+}
+
+absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(RequestStream<v1::AppendRequest>& requests,
+                                                       Work& work) {
+  // Challengers are only ever added, so this stays right while the batch is read.
+  const auto settings = Snapshot()->settings();
+  const BatchDialect dialect = {{settings.challengers().begin(), settings.challengers().end()},
+                                State()->book().verbatim_ids()};
+  RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(requests, dialect, backend_, work));
+  IntakeOutcome outcome;
+  MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(work.Check());
-  RB_RETURN_IF_ERROR(EnsureLoaded());
-  Ledger::Outcome outcome = {.duplicates = std::ssize(batch.rows)};
-  if (state_->IsRepeat(batch)) {
-    batch.warnings.emplace_back("This batch was received before, and is not counted again.");
-  } else {
-    RB_RETURN_IF_ERROR(state_->Admit(batch, backend_.limits));
-    const Micros now = Now();
-    MonitorChange change;
-    // Out of reach while it changes, so that running out of memory leaves no half-changed state.
-    std::unique_ptr<MonitorState> state = std::move(state_);
-    outcome = state->Add(batch, now, change);
-    state_ = std::move(state);
-    RB_RETURN_IF_ERROR(Commit(now, std::move(change)));
-    // The rows are safe. Whatever this leaves of a long backlog, later ticks will do.
-    while (next_due_ <= now && work.Check().ok() && Commit(now).ok()) continue;
-  }
-  v1::AppendResponse response = ExplainOutcome(outcome, batch);
+  FigureAllowance& allowance = allowance_;
+  RB_RETURN_IF_ERROR(Change([&](Micros now, MonitorState& state, MonitorChange& change) {
+    RB_ASSIGN_OR_RETURN(outcome, TakeIn(batch, backend_, now, allowance, work, state, change));
+    return absl::OkStatus();
+  }));
+  const auto described = Snapshot();
+  lock.Release();
+  v1::AppendResponse response = ExplainOutcome(outcome, batch, dialect);
+  *response.mutable_monitor() = *described;
+  return response;
+}
+
+absl::StatusOr<v1::UpdateMonitorResponse> LiveMonitor::Update(
+    const v1::UpdateMonitorRequest& request) {
+  v1::UpdateMonitorResponse response;
+  const MutexLock lock(mutex_);
+  RB_RETURN_IF_ERROR(Change([&](Micros now, MonitorState& state, MonitorChange&) {
+    RB_ASSIGN_OR_RETURN(const auto effects, UpdateSettings(request, backend_, now, state));
+    response.mutable_effects()->Add(effects.begin(), effects.end());
+    return absl::OkStatus();
+  }));
   *response.mutable_monitor() = *Snapshot();
   return response;
 }
 
 absl::Status LiveMonitor::Acknowledge(const v1::AcknowledgeAlarmRequest& request) {
   const MutexLock lock(mutex_);
-  RB_RETURN_IF_ERROR(EnsureLoaded());
-  RB_RETURN_IF_ERROR(state_->Acknowledge(request));
-  return Commit(Now());
-}
-
-absl::StatusOr<v1::ListReadingsResponse> LiveMonitor::ListReadings(
-    const v1::ListReadingsRequest& request) {
-  MutexLock lock(mutex_);
-  RB_RETURN_IF_ERROR(EnsureLoaded());
-  const MonitorRules rules = state_->rules();
-  RB_ASSIGN_OR_RETURN(const auto open, state_->OpenWindowReading(request.segment()));
-  lock.Release();
-  RB_ASSIGN_OR_RETURN(auto response, PageOfReadings(request, name_, rules, open, store_));
-  ExplainReadings(rules, response);
-  return response;
-}
-
-absl::Status LiveMonitor::Tick() {
-  if (Now() < next_due_) return absl::OkStatus();
-  if (!mutex_.try_lock()) return absl::OkStatus();
-  const MutexLock lock(mutex_, std::adopt_lock);
-  if (deleted_) return absl::OkStatus();
-  absl::Status status = EnsureLoaded();
-  if (status.ok()) status = Commit(Now());
-  constexpr Micros kPauseAfterFailure = 5'000'000;
-  if (!status.ok()) next_due_ = Now() + kPauseAfterFailure;
-  return status;
+  return Change([&](Micros now, MonitorState& state, MonitorChange&) {
+    return AcknowledgeAlarms(request, now, state);
+  });
 }
 
 absl::Status LiveMonitor::Delete() {
@@ -89,39 +120,128 @@ absl::Status LiveMonitor::Delete() {
   return absl::OkStatus();
 }
 
-absl::Status LiveMonitor::EnsureLoaded() {
+absl::Status LiveMonitor::Tick() {
+  if (Now() < next_due_) return absl::OkStatus();
+  if (!mutex_.try_lock()) return absl::OkStatus();
+  const MutexLock lock(mutex_, std::adopt_lock);
+  if (deleted_) return absl::OkStatus();
+  const absl::Status status =
+      Change([](Micros, MonitorState&, MonitorChange&) { return absl::OkStatus(); });
+  if (status.ok()) return status;
+  // Windows close and alarms fire even while the disk is full.
+  const auto state = State();
+  Publish(*state, DescribeMonitor(*state, Now()));
+  next_due_ = Now() + 5 * kSecond;
+  return status;
+}
+
+absl::Status LiveMonitor::CatchUp(Work& work) {
+  if (Snapshot()->lagging_window_count() == 0) return absl::OkStatus();
+  const auto read = State();
+  std::vector<stored::Window> figured;
+  absl::Status failure;
+  for (stored::Window& window : WindowsToCatchUp(*read)) {
+    const absl::Status status = WorkOutFigures(*read, store_, {}, work, window);
+    if (status.ok()) figured.push_back(std::move(window));
+    failure.Update(status);
+  }
+  const MutexLock lock(mutex_);
+  if (deleted_) return absl::OkStatus();
+  RB_RETURN_IF_ERROR(Change([&](Micros, MonitorState& state, MonitorChange& change) {
+    std::vector<stored::Window> changed;
+    for (const stored::Window& each : figured) {
+      const Window* window = state.FindWindow(each.index());
+      if (window == nullptr || window->stored().figured_rows() >= each.figured_rows()) continue;
+      CopyFigures(each, changed.emplace_back(window->stored()));
+    }
+    state.PutWindows(std::move(changed), change);
+    return absl::OkStatus();
+  }));
+  return failure;
+}
+
+std::optional<v1::MonitorAnnouncement> LiveMonitor::NextAnnouncement() const {
+  const auto state = State();
+  if (state->book().outbox().empty()) return std::nullopt;
+  return state->book().outbox(0);
+}
+
+absl::Status LiveMonitor::MarkDelivered(const std::string& id) {
+  const MutexLock lock(mutex_);
+  return Change([&](Micros, MonitorState& state, MonitorChange&) {
+    auto& outbox = *state.book().mutable_outbox();
+    if (!outbox.empty() && outbox[0].id() == id) outbox.DeleteSubrange(0, 1);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status LiveMonitor::Load() {
+  RB_ASSIGN_OR_RETURN(StoredMonitor loaded, store_.Load(name_));
+  stored::MonitorState record;
+  if (!record.ParseFromString(loaded.state)) return DamagedMonitor(name_);
+  const Micros now = Now();
+  if (!record.has_book()) {
+    MonitorChange change = {.revision = loaded.revision + 1};
+    RB_ASSIGN_OR_RETURN(MonitorState state, ConvertFirstFormat(record, store_, now, change));
+    return Commit(std::move(state), std::move(change), now);
+  }
+  stored_record_ = loaded.state;
+  RB_ASSIGN_OR_RETURN(MonitorState state, MonitorState::From(std::move(record), std::move(loaded)));
+  v1::Monitor described = DescribeMonitor(state, now);
+  Publish(std::move(state), std::move(described));
+  next_due_ = now;
+  return absl::OkStatus();
+}
+
+absl::Status LiveMonitor::Change(Edit edit) {
   if (deleted_) return NoSuchResource(name_);
-  if (state_ != nullptr) return absl::OkStatus();
-  RB_ASSIGN_OR_RETURN(state_, MonitorState::Load(store_, name_));
-  Publish();
+  MonitorState state = *State();
+  MonitorChange change = {.revision = state.revision + 1};
+  const Micros now = Now();
+  ApplyRetention(now, backend_.limits, state, change);
+  absl::Status status = edit(now, state, change);
+  if (status.ok()) status = Commit(std::move(state), std::move(change), now);
+  // The store is ahead of this process, so a retry starts from what it has.
+  if (absl::IsAborted(status)) RB_RETURN_IF_ERROR(Load());
+  return status;
+}
+
+absl::Status LiveMonitor::Commit(MonitorState state, MonitorChange change, Micros now) {
+  v1::Monitor described = DescribeMonitor(state, now);
+  ForgetSpentAcknowledgements(described, state);
+  const Micros next_announcement =
+      announces_ ? QueueAnnouncement(described, now, state) : kEndOfTime;
+  described.set_undelivered_count(state.book().outbox_size());
+  change.state = state.record.SerializeAsString();
+  if (change.state != stored_record_ || !change.windows.empty() || !change.marks.empty() ||
+      change.run.has_value()) {
+    RB_RETURN_IF_ERROR(store_.Commit(name_, change));
+    state.revision = change.revision;
+    stored_record_ = std::move(change.state);
+  }
+  next_due_ = std::min({next_announcement, NextChangeByTheClock(state, now),
+                        NextExpiry(now, backend_.limits, state)});
+  Publish(std::move(state), std::move(described));
   return absl::OkStatus();
 }
 
-absl::Status LiveMonitor::Commit(Micros now, MonitorChange change) {
-  std::unique_ptr<MonitorState> state = std::move(state_);
-  state->Advance(now, backend_.limits, change);
-  RB_RETURN_IF_ERROR(store_.Commit(name_, change));
-  state_ = std::move(state);
-  Publish();
-  return absl::OkStatus();
-}
-
-void LiveMonitor::Publish() {
-  next_due_ = state_->NextDue().value_or(std::numeric_limits<Micros>::max());
+void LiveMonitor::Publish(MonitorState state, v1::Monitor described) {
   // The call that brought the rows has paid for them so far. If the budget is short now, it is the
   // next call that is refused: stored rows cannot be.
   const int64_t growth =
-      std::min(state_->Bytes() - charged_bytes_, backend_.memory.limit() - backend_.memory.used());
+      std::min(state.Bytes() - charged_bytes_, backend_.memory.limit() - backend_.memory.used());
   if (growth < 0) backend_.memory.Return(-growth);
   if (growth < 0 || backend_.memory.Take(growth, name_).ok()) charged_bytes_ += growth;
 
-  auto monitor = std::make_shared<v1::Monitor>(state_->Describe());
-  ExplainMonitor(state_->rules(), *monitor);
-  const MutexLock lock(snapshot_mutex_);
-  if (snapshot_ != nullptr && !snapshot_->overall().alarm() && monitor->overall().alarm()) {
-    Log(LogLevel::kWarning, "alarm", {{"monitor", name_}, {"summary", monitor->summary()}});
+  if (const auto before = Snapshot();
+      before != nullptr && !before->overall().alarm() && described.overall().alarm()) {
+    Log(LogLevel::kWarning, "alarm", {{"monitor", name_}, {"summary", described.summary()}});
   }
-  snapshot_ = std::move(monitor);
+  std::shared_ptr<const MonitorState> shared = std::make_shared<MonitorState>(std::move(state));
+  std::shared_ptr<const v1::Monitor> snapshot = std::make_shared<v1::Monitor>(std::move(described));
+  const MutexLock lock(snapshot_mutex_);
+  state_.swap(shared);
+  snapshot_.swap(snapshot);
 }
 
 }  // namespace rankbound::server

@@ -3,55 +3,79 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "core/base/mutex.h"
-#include "server/app/monitor/monitor_state.h"
+#include "server/app/monitor/batch.h"
+#include "server/app/monitor/window_figures.h"
 #include "server/store/store.h"
 
 namespace rankbound::server {
 
-// One monitor, kept in step with the store. Callers only ever see what is on disk. Thread-safe.
+// One monitor, kept in step with the store. Changes take turns, and callers only ever see what is
+// on disk. Whatever only reads takes the latest revision and holds no change up. Thread-safe.
 class LiveMonitor {
  public:
-  // Stores `state` if there is one, and otherwise loads the monitor of that name.
+  // Stores `fresh` if there is one, and otherwise loads the monitor of that name. With `announces`,
+  // changes of state are queued for the webhook.
   static absl::StatusOr<std::shared_ptr<LiveMonitor>> Open(
-      const Backend& backend, std::string name, std::unique_ptr<MonitorState> state = nullptr);
+      const Backend& backend, std::string name, bool announces,
+      std::optional<MonitorState> fresh = std::nullopt);
   ~LiveMonitor();
 
-  // Never waits for an append.
   std::shared_ptr<const v1::Monitor> Snapshot() const;
-  bool WasCreatedBy(const std::string& request_id) const { return request_id == request_id_; }
+  bool WasCreatedBy(const std::string& request_id) const;
+  absl::StatusOr<v1::ListReadingsResponse> ListReadings(
+      const v1::ListReadingsRequest& request) const;
 
-  absl::StatusOr<v1::AppendResponse> Append(Batch batch, Work& work);
+  absl::StatusOr<v1::AppendResponse> Append(RequestStream<v1::AppendRequest>& requests, Work& work);
+  absl::StatusOr<v1::UpdateMonitorResponse> Update(const v1::UpdateMonitorRequest& request);
   absl::Status Acknowledge(const v1::AcknowledgeAlarmRequest& request);
-  absl::StatusOr<v1::ListReadingsResponse> ListReadings(const v1::ListReadingsRequest& request);
-  // Lets in the rows whose wait has run out, if there are any.
-  absl::Status Tick();
   absl::Status Delete();
 
+  // Does what the clock calls for, if anything: closes windows, ends waits and applies the
+  // retention.
+  absl::Status Tick();
+  // Works out the figures of some windows that lag, while appends go on.
+  absl::Status CatchUp(Work& work);
+
+  // The oldest message that the webhook has not taken.
+  std::optional<v1::MonitorAnnouncement> NextAnnouncement() const;
+  absl::Status MarkDelivered(const std::string& id);
+
  private:
-  LiveMonitor(const Backend& backend, std::string name)
-      : backend_(backend), store_(backend.store.monitors()), name_(std::move(name)) {}
+  using Edit = absl::FunctionRef<absl::Status(Micros now, MonitorState&, MonitorChange&)>;
+
+  LiveMonitor(const Backend& backend, std::string name, bool announces)
+      : backend_(backend),
+        store_(backend.store.monitors()),
+        name_(std::move(name)),
+        announces_(announces) {}
 
   Micros Now() const { return absl::ToUnixMicros(backend_.now()); }
-  absl::Status EnsureLoaded() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  // Advances and stores the state. If that fails, the state is dropped.
-  absl::Status Commit(Micros now, MonitorChange change = {}) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void Publish() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  std::shared_ptr<const MonitorState> State() const;
+  absl::Status Load() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Edits a copy of the state, and stores and publishes it. A failure leaves no trace.
+  absl::Status Change(Edit edit) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  absl::Status Commit(MonitorState state, MonitorChange change, Micros now)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Publish(MonitorState state, v1::Monitor described) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Backend& backend_;
   MonitorStore& store_;
   const std::string name_;
-  std::string request_id_;
+  const bool announces_;
 
   Mutex mutex_;
-  std::unique_ptr<MonitorState> state_ ABSL_GUARDED_BY(mutex_);
   bool deleted_ ABSL_GUARDED_BY(mutex_) = false;
+  std::string stored_record_ ABSL_GUARDED_BY(mutex_);
+  FigureAllowance allowance_ ABSL_GUARDED_BY(mutex_);
   int64_t charged_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
   std::atomic<Micros> next_due_ = 0;
 
   mutable Mutex snapshot_mutex_;
+  std::shared_ptr<const MonitorState> state_ ABSL_GUARDED_BY(snapshot_mutex_);
   std::shared_ptr<const v1::Monitor> snapshot_ ABSL_GUARDED_BY(snapshot_mutex_);
 };
 

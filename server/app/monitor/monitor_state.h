@@ -1,65 +1,56 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_MONITOR_STATE_H_
 #define RANKBOUND_SERVER_APP_MONITOR_MONITOR_STATE_H_
 
-#include <deque>
+#include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
-#include "core/sequential/ledger.h"
-#include "server/app/monitor/batch.h"
-#include "server/app/monitor/track.h"
+#include "core/sequential/internal/key_filter.h"
+#include "core/sequential/internal/monitor_row.h"
+#include "server/app/monitor/window.h"
 #include "server/store/monitor_store.h"
 
 namespace rankbound::server {
 
-// A monitor in memory. It changes first and is stored afterwards, so if storing fails it must be
-// thrown away and loaded again. Not thread-safe.
-class MonitorState {
- public:
-  // `monitor` has a name, complete settings and a creation time.
-  static absl::StatusOr<std::unique_ptr<MonitorState>> New(const v1::Monitor& monitor,
-                                                           const std::string& request_id);
-  static absl::StatusOr<std::unique_ptr<MonitorState>> Load(MonitorStore& store,
-                                                            const std::string& name);
+absl::Status DamagedMonitor(std::string_view name);
 
-  const MonitorRules& rules() const { return rules_; }
-  const std::string& request_id() const { return request_id_; }
-  std::optional<Micros> NextDue() const;
+// How windows are judged from `first_window` on.
+stored::Levels LevelsOf(const v1::MonitorSettings& settings, int64_t first_window);
+
+// One revision of a monitor: all but its rows and ids, which stay in the store. A copy shares the
+// windows and the filters, so a change works on a copy, which takes over once it is stored.
+struct MonitorState {
+  // `monitor` has a name, complete settings and a creation time.
+  static absl::StatusOr<MonitorState> New(const v1::Monitor& monitor,
+                                          const std::string& request_id);
+  // `record` is the parsed state of `loaded`.
+  static absl::StatusOr<MonitorState> From(stored::MonitorState record, StoredMonitor loaded);
+
+  const std::string& name() const { return record.monitor().name(); }
+  const stored::Book& book() const { return record.book(); }
+  stored::Book& book() { return *record.mutable_book(); }
   int64_t Bytes() const;
 
-  bool IsRepeat(const Batch& batch) const;
-  // Whether the batch can be added. Changes nothing.
-  absl::Status Admit(const Batch& batch, const Limits& limits) const;
-  // Moves the batch's rows in, and sets the page of `change`. That is valid until the next Add.
-  Ledger::Outcome Add(Batch& batch, Micros now, MonitorChange& change);
-  // Lets due rows enter, forgets what has expired and completes `change`. A long backlog takes
-  // several calls.
-  void Advance(Micros now, const Limits& limits, MonitorChange& change);
-  absl::Status Acknowledge(const v1::AcknowledgeAlarmRequest& request);
+  // NOT_FOUND for an unknown segment.
+  absl::StatusOr<uint32_t> TrackOf(const std::string& segment) const;
+  // Null if it has no rows.
+  const Window* FindWindow(int64_t index) const;
+  // Adds or replaces them, here and in `change`. They come in order of index.
+  void PutWindows(std::vector<stored::Window> changed, MonitorChange& change);
 
-  v1::Monitor Describe();
-  // Nothing if no row of that segment is in the open window. NOT_FOUND for an unknown segment.
-  absl::StatusOr<std::optional<v1::Reading>> OpenWindowReading(const std::string& segment);
+  // Whether the window at that place in `windows` is final, and the stream has left it.
+  bool IsComplete(size_t place, Micros now) const;
+  int64_t WaitingRows(Micros now) const;
+  int64_t UnmatchedRows() const;
+  // Whether a row of that time is within the retention.
+  bool Keeps(Micros time, bool has_score) const;
 
- private:
-  MonitorState(const MonitorRules& rules, const stored::MonitorState& stored);
-
-  Micros time() const { return std::max<Micros>(ledger_.position().last_entered.time, 0); }
-  absl::StatusOr<size_t> FindTrack(const std::string& segment) const;
-  void Remember(stored::Receipt receipt);
-  void Forget(Micros now, const Limits& limits);
-  std::string Serialize() const;
-
-  const MonitorRules rules_;
-  v1::Monitor monitor_;
-  const std::string request_id_;
-  Ledger ledger_;
-  std::vector<Track> tracks_;
-  std::deque<stored::Receipt> receipts_;  // One for each of the ledger's pages.
-  absl::flat_hash_set<std::string> marks_;
+  int64_t revision = 0;
+  stored::MonitorState record;
+  MonitorRules rules;
+  std::vector<std::shared_ptr<const Window>> windows;           // In order of time.
+  std::map<int64_t, std::shared_ptr<const KeyFilter>> filters;  // By the number of their run.
 };
 
 }  // namespace rankbound::server

@@ -2,11 +2,13 @@
 
 #include <condition_variable>
 
+#include "proto/text/json_writer.h"
 #include "server/app/common/conversions.h"
 #include "server/app/common/exceptions.h"
 #include "server/app/common/log.h"
 #include "server/app/common/names.h"
 #include "server/app/common/paging.h"
+#include "server/app/monitor/controls.h"
 #include "server/app/monitor/live_monitor.h"
 #include "server/store/store.h"
 
@@ -14,8 +16,15 @@ namespace rankbound::server {
 namespace {
 
 constexpr std::string_view kMonitorCollection = "monitors";
+constexpr std::chrono::milliseconds kTickInterval(200);
 
-bool SleepUnlessStopped(std::chrono::milliseconds duration, const std::stop_token& stop) {
+void LogMonitorFault(std::string_view event, const LiveMonitor& monitor,
+                     const absl::Status& status) {
+  Log(LogLevel::kError, event,
+      {{"monitor", monitor.Snapshot()->name()}, {"message", std::string(status.message())}});
+}
+
+bool SleepUnlessStopped(std::chrono::nanoseconds duration, const std::stop_token& stop) {
   Mutex mutex;  // Guards nothing, but a wait needs one.
   const MutexLock lock(mutex);
   std::condition_variable_any().wait_for(mutex, stop, duration, [] { return false; });
@@ -28,7 +37,7 @@ absl::Status Monitors::Recover() {
   const MutexLock lock(create_mutex_);
   RB_ASSIGN_OR_RETURN(const auto names, backend_.store.monitors().Names());
   for (const std::string& name : names) {
-    RB_ASSIGN_OR_RETURN(auto monitor, LiveMonitor::Open(backend_, name));
+    RB_ASSIGN_OR_RETURN(auto monitor, LiveMonitor::Open(backend_, name, webhook_ != nullptr));
     Insert(name, std::move(monitor));
   }
   return absl::OkStatus();
@@ -39,8 +48,13 @@ absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& req
   v1::Monitor monitor;
   RB_ASSIGN_OR_RETURN(const std::string name,
                       ResourceName(kMonitorCollection, request.monitor_id()));
-  RB_ASSIGN_OR_RETURN(*monitor.mutable_settings(),
-                      CompleteSettings(request.settings(), backend_.limits));
+  v1::MonitorSettings settings = request.settings();
+  if (!request.floor_model().empty()) {
+    RB_ASSIGN_OR_RETURN(const double floor,
+                        FloorOfModel(request.floor_model(), settings.has_floor(), backend_));
+    settings.set_floor(floor);
+  }
+  RB_ASSIGN_OR_RETURN(*monitor.mutable_settings(), CompleteSettings(settings, backend_.limits));
   monitor.set_name(name);
   *monitor.mutable_create_time() = ToProto(backend_.now());
 
@@ -57,9 +71,16 @@ absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& req
         backend_.limits.max_monitors);
   }
   RB_ASSIGN_OR_RETURN(auto state, MonitorState::New(monitor, request.request_id()));
-  RB_ASSIGN_OR_RETURN(const auto live, LiveMonitor::Open(backend_, name, std::move(state)));
+  RB_ASSIGN_OR_RETURN(const auto live,
+                      LiveMonitor::Open(backend_, name, webhook_ != nullptr, std::move(state)));
   Insert(name, live);
   return *live->Snapshot();
+}
+
+absl::StatusOr<v1::UpdateMonitorResponse> Monitors::Update(
+    const v1::UpdateMonitorRequest& request) {
+  RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
+  return monitor->Update(request);
 }
 
 absl::StatusOr<v1::Monitor> Monitors::Get(const v1::GetMonitorRequest& request) {
@@ -95,8 +116,7 @@ absl::Status Monitors::Delete(const v1::DeleteMonitorRequest& request) {
 absl::StatusOr<v1::AppendResponse> Monitors::Append(RequestStream<v1::AppendRequest>& requests,
                                                     Work& work) {
   RB_ASSIGN_OR_RETURN(const auto monitor, Find(requests.first().name()));
-  RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(requests, backend_, work));
-  return monitor->Append(std::move(batch), work);
+  return monitor->Append(requests, work);
 }
 
 absl::Status Monitors::AppendLive(RequestStream<v1::AppendRequest>& requests,
@@ -107,8 +127,7 @@ absl::Status Monitors::AppendLive(RequestStream<v1::AppendRequest>& requests,
     // Each batch gives its memory back before the next.
     Work batch_work([&] { return work.Check(); }, backend_.memory);
     RequestStream one(request);
-    RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(one, backend_, batch_work));
-    RB_ASSIGN_OR_RETURN(const auto response, monitor->Append(std::move(batch), batch_work));
+    RB_ASSIGN_OR_RETURN(const auto response, monitor->Append(one, batch_work));
     return send(response);
   });
 }
@@ -134,9 +153,45 @@ std::vector<std::shared_ptr<const v1::Monitor>> Monitors::Snapshots() {
 void Monitors::Tick() {
   for (const auto& monitor : All()) {
     const absl::Status status = CatchExceptions([&] { return monitor->Tick(); });
-    if (status.ok()) continue;
-    Log(LogLevel::kError, "monitor stalled",
-        {{"monitor", monitor->Snapshot()->name()}, {"message", std::string(status.message())}});
+    if (!status.ok()) LogMonitorFault("monitor stalled", *monitor, status);
+  }
+}
+
+void Monitors::CatchUpWithFigures(const std::stop_token& stop) {
+  const auto interrupt = [&] {
+    return stop.stop_requested() ? absl::CancelledError("the server stops") : absl::OkStatus();
+  };
+  for (std::chrono::nanoseconds rest = kTickInterval; SleepUnlessStopped(rest, stop);) {
+    const auto start = std::chrono::steady_clock::now();
+    rest = kTickInterval;
+    for (const auto& monitor : All()) {
+      Work work(interrupt, backend_.memory);
+      const absl::Status status = CatchExceptions([&] { return monitor->CatchUp(work); });
+      if (status.ok() || stop.stop_requested()) continue;
+      LogMonitorFault("figures lag", *monitor, status);
+      rest = std::chrono::seconds(5);
+    }
+    // So that this takes at most a third of one core.
+    rest = std::max(rest, 2 * (std::chrono::steady_clock::now() - start));
+  }
+}
+
+void Monitors::DeliverAnnouncements(const std::stop_token& stop) {
+  constexpr std::chrono::milliseconds kLongestPause = std::chrono::minutes(1);
+  for (auto pause = kTickInterval; SleepUnlessStopped(pause, stop);) {
+    bool failed = false;
+    for (const auto& monitor : All()) {
+      const auto message = monitor->NextAnnouncement();
+      if (!message.has_value()) continue;
+      const absl::Status status = CatchExceptions([&] {
+        RB_RETURN_IF_ERROR(webhook_(ToJson(*message), stop));
+        return monitor->MarkDelivered(message->id());
+      });
+      if (stop.stop_requested()) return;
+      if (!status.ok()) LogMonitorFault("webhook failed", *monitor, status);
+      failed |= !status.ok();
+    }
+    pause = failed ? std::min(2 * pause, kLongestPause) : kTickInterval;
   }
 }
 
@@ -159,12 +214,15 @@ std::vector<std::shared_ptr<LiveMonitor>> Monitors::All() {
 void Monitors::Insert(const std::string& name, std::shared_ptr<LiveMonitor> monitor) {
   const MutexLock lock(mutex_);
   monitors_[name] = std::move(monitor);
-  if (ticker_.joinable()) return;
-  ticker_ = std::jthread([this](const std::stop_token& stop) {
+  if (!threads_.empty()) return;
+  threads_.emplace_back([this](const std::stop_token& stop) {
     do {
       Tick();
-    } while (SleepUnlessStopped(std::chrono::milliseconds(200), stop));
+    } while (SleepUnlessStopped(kTickInterval, stop));
   });
+  threads_.emplace_back([this](const std::stop_token& stop) { CatchUpWithFigures(stop); });
+  if (webhook_ == nullptr) return;
+  threads_.emplace_back([this](const std::stop_token& stop) { DeliverAnnouncements(stop); });
 }
 
 }  // namespace rankbound::server

@@ -1,22 +1,13 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_READINGS_H_
 #define RANKBOUND_SERVER_APP_MONITOR_READINGS_H_
 
-#include <optional>
-#include <string>
-
-#include "absl/status/statusor.h"
-#include "rankbound/v1/monitor.pb.h"
-#include "server/app/monitor/rules.h"
-#include "server/store/monitor_store.h"
+#include "server/app/monitor/monitor_state.h"
 
 namespace rankbound::server {
 
-// The page that `request` asks for, out of the stored readings and that of the open window.
+// The page that `request` asks for, as the windows stand at `now`.
 absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRequest& request,
-                                                        const std::string& name,
-                                                        const MonitorRules& rules,
-                                                        const std::optional<v1::Reading>& open,
-                                                        MonitorStore& store);
+                                                        const MonitorState& state, Micros now);
 
 }  // namespace rankbound::server
 

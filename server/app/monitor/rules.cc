@@ -5,17 +5,15 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "core/sequential/internal/monitor_row.h"
 #include "server/app/common/conversions.h"
+#include "server/app/common/names.h"
 
 namespace rankbound::server {
 namespace {
 
 using google::protobuf::Duration;
 using google::protobuf::util::TimeUtil;
-
-constexpr Micros kSecond = 1'000'000;
-constexpr Micros kDay = 24 * 3600 * kSecond;
-constexpr int64_t kMostWindows = 100'000;
 
 Micros MicrosOf(const Duration& duration) {
   return duration.seconds() * kSecond + duration.nanos() / 1000;
@@ -36,11 +34,11 @@ absl::Status CompleteDurations(v1::MonitorSettings& settings) {
   RB_RETURN_IF_ERROR(CheckDuration("`wait`", settings.wait()));
   RB_RETURN_IF_ERROR(CheckDuration("`hold`", settings.hold()));
   RB_RETURN_IF_ERROR(CheckDuration("`retention`", settings.retention()));
+  RB_RETURN_IF_ERROR(CheckDuration("`silence`", settings.silence()));
   const Micros window = settings.has_window() ? MicrosOf(settings.window()) : 3600 * kSecond;
-  const Micros hold = MicrosOf(settings.has_hold() ? settings.hold() : settings.wait());
+  const Micros hold = MicrosOf(settings.hold());
   const Micros wait = settings.has_wait() ? MicrosOf(settings.wait()) : std::max(hold, kDay);
   if (window < kSecond) return InvalidArgument("`window` must be at least one second");
-  if (hold > wait) return InvalidArgument("`hold` must not be longer than `wait`");
 
   const Micros longest = std::min(window, kDay) * kMostWindows;
   const Micros retention = settings.has_retention()
@@ -54,6 +52,27 @@ absl::Status CompleteDurations(v1::MonitorSettings& settings) {
   *settings.mutable_hold() = TimeUtil::MicrosecondsToDuration(hold);
   *settings.mutable_wait() = TimeUtil::MicrosecondsToDuration(wait);
   *settings.mutable_retention() = TimeUtil::MicrosecondsToDuration(retention);
+  FillInSilence(settings);
+  return absl::OkStatus();
+}
+
+absl::Status CheckChallengers(const v1::MonitorSettings& settings) {
+  const auto& names = settings.challengers();
+  if (names.size() > kMostChallengers) {
+    return InvalidArgument("a monitor can have {} `challengers`, and these would be {}",
+                           kMostChallengers, names.size());
+  }
+  for (const std::string& name : names) {
+    if (name.find('/') != std::string::npos || !ResourceName("challengers", name).ok()) {
+      return InvalidArgument(
+          "{} cannot be one of the `challengers`; use 1 to 63 letters, digits, dots, hyphens and "
+          "underscores",
+          Quoted(name));
+    }
+    if (std::count(names.begin(), names.end(), name) > 1) {
+      return InvalidArgument("{} is among the `challengers` twice", Quoted(name));
+    }
+  }
   return absl::OkStatus();
 }
 
@@ -68,6 +87,12 @@ absl::StatusOr<v1::MonitorSettings> CompleteSettings(v1::MonitorSettings setting
     return InvalidArgument("`floor` must be an AUC strictly between 0 and 1, but is {}",
                            settings.floor());
   }
+  if (settings.has_warning_level() &&
+      !(settings.warning_level() > settings.floor() && settings.warning_level() < 1)) {
+    return InvalidArgument("`warning_level` must lie above the floor, {}, and below 1, but is {}",
+                           settings.floor(), settings.warning_level());
+  }
+  RB_RETURN_IF_ERROR(CheckChallengers(settings));
   RB_RETURN_IF_ERROR(DeltaOf(settings).status());
   if (settings.false_alarm_budget() < 10) {
     return InvalidArgument(
@@ -84,20 +109,29 @@ absl::StatusOr<v1::MonitorSettings> CompleteSettings(v1::MonitorSettings setting
   return settings;
 }
 
+void FillInSilence(v1::MonitorSettings& settings) {
+  if (settings.has_silence()) return;
+  *settings.mutable_silence() = TimeUtil::MicrosecondsToDuration(std::min(
+      2 * MicrosOf(settings.window()) + std::min(MicrosOf(settings.wait()), kDay), 3660 * kDay));
+}
+
 absl::StatusOr<MonitorRules> MonitorRules::From(const v1::MonitorSettings& settings) {
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(settings));
-  const Micros window = MicrosOf(settings.window());
-  const Micros hold = MicrosOf(settings.hold());
-  // A positive feeds the overall alarm and at most one segment's, however many segments there are.
-  const double alarms_per_row = settings.max_segments() > 0 ? 2 : 1;
-  return MonitorRules{
-      .floor = settings.floor(),
-      .delta = delta,
-      .alarm_threshold = alarms_per_row * static_cast<double>(settings.false_alarm_budget()),
-      .window = window,
-      .retention = MicrosOf(settings.retention()),
-      .waits = {.hold = hold, .wait = MicrosOf(settings.wait()), .cohort = std::min(hold, window)},
-      .max_segments = settings.max_segments()};
+  if (MicrosOf(settings.window()) < kSecond) return absl::DataLossError("a monitor has no window");
+  return MonitorRules{.delta = delta,
+                      .window = MicrosOf(settings.window()),
+                      .wait = MicrosOf(settings.wait()),
+                      .hold = MicrosOf(settings.hold()),
+                      .retention = MicrosOf(settings.retention()),
+                      .silence = MicrosOf(settings.silence()),
+                      .max_segments = settings.max_segments(),
+                      .challengers = settings.challengers_size(),
+                      .unlabelled_as_negative = settings.unlabelled_as_negative()};
+}
+
+Micros MicrosOfTimestamp(const google::protobuf::Timestamp& time) {
+  return std::clamp<int64_t>(time.seconds(), 0, kEndOfTime / kSecond) * kSecond +
+         time.nanos() / 1000;
 }
 
 google::protobuf::Timestamp TimestampOf(Micros time) { return ToProto(absl::FromUnixMicros(time)); }

@@ -1,35 +1,52 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_RULES_H_
 #define RANKBOUND_SERVER_APP_MONITOR_RULES_H_
 
+#include <algorithm>
+
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
-#include "core/sequential/ledger.h"
+#include "core/sequential/ledger_row.h"
 #include "google/protobuf/timestamp.pb.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/limits.h"
 
 namespace rankbound::server {
 
+inline constexpr Micros kSecond = 1'000'000;
+inline constexpr Micros kDay = 24 * 3600 * kSecond;
+inline constexpr Micros kEndOfTime = int64_t{1} << 60;
+// That a retention may span, and that a monitor keeps once they are final.
+inline constexpr int64_t kMostWindows = 100'000;
+
 // Checks a caller's settings and fills in the defaults.
 absl::StatusOr<v1::MonitorSettings> CompleteSettings(v1::MonitorSettings settings,
                                                      const Limits& limits);
+// The one default that the first format lacks.
+void FillInSilence(v1::MonitorSettings& settings);
 
 // Complete settings, in the units that the mathematics uses.
 struct MonitorRules {
   static absl::StatusOr<MonitorRules> From(const v1::MonitorSettings& settings);
 
-  Micros WindowStart(Micros time) const { return time - time % window; }
+  int64_t WindowOf(Micros time) const { return time / window; }
+  // Segments share delta equally among all that there may ever be.
+  Delta DeltaOfTrack(uint32_t number) const {
+    return number == 0 ? delta : delta.Split(std::max(max_segments, 1));
+  }
 
-  double floor;
   Delta delta;
-  double alarm_threshold;
   Micros window;
+  Micros wait;
+  Micros hold;
   Micros retention;
-  Ledger::Waits waits;
+  Micros silence;
   int max_segments;
+  int challengers;
+  bool unlabelled_as_negative;
 };
 
 google::protobuf::Timestamp TimestampOf(Micros time);
+Micros MicrosOfTimestamp(const google::protobuf::Timestamp& time);
 
 }  // namespace rankbound::server
 

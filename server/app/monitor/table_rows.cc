@@ -1,9 +1,11 @@
 #include "server/app/monitor/table_rows.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/table/internal/times.h"
 #include "core/table/labels.h"
+#include "core/table/number.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
@@ -11,24 +13,69 @@ namespace {
 
 // Where each role's column lies in the table that is read.
 struct RowLayout {
-  std::optional<Slot> id, score, label, time, segment;
+  bool has_scores() const {
+    return std::any_of(scores.begin(), scores.end(), [](auto slot) { return slot.has_value(); });
+  }
+
+  std::optional<Slot> id, label, time, segment;
+  std::array<std::optional<Slot>, 1 + kMostChallengers> scores;
 };
 
+// A table may lack the role, but two columns that could fill it must not both be passed over.
+absl::StatusOr<std::optional<Slot>> BindIfAny(Role role, const std::string& name,
+                                              ColumnBinder& binder) {
+  const Header& header = binder.header();
+  const auto could_fill = [&](const std::string& column) {
+    return Header({column}).Guess(role).has_value();
+  };
+  if (std::any_of(header.names().begin(), header.names().end(), could_fill)) {
+    RB_RETURN_IF_ERROR(header.Find(role, name).status());
+  }
+  return binder.BindIfPresent(role, name);
+}
+
 // With ids, a table may bring scores alone, or labels alone.
-absl::Status BindRowColumns(const v1::AppendRequest& request, ColumnBinder& binder,
-                            RowLayout& layout) {
-  RB_ASSIGN_OR_RETURN(layout.id, binder.BindIfPresent(Role::kId, request.id()));
+absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder& builder,
+                            ColumnBinder& binder, RowLayout& layout) {
+  using enum ColumnBinder::Cells;
+  const Header& header = binder.header();
+  RB_ASSIGN_OR_RETURN(layout.id, BindIfAny(Role::kId, request.id(), binder));
   const auto bind = [&](Role role, const std::string& name, bool needed) {
     return needed ? absl::StatusOr<std::optional<Slot>>(binder.Bind(role, name))
                   : binder.BindIfPresent(role, name);
   };
-  const bool has_scores = !request.score().empty() || binder.header().Guess(Role::kScore);
+  const std::vector<std::string>& challengers = builder.dialect().challengers;
+  for (size_t scorer = 1; scorer <= challengers.size(); ++scorer) {
+    const std::string& name = challengers[scorer - 1];
+    if (!header.Has(name) || (scorer == builder.scorer() && !request.score().empty())) continue;
+    RB_ASSIGN_OR_RETURN(layout.scores[scorer],
+                        binder.BindIfNamed(name, ReadAs::kNumber, kMayBeMissing));
+  }
+  const bool has_scores =
+      layout.has_scores() || !request.score().empty() || header.Guess(Role::kScore);
   RB_ASSIGN_OR_RETURN(layout.label, bind(Role::kLabel, request.label(), !layout.id || !has_scores));
-  RB_ASSIGN_OR_RETURN(layout.score, bind(Role::kScore, request.score(), !layout.id));
-  RB_ASSIGN_OR_RETURN(layout.time, binder.BindIfPresent(Role::kTime, request.time()));
-  RB_ASSIGN_OR_RETURN(layout.segment, binder.BindIfNamed(request.by(), ReadAs::kText,
-                                                         ColumnBinder::Cells::kMayBeMissing));
+  if (std::optional<Slot>& own = layout.scores[builder.scorer()]; !own.has_value()) {
+    RB_ASSIGN_OR_RETURN(own, bind(Role::kScore, request.score(), !layout.id));
+  }
+  if (layout.scores[0].has_value()) {
+    RB_ASSIGN_OR_RETURN(layout.time, BindIfAny(Role::kTime, request.time(), binder));
+  }
+  RB_ASSIGN_OR_RETURN(layout.segment,
+                      binder.BindIfNamed(request.by(), ReadAs::kText, kMayBeMissing));
   return absl::OkStatus();
+}
+
+// Python writes a label that is still to come as None. Beside a positive class that is a word, such
+// as "fraud", None may well be the other class, and stays.
+void TreatNoneAsPending(const std::string& positive, Column& labels) {
+  const auto none = std::find(labels.values.begin(), labels.values.end(), "None");
+  if (none == labels.values.end() || !(positive.empty() || ParseNumber(positive))) return;
+  const auto code_of_none = static_cast<uint32_t>(none - labels.values.begin());
+  labels.values.erase(none);
+  for (uint32_t& code : labels.codes) {
+    if (code == Column::kMissing || code < code_of_none) continue;
+    code = code == code_of_none ? Column::kMissing : code - 1;
+  }
 }
 
 // Whether each distinct label is positive.
@@ -46,13 +93,15 @@ absl::Status AddTableRow(const Table& table, const RowLayout& layout, const Labe
     return place.has_value() ? table.columns[*place].text(row) : std::string_view();
   };
   IncomingRow incoming = {.id = text(layout.id), .segment = text(layout.segment)};
-  if (layout.score.has_value() && !std::isnan(table.columns[*layout.score].numbers[row])) {
-    incoming.score = table.columns[*layout.score].numbers[row];
+  for (size_t scorer = 0; scorer < layout.scores.size(); ++scorer) {
+    if (const auto slot = layout.scores[scorer]) {
+      incoming.scores[scorer] = table.columns[*slot].numbers[row];
+    }
   }
   if (!text(layout.label).empty()) {
     incoming.positive = labels.is_positive[table.columns[*layout.label].codes[row]] != 0;
   }
-  if (layout.time.has_value() && incoming.score.has_value()) {
+  if (layout.time.has_value() && !std::isnan(incoming.scores[0])) {
     incoming.seconds = SecondsOfTime(text(layout.time));
     if (!incoming.seconds.has_value()) {
       return InvalidArgument(
@@ -70,16 +119,19 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   const v1::AppendRequest& first = requests.first();
   RowLayout layout;
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend));
-  const auto bind = [&](ColumnBinder& binder) { return BindRowColumns(first, binder, layout); };
+  const auto bind = [&](ColumnBinder& binder) {
+    return BindRowColumns(first, builder, binder, layout);
+  };
   RoleReader reader(std::move(options), bind, backend, work);
   RB_RETURN_IF_ERROR(requests.ForEach(
       [&](const v1::AppendRequest& request) { return reader.Feed(request.table()); }));
-  RB_ASSIGN_OR_RETURN(const RoleTable table, reader.Finish());
+  RB_ASSIGN_OR_RETURN(RoleTable table, reader.Finish());
   for (const std::string& warning : table.warnings) builder.Warn(warning);
   if (const auto note = table.DroppedRowsNote()) builder.Warn(*note);
 
   Labels labels;
   if (layout.label.has_value()) {
+    if (layout.id.has_value()) TreatNoneAsPending(first.positive(), table[*layout.label]);
     RB_ASSIGN_OR_RETURN(labels,
                         ReadDistinctLabels(table.columns[*layout.label], first.positive(), work));
     // Rows cannot be taken back, so a misspelt --positive must not pass for "all negative".
@@ -89,8 +141,8 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
     }
     if (!labels.note.empty()) builder.Warn(labels.note);
   }
-  if (!layout.score.has_value() || !layout.label.has_value()) {
-    builder.Warn(layout.score.has_value()
+  if (!layout.has_scores() || !layout.label.has_value()) {
+    builder.Warn(layout.has_scores()
                      ? "The table has no label column, so its scores wait for their labels."
                      : "The table has no score column, so it was read as labels alone.");
   }

@@ -1,19 +1,22 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_WORDING_H_
 #define RANKBOUND_SERVER_APP_MONITOR_WORDING_H_
 
-#include "core/sequential/ledger.h"
+#include "core/base/interval.h"
 #include "rankbound/v1/monitor.pb.h"
-#include "server/app/monitor/batch.h"
+#include "server/app/monitor/intake.h"
 #include "server/app/monitor/rules.h"
 
 namespace rankbound::server {
 
-// Adds the summary, the view, and what the interval and the alarm promise and assume.
-void ExplainMonitor(const MonitorRules& rules, v1::Monitor& monitor);
+// Adds the summary, the view, and what the intervals and the alarm promise and assume.
+void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor& monitor);
+
+v1::Bound LeadBound(Interval band, Delta delta, bool provisional);
 
 void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& response);
 
-v1::AppendResponse ExplainOutcome(const Ledger::Outcome& outcome, const Batch& batch);
+v1::AppendResponse ExplainOutcome(const IntakeOutcome& outcome, const Batch& batch,
+                                  const BatchDialect& dialect);
 
 }  // namespace rankbound::server
 

@@ -49,6 +49,38 @@ constexpr std::array kSteps = {
 
       PRAGMA user_version = 1;
     )sql",
+    // A monitor leaves monitor_pages and readings when a server first loads it.
+    R"sql(
+      ALTER TABLE monitors ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+      CREATE TABLE monitor_windows (
+        monitor TEXT NOT NULL,
+        window INTEGER NOT NULL,
+        body BLOB NOT NULL,
+        PRIMARY KEY (monitor, window));
+      CREATE TABLE window_pages (
+        monitor TEXT NOT NULL,
+        window INTEGER NOT NULL,
+        revision INTEGER NOT NULL,
+        bytes BLOB NOT NULL);
+      CREATE INDEX window_pages_in_order ON window_pages (monitor, window, revision);
+      CREATE TABLE id_runs (
+        id INTEGER PRIMARY KEY,
+        monitor TEXT NOT NULL,
+        number INTEGER NOT NULL,
+        filter BLOB NOT NULL,
+        UNIQUE (monitor, number));
+      -- Block b of the run with the id r has the id r * 2^24 + b, so a run lies in one piece.
+      CREATE TABLE id_blocks (id INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+      CREATE TABLE batch_marks (
+        monitor TEXT NOT NULL,
+        mark TEXT NOT NULL,
+        time INTEGER NOT NULL,
+        body BLOB NOT NULL,
+        PRIMARY KEY (monitor, mark)) WITHOUT ROWID;
+      CREATE INDEX batch_marks_by_age ON batch_marks (monitor, time);
+
+      PRAGMA user_version = 2;
+    )sql",
 };
 
 }  // namespace

@@ -14,10 +14,14 @@ class MonitorTables final : public MonitorStore {
   absl::Status Commit(std::string_view name, const MonitorChange& change) override;
   absl::Status Delete(std::string_view name) override;
   absl::StatusOr<std::vector<std::string>> Names() override;
-  absl::StatusOr<std::string> State(std::string_view name) override;
-  absl::Status VisitPages(std::string_view name, PageVisitor visit) override;
-  absl::StatusOr<std::vector<std::string>> Readings(std::string_view name,
-                                                    const ReadingRange& range) override;
+  absl::StatusOr<StoredMonitor> Load(std::string_view name) override;
+  absl::Status VisitPages(std::string_view name, int64_t window, int64_t last_revision,
+                          BytesVisitor visit) override;
+  absl::Status VisitBlocks(std::string_view name, int64_t run, std::span<const int64_t> blocks,
+                           BytesVisitor visit) override;
+  absl::StatusOr<std::optional<std::string>> Mark(std::string_view name,
+                                                  std::string_view key) override;
+  absl::StatusOr<FirstFormatRecords> LoadFirstFormat(std::string_view name) override;
 
  private:
   Database& database_;

@@ -1,0 +1,39 @@
+#ifndef RANKBOUND_SERVER_APP_MONITOR_WINDOW_FIGURES_H_
+#define RANKBOUND_SERVER_APP_MONITOR_WINDOW_FIGURES_H_
+
+#include <chrono>
+#include <span>
+
+#include "core/base/work.h"
+#include "server/app/monitor/monitor_state.h"
+
+namespace rankbound::server {
+
+// About how much work WorkOutFigures is, in rows sorted.
+int64_t CostOfFigures(const stored::Window& window, const MonitorRules& rules);
+
+// Brings the figures of `window` up to date with its rows: the pages stored up to the revision of
+// `state`, and `fresh`, which are not stored yet. They do not depend on the order of the rows.
+absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
+                            std::span<const MonitorRow> fresh, Work& work, stored::Window& window);
+
+// Gives `window` the figures that were worked out for an earlier version of it.
+void CopyFigures(const stored::Window& figured, stored::Window& window);
+
+// How much of that work appends may do themselves, so that one row into a huge window is cheap. The
+// rest is done in the background. Not thread-safe.
+class FigureAllowance {
+ public:
+  void Earn(int64_t appended_rows);
+  bool Spend(int64_t cost);
+
+ private:
+  static constexpr double kMostSaved = 4e6;
+
+  double saved_ = kMostSaved;
+  std::chrono::steady_clock::time_point last_earned_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MONITOR_WINDOW_FIGURES_H_

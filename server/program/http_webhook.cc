@@ -1,0 +1,63 @@
+#include "server/program/http_webhook.h"
+
+#include <curl/curl.h>
+
+#include <memory>
+
+#include "core/base/status.h"
+
+namespace rankbound::server {
+namespace {
+
+size_t IgnoreAnswer(char* /*bytes*/, size_t size, size_t count, void* /*unused*/) {
+  return size * count;
+}
+
+int AbortIfStopped(void* stop, curl_off_t /*unused*/, curl_off_t /*unused*/, curl_off_t /*unused*/,
+                   curl_off_t /*unused*/) {
+  return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
+}
+
+absl::Status PostJson(const std::string& url, const std::string& body,
+                      const std::stop_token& stop) {
+  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> call(curl_easy_init(),
+                                                                 curl_easy_cleanup);
+  const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
+      curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all);
+  if (call == nullptr || headers == nullptr) return ResourceExhausted("no memory for the webhook");
+  curl_easy_setopt(call.get(), CURLOPT_URL, url.c_str());
+  curl_easy_setopt(call.get(), CURLOPT_HTTPHEADER, headers.get());
+  curl_easy_setopt(call.get(), CURLOPT_POSTFIELDS, body.c_str());
+  curl_easy_setopt(call.get(), CURLOPT_USERAGENT, "rankbound/" RANKBOUND_VERSION);
+  curl_easy_setopt(call.get(), CURLOPT_TIMEOUT, 10L);
+  curl_easy_setopt(call.get(), CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(call.get(), CURLOPT_WRITEFUNCTION, IgnoreAnswer);
+  curl_easy_setopt(call.get(), CURLOPT_NOPROGRESS, 0L);
+  curl_easy_setopt(call.get(), CURLOPT_XFERINFOFUNCTION, AbortIfStopped);
+  curl_easy_setopt(call.get(), CURLOPT_XFERINFODATA, &stop);
+  if (const CURLcode result = curl_easy_perform(call.get()); result != CURLE_OK) {
+    return Error(absl::StatusCode::kUnavailable, "the webhook was not reached: {}",
+                 curl_easy_strerror(result));
+  }
+  long status = 0;
+  curl_easy_getinfo(call.get(), CURLINFO_RESPONSE_CODE, &status);
+  if (status / 100 == 2) return absl::OkStatus();
+  return Error(absl::StatusCode::kUnavailable, "the webhook answered with the status {}", status);
+}
+
+}  // namespace
+
+absl::StatusOr<Webhook> HttpWebhook(const std::string& url) {
+  if (url.empty()) return Webhook();
+  if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK) {
+    return absl::InternalError("libcurl, which calls the webhook, could not start");
+  }
+  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
+  if (!(url.starts_with("http://") || url.starts_with("https://")) ||
+      curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
+    return InvalidArgument("--webhook must be a whole URL that starts with http:// or https://");
+  }
+  return Webhook(std::bind_front(PostJson, url));
+}
+
+}  // namespace rankbound::server

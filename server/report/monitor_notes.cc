@@ -1,0 +1,184 @@
+#include "server/report/monitor_notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/time/time.h"
+#include "core/base/status.h"
+#include "proto/text/view_text.h"
+#include "server/report/phrases.h"
+
+namespace rankbound::server {
+namespace {
+
+absl::Duration SpanOf(const google::protobuf::Duration& span) {
+  return absl::Seconds(span.seconds()) + absl::Nanoseconds(span.nanos());
+}
+
+std::string SpanText(const google::protobuf::Duration& span) {
+  const absl::Duration day = absl::Hours(24);
+  if (span.seconds() == 0 || SpanOf(span) % day != absl::ZeroDuration()) {
+    return absl::FormatDuration(SpanOf(span));
+  }
+  return CountText(SpanOf(span) / day, "day");
+}
+
+// More than the sketches and chance account for.
+bool PoolingMatters(const v1::Monitor& monitor) {
+  return monitor.has_pooled_auc() &&
+         std::abs(monitor.pooled_auc() - monitor.within_windows_auc()) >
+             0.02 + 0.5 / std::sqrt(monitor.within_windows_pair_count());
+}
+
+void AddLevelEffects(const v1::MonitorSettings& before, const v1::MonitorSettings& after,
+                     const std::string& scope, std::vector<std::string>& effects) {
+  const auto evidence = [](bool raised, std::string_view of) {
+    return raised ? fmt::format(
+                        "The {} keeps its evidence, since a fall below the old level is one below "
+                        "the new level too.",
+                        of)
+                  : fmt::format("The {} is off, and gathers its evidence afresh from there.", of);
+  };
+  if (after.floor() != before.floor()) {
+    effects.push_back(fmt::format("The floor is now {} for {}. {} The intervals are not touched.",
+                                  after.floor(), scope,
+                                  evidence(after.floor() > before.floor(), "alarm")));
+  }
+  if (after.warning_level() != before.warning_level()) {
+    const bool raised =
+        before.has_warning_level() && after.warning_level() > before.warning_level();
+    effects.push_back(after.has_warning_level()
+                          ? fmt::format("The warning level is now {} for {}. {}",
+                                        after.warning_level(), scope, evidence(raised, "warning"))
+                          : "There is no warning level now, and its evidence is dropped.");
+  }
+  if (after.max_segments() != before.max_segments()) {
+    effects.push_back(fmt::format(
+        "The rows may now name {}. All evidence is kept, and the segments' intervals share the "
+        "confidence among that many.{}",
+        CountText(after.max_segments(), "segment"),
+        before.max_segments() == 0 ? " The alarms now share the budget with the segments', so each "
+                                     "needs twice the evidence."
+                                   : ""));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> NotesOf(const v1::Monitor& monitor) {
+  const v1::Reading& overall = monitor.overall();
+  std::vector<std::string> notes;
+  if (monitor.pending_count() > 0) {
+    notes.push_back(
+        fmt::format("Rows that wait for their label: {}.", WithCommas(monitor.pending_count())));
+  }
+  if (monitor.late_count() > 0) {
+    notes.push_back(fmt::format("Rows that fell outside the retention, and are in no figure: {}.",
+                                WithCommas(monitor.late_count())));
+  }
+  if (monitor.unmatched_count() > 0) {
+    notes.push_back(fmt::format("Labels or challengers' scores that match no score: {}.",
+                                WithCommas(monitor.unmatched_count())));
+  }
+  if (PoolingMatters(monitor)) {
+    notes.push_back(fmt::format(
+        "The AUC across the latest windows is about {}, which differs from the {} within them, "
+        "because the level of the scores moves from window to window. The alarm is about the AUC "
+        "within windows; choose a window that spans a whole cycle to watch the other.",
+        Rounded(monitor.pooled_auc(), 2), Rounded(monitor.within_windows_auc(), 2)));
+  }
+  if (4 * monitor.unpaired_count() > std::min(overall.positive_count(), overall.negative_count())) {
+    notes.push_back(fmt::format(
+        "Rows of the rarer class that are in no AUC, because their window lacks the other class: "
+        "{}. A longer window would use them.",
+        WithCommas(monitor.unpaired_count())));
+  }
+  if (monitor.lagging_window_count() > 0) {
+    notes.push_back(fmt::format("The AUC of {} does not include the newest rows yet.",
+                                CountText(monitor.lagging_window_count(), "window")));
+  }
+  return notes;
+}
+
+std::vector<std::string> WarningsOf(const v1::AppendResponse& response) {
+  std::vector<std::string> warnings;
+  if (response.unmatched_count() > 0) {
+    warnings.push_back(fmt::format(
+        "Rows whose id matches no score: {}. They are kept, and count once their score comes. If "
+        "the scores were sent already, check that both files write the ids in the same way.",
+        WithCommas(response.unmatched_count())));
+  }
+  if (response.late_count() > 0) {
+    warnings.push_back(fmt::format(
+        "Rows that came after their window had left the retention, and are in no figure: {}. A "
+        "longer `retention` keeps windows open to such rows for longer.",
+        WithCommas(response.late_count())));
+  }
+  if (response.conflict_count() > 0) {
+    warnings.push_back(fmt::format(
+        "Rows that contradict the score or label known for their id, and were not applied: {}. A "
+        "label can be corrected only until its window is final.",
+        WithCommas(response.conflict_count())));
+  }
+  return warnings;
+}
+
+std::string RepeatedBatchWarning() {
+  return "This batch was received before, and is not counted again.";
+}
+
+std::string ReusedRequestIdWarning() {
+  return "This `request_id` was used before for other rows, so none of these rows was added. Send "
+         "them again with a new one.";
+}
+
+std::string GrowingFileWarning(int64_t skipped_rows) {
+  if (skipped_rows == 0) {
+    return "This batch has no ids, and starts with the same rows as an earlier one. Rows that the "
+           "two share are now counted twice, which makes the intervals too narrow. Give the rows "
+           "an `id`.";
+  }
+  return fmt::format(
+      "This looks like a growing file without ids: its first {} were received before, and are not "
+      "counted again. Give the rows an `id`, so that repeats are known in any order.",
+      CountText(skipped_rows, "row"));
+}
+
+std::vector<std::string> EffectsOfUpdate(const v1::MonitorSettings& before,
+                                         const v1::MonitorSettings& after,
+                                         const std::optional<google::protobuf::Timestamp>& from) {
+  std::vector<std::string> effects;
+  AddLevelEffects(
+      before, after,
+      from ? fmt::format("the windows from {} UTC on", TimeAsText(*from)) : "all windows", effects);
+  using Span = const google::protobuf::Duration& (v1::MonitorSettings::*)() const;
+  const auto add = [&](Span span, const char* name, const char* longer, const char* shorter) {
+    if (SpanOf((after.*span)()) == SpanOf((before.*span)())) return;
+    effects.push_back(
+        fmt::format("The {} is now {}. {}", name, SpanText((after.*span)()),
+                    SpanOf((after.*span)()) > SpanOf((before.*span)()) ? longer : shorter));
+  };
+  add(&v1::MonitorSettings::wait, "wait",
+      "Windows with unlabelled rows are provisional again until it ends, and an alarm that their "
+      "labels could undo is off until then.",
+      "Windows that have waited that long are final now, and the alarm counts them as they are.");
+  add(&v1::MonitorSettings::hold, "hold",
+      "Windows that closed less than that ago are open again, and their evidence waits with them.",
+      "Windows that have been held that long are closed now, and the alarm counts them.");
+  add(&v1::MonitorSettings::retention, "retention",
+      "All evidence is kept. Windows that had left the retention do not come back.",
+      "Older windows go, with their readings and ids. Their evidence stays in the alarm and in the "
+      "all-times interval.");
+  add(&v1::MonitorSettings::silence, "silence", "The evidence is not touched.",
+      "The evidence is not touched.");
+  for (int added = before.challengers_size(); added < after.challengers_size(); ++added) {
+    effects.push_back(fmt::format("The challenger {} starts with no evidence.",
+                                  Quoted(after.challengers(added))));
+  }
+  if (effects.empty()) effects.emplace_back("No setting has changed.");
+  return effects;
+}
+
+}  // namespace rankbound::server
