@@ -26,8 +26,8 @@ target_compile_definitions(rankbound_core PUBLIC EIGEN_USE_BLAS EIGEN_DONT_PARAL
 target_compile_options(rankbound_core PRIVATE -fno-math-errno
   $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
 target_link_libraries(rankbound_core
-  PUBLIC absl::statusor absl::strings absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
+  PUBLIC absl::statusor absl::strings absl::time absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
          fmt::fmt
-  PRIVATE absl::time Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
+  PRIVATE Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
           PkgConfig::libzip PkgConfig::openblas PkgConfig::utf8proc PkgConfig::xxhash
           PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)

@@ -4,6 +4,7 @@ find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd gnutls)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -49,7 +50,7 @@ add_dependencies(rankbound_app rankbound_generated)
 target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})
 target_link_libraries(rankbound_app
   PUBLIC rankbound::jobs rankbound::report rankbound::store PkgConfig::prometheus
-  PRIVATE OpenSSL::Crypto simdjson::simdjson spdlog::spdlog)
+  PRIVATE OpenSSL::Crypto PkgConfig::yaml simdjson::simdjson spdlog::spdlog)
 
 rankbound_add_layer(rpc rpc)
 target_sources(rankbound_rpc PRIVATE ${health_code})

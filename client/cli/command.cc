@@ -146,6 +146,8 @@ void Command::NameField(const std::string& field, const std::string& usage) {
   program_->names_of_any_command.Add(field, usage);
 }
 
+void Command::SpellFieldsAsKeys() { program_->names_by_command[app_].SpellAsKeys(); }
+
 void Command::Flag(const std::string& flag, bool& value, const std::string& help) {
   app_->add_flag(flag, value, help);
 }

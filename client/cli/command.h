@@ -52,6 +52,8 @@ class Command {
              const std::string& help);
   // Has errors and warnings call a request field by this flag. Field() does so by itself.
   void NameField(const std::string& field, const std::string& usage);
+  // Has them call every field by its flag without the dashes, as a file of options does.
+  void SpellFieldsAsKeys();
   void Flag(const std::string& flag, bool& value, const std::string& help);
 
   // What the command does. Also gives it --json and the flags that choose a server.

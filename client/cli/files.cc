@@ -9,6 +9,7 @@
 
 #include "client/cli/failure.h"
 #include "client/cli/output.h"
+#include "core/table/text.h"
 
 namespace rankbound::cli {
 namespace {
@@ -39,6 +40,10 @@ std::string ReadFile(const std::string& path) {
     bytes += piece;
   } while (!piece.empty());
   return bytes;
+}
+
+std::string ShownName(const std::string& path) {
+  return path == "-" ? "standard input" : ToUtf8(path);
 }
 
 void CheckWritable(const std::string& path) {

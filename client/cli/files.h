@@ -12,6 +12,8 @@ namespace rankbound::cli {
 
 std::unique_ptr<client::ByteSource> OpenInput(const std::string& path);
 std::string ReadFile(const std::string& path);
+// What a report calls the file.
+std::string ShownName(const std::string& path);
 
 // Call it before long work whose result goes to `path`. An empty path passes.
 void CheckWritable(const std::string& path);

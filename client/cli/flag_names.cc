@@ -19,6 +19,8 @@ std::string FlagNames::SpellField(const v1::NoticePart& part) const {
   if (found == usages_.end()) return part.text();
   const std::string& usage = found->second;
   std::string flag = FlagOf(usage);
+  if (as_keys_)
+    return '"' + flag.substr(2) + (part.value().empty() ? "" : ": " + part.value()) + '"';
   const bool is_switch = flag == usage;
   if (is_switch || part.value().empty()) return flag;
   if (usage.ends_with(" yes|no")) return flag + (part.value() == "true" ? " yes" : " no");

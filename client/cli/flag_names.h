@@ -23,6 +23,9 @@ class FlagNames {
     usages_.insert(others.usages_.begin(), others.usages_.end());
   }
 
+  // Such as "max-weight: 10" in place of "--max-weight 10".
+  void SpellAsKeys() { as_keys_ = true; }
+
   std::string Spell(const v1::Notice& notice) const;
   // The message of a failed call.
   std::string Spell(const absl::Status& status) const;
@@ -41,6 +44,7 @@ class FlagNames {
   std::string SpellField(const v1::NoticePart& part) const;
 
   std::map<std::string, std::string> usages_;
+  bool as_keys_ = false;
 };
 
 // "--label" of "--label COL".

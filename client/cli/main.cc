@@ -8,9 +8,10 @@ namespace rankbound::cli {
 namespace {
 
 void DeclareCommands(Command program) {
-  for (const auto add : {AddEvaluateCommand, AddCompareCommand, AddPlanCommand, AddTrainCommand,
-                         AddPredictCommand, AddCertifyCommand, AddVerifyCommand, AddMonitorCommands,
-                         AddDatasetCommands, AddRunCommands, AddModelCommands}) {
+  for (const auto add :
+       {AddEvaluateCommand, AddCompareCommand, AddValidateCommand, AddPlanCommand, AddTrainCommand,
+        AddPredictCommand, AddCertifyCommand, AddVerifyCommand, AddMonitorCommands,
+        AddDatasetCommands, AddRunCommands, AddModelCommands}) {
     add(program);
   }
 }

@@ -45,6 +45,24 @@ absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareR
   return internal::Upload(connection_, &EvaluationStub::CompareStream, options, table);
 }
 
+absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,
+                                                              ByteSource* table,
+                                                              ByteSource& baseline) const {
+  const auto produce = [&](internal::Send<v1::CompareRequest> send) {
+    if (table == nullptr) {
+      send(options);
+    } else if (absl::Status status = internal::SendBytes(options, *table, send); !status.ok()) {
+      return status;
+    }
+    return internal::SendBytes(v1::CompareRequest(), baseline, send, [](v1::CompareRequest& to) {
+      return to.mutable_baseline()->mutable_data();
+    });
+  };
+  return internal::ClientStreaming(connection_, &EvaluationStub::CompareStream, produce, [&] {
+    return (table == nullptr || table->Rewind()) && baseline.Rewind();
+  });
+}
+
 absl::StatusOr<v1::PlanSampleSizeResponse> EvaluationClient::PlanSampleSize(
     const v1::PlanSampleSizeRequest& request) const {
   return internal::Unary(connection_, Length::kShort, &EvaluationStub::PlanSampleSize, request);

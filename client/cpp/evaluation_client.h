@@ -22,6 +22,9 @@ class EvaluationClient {
   absl::StatusOr<v1::CompareResponse> Compare(const v1::CompareRequest& request) const;
   absl::StatusOr<v1::CompareResponse> Compare(const v1::CompareRequest& options,
                                               ByteSource& table) const;
+  // Of two samples. A null table is one that `options` names as a data set.
+  absl::StatusOr<v1::CompareResponse> Compare(const v1::CompareRequest& options, ByteSource* table,
+                                              ByteSource& baseline) const;
   absl::StatusOr<v1::PlanSampleSizeResponse> PlanSampleSize(
       const v1::PlanSampleSizeRequest& request) const;
 

@@ -29,6 +29,29 @@ inline constexpr Assumption kSubjectsWeighEqually = {
     "subjects-weigh-equally",
     "The AUC weighs subjects equally, not rows. A subject with rows of both classes weighs half in "
     "each."};
+inline constexpr Assumption kRowsWeighEqually = {
+    "rows-weigh-equally",
+    "Every row counts, so a subject with many rows has more influence than one with few."};
+inline constexpr Assumption kSamplingWeights = {
+    "sampling-weights",
+    "Each row, or each subject, was kept or left out independently of the others, and the weights "
+    "undo the unequal chances of being kept."};
+inline constexpr Assumption kWeightsByClass = {
+    "weights-by-class",
+    "All rows of a class had the same chance of being sampled, as their equal weights suggest."};
+inline constexpr Assumption kPrevalenceAsSampled = {
+    "prevalence-as-sampled",
+    "Rows were sampled without regard to their class, or the weights undo that. Otherwise state "
+    "the prevalence."};
+inline constexpr Assumption kSamplesIndependent = {
+    "independent-samples", "The two samples are independent, so nobody is in both."};
+inline constexpr Assumption kGroups = {
+    "independent-groups",
+    "Groups are independent and come from the population the bound is about. The AUC is the mean "
+    "over the groups that have both classes, each weighing the same."};
+inline constexpr Assumption kClassSharesOfSample = {
+    "class-shares-of-sample",
+    "In each class's AUC against the rest, the other classes are mixed as in this sample."};
 inline constexpr Assumption kNeutralNames = {
     "neutral-subject-names",
     "Subjects are dealt into groups by a hash of their names, so the names must not have been "
@@ -41,6 +64,18 @@ inline constexpr Assumption kBinsFixed = {
 inline constexpr Assumption kScorerFixed = {"scorer-fixed", kScorerFixedBeforehand};
 inline constexpr Assumption kScorersFixed = {
     "scorers-fixed", "No scorer was trained, tuned or chosen on these rows."};
+inline constexpr Assumption kThresholdFixed = {
+    "threshold-fixed", "The threshold was not chosen by looking at these rows."};
+inline constexpr Assumption kTargetFixed = {"target-fixed",
+                                            "The target was set before these rows were seen."};
+inline constexpr Assumption kFoldModels = {
+    "fold-models",
+    "Each fold was scored by a model that was not trained, tuned or chosen on that fold, and the "
+    "folds were drawn without looking at the features."};
+inline constexpr Assumption kRefitNotCovered = {
+    "refit-not-covered",
+    "The bound is on the mean over the folds' models. It does not cover a model that is fitted "
+    "again on all rows."};
 inline constexpr Assumption kListFixed = {
     "scorer-list-fixed",
     "The list of scorers, and each of them, was fixed before these rows were seen."};
@@ -112,8 +147,11 @@ inline constexpr Assumption kSubjectTakesDrawnClass = {
     "The AUC weighs subjects equally, and a subject takes the class of one of its rows, drawn at "
     "random."};
 
-// Its sentence names the statements that hold at once.
+// Their sentences name the statements that hold at once, or give a number.
 inline constexpr std::string_view kAllAtOnceId = "all-at-once";
+inline constexpr std::string_view kWeightCapId = "weight-cap";
+inline constexpr std::string_view kSubjectSizeCapId = "subject-size-cap";
+inline constexpr std::string_view kStatedPrevalenceId = "stated-prevalence";
 
 }  // namespace assumption
 }  // namespace rankbound

@@ -14,6 +14,17 @@ void Guarantee::Assume(std::initializer_list<Assumption> more) {
   }
 }
 
+void Guarantee::AssumeAsIn(const Guarantee& other) {
+  for (size_t index = 0; index < other.assumptions.size(); ++index) {
+    const std::string& sentence = other.assumptions[index];
+    if (std::find(assumptions.begin(), assumptions.end(), sentence) != assumptions.end()) {
+      continue;
+    }
+    assumption_ids.push_back(other.assumption_ids[index]);
+    assumptions.push_back(sentence);
+  }
+}
+
 Guarantee FiniteSampleGuarantee(std::string_view method, Delta delta, Sides sides,
                                 std::initializer_list<Assumption> assumptions) {
   Guarantee guarantee{.method = std::string(method),

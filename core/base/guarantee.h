@@ -22,6 +22,8 @@ enum class GuaranteeKind {
 struct Guarantee {
   // Adds the assumptions whose ids are not yet there.
   void Assume(std::initializer_list<Assumption> more);
+  // Adds those of `other`. Two sentences may then share an id.
+  void AssumeAsIn(const Guarantee& other);
 
   // Versioned, such as "dominance/1". A change to the numbers it gives takes a new version.
   std::string method;

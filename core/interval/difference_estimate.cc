@@ -3,6 +3,7 @@
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/interval/influence.h"
+#include "core/interval/internal/unit_interval.h"
 
 namespace rankbound {
 
@@ -17,7 +18,7 @@ absl::StatusOr<DifferenceEstimate> DifferenceEstimate::Of(const ScorerEstimate& 
   ParallelFor(
       2, [&](size_t which) { gaps[which] = PlacementGaps((which == 0 ? a : b).scores(), design); });
   RB_RETURN_IF_ERROR(work.Check());
-  DifferenceEstimate difference(a, b);
+  DifferenceEstimate difference(a, b, work);
   if (a.sample() != nullptr) {
     RB_ASSIGN_OR_RETURN(difference.bet_, PairedBet::Place({a.scores(), a.auc(), gaps[0]},
                                                           {b.scores(), b.auc(), gaps[1]}, design,
@@ -33,17 +34,12 @@ absl::StatusOr<std::optional<double>> DifferenceEstimate::StandardError(Work&) c
 }
 
 absl::StatusOr<Bound> DifferenceEstimate::Guaranteed(Delta delta, Sides sides) const {
-  if (bet_) return bet_->Difference(delta, sides);
-  const Delta each = DeltaPerSide(delta, sides);
-  // Two-sided at `each`: an end of the difference rests on one end of each scorer.
-  RB_ASSIGN_OR_RETURN(Bound bound, a_->Guaranteed(each, Sides::kBoth));
-  RB_ASSIGN_OR_RETURN(const Bound other, b_->Guaranteed(each, Sides::kBoth));
-  bound.interval = {
-      .lower = sides == Sides::kUpper ? -1 : bound.interval.lower - other.interval.upper,
-      .upper = sides == Sides::kLower ? 1 : bound.interval.upper - other.interval.lower};
-  bound.guarantee.method.insert(0, "separate-");
-  bound.guarantee.confidence = delta.confidence();
-  bound.guarantee.sides = sides;
+  const RowDesign& design = a_->design();
+  if (!bet_) {
+    return PairedUnitInterval(a_->scores(), b_->scores(), value(), design, delta, sides, *work_);
+  }
+  Bound bound = bet_->Difference(delta, sides);
+  if (design.has_sampling_weights()) bound.guarantee.Assume({assumption::kWeightsByClass});
   return bound;
 }
 

@@ -11,8 +11,8 @@
 
 namespace rankbound {
 
-// AUC(A) - AUC(B) on the same rows, with the bounds that their design allows. Both estimates must
-// outlive it.
+// AUC(A) - AUC(B) on the same rows, with the bounds that their design allows. Both estimates and
+// `work` must outlive it.
 class DifferenceEstimate {
  public:
   // Guaranteed is narrowest for two-sided intervals at `delta`, and valid for any.
@@ -22,15 +22,16 @@ class DifferenceEstimate {
   double value() const { return a_->auc() - b_->auc(); }
   // DeLong's. Empty where it is undefined or zero.
   absl::StatusOr<std::optional<double>> StandardError(Work& work) const;
-  // By PairedBet or, for subjects, by an interval for each scorer. Needs a design that allows a
-  // guarantee.
+  // Needs a design that allows a guarantee.
   absl::StatusOr<Bound> Guaranteed(Delta delta, Sides sides) const;
 
  private:
-  DifferenceEstimate(const ScorerEstimate& a, const ScorerEstimate& b) : a_(&a), b_(&b) {}
+  DifferenceEstimate(const ScorerEstimate& a, const ScorerEstimate& b, Work& work)
+      : a_(&a), b_(&b), work_(&work) {}
 
   const ScorerEstimate* a_;
   const ScorerEstimate* b_;
+  Work* work_;
   std::optional<double> standard_error_;
   std::optional<PairedBet> bet_;
 };

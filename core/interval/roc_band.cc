@@ -4,25 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/bisect.h"
-#include "core/base/kl.h"
 #include "core/base/parallel.h"
+#include "core/interval/internal/rate_slack.h"
 
 namespace rankbound {
 namespace {
-
-// The largest true share p that a sample share q allows: p - q <= distance, and
-// kl(q || p) <= relative_entropy.
-double HighestRate(double rate, RateSlack slack) {
-  const double farthest = std::min(1.0, rate + slack.distance);
-  const auto is_too_far = [&](double truth) {
-    return BinaryKl(rate, truth) > slack.relative_entropy;
-  };
-  return is_too_far(farthest) ? LastRuledOut(farthest, rate, is_too_far, /*halvings=*/20)
-                              : farthest;
-}
-
-double LowestRate(double rate, RateSlack slack) { return 1 - HighestRate(1 - rate, slack); }
 
 // Points of the curve, closer together near its ends, where the band is narrow.
 RocCurve PointsAlong(std::span<const RocPoint> curve, int steps) {
@@ -57,15 +43,6 @@ RocCurve Staircase(std::span<const RocPoint> corners, bool lowest) {
   return stairs;
 }
 
-// Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
-// bound on each side of each order statistic, which is the tighter near rates of 0 and 1:
-//
-//   distance = sqrt(ln(2 / delta1) / 2n),   relative_entropy = ln(2n / delta2) / n.
-RateSlack SlackOfClass(double count, Delta delta) {
-  return {.distance = std::sqrt(std::log(2 / delta.Share(0.75).value()) / (2 * count)),
-          .relative_entropy = std::log(2 * count / delta.Share(0.25).value()) / count};
-}
-
 }  // namespace
 
 // The true curve passes at or above (highest FPR, lowest TPR) for every point of the sample's, and
@@ -94,7 +71,7 @@ RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curv
 }
 
 Guarantee BandGuarantee(Delta delta) {
-  return FiniteSampleGuarantee("roc-band/1", delta, Sides::kBoth,
+  return FiniteSampleGuarantee("roc-band/2", delta, Sides::kBoth,
                                {assumption::kRows, assumption::kScorerFixed});
 }
 

@@ -7,7 +7,7 @@
 #include "core/base/normal.h"
 #include "core/base/status.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/internal/subject_bet.h"
+#include "core/interval/internal/unit_bet.h"
 #include "core/metric/auc.h"
 
 namespace rankbound {
@@ -36,19 +36,22 @@ ScoreSample TypicalSample(double auc, SampleSize size) {
 
 // If each row is a subject of its own, and the two halves are alike.
 double LowerEndForSubjects(const ScoreSample& sample, Delta delta) {
-  SubjectHalf half;
+  UnitSide half{.by_scorer = {{}}};
   const auto add = [&half](std::vector<OutcomeTable::Entry>& entries, double score, double rows) {
     if (rows == 0) return;
     entries.push_back({score, static_cast<uint32_t>(half.copies.size())});
     half.copies.push_back(rows / 2);
   };
   for (const ScoreGroup& group : sample.groups()) {
-    add(half.positives, group.score, group.positives);
-    add(half.negatives, group.score, group.negatives);
+    add(half.by_scorer[0].positives, group.score, group.positives);
+    add(half.by_scorer[0].negatives, group.score, group.negatives);
   }
-  const SubjectCut cut(half, half);
+  const UnitCut cut(half, half);
   Work work;
-  return SubjectBetLowerEnd({&cut, 1}, Auc(sample), /*mirrored=*/false, delta, work);
+  return UnitBetLowerEnd(
+      {&cut, 1},
+      UnitStakes::ForSubjects(sample.positive_mass() + sample.negative_mass(), false, delta),
+      Auc(sample), /*mirrored=*/false, work);
 }
 
 // The variance of a placement, by the midpoint rule.

@@ -5,14 +5,15 @@
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/influence.h"
-#include "core/interval/subject_interval.h"
+#include "core/interval/internal/design_guarantee.h"
+#include "core/interval/internal/unit_interval.h"
 
 namespace rankbound {
 namespace {
 
 absl::StatusOr<std::variant<Tally, ScoreSample>> SortByDesign(std::span<const double> scores,
                                                               const RowDesign& design, Work& work) {
-  if (design.subjects != nullptr || !design.weights.empty()) {
+  if (!design.is_plain()) {
     return Tally::FromWeights(scores, design.labels, design.masses(), work);
   }
   return design.counts.empty()
@@ -52,11 +53,17 @@ std::optional<double> ScorerEstimate::StandardError() const {
 
 absl::StatusOr<Bound> ScorerEstimate::Guaranteed(Delta delta, Sides sides) const {
   RB_RETURN_IF_ERROR(work_->Check());
-  if (design_.subjects != nullptr) {
-    return SubjectInterval(scores_, design_.labels, *design_.subjects, delta, sides, *work_);
-  }
-  return design_.binned ? BinnedInterval(*sample(), delta, sides)
-                        : GuaranteedInterval(*sample(), moments_, delta, sides);
+  if (!design_.is_plain()) return UnitInterval(scores_, auc(), design_, delta, sides, *work_);
+  Bound bound = design_.binned ? BinnedInterval(*sample(), delta, sides)
+                               : GuaranteedInterval(*sample(), moments_, delta, sides);
+  if (design_.has_sampling_weights()) bound.guarantee.Assume({assumption::kWeightsByClass});
+  return bound;
+}
+
+double ScorerEstimate::prevalence() const {
+  const auto [of_negatives, of_positives] = design_.weighting.class_scale;
+  const double positives = tally().positive_mass() * of_positives;
+  return positives / (positives + tally().negative_mass() * of_negatives);
 }
 
 RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int steps) const {
@@ -69,17 +76,11 @@ RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int s
 }
 
 Guarantee DeLongGuarantee(const RowDesign& design, Delta delta, Sides sides) {
-  Guarantee guarantee{.method = design.subjects != nullptr ? "clustered-delong/1"
-                                : design.weights.empty()   ? "delong/1"
-                                                           : "weighted-delong/1",
-                      .confidence = delta.confidence(),
-                      .sides = sides};
-  if (design.subjects != nullptr) {
-    guarantee.Assume({assumption::kSubjects, assumption::kSubjectsWeighEqually});
-  } else {
-    guarantee.Assume({assumption::kRows});
-  }
-  guarantee.Assume({assumption::kScorerFixed, assumption::kManyRows});
+  const std::string_view method = design.subjects != nullptr      ? "clustered-delong/1"
+                                  : design.has_sampling_weights() ? "weighted-delong/1"
+                                                                  : "delong/1";
+  Guarantee guarantee = DesignGuarantee(method, GuaranteeKind::kApproximate, design, delta, sides,
+                                        {assumption::kScorerFixed, assumption::kManyRows});
   if (design.binned) guarantee.Assume({assumption::kAucOfBins});
   return guarantee;
 }

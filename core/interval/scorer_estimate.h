@@ -28,7 +28,9 @@ class ScorerEstimate {
   double auc() const { return moments_.auc; }
   double tied_share() const { return moments_.tied_share; }
   const Tally& tally() const;
-  // Null unless the rows are independent and unweighted.
+  // The positives' share of the rows, by weight.
+  double prevalence() const;
+  // Null unless the design is plain.
   const ScoreSample* sample() const { return std::get_if<ScoreSample>(&sorted_); }
 
   // DeLong's. Empty where it is undefined or zero.

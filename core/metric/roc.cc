@@ -90,12 +90,20 @@ RocPoint KsPoint(std::span<const RocPoint> curve) {
 }
 
 double AveragePrecision(const Tally& tally) {
+  return AveragePrecision(tally,
+                          tally.positive_mass() / (tally.positive_mass() + tally.negative_mass()));
+}
+
+double AveragePrecision(const Tally& tally, double prevalence) {
+  const double of_a_negative =
+      (1 - prevalence) / prevalence * (tally.positive_mass() / tally.negative_mass());
   double positives = 0;
   double rows = 0;
   double sum = 0;
   for (auto group = tally.groups().rbegin(); group != tally.groups().rend(); ++group) {
     positives += group->positives;
-    rows += group->positives + group->negatives;
+    rows += group->positives + group->negatives * of_a_negative;
+    if (group->positives == 0) continue;
     sum += group->positives * (positives / rows);
   }
   return sum / positives;

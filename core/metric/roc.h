@@ -43,6 +43,8 @@ RocPoint KsPoint(std::span<const RocPoint> curve);
 
 // The precision at each positive's score, averaged over the positives.
 double AveragePrecision(const Tally& tally);
+// The same in a population with this share of positives.
+double AveragePrecision(const Tally& tally, double prevalence);
 
 }  // namespace rankbound
 

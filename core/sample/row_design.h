@@ -5,24 +5,42 @@
 #include <span>
 
 #include "core/sample/subjects.h"
+#include "core/sample/weighting.h"
 
 namespace rankbound {
 
-// What the rows of a sample stand for. At most one of `counts`, `weights` and `subjects` is given;
-// with none, each row is one independent draw. It owns nothing.
+// What the rows of a sample stand for. With no `counts`, `weights` or `subjects`, each row is one
+// independent draw. Counts go with neither of the others. It owns nothing.
 struct RowDesign {
   std::span<const uint8_t> labels;
   std::span<const double> counts;
+  // Weighting::Masses. With subjects they may be left out, and each subject then weighs 1.
   std::span<const double> weights;
   const Subjects* subjects = nullptr;
   // The scores are bins of the scores that the bounds are about. Not with weights or subjects.
   bool binned = false;
+  Weighting weighting;
+  // With subjects: whether `weights` has sampling weights in it.
+  bool subjects_have_weights = false;
 
-  bool allows_guarantee() const { return weights.empty(); }
+  // Whether each class's rows are independent draws that all weigh the same.
+  bool is_plain() const { return weights.empty() && subjects == nullptr; }
+
+  bool has_sampling_weights() const {
+    return weighting.weights != Weighting::Weights::kAsGiven ||
+           (subjects != nullptr ? subjects_have_weights : !weights.empty());
+  }
+  bool lacks_weight_cap() const {
+    return has_sampling_weights() && weighting.weights == Weighting::Weights::kAsGiven;
+  }
+  bool lacks_subject_cap() const {
+    return subjects != nullptr && !weighting.subjects_weigh_equally && !weighting.most_subject_rows;
+  }
+  bool allows_guarantee() const { return !lacks_weight_cap() && !lacks_subject_cap(); }
 
   // What each row weighs in the AUC, or nothing if each weighs 1.
   std::span<const double> masses() const {
-    return subjects != nullptr ? subjects->weights() : counts.empty() ? weights : counts;
+    return !weights.empty() ? weights : subjects != nullptr ? subjects->weights() : counts;
   }
 };
 

@@ -15,16 +15,6 @@ namespace {
 // More than this, and the column is surely something else.
 constexpr size_t kMostLabelValues = 10'000;
 
-// One spelling for all the ways to write a label.
-std::string CanonicalLabel(std::string_view text) {
-  std::string folded = FoldCase(Trim(text));
-  if (folded == "yes") return "1";
-  if (folded == "no") return "0";
-  std::optional<double> number = ParseNumber(folded);
-  if (!number) number = ParseNumber(folded, DecimalMark::kComma);
-  return number ? fmt::format("{}", *number + 0.0) : folded;
-}
-
 absl::Status TooManyLabelValues(const Column& column) {
   return InvalidArgument(
       "the label column {} has more than {} different values; choose the column of classes with "
@@ -72,6 +62,28 @@ absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOpti
 }
 
 }  // namespace
+
+std::string CanonicalLabel(std::string_view text) {
+  std::string folded = FoldCase(Trim(text));
+  if (folded == "yes") return "1";
+  if (folded == "no") return "0";
+  std::optional<double> number = ParseNumber(folded);
+  if (!number) number = ParseNumber(folded, DecimalMark::kComma);
+  return number ? fmt::format("{}", *number + 0.0) : folded;
+}
+
+std::optional<size_t> PlaceOfLabel(std::string_view text, std::span<const std::string> labels) {
+  const auto exact = std::find(labels.begin(), labels.end(), text);
+  if (exact != labels.end()) return exact - labels.begin();
+  const std::string canonical = CanonicalLabel(text);
+  std::optional<size_t> found;
+  for (size_t place = 0; place < labels.size(); ++place) {
+    if (CanonicalLabel(labels[place]) != canonical) continue;
+    if (found) return std::nullopt;
+    found = place;
+  }
+  return found;
+}
 
 absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& options, Work& work) {
   const auto rows = static_cast<int64_t>(column.size());

@@ -2,7 +2,10 @@
 #define RANKBOUND_CORE_TABLE_LABELS_H_
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -25,6 +28,12 @@ struct Labels {
   std::string positive;  // As the file spells it.
   std::string note;      // A sentence if several values were set against the positive one.
 };
+
+// One spelling for all the ways to write a label.
+std::string CanonicalLabel(std::string_view text);
+
+// The label that `text` is: the one that is spelled the same, or else the only one that matches it.
+std::optional<size_t> PlaceOfLabel(std::string_view text, std::span<const std::string> labels);
 
 // Reads a column of either type that has no missing cells: ask the reader for it as a required
 // ReadAs::kCategory. Values match whatever their case, and 1, 1.0, +1, true and yes are one value.

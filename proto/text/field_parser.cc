@@ -4,6 +4,7 @@
 #include <google/protobuf/message.h>
 #include <google/protobuf/util/time_util.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -165,6 +166,32 @@ absl::Status ParseFieldAtPath(pb::Message& message, std::string_view path, std::
     if (absl::Status status = ParseField(*owner, field, item); !status.ok()) return status;
   }
   return absl::OkStatus();
+}
+
+std::string NearestFieldPath(const pb::Message& message, std::string name) {
+  std::replace(name.begin(), name.end(), '-', '_');
+  constexpr int kDeepest = 3;
+  std::vector<std::pair<std::string, const pb::Descriptor*>> places = {
+      {"", message.GetDescriptor()}};
+  for (size_t next = 0; next < places.size(); ++next) {
+    const auto [prefix, type] = places[next];
+    if (FieldAtPath(message, prefix + name) != nullptr) return prefix + name;
+    if (std::count(prefix.begin(), prefix.end(), '.') == kDeepest) continue;
+    for (int index = 0; index < type->field_count(); ++index) {
+      const pb::FieldDescriptor& field = *type->field(index);
+      if (field.message_type() != nullptr && !field.is_repeated() &&
+          field.message_type()->well_known_type() == 0) {
+        places.emplace_back(prefix + std::string(field.name()) + ".", field.message_type());
+      }
+    }
+  }
+  for (const char* ending : {"_column", "s", "_columns"}) {
+    for (const auto& [prefix, type] : places) {
+      if (std::string path = prefix + name + ending; FieldAtPath(message, path) != nullptr)
+        return path;
+    }
+  }
+  return name;
 }
 
 const pb::FieldDescriptor* FieldAtPath(const pb::Message& message, std::string_view path) {

@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_PROTO_TEXT_FIELD_PARSER_H_
 #define RANKBOUND_PROTO_TEXT_FIELD_PARSER_H_
 
+#include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -22,6 +23,11 @@ absl::Status ParseField(google::protobuf::Message& message,
 // A repeated number takes a comma-separated list. NOT_FOUND if there is no such field.
 absl::Status ParseFieldAtPath(google::protobuf::Message& message, std::string_view path,
                               std::string_view text);
+
+// The path of the nearest field that a name means as people write it: "delimiter" is
+// "table.options.delimiter", "class-score" is "class_scores" and "fold" is "fold_column". The name
+// itself if there is none.
+std::string NearestFieldPath(const google::protobuf::Message& message, std::string name);
 
 // Null if there is no such field.
 const google::protobuf::FieldDescriptor* FieldAtPath(const google::protobuf::Message& message,

@@ -2,6 +2,7 @@
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/model/models.h"
 #include "server/app/training/runs.h"
+#include "server/app/validation/validator.h"
 #include "server/http/router.h"
 
 namespace rankbound::server {
@@ -11,6 +12,11 @@ void AddEvaluationRoutes(Router& router, Evaluator& evaluator) {
   router.AddStream("POST /v1/evaluate", "Evaluate", evaluator, &Evaluator::Evaluate);
   router.AddStream("POST /v1/compare", "Compare", evaluator, &Evaluator::Compare);
   router.AddUnary("POST /v1/plan", "PlanSampleSize", evaluator, &Evaluator::PlanSampleSize);
+  router.AddStream<v1::ValidateRequest>(
+      "POST /v1/validate", "Validate",
+      [&backend = router.application().backend()](auto& requests, Work& work) {
+        return Validator(backend).Validate(requests, work);
+      });
 }
 
 void AddDatasetRoutes(Router& router, Datasets& datasets) {

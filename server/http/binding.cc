@@ -58,33 +58,12 @@ absl::Status BindBody(HttpRequest& http, const Limits& limits, Work& work, Messa
   return absl::OkStatus();
 }
 
-// The path of the nearest field that `name` can mean: "delimiter" is "table.options.delimiter".
-std::string PathOfParameter(const Message& request, std::string name) {
-  std::replace(name.begin(), name.end(), '-', '_');
-  constexpr int kDeepest = 3;
-  std::vector<std::pair<std::string, const google::protobuf::Descriptor*>> places = {
-      {"", request.GetDescriptor()}};
-  for (size_t next = 0; next < places.size(); ++next) {
-    const auto [prefix, type] = places[next];
-    if (FieldAtPath(request, prefix + name) != nullptr) return prefix + name;
-    if (std::count(prefix.begin(), prefix.end(), '.') == kDeepest) continue;
-    for (int index = 0; index < type->field_count(); ++index) {
-      const auto& field = *type->field(index);
-      if (field.message_type() != nullptr && !field.is_repeated() &&
-          field.message_type()->well_known_type() == 0) {
-        places.emplace_back(fmt::format("{}{}.", prefix, field.name()), field.message_type());
-      }
-    }
-  }
-  return name;
-}
-
 }  // namespace
 
 absl::Status BindRequest(HttpRequest& http, const Limits& limits, Work& work, Message& request) {
   RB_RETURN_IF_ERROR(BindBody(http, limits, work, request));
   for (const auto& [name, value] : http.query) {
-    const absl::Status status = ParseFieldAtPath(request, PathOfParameter(request, name), value);
+    const absl::Status status = ParseFieldAtPath(request, NearestFieldPath(request, name), value);
     if (!status.ok()) {
       return InvalidArgument("query parameter {} = {}: {}", Quoted(name), Quoted(value),
                              std::string(status.message()));

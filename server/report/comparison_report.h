@@ -4,6 +4,7 @@
 #include <string>
 
 #include "rankbound/v1/evaluation.pb.h"
+#include "server/report/page.h"
 
 namespace rankbound::server {
 
@@ -12,6 +13,8 @@ std::string DetailsOf(const v1::CompareResponse& response);
 
 // A self-contained HTML page. The response must have its summary and its curves too.
 std::string ReportOf(const v1::CompareResponse& response);
+// All of that page but its title and its methods.
+void AddResult(const v1::CompareResponse& response, Page& page);
 
 }  // namespace rankbound::server
 

@@ -1,8 +1,13 @@
 #include "server/report/evaluation_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+
+#include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
+#include "server/report/methods.h"
 #include "server/report/text_layout.h"
 
 namespace rankbound::server {
@@ -17,28 +22,90 @@ IntervalList IntervalsOf(const v1::EvaluateResponse& response) {
   return list;
 }
 
-std::string RuleText(const v1::RocPoint& rule, bool lower_is_positive, int decimals) {
+std::string PointText(const v1::RocPoint& rule, const v1::InputSummary& input, int decimals) {
   if (!rule.has_threshold()) return "";
-  return fmt::format("score {} {}: FPR {}, TPR {}",
-                     lower_is_positive ? "<=" : ">=", rule.threshold(),
-                     Rounded(rule.fpr(), decimals), Rounded(rule.tpr(), decimals));
+  return fmt::format("{}: sensitivity {}, specificity {}", RuleText(rule.threshold(), input),
+                     Rounded(rule.tpr(), decimals), Rounded(1 - rule.fpr(), decimals));
 }
 
 Page::Rows OtherFigures(const v1::EvaluateResponse& response) {
   const int decimals = DecimalsOf(response.figures(0));
-  Page::Rows rows = {{"Figure", "Value", "Guaranteed range", "Threshold"}};
+  Page::Rows rows = {{"Figure", "Value", "Guaranteed range", "Approximate", "Threshold"}};
   for (int index = 1; index < response.figures_size(); ++index) {
     const v1::Figure& figure = response.figures(index);
     const int places = std::max(decimals, DecimalsOf(figure));
     rows.push_back({TitleOf(figure), Rounded(figure.value(), places),
-                    RangeText(figure.guaranteed(), places),
-                    RuleText(figure.rule(), response.input().lower_is_positive(), decimals)});
+                    RangeText(figure.guaranteed(), places), RangeText(figure.approximate(), places),
+                    PointText(figure.rule(), response.input(), decimals)});
   }
   if (response.has_binning_error()) {
     rows.push_back(
-        {"Binning error, at most", RoundedUp(response.binning_error(), decimals + 2), "", ""});
+        {"Binning error, at most", RoundedUp(response.binning_error(), decimals + 2), "", "", ""});
   }
   return rows;
+}
+
+std::string RowsText(const v1::EvaluateResponse& response) {
+  if (response.classes().empty())
+    return ClassCountsText(response.positive_count(), response.negative_count());
+  return fmt::format("{} of {} classes", CountText(response.input().row_count(), "row"),
+                     response.classes_size());
+}
+
+// Those of every guaranteed figure, each once.
+std::vector<std::string> AssumptionsOf(const v1::EvaluateResponse& response) {
+  std::vector<std::string> all;
+  const auto add = [&all](const v1::Figure& figure) {
+    for (const std::string& sentence : figure.guaranteed().assumptions()) {
+      if (std::find(all.begin(), all.end(), sentence) == all.end()) all.push_back(sentence);
+    }
+  };
+  for (const v1::Figure& figure : response.figures()) add(figure);
+  for (const auto* cutoffs : {&response.cutoffs(), &response.gains()}) {
+    for (const v1::Cutoff& cutoff : *cutoffs) {
+      for (const auto& [id, figure] : FiguresOf(cutoff)) add(*figure);
+    }
+  }
+  return all;
+}
+
+RocCurve CoordinatesOf(const google::protobuf::RepeatedPtrField<v1::PrecisionRecallPoint>& points) {
+  RocCurve curve;
+  for (const v1::PrecisionRecallPoint& point : points)
+    curve.push_back({point.recall(), point.precision()});
+  return curve;
+}
+
+void AddCurves(const v1::EvaluateResponse& response, Page& page) {
+  if (!response.has_curve()) return;
+  const std::string& name = response.input().scores(0);
+  const v1::RocCurve& curve = response.curve();
+  const std::string caption =
+      curve.has_band()
+          ? fmt::format("With {} confidence the whole true curve lies in the shaded band.",
+                        Percent(curve.band().confidence()))
+          : "The curve of these rows.";
+  page.Heading("ROC curve");
+  page.Figure(RocPlot{{SeriesOf(name, curve)}}, caption);
+  const v1::PrecisionRecallCurve& precision = response.precision_recall();
+  page.Heading("Precision and recall");
+  page.Figure(RocPlot{{{name,
+                        CoordinatesOf(precision.points()),
+                        {CoordinatesOf(precision.lower()), CoordinatesOf(precision.upper())}}},
+                      precision.prevalence()},
+              fmt::format("It is drawn for a prevalence of {:.3g}%. {}",
+                          100 * precision.prevalence(), caption));
+}
+
+void AddCutoffSections(const v1::EvaluateResponse& response, Page& page) {
+  const auto has_threshold = [](const v1::Cutoff& cutoff) { return cutoff.has_threshold(); };
+  if (std::any_of(response.cutoffs().begin(), response.cutoffs().end(), has_threshold)) {
+    page.Heading("Cut-offs");
+    for (const v1::Cutoff& cutoff : response.cutoffs()) page.Table(CutoffTable(cutoff));
+    page.Paragraph("Each interval has the stated confidence on its own.");
+  }
+  if (!response.gains().empty()) page.Heading("Gains");
+  page.Table(GainsTable(response));
 }
 
 }  // namespace
@@ -47,22 +114,25 @@ std::string DetailsOf(const v1::EvaluateResponse& response) {
   const v1::Figure& figure = response.figures(0);
   const v1::InputSummary& input = response.input();
   const std::string positive =
-      input.label().empty() ? ""
-                            : fmt::format("; positive is {} = {}", input.label(), input.positive());
-  return OnOneLine(
-             fmt::format("{}, scored by {}{}.",
-                         ClassCountsText(response.positive_count(), response.negative_count()),
-                         input.scores(0), positive)) +
-         "\n" + TextTable(IntervalsOf(response).rows()) + TextTable(OtherFigures(response)) +
+      input.label().empty() || !response.classes().empty()
+          ? ""
+          : fmt::format("; positive is {} = {}", input.label(), input.positive());
+  std::string text = OnOneLine(fmt::format("{}, scored by {}{}.", RowsText(response),
+                                           fmt::join(input.scores(), ", "), positive)) +
+                     "\n" + TextTable(IntervalsOf(response).rows()) +
+                     TextTable(OtherFigures(response));
+  for (const v1::Cutoff& cutoff : response.cutoffs()) text += TextTable(CutoffTable(cutoff));
+  return text + TextTable(GainsTable(response)) +
+         TextTable(SegmentTable(response.folds(), figure, "fold")) +
+         TextTable(SegmentTable(response.classes(), figure, "class")) +
          TextTable(SegmentTable(response.segments(), figure)) +
-         TextRemarks(Sentences(response.notes()), Sentences(figure.guaranteed().assumptions()));
+         TextTable(SegmentCutoffTable(response.segments())) +
+         TextRemarks(Sentences(response.notes()), AssumptionsOf(response));
 }
 
-std::string ReportOf(const v1::EvaluateResponse& response) {
-  const std::string& name = response.input().scores(0);
+void AddResult(const v1::EvaluateResponse& response, Page& page) {
   const v1::Figure& figure = response.figures(0);
-  Page page("Evaluation of " + name);
-  page.Lead(response.summary(), ToneOf(figure.verdict()));
+  page.Lead(response.summary(), ToneOf(response.verdict()));
   page.Warnings(Sentences(response.warnings()));
 
   IntervalList intervals = IntervalsOf(response);
@@ -72,20 +142,23 @@ std::string ReportOf(const v1::EvaluateResponse& response) {
       intervals.plot(),
       "A guaranteed interval holds at any sample size. An approximate one (dashed) can miss "
       "far more often than stated when a class is small or the scorer is very good.");
-
-  page.Heading("ROC curve");
-  const v1::RocCurve& curve = response.curve();
-  page.Figure(RocPlot{{SeriesOf(name, curve)}},
-              curve.has_band()
-                  ? fmt::format("With {} confidence the whole true curve lies in the shaded band.",
-                                Percent(curve.band().confidence()))
-                  : "The curve of these rows.");
   page.Table(OtherFigures(response));
+  AddCutoffSections(response, page);
+  AddCurves(response, page);
+  AddSegmentSection(response.folds(), figure, page, "fold");
+  AddSegmentSection(response.classes(), figure, page, "class");
   AddSegmentSection(response.segments(), figure, page);
-  page.List("What the guarantee assumes", Sentences(figure.guaranteed().assumptions()));
+  page.Table(SegmentCutoffTable(response.segments()));
+  page.List("What the guarantee assumes", AssumptionsOf(response));
   page.List("Notes", Sentences(response.notes()));
-  AddInputSection(response.input(), response.positive_count(), response.negative_count(), page);
-  return std::move(page).Finish();
+  AddInputSection("Input", response.input(), RowsText(response), page);
+}
+
+std::string ReportOf(const v1::EvaluateResponse& response) {
+  return PageOn(response.classes().empty()
+                    ? "Evaluation of " + response.input().scores(0)
+                    : fmt::format("Evaluation of {} classes", response.classes_size()),
+                response, AddResult);
 }
 
 }  // namespace rankbound::server

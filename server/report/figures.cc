@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 namespace rankbound::server {
-namespace {
 
 std::string SegmentName(const v1::Segment& segment) {
   return segment.name().empty() ? "(empty)" : segment.name();
@@ -16,7 +17,9 @@ std::string VerdictWord(v1::Verdict verdict) {
   return verdict == v1::VERDICT_PASS ? "pass" : "fail";
 }
 
-}  // namespace
+std::string PValueText(double p_value) {
+  return p_value < 1e-15 ? "< 1e-15" : fmt::format("= {:.2g}", p_value);
+}
 
 int DecimalsOf(const v1::Figure& figure) {
   const v1::Bound& bound = figure.has_guaranteed() ? figure.guaranteed() : figure.approximate();
@@ -32,6 +35,7 @@ std::optional<double> ThresholdOf(const v1::Figure& figure) {
 }
 
 std::string RangeText(const v1::Bound& bound, int decimals) {
+  if (std::isinf(bound.upper())) return "at least " + RoundedDown(bound.lower(), decimals);
   return bound.method().empty() ? "" : RangeText(Interval{bound.lower(), bound.upper()}, decimals);
 }
 
@@ -41,7 +45,10 @@ IntervalList::IntervalList(const v1::Figure& figure)
       plot_{.reference = ThresholdOf(figure)} {
   const bool is_delong = figure.approximate().method().find("delong") != std::string::npos;
   Add("Recommended", figure.guaranteed());
-  Add(is_delong ? "DeLong" : "Approximate", figure.approximate());
+  Add(is_delong                                             ? "DeLong"
+      : figure.approximate().method().starts_with("ledell") ? "LeDell"
+                                                            : "Approximate",
+      figure.approximate());
 }
 
 void IntervalList::Add(const std::string& name, const v1::Bound& bound) {
@@ -55,25 +62,31 @@ void IntervalList::Add(const std::string& name, const v1::Bound& bound) {
   plot_.rows.push_back({name, estimate_, {bound.lower(), bound.upper()}, is_guaranteed});
 }
 
-Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall) {
+Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall,
+                        const std::string& kind) {
   if (segments.empty()) return {};
   const int decimals = DecimalsOf(overall);
-  Page::Rows rows = {{"Segment", "Positives", "Negatives", TitleOf(overall),
-                      "Guaranteed, all at once", "Approximate", "Verdict"}};
+  Page::Rows rows = {{Capitalized(kind), "Positives", "Negatives",
+                      overall.id() == "auc" ? "AUC" : TitleOf(overall), "Guaranteed, all at once",
+                      "Approximate", "Gini", "Verdict"}};
   for (const v1::Segment& segment : segments) {
     rows.push_back({SegmentName(segment), WithCommas(segment.positive_count()),
                     WithCommas(segment.negative_count()),
                     segment.has_value() ? Rounded(segment.value(), decimals) : "one class",
                     RangeText(segment.guaranteed(), decimals),
-                    RangeText(segment.delong(), decimals), VerdictWord(segment.verdict())});
+                    RangeText(segment.delong(), decimals),
+                    segment.has_gini() ? Rounded(segment.gini().value(), decimals) : "",
+                    VerdictWord(segment.verdict())});
   }
   return rows;
 }
 
-void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page) {
+void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page,
+                       const std::string& kind) {
   if (segments.empty()) return;
-  page.Heading("Segments");
-  page.Table(SegmentTable(segments, overall));
+  const std::string plural = kind + (kind.ends_with('s') ? "es" : "s");
+  page.Heading(Capitalized(plural));
+  page.Table(SegmentTable(segments, overall, kind));
   IntervalPlot plot{.reference = ThresholdOf(overall)};
   for (const v1::Segment& segment : segments) {
     if (!segment.has_guaranteed() && !segment.has_delong()) continue;
@@ -85,24 +98,37 @@ void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, P
   }
   constexpr size_t kMostRowsOnOneSheet = 36;
   if (plot.rows.size() <= kMostRowsOnOneSheet) {
-    page.Figure(
-        plot, "The confidence is for all segments at once, so also for the one that looks worst.");
+    page.Figure(plot, "The confidence is for all " + plural +
+                          " at once, so also for the one that looks worst.");
   }
 }
 
-void AddInputSection(const v1::InputSummary& input, int64_t positives, int64_t negatives,
-                     Page& page) {
+void AddInputSection(const std::string& heading, const v1::InputSummary& input,
+                     const std::string& rows, Page& page) {
   const auto unless_zero = [](int64_t count) { return count > 0 ? WithCommas(count) : ""; };
-  page.Heading("Input");
-  page.Facts({{"Rows", ClassCountsText(positives, negatives)},
+  const auto listed = [](const auto& names) { return fmt::to_string(fmt::join(names, ", ")); };
+  std::string direction = input.lower_is_positive() ? "Lower is positive" : "Higher is positive";
+  if (!input.lower_is_positive() && !input.lower_is_positive_for().empty()) {
+    direction += ", but lower for " + listed(input.lower_is_positive_for());
+  }
+  page.Heading(heading);
+  page.Facts({{"File", input.source()},
+              {"Rows", rows},
               {"Rows dropped", unless_zero(input.dropped_rows())},
-              {"Subjects", unless_zero(input.subject_count())},
               {"Label", input.label()},
               {"Positive class", input.positive()},
-              {"Score", fmt::to_string(fmt::join(input.scores(), ", "))},
-              {"Direction", input.lower_is_positive() ? "Lower is positive" : "Higher is positive"},
+              {"Score", listed(input.scores())},
+              {"Grades", listed(input.grades())},
+              {"Direction", direction},
+              {"Count column", input.count_column()},
+              {"Weight column", input.weight_column()},
+              {"Subject column", input.subject_column()},
+              {"Subjects", unless_zero(input.subject_count())},
+              {"Fold column", input.fold_column()},
+              {"Group column", input.group_column()},
+              {"Groups used", unless_zero(input.group_count())},
               {"Segments by", input.by()},
-              {"Digest", input.digest()}});
+              {"Digest (SHA-256)", input.digest()}});
 }
 
 RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve) {

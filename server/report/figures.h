@@ -43,12 +43,22 @@ class IntervalList {
 
 using SegmentList = google::protobuf::RepeatedPtrField<v1::Segment>;
 
-// `overall` is the same figure on all rows. Nothing if there are no segments.
-Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall);
-void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page);
+std::string SegmentName(const v1::Segment& segment);
+std::string VerdictWord(v1::Verdict verdict);
 
-void AddInputSection(const v1::InputSummary& input, int64_t positives, int64_t negatives,
-                     Page& page);
+// `overall` is the same figure on all rows, and `kind` is such as "segment" or "fold". Nothing if
+// there are none.
+Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall,
+                        const std::string& kind = "segment");
+void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page,
+                       const std::string& kind = "segment");
+
+// `rows` says how many there are.
+void AddInputSection(const std::string& heading, const v1::InputSummary& input,
+                     const std::string& rows, Page& page);
+
+// Such as "= 0.002" or "< 1e-15".
+std::string PValueText(double p_value);
 
 RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve);
 v1::Tone ToneOf(v1::Verdict verdict);

@@ -13,7 +13,9 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1b1f24; background: #fff;
        max-width: 48rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere; }
 h1 { font-size: 1.5rem; margin: 0 0 1rem; }
 h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem; break-after: avoid; }
-.lead { font-size: 1.1rem; padding: .8rem 1rem; border-left: .35rem solid #0b5cad;
+h3 { font-size: 1rem; margin: 1.4rem 0 .4rem; break-after: avoid; }
+hr { margin: 2.2rem 0 0; border: 0; border-top: 2px solid #1b1f24; }
+.lead { white-space: pre-line; font-size: 1.1rem; padding: .8rem 1rem; border-left: .35rem solid #0b5cad;
         background: #f0f5fb; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 .good { border-color: #0a7a55; background: #edf8f2; }
 .bad { border-color: #b3261e; background: #fdf0ee; }
@@ -86,7 +88,14 @@ void Page::Lead(std::string_view text, v1::Tone tone) {
       fmt::format("<p class=\"{}\">{}</p>\n", kClasses[static_cast<int>(tone)], EscapeHtml(text));
 }
 
-void Page::Heading(std::string_view text) { html_ += Element("h2", text) + "\n"; }
+void Page::Part(std::string_view title) {
+  is_in_part_ = !title.empty();
+  html_ += "<hr>\n" + (is_in_part_ ? Element("h2", title) + "\n" : "");
+}
+
+void Page::Heading(std::string_view text) {
+  html_ += Element(is_in_part_ ? "h3" : "h2", text) + "\n";
+}
 
 void Page::Paragraph(std::string_view text) { html_ += Element("p", text) + "\n"; }
 
@@ -139,10 +148,10 @@ void Page::Figure(const IntervalPlot& plot, std::string_view caption) {
   html_ += FigureOf(ToSvg(plot), caption);
 }
 
-std::string Page::Finish() && {
-  return std::move(html_) + "<footer>rankbound " RANKBOUND_VERSION
-                            ". Lower bounds are rounded down, and upper bounds up.</footer>\n"
-                            "</body>\n</html>\n";
+std::string Page::Finish(const google::protobuf::Timestamp& written) && {
+  return std::move(html_) + "<footer>Written on " + TimeAsText(written) +
+         " UTC by rankbound " RANKBOUND_VERSION
+         ". Lower bounds are rounded down, and upper bounds up.</footer>\n</body>\n</html>\n";
 }
 
 }  // namespace rankbound::server

@@ -20,6 +20,8 @@ class Page {
 
   // The answer, in a box.
   void Lead(std::string_view text, v1::Tone tone = v1::TONE_UNSPECIFIED);
+  // Starts a part of the page, within which headings are one level lower. An empty title ends it.
+  void Part(std::string_view title);
   void Heading(std::string_view text);
   void Paragraph(std::string_view text);
   // A heading and its bullets, or nothing if there are none.
@@ -33,12 +35,13 @@ class Page {
   void Figure(const RocPlot& plot, std::string_view caption);
   void Figure(const IntervalPlot& plot, std::string_view caption);
 
-  std::string Finish() &&;
+  std::string Finish(const google::protobuf::Timestamp& written) &&;
 
  private:
   void Add(const v1::TextTable& table);
 
   std::string html_;
+  bool is_in_part_ = false;
 };
 
 }  // namespace rankbound::server

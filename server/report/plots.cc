@@ -56,7 +56,8 @@ std::string RocCoordinates(Iterator begin, Iterator end) {
   return text;
 }
 
-std::string RocAxes() {
+// A dashed line shows what guessing would get.
+std::string RocAxes(std::optional<double> prevalence) {
   constexpr double kBottom = kRocTop + kRocSide;
   std::string svg;
   for (int tick = 0; tick <= 5; ++tick) {
@@ -66,10 +67,14 @@ std::string RocAxes() {
     svg += SvgText("middle", kRocLeft + offset, kBottom + 16, Rounded(tick / 5.0, 1));
     svg += SvgText("end", kRocLeft - 6, kBottom - offset + 4, Rounded(tick / 5.0, 1));
   }
-  return svg + SvgLine("reference", kRocLeft, kBottom, kRocLeft + kRocSide, kRocTop) +
-         SvgText("middle", kRocLeft + kRocSide / 2, kBottom + 34, "False-positive rate") +
+  return svg +
+         SvgLine("reference", kRocLeft, kBottom - kRocSide * prevalence.value_or(0),
+                 kRocLeft + kRocSide, kBottom - kRocSide * prevalence.value_or(1)) +
+         SvgText("middle", kRocLeft + kRocSide / 2, kBottom + 34,
+                 prevalence ? "Sensitivity (recall)" : "False-positive rate (1 − specificity)") +
          R"svg(<g transform="rotate(-90)">)svg" +
-         SvgText("middle", -kRocTop - kRocSide / 2, 16, "True-positive rate") + "</g>";
+         SvgText("middle", -kRocTop - kRocSide / 2, 16, prevalence ? "Precision" : "Sensitivity") +
+         "</g>";
 }
 
 // 1, 2 or 5 times a power of ten, giving at most seven steps.
@@ -101,7 +106,9 @@ std::string ToSvg(const RocPlot& plot) {
                           SvgLine("key", 396, key_y, 426, key_y));
     curves += SvgText("start", 432, key_y + 4, Shortened(name, 32));
   }
-  return SvgOpening(372, "ROC curve") + RocAxes() + bands + curves + "</svg>";
+  const std::optional<double> prevalence = plot.prevalence_of_precision_curve;
+  return SvgOpening(372, prevalence ? "Precision-recall curve" : "ROC curve") +
+         RocAxes(prevalence) + bands + curves + "</svg>";
 }
 
 std::string ToSvg(const IntervalPlot& plot) {

@@ -20,6 +20,8 @@ struct RocPlot {
 
   // The first six are drawn, each in a colour and a dash of its own.
   std::vector<Series> series;
+  // The points then hold the sensitivity in `fpr` and the precision in `tpr`.
+  std::optional<double> prevalence_of_precision_curve;
 };
 
 // Intervals side by side on one axis.

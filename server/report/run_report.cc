@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "proto/text/settings_flags.h"
 #include "server/report/certificate_report.h"
+#include "server/report/methods.h"
 #include "server/report/page.h"
 #include "server/report/phrases.h"
 
@@ -115,7 +116,8 @@ std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band) {
   AddEveryBound(run, page);
   page.List("Assumptions", Sentences(certificate.assumptions()));
   page.Heading("Model and input");
-  page.Facts({{"Model", run.fit().description()},
+  page.Facts({{"Data", run.dataset()},
+              {"Model", run.fit().description()},
               {"Settings", SettingsAsFlags(run.fit().settings())},
               {"Fit", SolverText(run.fit())},
               {"Tuning", TuningText(run)},
@@ -130,7 +132,11 @@ std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band) {
               {"Hold-out file digest", certificate.holdout_digest()},
               {"Held-out lines digest", certificate.holdout_rows().digest()},
               {"Model digest", certificate.model_digest()}});
-  return std::move(page).Finish();
+  std::set<std::string> methods;
+  CollectMethods(certificate, methods);
+  for (const auto& bound : run.training_bounds()) CollectMethods(bound, methods);
+  AddMethodSection(methods, page);
+  return std::move(page).Finish(run.create_time());
 }
 
 }  // namespace rankbound::server

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/rounding.h"
+#include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
 #include "server/report/text_layout.h"
 
@@ -71,6 +72,14 @@ std::string VerdictSentence(const v1::Figure& figure, const v1::InputSummary& in
          "confidence does not cover.";
 }
 
+std::string GateSentence(const v1::Figure& figure, const v1::InputSummary& input) {
+  if (!figure.has_gate()) return "";
+  const double threshold = figure.gate().threshold();
+  return VerdictSentence(figure, input,
+                         fmt::format("the true {} is at least {}", figure.name(), threshold),
+                         fmt::format("the true {} is below {}", figure.name(), threshold));
+}
+
 std::string SegmentSentence(const SegmentList& segments) {
   if (segments.empty()) return "";
   const auto passed = std::count_if(
@@ -91,10 +100,14 @@ std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
                     [](const auto& other) { return other.behind_best().lower() > 0; });
     return (is_best ? " " : " These rows do not show that ") + a + " is the best.";
   }
+  const bool has_samples = response.has_baseline_input();
   if (difference.lower() <= 0 && difference.upper() >= 0) {
-    return " These rows do not show which is the better.";
+    return has_samples
+               ? " These rows do not show that the two AUCs differ, nor that they are equal."
+               : " These rows do not show which is the better.";
   }
-  return fmt::format(" {} is the better.", difference.lower() > 0 ? a : b);
+  const std::string& leader = difference.lower() > 0 ? a : b;
+  return has_samples ? " The AUC is higher in " + leader + "." : " " + leader + " is the better.";
 }
 
 }  // namespace
@@ -104,18 +117,29 @@ std::string SummaryOf(const v1::EvaluateResponse& response) {
   std::string text =
       fmt::format("{} {}. {}", TitleOf(figure), Rounded(figure.value(), DecimalsOf(figure)),
                   IntervalSentence(figure));
-  if (!figure.has_gate()) return text;
-  const double threshold = figure.gate().threshold();
-  return text +
-         VerdictSentence(figure, response.input(),
-                         fmt::format("the true {} is at least {}", figure.name(), threshold),
-                         fmt::format("the true {} is below {}", figure.name(), threshold)) +
-         SegmentSentence(response.segments());
+  text += GateSentence(figure, response.input());
+  if (figure.has_gate()) text += SegmentSentence(response.segments());
+  if (response.has_initial_auc_test()) {
+    const v1::InitialAucTest& test = response.initial_auc_test();
+    text += fmt::format(
+        "\nThe ECB's test for a fall from the initial AUC of {} (approximate): S = {:.2f}, "
+        "one-sided p {}.",
+        test.initial_auc(), test.statistic(), PValueText(test.p_value()));
+  }
+  for (int index = 1; index < response.figures_size(); ++index) {
+    text += GateSentence(response.figures(index), response.input());
+  }
+  for (const v1::Cutoff& cutoff : response.cutoffs()) {
+    text += "\n" + cutoff.summary();
+    for (const auto& [id, its] : FiguresOf(cutoff)) text += GateSentence(*its, response.input());
+  }
+  return text;
 }
 
 std::string DifferenceTitle(const v1::CompareResponse& response) {
   const v1::Figure& compared = response.scorers(0).figure();
-  return OnOneLine(fmt::format("{} of {} minus {} of {}", TitleOf(compared), response.score_a(),
+  return OnOneLine(fmt::format("{0} {1} {2} minus {3} {1} {4}", TitleOf(compared),
+                               response.has_baseline_input() ? "in" : "of", response.score_a(),
                                compared.name(), response.score_b()));
 }
 
@@ -132,12 +156,13 @@ std::string SummaryOf(const v1::CompareResponse& response) {
       IntervalSentence(difference);
   if (!difference.has_gate()) return text + WhoLeads(response, a, b);
   const double margin = -difference.gate().threshold();
-  const std::string claim = margin == 0
-                                ? fmt::format("{} is no worse than {}", a, b)
-                                : fmt::format("{} is at most {} worse than {}", a, margin, b);
-  const std::string denial = margin == 0
-                                 ? fmt::format("{} is worse than {}", a, b)
-                                 : fmt::format("{} is more than {} worse than {}", a, margin, b);
+  const auto is_worse = [&](const std::string& by) {
+    return response.has_baseline_input()
+               ? fmt::format("the AUC in {} is {}lower than in {}", a, by, b)
+               : fmt::format("{} is {}worse than {}", a, by, b);
+  };
+  const std::string claim = is_worse(margin == 0 ? "no " : fmt::format("at most {} ", margin));
+  const std::string denial = is_worse(margin == 0 ? "" : fmt::format("more than {} ", margin));
   return text + VerdictSentence(difference, response.input(), claim, denial) +
          SegmentSentence(response.segments());
 }

@@ -59,7 +59,7 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
   }
   server->dispatcher_ = std::make_unique<Dispatcher>(application);
   for (const auto create : {NewDatasetService, NewEvaluationService, NewModelService,
-                            NewMonitorService, NewTrainingService}) {
+                            NewMonitorService, NewTrainingService, NewValidationService}) {
     builder.RegisterService(server->services_.emplace_back(create(*server->dispatcher_)).get());
   }
   server->server_ = builder.BuildAndStart();

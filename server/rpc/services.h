@@ -17,6 +17,7 @@ std::unique_ptr<grpc::Service> NewEvaluationService(Dispatcher& dispatcher);
 std::unique_ptr<grpc::Service> NewModelService(Dispatcher& dispatcher);
 std::unique_ptr<grpc::Service> NewMonitorService(Dispatcher& dispatcher);
 std::unique_ptr<grpc::Service> NewTrainingService(Dispatcher& dispatcher);
+std::unique_ptr<grpc::Service> NewValidationService(Dispatcher& dispatcher);
 
 }  // namespace rankbound::server
 

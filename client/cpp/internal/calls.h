@@ -52,19 +52,27 @@ absl::StatusOr<Response> Unary(const Connection& connection, Length length,
 template <typename Request>
 using Send = absl::FunctionRef<bool(const Request&)>;
 
-// Sends `first` and then further messages, each with the next piece of `source`.
-template <typename Request>
-absl::Status SendBytes(Request first, ByteSource& source, Send<Request> send) {
+// Sends `first` and then further messages, each with the next piece of `source` in the field that
+// `place` returns.
+template <typename Request, typename Place>
+absl::Status SendBytes(Request first, ByteSource& source, Send<Request> send, Place place) {
   for (Request request = std::move(first);; request.Clear()) {
-    std::string* piece = nullptr;
-    if constexpr (requires { request.table(); }) {
-      piece = request.mutable_table()->mutable_data();
-    } else {
-      piece = request.mutable_data();
-    }
+    std::string* piece = place(request);
     if (absl::Status status = source.Read(kPieceBytes, *piece); !status.ok()) return status;
     if (!send(request) || piece->size() < kPieceBytes) return absl::OkStatus();
   }
+}
+
+// The same for a request's usual field.
+template <typename Request>
+absl::Status SendBytes(Request first, ByteSource& source, Send<Request> send) {
+  return SendBytes(std::move(first), source, send, [](auto& request) {
+    if constexpr (requires { request.table(); }) {
+      return request.mutable_table()->mutable_data();
+    } else {
+      return request.mutable_data();
+    }
+  });
 }
 
 // Writes all that `produce` sends. If it fails, the call is cancelled and not ended, so that the

@@ -61,6 +61,9 @@ Request WithoutRows(Request request) {
   request.clear_subjects();
   request.clear_segments();
   if constexpr (requires { request.bins(); }) request.clear_bins();
+  if constexpr (requires { request.baseline(); }) {
+    if (request.has_baseline()) request.mutable_baseline()->clear_data();
+  }
   if (request.has_raw()) {
     v1::RawArrays options;
     options.set_row_count(request.raw().row_count());
@@ -106,6 +109,8 @@ void SendInPieces(const v1::CompareRequest& request, Send<v1::CompareRequest> se
   if (!send(WithoutRows(request))) return;
   PieceSender sender(send);
   SendSharedRows(request, sender);
+  sender.Bytes(request.baseline().data(),
+               [](v1::CompareRequest& to) { return to.mutable_baseline()->mutable_data(); });
   for (int scorer = 0; scorer < request.scores_size(); ++scorer) {
     sender.Values(request.scores(scorer).values(), [scorer](v1::CompareRequest& to) {
       return Entry(to.mutable_scores(), scorer)->mutable_values();

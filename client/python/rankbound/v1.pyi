@@ -30,6 +30,7 @@ class TableInput(_Message):
     data: bytes
     dataset: str
     options: TableOptions
+    file_name: str
 
 class TableOptions(_Message):
     drop_missing: bool
@@ -227,6 +228,26 @@ class EvaluateRequest(_Message):
     baselines: bool
     report: bool
     details: bool
+    max_weight: float
+    max_positive_weight: float
+    weigh_equally: int
+    max_subject_rows: int
+    by_columns: MutableSequence[str]
+    grades: MutableSequence[str]
+    fold_column: str
+    group_column: str
+    class_scores: MutableSequence[str]
+    average: int
+    threshold: MutableSequence[float]
+    threshold_grade: MutableSequence[str]
+    min_sensitivity: MutableSequence[float]
+    min_specificity: MutableSequence[float]
+    min_precision: MutableSequence[float]
+    prevalence: float
+    gains: bool
+    at_specificity: MutableSequence[float]
+    initial_auc: float
+    require: MutableSequence[str]
 
 class RawArrays(_Message):
     labels: bytes
@@ -278,6 +299,18 @@ class InputSummary(_Message):
     subject_count: int
     digest: str
     by: str
+    source: str
+    count_column: str
+    weight_column: str
+    subject_column: str
+    weigh_equally: int
+    fold_column: str
+    group_column: str
+    group_count: int
+    one_class_group_count: int
+    grades: MutableSequence[str]
+    lower_is_positive_for: MutableSequence[str]
+    report_time: Any
 
 class EvaluateResponse(_Message):
     summary: str
@@ -307,6 +340,41 @@ class EvaluateResponse(_Message):
     details: str
     warning_details: MutableSequence[Notice]
     figures: MutableSequence[Figure]
+    cutoffs: MutableSequence[Cutoff]
+    gains: MutableSequence[Cutoff]
+    precision_recall: PrecisionRecallCurve
+    initial_auc_test: InitialAucTest
+    folds: MutableSequence[Segment]
+    classes: MutableSequence[Segment]
+
+class Cutoff(_Message):
+    summary: str
+    threshold: float
+    rule: str
+    sensitivity: Figure
+    specificity: Figure
+    precision: Figure
+    negative_predictive_value: Figure
+    share_flagged: Figure
+    lift: Figure
+    target_figure: str
+    target: float
+
+class PrecisionRecallCurve(_Message):
+    prevalence: float
+    points: MutableSequence[PrecisionRecallPoint]
+    lower: MutableSequence[PrecisionRecallPoint]
+    upper: MutableSequence[PrecisionRecallPoint]
+
+class PrecisionRecallPoint(_Message):
+    recall: float
+    precision: float
+    threshold: float
+
+class InitialAucTest(_Message):
+    initial_auc: float
+    statistic: float
+    p_value: float
 
 class PartialAuc(_Message):
     low_fpr: float
@@ -321,6 +389,7 @@ class OperatingPoint(_Message):
     tpr: float
     tpr_range: Bound
     rule: RocPoint
+    band_range: Bound
 
 class KsStatistic(_Message):
     value: float
@@ -356,6 +425,8 @@ class Segment(_Message):
     delong: Bound
     verdict: int
     value: float
+    gini: Figure
+    cutoffs: MutableSequence[Cutoff]
 
 class CompareRequest(_Message):
     table: TableInput
@@ -379,6 +450,17 @@ class CompareRequest(_Message):
     curve: bool
     report: bool
     details: bool
+    max_weight: float
+    max_positive_weight: float
+    weigh_equally: int
+    max_subject_rows: int
+    by_columns: MutableSequence[str]
+    grades: MutableSequence[str]
+    fold_column: str
+    group_column: str
+    lower_is_positive_for: MutableSequence[str]
+    baseline: TableInput
+    between: str
 
 class ScoreArray(_Message):
     values: MutableSequence[float]
@@ -403,6 +485,7 @@ class CompareResponse(_Message):
     details: str
     warning_details: MutableSequence[Notice]
     figures: MutableSequence[Figure]
+    baseline_input: InputSummary
 
 class PairedTest(_Message):
     lower: float
@@ -425,6 +508,8 @@ class RankedScorer(_Message):
     behind_best: Bound
     curve: RocCurve
     figure: Figure
+    positive_count: int
+    negative_count: int
 
 class PlanSampleSizeRequest(_Message):
     auc: float
@@ -811,6 +896,39 @@ class CancelRunRequest(_Message):
 class DeleteRunRequest(_Message):
     name: str
 
+class ReadPlanRequest(_Message):
+    plan: str
+
+class ReadPlanResponse(_Message):
+    file_names: MutableSequence[str]
+
+class ValidateRequest(_Message):
+    plan: str
+    files: MutableSequence[PlanFile]
+    report: bool
+    details: bool
+
+class PlanFile(_Message):
+    name: str
+    data: bytes
+
+class ValidateResponse(_Message):
+    summary: str
+    verdict: int
+    title: str
+    joint: bool
+    checks: MutableSequence[CheckResult]
+    warnings: MutableSequence[str]
+    warning_details: MutableSequence[Notice]
+    report_html: str
+    details: str
+
+class CheckResult(_Message):
+    name: str
+    verdict: int
+    evaluation: EvaluateResponse
+    comparison: CompareResponse
+
 SIDES_UNSPECIFIED: int
 SIDES_BOTH: int
 SIDES_LOWER: int
@@ -845,6 +963,12 @@ TONE_UNSPECIFIED: int
 TONE_GOOD: int
 TONE_BAD: int
 TONE_UNSURE: int
+WEIGH_EQUALLY_UNSPECIFIED: int
+WEIGH_EQUALLY_SUBJECTS: int
+WEIGH_EQUALLY_ROWS: int
+AVERAGE_UNSPECIFIED: int
+AVERAGE_OVO: int
+AVERAGE_OVR: int
 VERDICT_UNSPECIFIED: int
 VERDICT_PASS: int
 VERDICT_FAIL: int

@@ -10,6 +10,7 @@ double LastWithExcess(Probe out, Probe in, absl::FunctionRef<double(double)> exc
                       double tolerance) {
   static constexpr double kLargest = 1e100;  // The solver interpolates, so it needs finite values.
   const auto finite = [](double value) { return std::clamp(value, -kLargest, kLargest); };
+  if (in.excess >= 0) return in.at;
   double best = out.at;
   const auto probe = [&](double at) {
     const double value = excess(at);

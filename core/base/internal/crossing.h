@@ -12,8 +12,8 @@ struct Probe {
 };
 
 // What LastRuledOut does, in a few steps, for a smooth function that is costly. `excess` is at
-// least 0 at `out` and below 0 at `in`. Returns a point at which it was seen to be at least 0,
-// within about `tolerance` of where it crosses.
+// least 0 at `out`, and should be below 0 at `in`. Returns a point at which it was seen to be at
+// least 0, within about `tolerance` of where it crosses.
 double LastWithExcess(Probe out, Probe in, absl::FunctionRef<double(double)> excess,
                       double tolerance);
 

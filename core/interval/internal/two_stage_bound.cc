@@ -1,105 +1,18 @@
 #include "core/interval/internal/two_stage_bound.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/base/internal/crossing.h"
 #include "core/base/normal.h"
+#include "core/interval/internal/mean_floor.h"
 
 namespace rankbound {
-namespace {
-
-// Taken off each bound. It is far above the rounding error of the sums.
-constexpr double kRoundingMargin = 1e-12;
-
-// A lower bound on the mean of ln(1 + x / t) over a class's placements x, from four moments.
-//
-// With c the least placement and y = x - c, that mean is ln(1 + c/t) + mean(y phi(y)), where
-// phi(y) = ln(1 + y/(t + c)) / y. The fourth derivative of phi is positive, so Gauss's two-point
-// rule for the weights y errs low.
-class MeanLogarithm {
- public:
-  explicit MeanLogarithm(const PlacementMoments& x) : least_(x.least) {
-    const double mean_y = x.mean - x.least;
-    if (!(mean_y > 0)) return;
-    // The first three moments of y - mean_y under the weights y / mean_y.
-    const double first = x.Central(2) / mean_y;
-    const double second = x.Central(2) + x.Central(3) / mean_y;
-    const double third = x.Central(3) + x.Central(4) / mean_y;
-    const double centre = mean_y + first;
-    const double variance = second - first * first;
-    // One node errs low too, by Jensen's inequality, and needs no division by the variance.
-    nodes_ = {Node{centre, mean_y}, Node{centre, 0}};
-    if (variance <= 1e-6 * centre * centre) return;
-    const double skew = (third - 3 * first * second + 2 * first * first * first) / (2 * variance);
-    const double radius = std::sqrt(skew * skew + variance);
-    const double far = radius + std::abs(skew);
-    const double near = variance / far;
-    const double above = skew > 0 ? far : near;
-    const double below = skew > 0 ? near : far;
-    nodes_ = {Node{std::max(centre - below, 1e-100), mean_y * above / (2 * radius)},
-              Node{centre + above, mean_y * below / (2 * radius)}};
-  }
-
-  double At(double t) const {
-    double mean = std::log1p(least_ / t);
-    for (const auto& [y, weight] : nodes_) mean += weight * std::log1p(y / (t + least_)) / y;
-    return mean;
-  }
-
- private:
-  struct Node {
-    double y = 1;
-    double weight = 0;
-  };
-  double least_;
-  std::array<Node, 2> nodes_;
-};
-
-// F(x, z) = the largest, over a grid of t, of exp(-z^2 / 2L) geomean(x + t) - t.
-//
-// x is one class's L means in the table with an added row and column of zeros: its placements
-// times `shrink`, and one 0. F is below the mean of x under any weights within z of uniform.
-class MeanFloor {
- public:
-  MeanFloor(const PlacementMoments& placements, double shrink) : length_(placements.count + 1) {
-    const double real_share = placements.count / length_;
-    const double squares =
-        placements.count * placements.Central(2) + real_share * std::pow(placements.mean, 2);
-    if (!(squares > 0)) return;
-    const MeanLogarithm mean_logarithm(placements);
-    for (size_t step = 0; step < grid_.size(); ++step) {
-      const double t = std::sqrt(squares) * std::exp2((static_cast<double>(step) - 20) / 4);
-      grid_[step] = {shrink * t, shrink * t * std::expm1(real_share * mean_logarithm.At(t))};
-    }
-  }
-
-  double At(double z) const {
-    const double loss = std::expm1(-z * z / (2 * length_));
-    double best = -HUGE_VAL;
-    for (const auto& [t, geomean_less_t] : grid_) {
-      best = std::max(best, geomean_less_t + loss * (geomean_less_t + t));
-    }
-    return best;
-  }
-
- private:
-  struct Point {
-    double t = 0;
-    double geomean_less_t = 0;
-  };
-  double length_;
-  std::array<Point, 41> grid_;
-};
-
-}  // namespace
 
 // The corners lie on a^p + (N/M)^(1 - p/2) b^p = R, for the least R that meets the condition. Any
 // p is valid. This one suits classes whose placements vary about equally.
-NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta) {
+NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta, int step_count) {
   constexpr double kShape = 1.25;
-  constexpr int kSteps = 512;
   const double size_ratio =
       (std::min(positives, negatives) + 1) / (std::max(positives, negatives) + 1);
   const double weight_of_b = std::pow(size_ratio, 1 - kShape / 2);
@@ -110,8 +23,8 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
     double tail;  // Phi(-b).
   };
   std::vector<Step> steps;
-  for (int step = 0; step <= kSteps; ++step) {
-    const double b = last_b * step / kSteps;
+  for (int step = 0; step <= step_count; ++step) {
+    const double b = last_b * step / step_count;
     steps.push_back({b, weight_of_b * std::pow(b, kShape), NormalCdf(-b)});
   }
   // Lays the corners for a radius, and returns ln(allowed miss / miss).
@@ -152,7 +65,7 @@ double TwoStageLowerEnd(const TableMoments& table, const NormalStaircase& stairc
     least = std::min(least, of_rows.At(a) + of_columns.At(b) - table_mean - interaction * a * b);
   }
   return std::max(0.0,
-                  1 - (1 - least) / ((1 - 0.5 / rows) * (1 - 0.5 / columns)) - kRoundingMargin);
+                  1 - (1 - least) / ((1 - 0.5 / rows) * (1 - 0.5 / columns)) - kMarginForRounding);
 }
 
 // With k = min(n, m), eps = exp(-l) and Phi(-z) = delta - 3 eps - 4 eps^2,
@@ -176,7 +89,7 @@ double JointLowerEnd(const TableMoments& table, Delta delta) {
       variance_from(table.positives, m) + variance_from(table.negatives, n) + 1 / (k * k);
   const double remainder = (l + std::log(2 * l + 1) / 2) * std::sqrt((2 * l + 1) / (8 * l * n * m));
   return std::max(0.0, auc - z * std::sqrt(variance) - (1 + auc * (1 + z * z)) / (2 * k) -
-                           remainder - kRoundingMargin);
+                           remainder - kMarginForRounding);
 }
 
 }  // namespace rankbound

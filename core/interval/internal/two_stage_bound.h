@@ -22,7 +22,8 @@ class NormalStaircase {
     double b = 0;
   };
 
-  NormalStaircase(double positives, double negatives, Delta delta);
+  // About two thirds of the steps become corners.
+  NormalStaircase(double positives, double negatives, Delta delta, int step_count = 512);
 
   std::span<const Corner> corners() const { return corners_; }
 

@@ -9,6 +9,15 @@
 #include "core/sample/sort.h"
 
 namespace rankbound {
+namespace {
+
+std::string LettersOfName(std::string_view name) {
+  std::string letters = absl::AsciiStrToLower(std::string(name));
+  std::erase_if(letters, [](char c) { return !absl::ascii_isalnum(c); });
+  return letters;
+}
+
+}  // namespace
 
 bool IsNamedLikeAnId(std::string_view name) {
   const std::string lower = absl::AsciiStrToLower(std::string(name));
@@ -21,9 +30,18 @@ bool IsNamedLikeAnId(std::string_view name) {
   return false;
 }
 
+bool IsNamedLikeAFold(std::string_view name) {
+  const std::string letters = LettersOfName(name);
+  for (const std::string_view kind : {"", "cv", "k", "oof", "outer", "test", "val", "validation"}) {
+    for (const std::string_view tag : {"", "s", "id", "idx", "index", "no", "num", "number"}) {
+      if (letters == fmt::format("{}fold{}", kind, tag)) return true;
+    }
+  }
+  return letters == "cv" || letters == "cvsplit" || letters == "resample";
+}
+
 bool IsNamedLikeASubject(std::string_view name) {
-  std::string letters = absl::AsciiStrToLower(std::string(name));
-  std::erase_if(letters, [](char c) { return !absl::ascii_isalnum(c); });
+  const std::string letters = LettersOfName(name);
   for (const std::string_view who :
        {"account", "applicant", "borrower", "client", "cust", "customer", "household", "member",
         "mrn", "participant", "patient", "person", "subj", "subject", "user"}) {

@@ -17,6 +17,9 @@ bool IsNamedLikeAnId(std::string_view name);
 // Such as "customer", "Patient No" or "USERID".
 bool IsNamedLikeASubject(std::string_view name);
 
+// Such as "fold", "cv_fold" or "Fold ID", but not "fold_change".
+bool IsNamedLikeAFold(std::string_view name);
+
 // A sentence if a column that was read as ReadAs::kHash has a value twice, unless it has only one.
 absl::StatusOr<std::optional<std::string>> RepeatedIdWarning(const Column& hashes,
                                                              const LineMap& lines, Work& work);

@@ -1,9 +1,11 @@
 #include "core/table/internal/times.h"
 
+#include <algorithm>
 #include <string>
 
 #include "absl/time/time.h"
 #include "core/table/number.h"
+#include "core/table/text.h"
 
 namespace rankbound {
 
@@ -21,6 +23,26 @@ std::optional<double> SecondsOfTime(std::string_view text) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<absl::CivilMonth> MonthOfDate(std::string_view text) {
+  text = Trim(text);
+  const auto month_of = [](absl::Time time) {
+    return absl::ToCivilMonth(time, absl::UTCTimeZone());
+  };
+  std::string date(text.substr(0, text.find_first_of("T ")));
+  if (date.ends_with(".0")) date.resize(date.size() - 2);
+  if (std::all_of(date.begin(), date.end(), IsDigit) && (date.size() == 6 || date.size() == 8)) {
+    if (date.size() == 8) date.insert(6, "-");
+    date.insert(4, "-");
+  }
+  for (const char* format : {"%E4Y-%m-%d", "%E4Y/%m/%d", "%d.%m.%E4Y", "%E4Y-%m", "%E4Y/%m"}) {
+    if (absl::Time time; absl::ParseTime(format, date, &time, nullptr)) return month_of(time);
+  }
+  // From 1973 to 2286. Smaller numbers are far more likely to be years or days.
+  const std::optional<double> seconds = SecondsOfTime(text);
+  if (!seconds || !(*seconds >= 1e8 && *seconds < 1e10)) return std::nullopt;
+  return month_of(absl::FromUnixSeconds(static_cast<int64_t>(*seconds)));
 }
 
 }  // namespace rankbound

@@ -19,7 +19,8 @@ Access AccessNeededBy(std::string_view method) {
   static const auto& side_effect_free = *[] {
     auto* methods = new absl::flat_hash_map<std::string, bool>;
     (*methods)[std::string(kScrapeMethod)] = true;
-    for (const char* name : {"Dataset", "Evaluation", "Model", "Monitor", "Training"}) {
+    for (const char* name :
+         {"Dataset", "Evaluation", "Model", "Monitor", "Training", "Validation"}) {
       const auto* service = google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
           fmt::format("rankbound.v1.{}Service", name));
       for (int index = 0; service != nullptr && index < service->method_count(); ++index) {

@@ -27,7 +27,7 @@ std::string DigestOfArrays(const ScoredRows& rows) {
   digest.Add(BytesOfArray(rows.counts));
   digest.Add(BytesOfArray(rows.weights));
   digest.Add(BytesOfArray(rows.subjects));
-  digest.Add(BytesOfArray(rows.segments));
+  digest.Add(BytesOfArray(rows.segments.codes));
   return digest.Finish();
 }
 
@@ -40,15 +40,15 @@ absl::Status CheckRawCodes(const ScoredRows& rows) {
     return InvalidArgument("the raw label of row {} is {}; each must be one byte, 0 or 1",
                            bad - rows.labels.begin() + 1, *bad);
   }
-  const absl::flat_hash_set<std::string> names(rows.segment_names.begin(),
-                                               rows.segment_names.end());
-  if (names.size() < rows.segment_names.size()) {
+  const absl::flat_hash_set<std::string> names(rows.segments.names.begin(),
+                                               rows.segments.names.end());
+  if (names.size() < rows.segments.names.size()) {
     return InvalidArgument("raw.segment_names has a name twice; send each once");
   }
-  for (size_t row = 0; row < rows.segments.size(); ++row) {
-    if (rows.segments[row] >= names.size()) {
+  for (size_t row = 0; row < rows.segments.codes.size(); ++row) {
+    if (rows.segments.codes[row] >= names.size()) {
       return InvalidArgument("the raw segment of row {} is {}, but there are {} segment_names",
-                             row + 1, rows.segments[row], names.size());
+                             row + 1, rows.segments.codes[row], names.size());
     }
   }
   return absl::OkStatus();
@@ -101,7 +101,7 @@ absl::Status ArrayRows::AddRaw(const v1::RawArrays& raw) {
   if (form_ == Form::kNone) {
     if (raw.row_count() < 0) return InvalidArgument("raw.row_count is negative");
     promised_rows_ = raw.row_count();
-    rows_.segment_names.assign(raw.segment_names().begin(), raw.segment_names().end());
+    rows_.segments.names.assign(raw.segment_names().begin(), raw.segment_names().end());
   }
   RB_RETURN_IF_ERROR(Use(Form::kRaw));
   for (int scorer = 0; scorer < raw.scores_size(); ++scorer) {
@@ -111,7 +111,7 @@ absl::Status ArrayRows::AddRaw(const v1::RawArrays& raw) {
   RB_RETURN_IF_ERROR(Append(raw.counts(), rows_.counts, "counts"));
   RB_RETURN_IF_ERROR(Append(raw.weights(), rows_.weights, "weights"));
   RB_RETURN_IF_ERROR(Append(raw.subjects(), rows_.subjects, "subjects"));
-  return Append(raw.segments(), rows_.segments, "segments");
+  return Append(raw.segments(), rows_.segments.codes, "segments");
 }
 
 template <typename Request>
@@ -131,7 +131,7 @@ absl::Status ArrayRows::AddShared(const Request& request) {
     if (is_new) {
       RB_RETURN_IF_ERROR(
           work_.Reserve(2 * (name.size() + 2 * sizeof(std::string)), "the segments' names"));
-      rows_.segment_names.push_back(name);
+      rows_.segments.names.push_back(name);
     }
     segments.push_back(place->second);
   }
@@ -139,7 +139,7 @@ absl::Status ArrayRows::AddShared(const Request& request) {
   RB_RETURN_IF_ERROR(Append(BytesOfArray(request.counts()), rows_.counts, "counts"));
   RB_RETURN_IF_ERROR(Append(BytesOfArray(request.weights()), rows_.weights, "weights"));
   RB_RETURN_IF_ERROR(Append(BytesOfArray(subjects), rows_.subjects, "subjects"));
-  return Append(BytesOfArray(segments), rows_.segments, "segments");
+  return Append(BytesOfArray(segments), rows_.segments.codes, "segments");
 }
 
 absl::Status ArrayRows::Add(const v1::EvaluateRequest& request) {

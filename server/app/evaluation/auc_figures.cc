@@ -9,8 +9,6 @@
 namespace rankbound::server {
 namespace {
 
-constexpr char kWeightsCaveat[] = "No guarantee applies to weighted rows";
-
 using MaybeApproximation = absl::StatusOr<std::optional<Figure::Approximation>>;
 
 // DeLong's interval, cut to `range`.
@@ -18,15 +16,15 @@ MaybeApproximation DeLongApproximation(double value, std::optional<double> stand
                                        const RowDesign& design, Delta delta, Sides sides,
                                        Interval range) {
   if (!standard_error) return std::nullopt;
-  return Figure::Approximation{{NormalInterval(value, *standard_error, delta, sides, range),
-                                DeLongGuarantee(design, delta, sides)},
-                               standard_error};
+  return NormalApproximation(value, *standard_error, range, DeLongGuarantee(design, delta, sides),
+                             delta, sides);
 }
 
 }  // namespace
 
 Figure AucFigure(const ScorerEstimate& estimate) {
-  Figure figure{.id = "auc", .name = "AUC", .value = estimate.auc(), .caveat = kWeightsCaveat};
+  Figure figure{
+      .id = "auc", .name = "AUC", .value = estimate.auc(), .caveat = CaveatOf(estimate.design())};
   if (estimate.design().allows_guarantee()) {
     figure.guaranteed = std::bind_front(&ScorerEstimate::Guaranteed, &estimate);
   }
@@ -45,7 +43,7 @@ absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const Scorer
   Figure figure{.id = "difference",
                 .name = "difference",
                 .value = estimate->value(),
-                .caveat = kWeightsCaveat};
+                .caveat = CaveatOf(a.design())};
   if (a.design().allows_guarantee()) {
     figure.guaranteed = std::bind_front(&DifferenceEstimate::Guaranteed, estimate);
   }
@@ -56,27 +54,34 @@ absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const Scorer
   return figure;
 }
 
-v1::Figure GiniOf(const v1::Figure& auc) {
-  v1::Figure gini;
-  gini.set_id("gini");
-  gini.set_name("Gini");
-  gini.set_value(Gini(auc.value()));
-  gini.set_caveat(auc.caveat());
-  if (!auc.has_guaranteed()) return gini;
-  gini.set_lower(Gini(auc.lower()));
-  gini.set_upper(Gini(auc.upper()));
-  v1::Bound& bound = *gini.mutable_guaranteed() = auc.guaranteed();
-  bound.set_lower(gini.lower());
-  bound.set_upper(gini.upper());
-  return gini;
+Figure GiniOf(const Figure& auc) { return Rescaled(auc, "gini", "Gini", 2, -1); }
+
+Figure::Approximation NormalApproximation(double value, double standard_error, Interval range,
+                                          Guarantee guarantee, Delta delta, Sides sides) {
+  guarantee.confidence = delta.confidence();
+  guarantee.sides = sides;
+  return {{NormalInterval(value, standard_error, delta, sides, range), std::move(guarantee)},
+          standard_error};
 }
 
-absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view threshold_field) {
+std::string CaveatOf(const RowDesign& design) {
+  if (design.lacks_weight_cap()) return "No guarantee applies until the weights have a cap";
+  return design.lacks_subject_cap() ? "No guarantee applies until a subject's rows have a cap" : "";
+}
+
+std::string RemedyFor(const RowDesign& design) {
+  return design.lacks_weight_cap()
+             ? "give the largest weight that any row could have had as `max_weight`"
+             : "give the most rows that any subject could have had as `max_subject_rows`";
+}
+
+absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view field) {
   if (design.allows_guarantee()) return absl::OkStatus();
   return InvalidArgument(
-      "a verdict needs a guaranteed bound, and none covers sampling weights; leave out {} to get "
-      "the approximate interval",
-      threshold_field);
+      "{0} needs a guaranteed bound, and these rows have none yet; {1}, or leave out {0} to get "
+      "the "
+      "approximate interval",
+      field, RemedyFor(design));
 }
 
 }  // namespace rankbound::server

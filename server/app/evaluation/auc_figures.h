@@ -1,6 +1,8 @@
 #ifndef RANKBOUND_SERVER_APP_EVALUATION_AUC_FIGURES_H_
 #define RANKBOUND_SERVER_APP_EVALUATION_AUC_FIGURES_H_
 
+#include <string>
+
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/interval/scorer_estimate.h"
@@ -15,11 +17,19 @@ Figure AucFigure(const ScorerEstimate& estimate);
 absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const ScorerEstimate& b,
                                            Delta delta, Work& work);
 
-// From an AUC that has been assessed, so that its bound is not worked out twice.
-v1::Figure GiniOf(const v1::Figure& auc);
+Figure GiniOf(const Figure& auc);
 
-// Refuses a gate on rows for which no AUC is guaranteed, before any work is done on them.
-absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view threshold_field);
+// The normal interval for a figure with this standard error, cut to `range`.
+Figure::Approximation NormalApproximation(double value, double standard_error, Interval range,
+                                          Guarantee guarantee, Delta delta, Sides sides);
+
+// Why rows of this design get no guarantee, as a sentence without its full stop. Empty if they do.
+std::string CaveatOf(const RowDesign& design);
+// What the caller can do about that, to end a sentence.
+std::string RemedyFor(const RowDesign& design);
+
+// Refuses a field that needs a guarantee on rows that have none, before any work is done on them.
+absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view field);
 
 }  // namespace rankbound::server
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "core/base/internal/distributions.h"
 #include "core/base/normal.h"
 #include "core/base/status.h"
 #include "server/app/common/conversions.h"
@@ -10,15 +12,17 @@
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"
+#include "server/app/evaluation/scorers.h"
 #include "server/app/evaluation/segments.h"
+#include "server/app/evaluation/two_samples.h"
 #include "server/report/comparison_report.h"
 #include "server/report/summaries.h"
 
 namespace rankbound::server {
 namespace {
 
-// `tests` is the number of pairs that could have been tested.
-v1::PairedTest PairedTestOf(const v1::Figure& difference, double tests) {
+// It lacks its p-value.
+v1::PairedTest PairedTestOf(const v1::Figure& difference) {
   const v1::Bound& bound = difference.approximate();
   v1::PairedTest test;
   test.set_lower(bound.lower());
@@ -31,51 +35,127 @@ v1::PairedTest PairedTestOf(const v1::Figure& difference, double tests) {
   *test.mutable_assumption_ids() = bound.assumption_ids();
   test.set_standard_error(difference.standard_error());
   test.set_z(difference.value() / difference.standard_error());
-  test.set_p_value(std::min(1.0, 2 * NormalCdf(-std::abs(test.z())) * tests));
   return test;
 }
 
-// The difference leads the figures, and has fields of its own too.
-void AddDifference(v1::Figure difference, const Contest& contest, v1::CompareResponse& response) {
+// The difference leads the figures, and has fields of its own too. `tail` gives the chance that the
+// test's statistic exceeds a value.
+void AddDifference(v1::Figure difference, absl::FunctionRef<double(double)> tail,
+                   v1::CompareResponse& response) {
   response.set_difference(difference.value());
   if (difference.has_guaranteed()) *response.mutable_guaranteed() = difference.guaranteed();
   if (difference.has_approximate()) {
-    *response.mutable_delong() = PairedTestOf(difference, contest.among_pairs().parts);
+    v1::PairedTest& test = *response.mutable_delong() = PairedTestOf(difference);
+    test.set_p_value(std::min(1.0, 2 * tail(std::abs(test.z()))));
   }
   if (difference.has_gate()) *response.mutable_gate() = difference.gate();
   response.set_verdict(difference.verdict());
   *response.add_figures() = std::move(difference);
 }
 
-absl::Status AddScorers(const v1::CompareRequest& request, const Contest& contest,
-                        const std::vector<ScorerEstimate>& estimates, Work& work,
-                        v1::CompareResponse& response) {
-  RB_ASSIGN_OR_RETURN(std::vector<v1::RankedScorer> scorers,
-                      contest.AssessScorers(response.figures(0)));
-  for (size_t place = 0; place < scorers.size(); ++place) {
-    v1::RankedScorer& scorer = *response.add_scorers() = std::move(scorers[place]);
+void Finish(ScoredRows& rows, v1::CompareResponse& response) {
+  for (v1::RankedScorer& scorer : *response.mutable_scorers()) {
     const v1::Figure& auc = scorer.figure();
     scorer.set_auc(auc.value());
     if (auc.has_guaranteed()) *scorer.mutable_guaranteed() = auc.guaranteed();
     if (auc.has_approximate()) *scorer.mutable_delong() = auc.approximate();
-    if (!request.curve() && !request.report()) continue;
+  }
+  if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
+  MoveRemarks(rows, response);
+}
+
+std::optional<double> LeastDifferenceOf(const v1::CompareRequest& request) {
+  return request.has_margin() ? std::optional(0 - request.margin()) : std::nullopt;
+}
+
+absl::Status CheckMarginIsPossible(const v1::CompareRequest& request, const ScoredRows& rows) {
+  if (!request.has_margin()) return absl::OkStatus();
+  if (rows.scores.size() > 2) {
+    return InvalidArgument("`margin` takes two scorers: first the challenger, then the champion");
+  }
+  return rows.groups.empty() ? CheckGateIsPossible(rows.design(), "`margin`") : absl::OkStatus();
+}
+
+absl::Status AddScorers(const v1::CompareRequest& request, const ScoredRows& rows,
+                        const Contest& contest, const Scorers& scorers, Work& work,
+                        v1::CompareResponse& response) {
+  RB_ASSIGN_OR_RETURN(std::vector<v1::RankedScorer> ranked,
+                      contest.AssessScorers(response.figures(0)));
+  for (size_t place = 0; place < ranked.size(); ++place) {
+    v1::RankedScorer& scorer = *response.add_scorers() = std::move(ranked[place]);
+    const int index = contest.ranking()[place];
+    if (!rows.is_pooled() || (!request.curve() && !request.report())) continue;
     RB_ASSIGN_OR_RETURN(*scorer.mutable_curve(),
-                        PlottedCurve(estimates[contest.ranking()[place]], contest.among_scorers(),
-                                     request.lower_is_positive(), work));
+                        PlottedCurve(*scorers.pooled(index), contest.among_scorers(),
+                                     IsTurned(rows.input, index), work));
   }
   return absl::OkStatus();
 }
 
-Contest ContestOfAucs(const ScoredRows& rows, const std::vector<ScorerEstimate>& estimates,
-                      Delta delta, Work& work) {
+absl::StatusOr<v1::CompareResponse> CompareScorers(RequestStream<v1::CompareRequest>& requests,
+                                                   Delta delta, const Backend& backend,
+                                                   Work& work) {
+  const v1::CompareRequest& request = requests.first();
+  RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend, work));
+  RB_RETURN_IF_ERROR(CheckMarginIsPossible(request, rows));
+  std::vector<int> all(rows.scores.size());
+  std::iota(all.begin(), all.end(), 0);
+  RB_ASSIGN_OR_RETURN(const auto scorers, Scorers::Of(rows, all, backend.limits, work));
   std::vector<Contest::Entry> entries;
-  for (int index = 0; index < std::ssize(estimates); ++index) {
-    entries.push_back({rows.input.scores(index), AucFigure(estimates[index])});
-  }
-  const auto difference = [&estimates, &work](int a, int b, Delta each) {
-    return AucDifferenceFigure(estimates[a], estimates[b], each, work);
+  entries.reserve(all.size());
+  for (const int index : all) entries.push_back({rows.input.scores(index), scorers->Auc(index)});
+  const Contest contest(std::move(entries), std::bind_front(&Scorers::Difference, scorers.get()),
+                        delta);
+
+  v1::CompareResponse response;
+  SetCounts(CountClasses(rows), response);
+  response.set_score_a(rows.input.scores(contest.a()));
+  response.set_score_b(rows.input.scores(contest.b()));
+  const Question question{.delta = contest.among_pairs(), .at_least = LeastDifferenceOf(request)};
+  RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question.at_least));
+  // Any of the pairs could have been the one that is tested.
+  AddDifference(
+      std::move(difference), [&](double z) { return NormalCdf(-z) * question.delta.parts; },
+      response);
+  RB_RETURN_IF_ERROR(AddScorers(request, rows, contest, *scorers, work, response));
+
+  const auto assess = [&](const ScoredRows& part, const Question& asked,
+                          v1::Segment& segment) -> absl::Status {
+    RB_ASSIGN_OR_RETURN(const auto pair,
+                        Scorers::Of(part, {contest.a(), contest.b()}, backend.limits, work));
+    RB_ASSIGN_OR_RETURN(const Figure own, pair->Difference(0, 1, asked.delta.each()));
+    segment.set_difference(own.value);
+    return AssessInto(own, asked, segment);
   };
-  return {std::move(entries), difference, delta};
+  RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
+                      AssessSegments(rows, question, assess, backend.limits, work));
+  scorers->Remark(rows);
+  Finish(rows, response);
+  return response;
+}
+
+absl::StatusOr<v1::CompareResponse> CompareTwoSamples(RequestStream<v1::CompareRequest>& requests,
+                                                      Delta delta, const Backend& backend,
+                                                      Work& work) {
+  const v1::CompareRequest& request = requests.first();
+  RB_ASSIGN_OR_RETURN(auto samples, ReadTwoSamples(requests, backend, work));
+  for (const NamedSample& sample : samples)
+    RB_RETURN_IF_ERROR(CheckMarginIsPossible(request, sample.rows));
+  v1::CompareResponse response;
+  response.set_score_a(samples[0].name);
+  response.set_score_b(samples[1].name);
+  RB_ASSIGN_OR_RETURN(
+      SampleComparison comparison,
+      CompareSamples(samples, {.delta = {delta}, .at_least = LeastDifferenceOf(request)},
+                     request.curve() || request.report(), backend.limits, work, response));
+  AddDifference(std::move(comparison.difference),
+                std::bind_front(StudentTail, comparison.degrees_of_freedom), response);
+  SetCounts({response.scorers(0).positive_count() + response.scorers(1).positive_count(),
+             response.scorers(0).negative_count() + response.scorers(1).negative_count()},
+            response);
+  *response.mutable_baseline_input() = samples[1].rows.input;
+  Finish(samples[0].rows, response);
+  return response;
 }
 
 }  // namespace
@@ -89,51 +169,10 @@ absl::StatusOr<v1::CompareResponse> Evaluator::Compare(RequestStream<v1::Compare
         "`margin` is {}, but must be from 0 to below 1: how much AUC A may lack, such as 0.01",
         request.margin());
   }
-  RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend_, work));
-  if (request.has_margin()) {
-    RB_RETURN_IF_ERROR(CheckGateIsPossible(rows.design(), "`margin`"));
-    if (rows.scores.size() > 2) {
-      return InvalidArgument("`margin` takes two scorers: first the challenger, then the champion");
-    }
-  }
-  std::vector<ScorerEstimate> estimates;
-  for (const std::vector<double>& scores : rows.scores) {
-    RB_ASSIGN_OR_RETURN(ScorerEstimate estimate, ScorerEstimate::Of(scores, rows.design(), work));
-    WarnOfScorer(rows.input.scores(static_cast<int>(estimates.size())), estimate, rows);
-    estimates.push_back(std::move(estimate));
-  }
-
-  v1::CompareResponse response;
-  const ClassCounts counts = CountClasses(rows);
-  response.set_positive_count(counts.positives);
-  response.set_negative_count(counts.negatives);
-  const Contest contest = ContestOfAucs(rows, estimates, delta, work);
-  response.set_score_a(rows.input.scores(contest.a()));
-  response.set_score_b(rows.input.scores(contest.b()));
-  Question question{.delta = contest.among_pairs()};
-  if (request.has_margin()) question.at_least = 0 - request.margin();
-  RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question.at_least));
-  AddDifference(std::move(difference), contest, response);
-  RB_RETURN_IF_ERROR(AddScorers(request, contest, estimates, work, response));
-
-  const auto assess_segment = [&](const ScoredRows& part,
-                                  const Question& asked) -> absl::StatusOr<v1::Figure> {
-    RB_ASSIGN_OR_RETURN(const auto a,
-                        ScorerEstimate::Of(part.scores[contest.a()], part.design(), work));
-    RB_ASSIGN_OR_RETURN(const auto b,
-                        ScorerEstimate::Of(part.scores[contest.b()], part.design(), work));
-    RB_ASSIGN_OR_RETURN(const Figure own, AucDifferenceFigure(a, b, asked.delta.each(), work));
-    return Assess(own, asked);
-  };
-  RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
-                      AssessSegments(rows, question, assess_segment, backend_.limits, work));
-  for (v1::Segment& segment : *response.mutable_segments()) {
-    if (segment.has_value()) segment.set_difference(segment.value());
-  }
-
-  NoteDesign(rows);
-  if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
-  MoveRemarks(rows, response);
+  const bool has_two_samples = request.has_baseline() || !request.between().empty();
+  RB_ASSIGN_OR_RETURN(
+      v1::CompareResponse response,
+      (has_two_samples ? CompareTwoSamples : CompareScorers)(requests, delta, backend_, work));
   response.set_summary(SummaryOf(response));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response));

@@ -5,12 +5,23 @@
 #include <map>
 
 #include "core/base/status.h"
+#include "core/interval/internal/operating_point.h"
 #include "core/metric/rank_statistic.h"
 #include "core/metric/smoothed_rank.h"
-#include "server/app/common/conversions.h"
+#include "server/app/evaluation/auc_figures.h"
+#include "server/app/evaluation/cutoff_figures.h"
+#include "server/app/evaluation/precision_figures.h"
 
 namespace rankbound::server {
 namespace {
+
+constexpr char kNoBand[] = "No band covers subjects, or weights that vary within a class";
+
+Guarantee BandGuaranteeFor(const RowDesign& design, Delta delta) {
+  Guarantee guarantee = BandGuarantee(delta);
+  if (design.has_sampling_weights()) guarantee.Assume({assumption::kWeightsByClass});
+  return guarantee;
+}
 
 v1::RocPoint PointOf(const RocPoint& point) {
   v1::RocPoint message;
@@ -34,7 +45,7 @@ absl::Status AddSmoothed(const v1::EvaluateRequest& request, const std::vector<P
   if (phis.empty() || (!request.has_bandwidth() && given.size() > 1'000'000))
     return absl::OkStatus();
   const RowDesign& design = estimate.design();
-  if (!design.masses().empty() || design.binned ||
+  if (!design.masses().empty() || design.has_sampling_weights() || design.binned ||
       std::any_of(given.begin(), given.end(),
                   [](double score) { return std::abs(score) > 1e150; })) {
     response.add_notes("The smoothed rank statistic needs plain rows with finite scores.");
@@ -76,8 +87,12 @@ class CurveReader {
   // It must rise with the curve.
   using Statistic = std::function<double(const RocCurve&)>;
 
-  CurveReader(const ScorerEstimate& estimate, Delta delta, v1::EvaluateResponse& response)
-      : estimate_(estimate), curve_(RocOf(estimate.tally())), delta_(delta), response_(response) {}
+  CurveReader(const ScorerEstimate& estimate, const Questions& questions,
+              v1::EvaluateResponse& response)
+      : estimate_(estimate),
+        curve_(RocOf(estimate.tally())),
+        questions_(questions),
+        response_(response) {}
 
   const RocCurve& curve() const { return curve_; }
 
@@ -85,11 +100,11 @@ class CurveReader {
   Figure FigureOf(std::string id, std::string name, const Statistic& statistic) {
     Figure figure{.id = std::move(id), .name = std::move(name), .value = statistic(curve_)};
     if (estimate_.sample() == nullptr) {
-      figure.caveat = "No band covers weights or subjects";
+      figure.caveat = kNoBand;
       return figure;
     }
     figure.guaranteed = [this, statistic](Delta delta, Sides) {
-      return Bound{BandAt(delta).Range(statistic), BandGuarantee(delta)};
+      return Bound{BandAt(delta).Range(statistic), BandGuaranteeFor(estimate_.design(), delta)};
     };
     return figure;
   }
@@ -97,7 +112,7 @@ class CurveReader {
   // Adds a figure to the response, and returns it there.
   absl::StatusOr<v1::Figure*> Add(const Figure& figure) {
     v1::Figure* added = response_.add_figures();
-    RB_ASSIGN_OR_RETURN(*added, Assess(figure, {{delta_}}));
+    RB_ASSIGN_OR_RETURN(*added, Assess(figure, questions_.About(figure.id)));
     return added;
   }
 
@@ -110,7 +125,7 @@ class CurveReader {
 
   const ScorerEstimate& estimate_;
   const RocCurve curve_;
-  const Delta delta_;
+  const Questions& questions_;
   v1::EvaluateResponse& response_;
   std::map<double, RocBand> bands_;
 };
@@ -148,32 +163,66 @@ absl::Status AddPartialAuc(CurveReader& reader, double low, double high, v1::Par
   return absl::OkStatus();
 }
 
-absl::Status AddOperatingPoint(CurveReader& reader, double fpr, bool lower_is_positive,
-                               v1::OperatingPoint& point) {
-  const auto tpr = [fpr](const RocCurve& curve) { return TprAt(curve, fpr); };
-  RB_ASSIGN_OR_RETURN(
-      v1::Figure * figure,
-      reader.Add(reader.FigureOf("tpr_at_fpr", fmt::format("TPR at FPR {}", fpr), tpr)));
-  point.set_fpr(fpr);
-  point.set_tpr(figure->value());
-  if (figure->has_guaranteed()) *point.mutable_tpr_range() = figure->guaranteed();
-  *point.mutable_rule() = *figure->mutable_rule() =
-      RuleOf(LastPointWithin(reader.curve(), fpr), lower_is_positive);
+// Each point gets a bound of its own, with a share of delta. For bins only the band covers the
+// scores before binning, and for many points or very many rows it is about as narrow.
+absl::Status AddOperatingPoints(const v1::EvaluateRequest& request, CurveReader& reader,
+                                const ScorerEstimate& estimate, const Questions& questions,
+                                Work& work, v1::EvaluateResponse& response) {
+  std::vector<std::pair<double, std::string>> rates_and_names;
+  for (const double fpr : request.at_fpr()) {
+    rates_and_names.emplace_back(fpr, fmt::format("TPR at FPR {}", fpr));
+  }
+  for (const double specificity : request.at_specificity()) {
+    rates_and_names.emplace_back(1 - specificity,
+                                 fmt::format("sensitivity at specificity {}", specificity));
+  }
+  if (rates_and_names.empty()) return absl::OkStatus();
+  constexpr size_t kMostPointsAlone = 10;
+  constexpr size_t kMostRowsAlone = 20'000'000;
+  const RowDesign& design = estimate.design();
+  std::optional<ClassRates> rates;
+  if (!design.is_plain() || (!design.binned && rates_and_names.size() <= kMostPointsAlone &&
+                             design.labels.size() <= kMostRowsAlone)) {
+    RB_ASSIGN_OR_RETURN(rates, ClassRates::Of(estimate, std::nullopt, work));
+  }
+  for (const auto& [fpr, name] : rates_and_names) {
+    RB_RETURN_IF_ERROR(work.Check());
+    const Figure by_band = reader.FigureOf(
+        "tpr_at_fpr", name, [at = fpr](const RocCurve& curve) { return TprAt(curve, at); });
+    Question question = questions.About(by_band.id);
+    v1::OperatingPoint& point = *response.add_operating_points();
+    if (by_band.guaranteed) {
+      RB_ASSIGN_OR_RETURN(const v1::Figure banded, Assess(by_band, {question.delta}));
+      *point.mutable_band_range() = banded.guaranteed();
+    }
+    if (rates) question.delta = question.delta.Among(rates_and_names.size(), "points of the curve");
+    v1::Figure& figure = *response.add_figures();
+    RB_ASSIGN_OR_RETURN(
+        figure,
+        Assess(rates ? FigureOf(by_band.id, name, SensitivityAtFpr(*rates, reader.curve(), fpr),
+                                CaveatOf(design))
+                     : by_band,
+               question));
+    point.set_fpr(fpr);
+    point.set_tpr(figure.value());
+    if (figure.has_guaranteed()) *point.mutable_tpr_range() = figure.guaranteed();
+    *point.mutable_rule() = *figure.mutable_rule() =
+        RuleOf(LastPointWithin(reader.curve(), fpr + 1e-15), request.lower_is_positive());
+  }
   return absl::OkStatus();
 }
 
 // `statistic` already has its smoothed value, if it is to have one.
 absl::Status AddRankStatistic(CurveReader& reader, const Phi& phi, const ScorerEstimate& estimate,
                               v1::RankStatistic& statistic) {
-  const Tally& tally = estimate.tally();
-  const double prevalence = tally.positive_mass() / (tally.positive_mass() + tally.negative_mass());
+  const double prevalence = estimate.prevalence();
   const std::string name = "W " + phi.spec();
   Figure figure = reader.FigureOf("rank_statistic", name, [&](const RocCurve& curve) {
     return RankStatisticOfCurve(curve, prevalence, phi);
   });
   statistic.set_phi(phi.spec());
   statistic.set_from_curve(figure.value);
-  if (estimate.sample() != nullptr) {
+  if (estimate.sample() != nullptr && !estimate.design().has_sampling_weights()) {
     figure.value = RankStatistic(*estimate.sample(), phi);
     statistic.set_empirical(figure.value);
   }
@@ -200,12 +249,18 @@ absl::StatusOr<std::vector<Phi>> CheckCurveOptions(const v1::EvaluateRequest& re
       !(range.size() == 2 && range[0] >= 0 && range[0] + 1e-12 <= range[1] && range[1] <= 1)) {
     return InvalidArgument("`fpr_range` takes LOW,HIGH with 0 <= LOW < HIGH <= 1, such as 0,0.1");
   }
-  if (request.at_fpr_size() > 100 || request.phi_size() > 16) {
+  if (request.at_fpr_size() + request.at_specificity_size() > 100 || request.phi_size() > 16) {
     return InvalidArgument("the most is 100 rates for `at_fpr` and 16 functions for `phi`");
   }
   for (const double fpr : request.at_fpr()) {
     if (!(fpr >= 0 && fpr <= 1)) {
       return InvalidArgument("`at_fpr` is {}, but a rate is from 0 to 1; write 1% as 0.01", fpr);
+    }
+  }
+  for (const double specificity : request.at_specificity()) {
+    if (!(specificity >= 0 && specificity <= 1)) {
+      return InvalidArgument("`at_specificity` is {}, but must be from 0 to 1; write 95% as 0.95",
+                             specificity);
     }
   }
   if (request.has_bandwidth() && !(request.bandwidth() >= 1e-150 && request.bandwidth() <= 1e150)) {
@@ -219,33 +274,40 @@ absl::StatusOr<std::vector<Phi>> CheckCurveOptions(const v1::EvaluateRequest& re
   return phis;
 }
 
+bool AsksAboutTheCurve(const v1::EvaluateRequest& request) {
+  return request.curve() || request.fpr_range_size() + request.at_fpr_size() +
+                                    request.at_specificity_size() + request.phi_size() >
+                                0;
+}
+
 absl::Status AddCurveFigures(const v1::EvaluateRequest& request, const std::vector<Phi>& phis,
-                             const ScorerEstimate& estimate, Delta delta, Work& work,
+                             const ScorerEstimate& estimate, const Questions& questions, Work& work,
                              v1::EvaluateResponse& response) {
   const bool wants_curve = request.curve() || request.report();
+  const bool wants_ks = wants_curve || questions.HasGate("ks");
   const bool reversed = request.lower_is_positive();
-  if (!wants_curve && request.fpr_range().empty() && request.at_fpr().empty() && phis.empty()) {
-    return absl::OkStatus();
-  }
+  if (!wants_ks && !AsksAboutTheCurve(request)) return absl::OkStatus();
   if (wants_curve) {
-    RB_ASSIGN_OR_RETURN(*response.mutable_curve(), PlottedCurve(estimate, {delta}, reversed, work));
+    RB_ASSIGN_OR_RETURN(*response.mutable_curve(),
+                        PlottedCurve(estimate, {questions.delta()}, reversed, work));
+    *response.mutable_precision_recall() = PrecisionRecallOf(
+        response.curve(), StatedPrevalence(request).value_or(estimate.prevalence()));
   }
   const Tally& tally = estimate.tally();
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(tally.groups().size_bytes(), "the ROC curve"));
-  CurveReader reader(estimate, delta, response);
-  if (estimate.sample() == nullptr) {
-    response.add_notes(
-        "No band covers weights or subjects, so figures from the curve have no range.");
+  CurveReader reader(estimate, questions, response);
+  if (estimate.sample() == nullptr &&
+      (wants_ks || request.fpr_range_size() + request.phi_size() > 0)) {
+    response.add_notes(std::string(kNoBand) +
+                       ", so figures of the whole curve have no guaranteed range.");
   }
-  if (wants_curve) RB_RETURN_IF_ERROR(AddKs(reader, reversed, *response.mutable_ks()));
+  if (wants_ks) RB_RETURN_IF_ERROR(AddKs(reader, reversed, *response.mutable_ks()));
   if (!request.fpr_range().empty()) {
     RB_RETURN_IF_ERROR(AddPartialAuc(reader, request.fpr_range(0), request.fpr_range(1),
                                      *response.mutable_partial_auc()));
   }
-  for (const double fpr : request.at_fpr()) {
-    RB_RETURN_IF_ERROR(AddOperatingPoint(reader, fpr, reversed, *response.add_operating_points()));
-  }
+  RB_RETURN_IF_ERROR(AddOperatingPoints(request, reader, estimate, questions, work, response));
   while (response.rank_statistics_size() < std::ssize(phis)) response.add_rank_statistics();
   RB_RETURN_IF_ERROR(AddSmoothed(request, phis, estimate, work, response));
   for (int index = 0; index < std::ssize(phis); ++index) {
@@ -272,7 +334,7 @@ absl::StatusOr<v1::RocCurve> PlottedCurve(const ScorerEstimate& estimate, const 
   for (const RocPoint& point : band.upper) *plotted.add_upper() = PointOf(point);
   *plotted.mutable_band() =
       delta.Restate({band.Range([](const RocCurve& edge) { return PartialAuc(edge, 0, 1); }),
-                     BandGuarantee(delta.each())});
+                     BandGuaranteeFor(estimate.design(), delta.each())});
   return plotted;
 }
 

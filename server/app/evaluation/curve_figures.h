@@ -8,16 +8,19 @@
 #include "core/interval/scorer_estimate.h"
 #include "core/metric/phi.h"
 #include "rankbound/v1/evaluation.pb.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/questions.h"
 
 namespace rankbound::server {
 
 // Checks the options that concern the ROC curve, and returns the request's functions phi.
 absl::StatusOr<std::vector<Phi>> CheckCurveOptions(const v1::EvaluateRequest& request);
 
+// Whether it asks for anything that is read from the curve, other than by `report`.
+bool AsksAboutTheCurve(const v1::EvaluateRequest& request);
+
 // Adds what the request asks to have read from the curve and its band.
 absl::Status AddCurveFigures(const v1::EvaluateRequest& request, const std::vector<Phi>& phis,
-                             const ScorerEstimate& estimate, Delta delta, Work& work,
+                             const ScorerEstimate& estimate, const Questions& questions, Work& work,
                              v1::EvaluateResponse& response);
 
 // The curve and its band, thinned for plotting.

@@ -1,3 +1,4 @@
+#include "core/base/normal.h"
 #include "core/base/status.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/guaranteed.h"
@@ -5,10 +6,14 @@
 #include "core/interval/scorer_estimate.h"
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/auc_figures.h"
+#include "server/app/evaluation/class_figures.h"
 #include "server/app/evaluation/curve_figures.h"
+#include "server/app/evaluation/cutoff_figures.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/evaluation/precision_figures.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"
+#include "server/app/evaluation/scorers.h"
 #include "server/app/evaluation/segments.h"
 #include "server/report/evaluation_report.h"
 #include "server/report/summaries.h"
@@ -17,20 +22,41 @@ namespace rankbound::server {
 namespace {
 
 // The AUC leads the figures, and has fields of its own too.
-void AddAuc(v1::Figure auc, v1::EvaluateResponse& response) {
-  v1::Figure gini = GiniOf(auc);
+absl::Status AddAuc(const v1::EvaluateRequest& request, const Figure& measured,
+                    const Questions& questions, Sides sides, v1::EvaluateResponse& response) {
+  const Figure figure = Remembering(measured);
+  std::vector<Figure> figures = {figure, GiniOf(figure)};
+  if (request.has_initial_auc()) {
+    figures.push_back(Rescaled(figure, "auc_change",
+                               fmt::format("change in the AUC from {}", request.initial_auc()), 1,
+                               -request.initial_auc()));
+  }
+  for (const Figure& each : figures) {
+    Question question = questions.About(each.id);
+    question.sides = sides;
+    RB_ASSIGN_OR_RETURN(*response.add_figures(), Assess(each, question));
+  }
+  const v1::Figure& auc = response.figures(0);
   response.set_auc(auc.value());
+  response.set_gini(response.figures(1).value());
   if (auc.has_guaranteed()) *response.mutable_guaranteed() = auc.guaranteed();
   if (auc.has_approximate()) *response.mutable_delong() = auc.approximate();
   if (auc.has_standard_error()) response.set_standard_error(auc.standard_error());
-  if (auc.has_gate()) *response.mutable_gate() = auc.gate();
-  response.set_verdict(auc.verdict());
-  *response.add_figures() = std::move(auc);
-  response.set_gini(gini.value());
-  *response.add_figures() = std::move(gini);
+  if (request.has_initial_auc() && auc.has_standard_error()) {
+    v1::InitialAucTest& test = *response.mutable_initial_auc_test();
+    test.set_initial_auc(request.initial_auc());
+    test.set_statistic((request.initial_auc() - auc.value()) / auc.standard_error());
+    test.set_p_value(NormalCdf(-test.statistic()));
+  }
+  return absl::OkStatus();
 }
 
 void AddFreshSample(const ScorerEstimate& estimate, Delta delta, v1::Gate& gate) {
+  // The forecast knows nothing of uneven weights.
+  const RowDesign& design = estimate.design();
+  if (!design.is_plain() &&
+      (design.has_sampling_weights() || !design.weighting.subjects_weigh_equally))
+    return;
   const Tally& tally = estimate.tally();
   // Showing an AUC to be below the threshold is the mirror image of showing it above.
   const bool mirrored = estimate.auc() < gate.threshold();
@@ -39,7 +65,7 @@ void AddFreshSample(const ScorerEstimate& estimate, Delta delta, v1::Gate& gate)
       {.expected_auc = auc,
        .at_least = mirrored ? 1 - gate.threshold() : gate.threshold(),
        .prevalence = tally.positive_mass() / (tally.positive_mass() + tally.negative_mass()),
-       .by_subjects = estimate.design().subjects != nullptr},
+       .by_subjects = design.subjects != nullptr},
       delta);
   if (!size.ok()) return;
   gate.mutable_fresh_sample()->set_row_count(size->positives + size->negatives);
@@ -53,7 +79,9 @@ absl::Status AddOtherIntervals(const v1::EvaluateRequest& request, const ScorerE
   if (!request.baselines() && request.bootstrap() == 0) return absl::OkStatus();
   const ScoreSample* sample = estimate.sample();
   if (sample == nullptr || estimate.design().binned) {
-    return InvalidArgument("`bootstrap` and `baselines` do not apply to weights, subjects or bins");
+    return InvalidArgument(
+        "`bootstrap` and `baselines` do not apply to subjects, bins or weights that vary within a "
+        "class");
   }
   if (request.bootstrap() != 0) {
     RB_ASSIGN_OR_RETURN(
@@ -66,9 +94,72 @@ absl::Status AddOtherIntervals(const v1::EvaluateRequest& request, const ScorerE
   }
   if (!request.baselines()) return absl::OkStatus();
   for (const std::string_view method : {kDominanceMethod, kChernoffMethod, kAgarwalMethod}) {
-    RB_ASSIGN_OR_RETURN(const Bound bound, IntervalByMethod(method, *sample, delta, sides));
+    RB_ASSIGN_OR_RETURN(Bound bound, IntervalByMethod(method, *sample, delta, sides));
+    if (estimate.design().has_sampling_weights())
+      bound.guarantee.Assume({assumption::kWeightsByClass});
     *response.add_baselines() = ToProto(bound);
   }
+  return absl::OkStatus();
+}
+
+absl::Status CheckEvaluateOptions(const v1::EvaluateRequest& request) {
+  RB_RETURN_IF_ERROR(CheckCutoffOptions(request));
+  if (request.has_initial_auc() && !(request.initial_auc() > 0 && request.initial_auc() <= 1)) {
+    return InvalidArgument("`initial_auc` is {}, but must be an AUC from 0 to 1, such as 0.8",
+                           request.initial_auc());
+  }
+  if (request.average() != v1::AVERAGE_UNSPECIFIED && request.class_scores().empty()) {
+    return InvalidArgument("`average` is for several classes, so it needs `class_scores`");
+  }
+  const bool is_a_mean =
+      !(request.fold_column() + request.group_column()).empty() || !request.class_scores().empty();
+  if (is_a_mean && (AsksAboutTheCurve(request) || AsksForCutoffs(request) ||
+                    request.has_prevalence() || request.baselines() || request.bootstrap() != 0)) {
+    return InvalidArgument(
+        "with `fold_column`, `group_column` or `class_scores` the AUC is a mean of several AUCs "
+        "and "
+        "has no one curve; leave out the cut-offs, `curve` and all that is read from it, "
+        "`bootstrap` "
+        "and `baselines`");
+  }
+  return absl::OkStatus();
+}
+
+// All that needs the rows of one ROC curve.
+absl::Status AddPooledFigures(const v1::EvaluateRequest& request, const std::vector<Phi>& phis,
+                              const ScorerEstimate& estimate, const Questions& questions,
+                              Sides sides, Work& work, v1::EvaluateResponse& response) {
+  if (response.figures(0).verdict() == v1::VERDICT_INCONCLUSIVE) {
+    AddFreshSample(estimate, questions.delta(), *response.mutable_figures(0)->mutable_gate());
+  }
+  RB_RETURN_IF_ERROR(AddAveragePrecision(request, estimate, questions, work, response));
+  if (estimate.design().binned) response.set_binning_error(estimate.tied_share() / 2);
+  RB_RETURN_IF_ERROR(
+      AddOtherIntervals(request, estimate, questions.delta(), sides, work, response));
+  RB_RETURN_IF_ERROR(AddCurveFigures(request, phis, estimate, questions, work, response));
+  return AddCutoffs(request, estimate, questions, work, response);
+}
+
+absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows,
+                      const Scorers& scorer, const Question& question, const Limits& limits,
+                      Work& work, v1::EvaluateResponse& response) {
+  const std::vector<Scorers::Fold> folds = scorer.Folds(0);
+  for (const Scorers::Fold& fold : folds) {
+    v1::Segment& segment = *response.add_folds();
+    segment.set_name(fold.name);
+    SetCounts(fold.counts, segment);
+    RB_RETURN_IF_ERROR(AssessAucInto(
+        fold.auc, {question.delta.Among(folds.size(), "folds"), question.sides}, segment));
+  }
+  const auto assess = [&](const ScoredRows& part, const Question& asked,
+                          v1::Segment& segment) -> absl::Status {
+    RB_ASSIGN_OR_RETURN(const auto own, Scorers::Of(part, {0}, limits, work));
+    RB_RETURN_IF_ERROR(AssessAucInto(own->Auc(0), asked, segment));
+    if (own->pooled(0) == nullptr) return absl::OkStatus();
+    return AddCutoffs(request, rows.input, *own->pooled(0), asked.delta, work, segment);
+  };
+  RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
+                      AssessSegments(rows, question, assess, limits, work));
   return absl::OkStatus();
 }
 
@@ -77,52 +168,39 @@ absl::Status AddOtherIntervals(const v1::EvaluateRequest& request, const ScorerE
 absl::StatusOr<v1::EvaluateResponse> Evaluator::Evaluate(
     RequestStream<v1::EvaluateRequest>& requests, Work& work) {
   const v1::EvaluateRequest& request = requests.first();
-  RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
+  RB_ASSIGN_OR_RETURN(const Questions questions, Questions::Of(request));
   RB_ASSIGN_OR_RETURN(const Sides sides, FromProto(request.sides()));
   RB_ASSIGN_OR_RETURN(const std::vector<Phi> phis, CheckCurveOptions(request));
-  if (request.has_at_least() && !(request.at_least() > 0 && request.at_least() < 1)) {
-    return InvalidArgument(
-        "`at_least` is {}, but must be an AUC strictly between 0 and 1, such as 0.8",
-        request.at_least());
-  }
+  RB_RETURN_IF_ERROR(CheckEvaluateOptions(request));
   RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend_, work));
-  if (request.has_at_least()) RB_RETURN_IF_ERROR(CheckGateIsPossible(rows.design(), "`at_least`"));
-  RB_ASSIGN_OR_RETURN(const ScorerEstimate estimate,
-                      ScorerEstimate::Of(rows.scores[0], rows.design(), work));
+  if (questions.has_gates() && rows.groups.empty()) {
+    RB_RETURN_IF_ERROR(
+        CheckGateIsPossible(rows.design(), request.has_at_least() ? "`at_least`" : "`require`"));
+  }
 
   v1::EvaluateResponse response;
-  Question question{.delta = {delta}, .sides = sides};
-  if (request.has_at_least()) question.at_least = request.at_least();
-  RB_ASSIGN_OR_RETURN(v1::Figure auc, Assess(AucFigure(estimate), question));
-  if (auc.verdict() == v1::VERDICT_INCONCLUSIVE)
-    AddFreshSample(estimate, delta, *auc.mutable_gate());
-  AddAuc(std::move(auc), response);
-  const ClassCounts counts = CountClasses(rows);
-  response.set_positive_count(counts.positives);
-  response.set_negative_count(counts.negatives);
-  response.set_average_precision(AveragePrecision(estimate.tally()));
-  RB_ASSIGN_OR_RETURN(
-      *response.add_figures(),
-      Assess({"average_precision", "average precision", response.average_precision()}, {{delta}}));
-  if (rows.binned) response.set_binning_error(estimate.tied_share() / 2);
-  RB_RETURN_IF_ERROR(AddOtherIntervals(request, estimate, delta, sides, work, response));
-  RB_RETURN_IF_ERROR(AddCurveFigures(request, phis, estimate, delta, work, response));
-
-  const auto assess_segment = [&](const ScoredRows& part,
-                                  const Question& asked) -> absl::StatusOr<v1::Figure> {
-    RB_ASSIGN_OR_RETURN(const ScorerEstimate own,
-                        ScorerEstimate::Of(part.scores[0], part.design(), work));
-    return Assess(AucFigure(own), asked);
-  };
-  RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
-                      AssessSegments(rows, question, assess_segment, backend_.limits, work));
-  for (v1::Segment& segment : *response.mutable_segments()) {
-    if (segment.has_value()) segment.set_auc(segment.value());
+  *response.mutable_input() = rows.input;
+  Question question = questions.About("auc");
+  question.sides = sides;
+  if (!rows.classes.empty()) {
+    RB_ASSIGN_OR_RETURN(const Figure auc,
+                        MeasureClasses(rows, request.average(), question, work, response));
+    RB_RETURN_IF_ERROR(AddAuc(request, auc, questions, sides, response));
+  } else {
+    RB_ASSIGN_OR_RETURN(const auto scorer, Scorers::Of(rows, {0}, backend_.limits, work));
+    SetCounts(CountClasses(rows), response);
+    RB_RETURN_IF_ERROR(AddAuc(request, scorer->Auc(0), questions, sides, response));
+    if (const ScorerEstimate* estimate = scorer->pooled(0)) {
+      RB_RETURN_IF_ERROR(
+          AddPooledFigures(request, phis, *estimate, questions, sides, work, response));
+    }
+    RB_RETURN_IF_ERROR(AddParts(request, rows, *scorer, question, backend_.limits, work, response));
+    scorer->Remark(rows);
   }
+  if (response.figures(0).has_gate()) *response.mutable_gate() = response.figures(0).gate();
+  RB_RETURN_IF_ERROR(questions.Conclude(response));
 
-  NoteDesign(rows);
   if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
-  WarnOfScorer(rows.input.scores(0), estimate, rows);
   MoveRemarks(rows, response);
   response.set_summary(SummaryOf(response));
   if (request.details()) response.set_details(DetailsOf(response));

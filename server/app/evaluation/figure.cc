@@ -1,5 +1,8 @@
 #include "server/app/evaluation/figure.h"
 
+#include <map>
+#include <memory>
+
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/interval/gate.h"
@@ -11,8 +14,9 @@ namespace {
 absl::Status AddVerdict(const Figure& figure, double threshold, const SharedDelta& delta,
                         v1::Figure& result) {
   if (!figure.guaranteed) {
-    return InvalidArgument("a verdict needs a guaranteed bound, and the {} has none on these rows",
-                           figure.name);
+    return InvalidArgument(
+        "a verdict needs a guaranteed bound, and the {} has none on these rows{}", figure.name,
+        figure.caveat.empty() ? "" : ". " + figure.caveat);
   }
   RB_ASSIGN_OR_RETURN(const Bound below, figure.guaranteed(delta.each(), Sides::kLower));
   RB_ASSIGN_OR_RETURN(const Bound above, figure.guaranteed(delta.each(), Sides::kUpper));
@@ -27,7 +31,79 @@ absl::Status AddVerdict(const Figure& figure, double threshold, const SharedDelt
   return absl::OkStatus();
 }
 
+template <typename Result>
+void Remember(std::function<Result(Delta, Sides)>& method) {
+  if (!method) return;
+  auto known = std::make_shared<std::map<std::pair<double, Sides>, Result>>();
+  method = [known, work_out = std::move(method)](Delta delta, Sides sides) {
+    const auto [result, is_new] = known->try_emplace({delta.value(), sides});
+    if (is_new) result->second = work_out(delta, sides);
+    return result->second;
+  };
+}
+
 }  // namespace
+
+Figure FigureOf(std::string id, std::string name, const Estimate& estimate, std::string caveat) {
+  Figure figure{.id = std::move(id),
+                .name = std::move(name),
+                .value = estimate.value,
+                .caveat = std::move(caveat)};
+  if (estimate.guaranteed)
+    figure.guaranteed = std::bind_front(&Estimate::Method::At, estimate.guaranteed);
+  if (!estimate.approximate) return figure;
+  figure.approximate = [method = estimate.approximate, error = estimate.standard_error](
+                           Delta delta, Sides sides) {
+    return std::optional(Figure::Approximation{method.At(delta, sides), error});
+  };
+  return figure;
+}
+
+Figure Remembering(Figure figure) {
+  Remember(figure.guaranteed);
+  Remember(figure.approximate);
+  return figure;
+}
+
+Figure Rescaled(const Figure& x, std::string id, std::string name, double scale, double shift) {
+  const auto rescale = [=](Interval& interval) {
+    interval = {scale * interval.lower + shift, scale * interval.upper + shift};
+  };
+  Figure figure{.id = std::move(id),
+                .name = std::move(name),
+                .value = scale * x.value + shift,
+                .caveat = x.caveat};
+  if (x.guaranteed) {
+    figure.guaranteed = [rescale, of_x = x.guaranteed](Delta delta, Sides sides) {
+      absl::StatusOr<Bound> bound = of_x(delta, sides);
+      if (bound.ok()) rescale(bound->interval);
+      return bound;
+    };
+  }
+  if (!x.approximate) return figure;
+  figure.approximate = [rescale, scale, of_x = x.approximate](Delta delta, Sides sides) {
+    auto result = of_x(delta, sides);
+    if (!result.ok()) return result;
+    std::optional<Figure::Approximation>& approximation = *result;
+    if (!approximation) return result;
+    rescale(approximation->bound.interval);
+    if (approximation->standard_error) *approximation->standard_error *= scale;
+    return result;
+  };
+  return figure;
+}
+
+v1::Verdict WorseOf(v1::Verdict a, v1::Verdict b) {
+  for (const v1::Verdict verdict : {v1::VERDICT_FAIL, v1::VERDICT_INCONCLUSIVE, v1::VERDICT_PASS}) {
+    if (a == verdict || b == verdict) return verdict;
+  }
+  return v1::VERDICT_UNSPECIFIED;
+}
+
+SharedDelta SharedDelta::Among(size_t count, const std::string& members) const {
+  return {total, parts * static_cast<double>(count),
+          parts > 1 ? family + " in " + members : members};
+}
 
 v1::Bound SharedDelta::Restate(Bound bound) const {
   bound.guarantee.confidence = total.confidence();

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/guarantee.h"
+#include "core/interval/internal/estimate.h"
 #include "rankbound/v1/evaluation.pb.h"
 
 namespace rankbound::server {
@@ -30,9 +31,21 @@ struct Figure {
   std::function<absl::StatusOr<std::optional<Approximation>>(Delta, Sides)> approximate;
 };
 
+Figure FigureOf(std::string id, std::string name, const Estimate& estimate,
+                std::string caveat = "");
+
+// The same figure, which works out each bound only once. Its copies share what they have worked
+// out, and so must stay on one thread.
+Figure Remembering(Figure figure);
+
+// The figure `scale` * x + `shift`, for a `scale` above 0.
+Figure Rescaled(const Figure& x, std::string id, std::string name, double scale, double shift);
+
 // A budget that is shared among statements that must all hold at once.
 struct SharedDelta {
   Delta each() const { return total.Split(parts); }
+  // The same with each part cut again, into `count` of these.
+  SharedDelta Among(size_t count, const std::string& members) const;
   // A bound made with each(), restated at the confidence of the whole family.
   v1::Bound Restate(Bound bound) const;
 
@@ -51,6 +64,9 @@ struct Question {
 
 // The figure with its bounds and its verdict. Refuses a verdict where nothing is guaranteed.
 absl::StatusOr<v1::Figure> Assess(const Figure& figure, const Question& question);
+
+// Fail, then inconclusive, then pass, then none.
+v1::Verdict WorseOf(v1::Verdict a, v1::Verdict b);
 
 }  // namespace rankbound::server
 

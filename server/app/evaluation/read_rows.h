@@ -1,6 +1,8 @@
 #ifndef RANKBOUND_SERVER_APP_EVALUATION_READ_ROWS_H_
 #define RANKBOUND_SERVER_APP_EVALUATION_READ_ROWS_H_
 
+#include <array>
+
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
@@ -10,12 +12,28 @@
 
 namespace rankbound::server {
 
-// The sealed rows of a call: one scorer for Evaluate, and at least two for Compare, each with its
-// name in `input`. Scores are turned so that the higher stands for the positive class.
+// The sealed rows of a call: one scorer for Evaluate, or one for each class, and at least two for
+// Compare, each with its name in `input`. Scores are turned so that the higher stands for the
+// positive class.
 absl::StatusOr<ScoredRows> ReadRows(RequestStream<v1::EvaluateRequest>& requests,
                                     const Backend& backend, Work& work);
 absl::StatusOr<ScoredRows> ReadRows(RequestStream<v1::CompareRequest>& requests,
                                     const Backend& backend, Work& work);
+
+struct NamedSample {
+  std::string name;
+  ScoredRows rows;
+};
+
+// The same for a comparison with `baseline` or `between`: sample A, and then B.
+absl::StatusOr<std::array<NamedSample, 2>> ReadTwoSamples(
+    RequestStream<v1::CompareRequest>& requests, const Backend& backend, Work& work);
+
+// Says which sample bad input was found in.
+absl::Status InSample(std::string_view name, const absl::Status& status);
+
+// Whether that scorer's scores were turned round.
+bool IsTurned(const v1::InputSummary& input, int scorer);
 
 }  // namespace rankbound::server
 

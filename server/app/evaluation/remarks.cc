@@ -4,6 +4,7 @@
 
 #include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "server/app/evaluation/auc_figures.h"
 
 namespace rankbound::server {
 namespace {
@@ -27,12 +28,22 @@ bool PositivesLookOversampled(const ScoreSample& sample) {
 }  // namespace
 
 void NoteDesign(ScoredRows& rows) {
-  if (!rows.weights.empty()) {
-    rows.notes.emplace_back(
-        "No guarantee applies to sampling weights: the AUC is weighted, and every interval is "
-        "approximate.");
+  const RowDesign design = rows.design();
+  if (!design.allows_guarantee()) {
+    rows.warnings.push_back(
+        fmt::format("Every interval is approximate. For a guarantee, {}.", RemedyFor(design)));
   }
-  if (const Subjects* subjects = rows.grouped_subjects.get()) {
+  if (design.weighting.weights == Weighting::Weights::kByClass) {
+    rows.notes.emplace_back(
+        "The weights are the same within each class, so they change neither the AUC nor its "
+        "bounds. They do change the prevalence, and with it any precision.");
+  }
+  const Subjects* subjects = design.subjects;
+  if (subjects != nullptr && !design.weighting.subjects_weigh_equally) {
+    rows.notes.push_back(fmt::format(
+        "This is the usual AUC, in which every row of the {} subjects counts{}.",
+        WithCommas(subjects->all().size()), rows.weights.empty() ? " equally" : " by its weight"));
+  } else if (subjects != nullptr) {
     rows.notes.push_back(fmt::format("The AUC weighs the {} subjects equally, not the rows.",
                                      WithCommas(subjects->all().size())));
     if (subjects->mixed_count() > 0) {
@@ -43,14 +54,19 @@ void NoteDesign(ScoredRows& rows) {
   }
 }
 
+void WarnOfDirection(const std::string& name, double auc, ScoredRows& rows) {
+  if (auc >= 0.5) return;
+  const bool is_one_of_several = rows.scores.size() > 1 && rows.classes.empty();
+  rows.warnings.push_back(fmt::format(
+      "The AUC of {} is below one half. The direction is never guessed: check {}.", Quoted(name),
+      !rows.classes.empty() ? "`class_scores`"
+      : is_one_of_several   ? "`positive`, or name it in `lower_is_positive_for`"
+                            : "`positive`, or use `lower_is_positive=true`"));
+}
+
 void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, ScoredRows& rows) {
   const size_t groups = estimate.tally().groups().size();
-  if (estimate.auc() < 0.5) {
-    rows.warnings.push_back(
-        fmt::format("The AUC of {} is below one half. The direction is never guessed: check "
-                    "`positive`, or use `lower_is_positive=true`.",
-                    Quoted(name)));
-  }
+  WarnOfDirection(name, estimate.auc(), rows);
   if (estimate.sample() != nullptr && !rows.binned &&
       PositivesLookOversampled(*estimate.sample())) {
     rows.warnings.push_back(fmt::format(

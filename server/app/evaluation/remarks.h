@@ -13,6 +13,9 @@ namespace rankbound::server {
 // Adds the notes that the rows' design calls for.
 void NoteDesign(ScoredRows& rows);
 
+// Warns of an AUC below one half.
+void WarnOfDirection(const std::string& name, double auc, ScoredRows& rows);
+
 // Adds warnings about a scorer that looks reversed, constant or already cut at a threshold.
 void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, ScoredRows& rows);
 

@@ -1,5 +1,6 @@
 #include "server/app/evaluation/scored_rows.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/base/status.h"
@@ -23,60 +24,137 @@ ClassCounts CountClassesAt(const ScoredRows& rows, size_t size, RowAt row_at) {
   int64_t positives = 0;
   for (size_t place = 0; place < size; ++place) {
     const size_t row = row_at(place);
-    const int64_t count = rows.counts.empty() ? rows.weights.empty() || rows.weights[row] > 0
-                                              : static_cast<int64_t>(rows.counts[row]);
+    const int64_t count = rows.counts.empty() ? 1 : static_cast<int64_t>(rows.counts[row]);
     all += count;
     positives += count * rows.labels[row];
   }
   return {positives, all - positives};
 }
 
+absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
+  for (const std::vector<double>& column : rows.scores) {
+    RB_RETURN_IF_ERROR(CheckOnePerLabel(column.size(), rows.labels.size(), "scores"));
+  }
+  for (const auto& [size, what] : {std::pair{rows.counts.size(), "counts"},
+                                   {rows.weights.size(), "weights"},
+                                   {rows.subjects.size(), "subjects"},
+                                   {rows.segments.codes.size(), "segments"}}) {
+    if (size > 0) RB_RETURN_IF_ERROR(CheckOnePerLabel(size, rows.labels.size(), what));
+  }
+  const bool has_weights_or_subjects = !rows.weights.empty() || !rows.subjects.empty();
+  if (!rows.counts.empty() && has_weights_or_subjects) {
+    return InvalidArgument("counts exclude weights and subjects; give one or the other");
+  }
+  if (rows.binned && (has_weights_or_subjects || !rows.is_pooled())) {
+    return InvalidArgument(
+        "binned scores take counts, but no weights, subjects, folds, groups or classes");
+  }
+  if (!rows.groups.empty() && !(rows.subjects.empty() && rows.folds.empty())) {
+    return InvalidArgument(
+        "`group_column` goes with neither `subject` nor `fold_column`; a group's rows may already "
+        "depend on each other");
+  }
+  if (!rows.folds.empty() && !rows.segments.empty()) {
+    return InvalidArgument("`by` does not go with `fold_column`; evaluate one segment at a time");
+  }
+  if (!rows.classes.empty() &&
+      (has_weights_or_subjects || !rows.counts.empty() || !rows.segments.empty() ||
+       !rows.folds.empty() || !rows.groups.empty())) {
+    return InvalidArgument(
+        "`class_scores` needs plain rows, with no `count`, `weight`, `subject`, `by`, "
+        "`fold_column` "
+        "or `group_column`; with those, evaluate one class at a time by `positive`");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status DropWeightlessRows(ScoredRows& rows, Work& work) {
+  RB_RETURN_IF_ERROR(CheckWeights(rows.weights));
+  if (std::find(rows.weights.begin(), rows.weights.end(), 0) == rows.weights.end()) {
+    return absl::OkStatus();
+  }
+  // While a message can still give the row's own number.
+  for (const std::vector<double>& column : rows.scores) RB_RETURN_IF_ERROR(CheckScores(column));
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(rows.labels.size() * rows.BytesPerRow(), "the weights"));
+  std::vector<uint32_t> kept;
+  for (uint32_t row = 0; row < rows.labels.size(); ++row) {
+    if (rows.weights[row] > 0) kept.push_back(row);
+  }
+  const ClassCounts counts = CountClasses(rows, kept);
+  if (!counts.has_both()) return WeightlessClass(rows.labels, counts.positives == 0, "weight");
+  ScoredRows rest = rows.Select(kept);
+  rest.input = std::move(rows.input);
+  rest.notes = std::move(rows.notes);
+  rest.warnings = std::move(rows.warnings);
+  rows = std::move(rest);
+  return absl::OkStatus();
+}
+
+Categories Gathered(const Categories& column, std::span<const uint32_t> rows) {
+  return {Gathered(column.codes, rows), column.names};
+}
+
 }  // namespace
 
 absl::Status ScoredRows::Seal(Work& work) {
-  for (const std::vector<double>& column : scores) {
-    RB_RETURN_IF_ERROR(CheckOnePerLabel(column.size(), labels.size(), "scores"));
+  RB_RETURN_IF_ERROR(CheckColumnsGoTogether(*this));
+  RB_RETURN_IF_ERROR(DropWeightlessRows(*this, work));
+  if (!subjects.empty()) {
+    RB_ASSIGN_OR_RETURN(Subjects grouped, Subjects::Group(subjects, labels, work));
+    grouped_subjects = std::make_unique<Subjects>(std::move(grouped));
+    input.set_subject_count(std::ssize(grouped_subjects->all()));
+    input.set_weigh_equally(weighting_options.subjects_weigh_equally ? v1::WEIGH_EQUALLY_SUBJECTS
+                                                                     : v1::WEIGH_EQUALLY_ROWS);
   }
-  for (const auto& [size, what] : {std::pair{counts.size(), "counts"},
-                                   {weights.size(), "weights"},
-                                   {subjects.size(), "subjects"},
-                                   {segments.size(), "segments"}}) {
-    if (size > 0) RB_RETURN_IF_ERROR(CheckOnePerLabel(size, labels.size(), what));
+  if (!weighting) {
+    RB_ASSIGN_OR_RETURN(weighting,
+                        Weighting::Of(labels, weights, grouped_subjects.get(), weighting_options));
   }
-  if (!counts.empty() + !weights.empty() + !subjects.empty() > 1) {
-    return InvalidArgument("counts, weights and subjects exclude each other; give one of them");
-  }
-  if (binned && !(weights.empty() && subjects.empty())) {
-    return InvalidArgument("binned scores take counts, but neither weights nor subjects");
-  }
-  if (subjects.empty()) return absl::OkStatus();
-  RB_ASSIGN_OR_RETURN(Subjects grouped, Subjects::Group(subjects, labels, work));
-  grouped_subjects = std::make_unique<Subjects>(std::move(grouped));
-  input.set_subject_count(std::ssize(grouped_subjects->all()));
+  masses = weighting->Masses(labels, weights, grouped_subjects.get());
   return absl::OkStatus();
 }
 
 RowDesign ScoredRows::design() const {
   return {.labels = labels,
           .counts = counts,
-          .weights = weights,
+          .weights = masses,
           .subjects = grouped_subjects.get(),
-          .binned = binned};
+          .binned = binned,
+          .weighting = weighting.value_or(Weighting()),
+          .subjects_have_weights = !weights.empty()};
 }
 
-absl::StatusOr<ScoredRows> ScoredRows::Subset(std::span<const uint32_t> rows, Work& work) const {
+ScoredRows ScoredRows::Select(std::span<const uint32_t> rows) const {
   ScoredRows part{.labels = Gathered(labels, rows),
                   .counts = Gathered(counts, rows),
                   .weights = Gathered(weights, rows),
                   .subjects = Gathered(subjects, rows),
-                  .binned = binned};
+                  .groups = Gathered(groups, rows),
+                  .segments = Gathered(segments, rows),
+                  .folds = Gathered(folds, rows),
+                  .binned = binned,
+                  .weighting_options = weighting_options};
   for (const std::vector<double>& column : scores) part.scores.push_back(Gathered(column, rows));
+  return part;
+}
+
+absl::StatusOr<ScoredRows> ScoredRows::Subset(std::span<const uint32_t> rows, Work& work) const {
+  ScoredRows part = Select(rows);
+  part.weighting = weighting;
   RB_RETURN_IF_ERROR(part.Seal(work));
   return part;
 }
 
+size_t ScoredRows::BytesPerRow() const {
+  const size_t of_subjects =
+      sizeof(uint64_t) + sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double);
+  return sizeof(uint8_t) + 2 * sizeof(uint32_t) + sizeof(double) * (2 + scores.size()) +
+         (subjects.empty() && groups.empty() ? 0 : of_subjects);
+}
+
 ClassCounts CountClasses(const ScoredRows& rows) {
-  if (rows.counts.empty() && rows.weights.empty()) {
+  if (rows.counts.empty()) {
     const int64_t positives = std::accumulate(rows.labels.begin(), rows.labels.end(), uint32_t{0});
     return {positives, std::ssize(rows.labels) - positives};
   }

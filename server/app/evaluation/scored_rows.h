@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,27 +12,44 @@
 #include "core/base/work.h"
 #include "core/sample/row_design.h"
 #include "rankbound/v1/evaluation.pb.h"
+#include "server/app/evaluation/categories.h"
 
 namespace rankbound::server {
 
 // The rows of a request, in whichever form they came. A column that was not given is empty.
 struct ScoredRows {
-  // Refuses columns of unequal length or that exclude each other, and groups the subjects.
+  // Refuses columns of unequal length or that exclude each other, drops the rows of weight 0,
+  // groups the subjects and settles the weighting, unless it already is.
   absl::Status Seal(Work& work);
   // Needs Seal.
   RowDesign design() const;
-  // A sealed copy of those rows, without their segments.
+  // A copy of those rows, not yet sealed, with no summary and no remarks.
+  ScoredRows Select(std::span<const uint32_t> rows) const;
+  // The same, sealed, and with the caps of all these rows.
   absl::StatusOr<ScoredRows> Subset(std::span<const uint32_t> rows, Work& work) const;
+  // What a sealed copy takes for each row.
+  size_t BytesPerRow() const;
+
+  // Whether the AUC is that of all rows together, and not a mean over folds, groups or classes.
+  bool is_pooled() const { return folds.empty() && groups.empty() && classes.empty(); }
 
   std::vector<uint8_t> labels;
-  std::vector<std::vector<double>> scores;  // By scorer.
+  std::vector<std::vector<double>> scores;  // By scorer, or by class.
   std::vector<double> counts;
   std::vector<double> weights;
   std::vector<uint64_t> subjects;
-  std::vector<uint32_t> segments;  // Places in segment_names.
-  std::vector<std::string> segment_names;
+  std::vector<uint64_t> groups;
+  Categories segments;
+  Categories folds;
+  Categories samples;  // The column of a comparison's `between`.
+  Categories classes;  // In the order of `scores`. `labels` then has the first against the rest.
   bool binned = false;
+  WeightingOptions weighting_options;
+
+  // From Seal.
+  std::optional<Weighting> weighting;
   std::unique_ptr<Subjects> grouped_subjects;
+  std::vector<double> masses;
 
   v1::InputSummary input;
   std::vector<std::string> notes;
@@ -39,13 +57,22 @@ struct ScoredRows {
 };
 
 struct ClassCounts {
+  bool has_both() const { return positives > 0 && negatives > 0; }
+
   int64_t positives = 0;
   int64_t negatives = 0;
 };
 
-// Of all `rows`, or of the `chosen` ones: sums of counts, or else the rows that weigh anything.
+// Of all sealed `rows`, or of the `chosen` ones: the rows, or the sums of their counts.
 ClassCounts CountClasses(const ScoredRows& rows);
 ClassCounts CountClasses(const ScoredRows& rows, std::span<const uint32_t> chosen);
+
+// For any message with `positive_count` and `negative_count`.
+template <typename Message>
+void SetCounts(ClassCounts counts, Message& message) {
+  message.set_positive_count(counts.positives);
+  message.set_negative_count(counts.negatives);
+}
 
 }  // namespace rankbound::server
 

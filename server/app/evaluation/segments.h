@@ -11,16 +11,22 @@
 
 namespace rankbound::server {
 
-// Measures a figure on the rows of one segment, and answers the question about it.
+// Measures a figure on the rows of one segment, and writes the answer to the question about it.
+// FAILED_PRECONDITION leaves the segment without figures.
 using SegmentAssessor =
-    absl::FunctionRef<absl::StatusOr<v1::Figure>(const ScoredRows&, const Question&)>;
+    absl::FunctionRef<absl::Status(const ScoredRows&, const Question&, v1::Segment&)>;
 
 // Asks `question` of every segment that has both classes, with its delta shared among them so that
 // the answers hold at once. The segments come in order of name. `assess` is called from several
-// threads. The rows must have been accepted by ScorerEstimate.
+// threads. The rows must have been accepted by Scorers.
 absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
     const ScoredRows& rows, const Question& question, SegmentAssessor assess, const Limits& limits,
     Work& work);
+
+// Answers the question about a segment's figure.
+absl::Status AssessInto(const Figure& figure, const Question& question, v1::Segment& segment);
+// The same for an AUC, which also has a field of its own and a Gini.
+absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment);
 
 }  // namespace rankbound::server
 

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "core/base/digest.h"
 #include "core/base/work.h"
+#include "server/app/evaluation/category_columns.h"
 #include "server/app/evaluation/scored_rows.h"
 #include "server/app/table/role_reader.h"
 
@@ -21,10 +22,17 @@ struct ColumnNames {
   std::string count;
   std::string weight;
   std::string subject;
-  std::string by;
+  std::vector<std::string> by;
+  std::string fold;
+  std::string group;
+  std::string between;
   std::string positives;
   std::string negatives;
-  std::string positive;  // Not a column: the label of the positive class.
+
+  // These are no columns.
+  std::string positive;
+  std::vector<std::string> classes;  // For several classes: the label of each of `scores`.
+  std::vector<std::string> grades;
   bool binned = false;
 };
 
@@ -40,11 +48,17 @@ class TableRows {
 
  private:
   struct Slots {
-    std::optional<Slot> label, positives, negatives, count, weight, subject, by;
+    std::optional<Slot> label, positives, negatives, count, weight, subject, group;
+    std::optional<Slot> unnamed_fold;
     std::vector<Slot> scores;
+    CategoryColumns by, fold, between;
   };
 
   absl::Status Bind(ColumnBinder& binder);
+  absl::Status BindDesign(ColumnBinder& binder);
+  absl::Status TakeScores(RoleTable& table, ScoredRows& rows) const;
+  absl::Status TakeDesign(RoleTable& table, ScoredRows& rows);
+  absl::Status TakeSeveralClasses(const RoleTable& table, ScoredRows& rows);
   absl::Status TakeClasses(RoleTable& table, ScoredRows& rows);
 
   ColumnNames names_;

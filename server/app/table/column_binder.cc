@@ -1,5 +1,7 @@
 #include "server/app/table/column_binder.h"
 
+#include <algorithm>
+
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/table/internal/id_columns.h"
@@ -75,14 +77,18 @@ absl::StatusOr<std::vector<Slot>> ColumnBinder::BindTheRest(
   return slots;
 }
 
-void ColumnBinder::WatchIds(std::optional<Slot> segments) {
+void ColumnBinder::WatchIds(const std::vector<Slot>& meant_to_repeat) {
   // Each costs eight bytes a row, so the likeliest come first.
   constexpr size_t kMostWatched = 4;
   std::vector<size_t> subjects;
   std::vector<size_t> other_ids;
   const std::optional<size_t> row_id = header_.Guess(Role::kId);
   for (size_t index = 0; index < header_.size(); ++index) {
-    if (index == label_ || (segments && requests_[*segments].index == index)) continue;
+    const auto is_this = [&](Slot slot) { return requests_[slot].index == index; };
+    if (index == label_ || IsNamedLikeAFold(header_.name(index)) ||
+        std::any_of(meant_to_repeat.begin(), meant_to_repeat.end(), is_this)) {
+      continue;
+    }
     if (IsNamedLikeASubject(header_.name(index))) {
       subjects.push_back(index);
     } else if (index == row_id || IsNamedLikeAnId(header_.name(index))) {

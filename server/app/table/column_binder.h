@@ -39,13 +39,16 @@ class ColumnBinder {
   absl::StatusOr<std::optional<Slot>> BindIfNamed(const std::string& name, ReadAs as,
                                                   Cells cells = Cells::kRequired);
 
+  // For a column whose cells are not of its role's usual type.
+  void ReadInstead(Slot slot, ReadAs as) { requests_[slot].as = as; }
+
   // Features: those that are wanted, or else every named column that is neither bound nor ignored.
   absl::StatusOr<std::vector<Slot>> BindFeatures(const std::vector<WantedColumn>& wanted);
   absl::StatusOr<std::vector<Slot>> BindTheRest(const std::vector<std::string>& ignored);
 
   // For bounds that need independent rows: looks for repeats in the columns that are named like
-  // ids, but for the segment column.
-  void WatchIds(std::optional<Slot> segments = std::nullopt);
+  // ids, but for those that are `meant_to_repeat`, such as a segment column.
+  void WatchIds(const std::vector<Slot>& meant_to_repeat = {});
 
   const std::vector<ColumnRequest>& requests() const { return requests_; }
 

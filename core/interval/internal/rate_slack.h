@@ -1,0 +1,23 @@
+#ifndef RANKBOUND_CORE_INTERVAL_INTERNAL_RATE_SLACK_H_
+#define RANKBOUND_CORE_INTERVAL_INTERNAL_RATE_SLACK_H_
+
+#include "core/base/delta.h"
+#include "core/interval/roc_band.h"
+
+namespace rankbound {
+
+// With probability 1 - delta, the true share of a class above every threshold is within this slack
+// of the share among `count` independent rows. See "The ROC band" in docs/intervals.md.
+RateSlack SlackOfClass(double count, Delta delta);
+
+// The true shares that a sample's share allows.
+double HighestRate(double rate, RateSlack slack);
+double LowestRate(double rate, RateSlack slack);
+
+// The chance that some true share is above HighestRate. It is exact for continuous scores, but for
+// rounding that errs high, and ties only lower it. O(count^1.5).
+double ChanceOfCrossing(int count, RateSlack slack);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_INTERVAL_INTERNAL_RATE_SLACK_H_

@@ -1,0 +1,184 @@
+#include "server/app/evaluation/cutoff_figures.h"
+
+#include <cmath>
+
+#include "core/base/status.h"
+#include "core/interval/internal/cutoff_choice.h"
+#include "core/table/labels.h"
+#include "server/app/evaluation/auc_figures.h"
+#include "server/report/cutoff_report.h"
+
+namespace rankbound::server {
+namespace {
+
+struct TargetField {
+  CutoffTarget::Measure measure;
+  std::string figure_id;
+  const google::protobuf::RepeatedField<double>& values;
+};
+
+std::array<TargetField, 3> TargetsOf(const v1::EvaluateRequest& request) {
+  using enum CutoffTarget::Measure;
+  return {{{kSensitivity, "sensitivity", request.min_sensitivity()},
+           {kSpecificity, "specificity", request.min_specificity()},
+           {kPrecision, "precision", request.min_precision()}}};
+}
+
+int CutoffCount(const v1::EvaluateRequest& request) {
+  int count = request.threshold_size() + request.threshold_grade_size();
+  for (const TargetField& field : TargetsOf(request)) count += field.values.size();
+  return count;
+}
+
+// On the scale of the turned scores.
+absl::StatusOr<std::vector<double>> GivenThresholds(const v1::EvaluateRequest& request,
+                                                    const v1::InputSummary& input) {
+  std::vector<double> thresholds(request.threshold().begin(), request.threshold().end());
+  const std::vector<std::string> grades(input.grades().begin(), input.grades().end());
+  for (const std::string& grade : request.threshold_grade()) {
+    const std::optional<size_t> place = PlaceOfLabel(grade, grades);
+    if (!place) {
+      return InvalidArgument("`threshold_grade` is {}, which is not one of the `grades`",
+                             Quoted(grade));
+    }
+    thresholds.push_back(static_cast<double>(*place + 1));
+  }
+  if (input.lower_is_positive()) {
+    for (double& threshold : thresholds) threshold = -threshold;
+  }
+  return thresholds;
+}
+
+// `answer` takes a Figure, and returns it assessed.
+template <typename Answer>
+absl::Status Describe(const Cutoff& cutoff, const RowDesign& design, const v1::InputSummary& input,
+                      Answer answer, v1::Cutoff& message) {
+  message.set_threshold(input.lower_is_positive() ? 0 - cutoff.threshold : cutoff.threshold);
+  message.set_rule(RuleText(message.threshold(), input));
+  const auto add = [&](const char* id, const char* name, const std::optional<Estimate>& estimate,
+                       v1::Figure* (v1::Cutoff::*field)()) -> absl::Status {
+    if (!estimate) return absl::OkStatus();
+    RB_ASSIGN_OR_RETURN(*(message.*field)(),
+                        answer(FigureOf(id, name, *estimate, CaveatOf(design))));
+    return absl::OkStatus();
+  };
+  using Message = v1::Cutoff;
+  RB_RETURN_IF_ERROR(
+      add("sensitivity", "sensitivity", cutoff.sensitivity, &Message::mutable_sensitivity));
+  RB_RETURN_IF_ERROR(
+      add("specificity", "specificity", cutoff.specificity, &Message::mutable_specificity));
+  RB_RETURN_IF_ERROR(add("precision", "precision", cutoff.precision, &Message::mutable_precision));
+  RB_RETURN_IF_ERROR(add("negative_predictive_value", "negative predictive value",
+                         cutoff.negative_predictive_value,
+                         &Message::mutable_negative_predictive_value));
+  RB_RETURN_IF_ERROR(
+      add("share_flagged", "share flagged", cutoff.share_flagged, &Message::mutable_share_flagged));
+  return add("lift", "lift", cutoff.lift, &Message::mutable_lift);
+}
+
+absl::Status AddGains(const ClassRates& rates, Delta delta, Work& work,
+                      v1::EvaluateResponse& response) {
+  const auto answer = [&](Figure figure) {
+    if (figure.id != "sensitivity" && figure.id != "precision") {
+      figure = {figure.id, figure.name, figure.value};
+    }
+    return Assess(figure, {{delta}});
+  };
+  for (const Cutoff& cutoff : GainsTable(rates)) {
+    RB_RETURN_IF_ERROR(work.Check());
+    RB_RETURN_IF_ERROR(
+        Describe(cutoff, rates.design(), response.input(), answer, *response.add_gains()));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool AsksForCutoffs(const v1::EvaluateRequest& request) {
+  return CutoffCount(request) > 0 || request.gains();
+}
+
+std::optional<double> StatedPrevalence(const v1::EvaluateRequest& request) {
+  return request.has_prevalence() ? std::optional(request.prevalence()) : std::nullopt;
+}
+
+absl::Status CheckCutoffOptions(const v1::EvaluateRequest& request) {
+  constexpr int kMostCutoffs = 100;
+  if (CutoffCount(request) > kMostCutoffs) {
+    return InvalidArgument("there are {} cut-offs, and the most is {}", CutoffCount(request),
+                           kMostCutoffs);
+  }
+  for (const double threshold : request.threshold()) {
+    if (std::isnan(threshold)) return InvalidArgument("`threshold` is not a number");
+  }
+  const auto check_share = [](std::string_view field, double share) {
+    if (share >= 1e-12 && share < 1) return absl::OkStatus();
+    return InvalidArgument("`{}` is {}, but must be strictly between 0 and 1; write 5% as 0.05",
+                           field, share);
+  };
+  for (const TargetField& field : TargetsOf(request)) {
+    for (const double value : field.values)
+      RB_RETURN_IF_ERROR(check_share("min_" + field.figure_id, value));
+  }
+  return request.has_prevalence() ? check_share("prevalence", request.prevalence())
+                                  : absl::OkStatus();
+}
+
+absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate& estimate,
+                        const Questions& questions, Work& work, v1::EvaluateResponse& response) {
+  if (!AsksForCutoffs(request)) return absl::OkStatus();
+  const RowDesign& design = estimate.design();
+  const v1::InputSummary& input = response.input();
+  RB_ASSIGN_OR_RETURN(const ClassRates rates,
+                      ClassRates::Of(estimate, StatedPrevalence(request), work));
+  const auto describe = [&](const Cutoff& cutoff, v1::Cutoff& message) {
+    const auto answer = [&](const Figure& figure) {
+      Question question = questions.About(figure.id);
+      if (figure.id == message.target_figure()) question.sides = Sides::kLower;
+      return Assess(figure, question);
+    };
+    RB_RETURN_IF_ERROR(work.Check());
+    return Describe(cutoff, design, input, answer, message);
+  };
+  RB_ASSIGN_OR_RETURN(const std::vector<double> thresholds, GivenThresholds(request, input));
+  for (const double threshold : thresholds) {
+    RB_RETURN_IF_ERROR(
+        describe(CutoffAt(rates, threshold, ChosenBy::kNobody), *response.add_cutoffs()));
+  }
+  for (const TargetField& field : TargetsOf(request)) {
+    for (const double target : field.values) {
+      RB_RETURN_IF_ERROR(CheckGateIsPossible(design, "`min_" + field.figure_id + "`"));
+      v1::Cutoff& message = *response.add_cutoffs();
+      message.set_target_figure(field.figure_id);
+      message.set_target(target);
+      const std::optional<Cutoff> cutoff =
+          ChooseCutoff(rates, {field.measure, target}, questions.delta());
+      RB_RETURN_IF_ERROR(cutoff ? describe(*cutoff, message) : work.Check());
+    }
+  }
+  for (v1::Cutoff& cutoff : *response.mutable_cutoffs()) cutoff.set_summary(SummaryOf(cutoff));
+  return request.gains() ? AddGains(rates, questions.delta(), work, response) : absl::OkStatus();
+}
+
+absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSummary& input,
+                        const ScorerEstimate& estimate, const SharedDelta& delta, Work& work,
+                        v1::Segment& segment) {
+  RB_ASSIGN_OR_RETURN(const std::vector<double> thresholds, GivenThresholds(request, input));
+  if (thresholds.empty()) return absl::OkStatus();
+  RB_ASSIGN_OR_RETURN(const ClassRates rates,
+                      ClassRates::Of(estimate, StatedPrevalence(request), work));
+  // Each bound carries its assumptions, and a response must fit one message.
+  const auto answer = [&](const Figure& figure) {
+    const bool is_bounded =
+        figure.id == "sensitivity" || figure.id == "specificity" || figure.id == "precision";
+    return Assess(is_bounded ? figure : Figure{figure.id, figure.name, figure.value}, {delta});
+  };
+  for (const double threshold : thresholds) {
+    RB_RETURN_IF_ERROR(work.Check());
+    RB_RETURN_IF_ERROR(Describe(CutoffAt(rates, threshold, ChosenBy::kNobody), estimate.design(),
+                                input, answer, *segment.add_cutoffs()));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,36 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_QUESTIONS_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_QUESTIONS_H_
+
+#include <map>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "rankbound/v1/evaluation.pb.h"
+#include "server/app/evaluation/figure.h"
+
+namespace rankbound::server {
+
+// What a request asks about each figure: its confidence, and its gates by `at_least` and `require`.
+class Questions {
+ public:
+  static absl::StatusOr<Questions> Of(const v1::EvaluateRequest& request);
+
+  Delta delta() const { return delta_; }
+  bool HasGate(const std::string& id) const { return gates_.contains(id); }
+  bool has_gates() const { return !gates_.empty(); }
+  // Both ends are asked for.
+  Question About(const std::string& id) const;
+
+  // Sets the response's verdict from those of its figures. Refuses a gate on none of them.
+  absl::Status Conclude(v1::EvaluateResponse& response) const;
+
+ private:
+  explicit Questions(Delta delta) : delta_(delta) {}
+
+  Delta delta_;
+  std::map<std::string, double> gates_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_QUESTIONS_H_

@@ -1,0 +1,61 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_ROW_SOURCE_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_ROW_SOURCE_H_
+
+#include <optional>
+
+#include "core/base/status.h"
+#include "server/app/evaluation/array_rows.h"
+#include "server/app/evaluation/table_rows.h"
+#include "server/app/table/table_input.h"
+
+namespace rankbound::server {
+
+// Gathers one sample from the messages of a call, as a table or as arrays.
+class RowSource {
+ public:
+  // `first` is the table of the first message, which has the options.
+  RowSource(ColumnNames names, const v1::TableInput& first, bool is_for_report,
+            const Backend& backend, Work& work)
+      : names_(std::move(names)),
+        first_(first),
+        is_for_report_(is_for_report),
+        backend_(backend),
+        work_(work) {}
+
+  absl::Status AddTable(const v1::TableInput& piece);
+
+  // A message's arrays and its `table`.
+  template <typename Request>
+  absl::Status Add(const Request& request) {
+    if (HasArrays(request) && !arrays_) arrays_.emplace(backend_.limits, work_);
+    RB_RETURN_IF_ERROR(AddTable(request.table()));
+    return arrays_ ? arrays_->Add(request) : absl::OkStatus();
+  }
+
+  // Call it once. The rows are not yet sealed.
+  absl::StatusOr<ScoredRows> Finish();
+
+ private:
+  template <typename Request>
+  static bool HasArrays(const Request& request) {
+    if constexpr (requires { request.bins(); }) {
+      if (!request.bins().empty()) return true;
+    }
+    return request.has_raw() || request.labels_size() + request.scores_size() +
+                                        request.counts_size() + request.weights_size() +
+                                        request.subjects_size() + request.segments_size() >
+                                    0;
+  }
+
+  ColumnNames names_;
+  const v1::TableInput& first_;
+  bool is_for_report_;
+  const Backend& backend_;
+  Work& work_;
+  std::optional<TableRows> table_;
+  std::optional<ArrayRows> arrays_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_ROW_SOURCE_H_

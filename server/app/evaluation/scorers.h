@@ -1,0 +1,52 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_SCORERS_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_SCORERS_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/interval/scorer_estimate.h"
+#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/scored_rows.h"
+
+namespace rankbound::server {
+
+// The AUCs of some scorers, of the kind that their rows call for: of all rows together, or the mean
+// over folds or over groups. The rows and the work must outlive it, and it must outlive its
+// figures.
+class Scorers {
+ public:
+  struct Fold {
+    std::string name;
+    ClassCounts counts;
+    Figure auc;
+  };
+
+  // `which` are places in rows.scores, and the methods take places in `which`. FAILED_PRECONDITION
+  // if no group has both classes.
+  static absl::StatusOr<std::unique_ptr<Scorers>> Of(const ScoredRows& rows,
+                                                     const std::vector<int>& which,
+                                                     const Limits& limits, Work& work);
+  virtual ~Scorers() = default;
+
+  virtual Figure Auc(int scorer) const = 0;
+  // A's AUC less B's. Its guaranteed interval is narrowest when it is two-sided and at `delta`.
+  virtual absl::StatusOr<Figure> Difference(int a, int b, Delta delta) const = 0;
+
+  // Null unless the rows are pooled.
+  virtual const ScorerEstimate* pooled(int /*scorer*/) const { return nullptr; }
+  // Empty unless they have folds.
+  virtual std::vector<Fold> Folds(int /*scorer*/) const { return {}; }
+  // Adds what there is to say of the rows and of these scorers, and of what was read.
+  virtual void Remark(ScoredRows& rows) const = 0;
+};
+
+// The part of Scorers::Of for rows with folds.
+absl::StatusOr<std::unique_ptr<Scorers>> ScorersByFold(const ScoredRows& rows,
+                                                       const std::vector<int>& which,
+                                                       const Limits& limits, Work& work);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_SCORERS_H_

@@ -1,0 +1,169 @@
+#include "server/app/evaluation/two_samples.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/base/status.h"
+#include "core/interval/internal/two_sample_difference.h"
+#include "server/app/evaluation/auc_figures.h"
+#include "server/app/evaluation/curve_figures.h"
+#include "server/app/evaluation/scorers.h"
+#include "server/app/evaluation/segments.h"
+
+namespace rankbound::server {
+namespace {
+
+struct MeasuredSample {
+  const ScoredRows* rows = nullptr;
+  std::unique_ptr<Scorers> scorer;
+  Figure auc;
+};
+
+absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, const Limits& limits,
+                                             Work& work) {
+  MeasuredSample sample{&rows};
+  RB_ASSIGN_OR_RETURN(sample.scorer, Scorers::Of(rows, {0}, limits, work));
+  sample.auc = Remembering(sample.scorer->Auc(0));
+  return sample;
+}
+
+// A customer is often in both samples, so with subjects or groups nothing is assumed of the two.
+PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b) {
+  if (!a.subjects.empty() || !a.groups.empty()) return {.are_independent = false};
+  const auto size_of = [](const ScoredRows& rows) {
+    const ClassCounts counts = CountClasses(rows);
+    return 1 / (1.0 / counts.positives + 1.0 / counts.negatives);
+  };
+  const bool are_quick = a.design().is_plain() && b.design().is_plain();
+  return {.are_independent = true,
+          .first_size = size_of(a),
+          .second_size = size_of(b),
+          .steps = are_quick                                    ? 48
+                   : a.labels.size() + b.labels.size() < 50'000 ? 12
+                                                                : 4};
+}
+
+absl::StatusOr<double> VarianceOf(const Figure& figure, Delta delta, Guarantee& guarantee) {
+  if (!figure.approximate) return 0;
+  RB_ASSIGN_OR_RETURN(const auto own, figure.approximate(delta, Sides::kBoth));
+  if (!own) return 0;
+  guarantee.AssumeAsIn(own->bound.guarantee);
+  return std::pow(own->standard_error.value_or(0), 2);
+}
+
+Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b) {
+  Figure figure{.id = "difference",
+                .name = "difference",
+                .value = a.auc.value - b.auc.value,
+                .caveat = a.auc.guaranteed ? b.auc.caveat : a.auc.caveat};
+  if (a.auc.guaranteed && b.auc.guaranteed) {
+    figure.guaranteed = [&a, &b](Delta delta, Sides sides) {
+      return DifferenceOfTwoSamples(a.auc.guaranteed, b.auc.guaranteed,
+                                    RelationOf(*a.rows, *b.rows), delta, sides);
+    };
+  }
+  figure.approximate = [&a, &b, value = figure.value](
+                           Delta delta,
+                           Sides sides) -> absl::StatusOr<std::optional<Figure::Approximation>> {
+    Guarantee guarantee{.method = "unpaired-delong/1"};
+    guarantee.Assume({assumption::kSamplesIndependent});
+    RB_ASSIGN_OR_RETURN(const double of_a, VarianceOf(a.auc, delta, guarantee));
+    RB_ASSIGN_OR_RETURN(const double of_b, VarianceOf(b.auc, delta, guarantee));
+    if (of_a == 0 || of_b == 0) return std::nullopt;
+    return NormalApproximation(value, std::sqrt(of_a + of_b), {-1, 1}, guarantee, delta, sides);
+  };
+  return figure;
+}
+
+// The segments that either sample has. Only those with both classes in both samples get figures.
+absl::Status AddSegmentsOfSamples(const std::array<NamedSample, 2>& samples, Question question,
+                                  const Limits& limits, Work& work, v1::CompareResponse& response) {
+  std::map<std::string, std::array<std::vector<uint32_t>, 2>, decltype(&ComesBefore)> by_name(
+      ComesBefore);
+  for (const size_t side : {0, 1}) {
+    const ScoredRows& rows = samples[side].rows;
+    if (rows.segments.empty()) continue;
+    RB_RETURN_IF_ERROR(work.Reserve(rows.labels.size() * rows.BytesPerRow(), "the segments"));
+    RB_ASSIGN_OR_RETURN(auto parts, SplitByCategory(rows.segments, "segments", "by", limits));
+    for (CategoryRows& part : parts) by_name[part.name][side] = std::move(part.rows);
+  }
+  question.delta = question.delta.Among(by_name.size(), "segments");
+  for (const auto& [name, rows] : by_name) {
+    v1::Segment& segment = *response.add_segments();
+    segment.set_name(name);
+    const ClassCounts in_a = CountClasses(samples[0].rows, rows[0]);
+    const ClassCounts in_b = CountClasses(samples[1].rows, rows[1]);
+    SetCounts({in_a.positives + in_b.positives, in_a.negatives + in_b.negatives}, segment);
+    if (!in_a.has_both() || !in_b.has_both()) continue;
+    RB_ASSIGN_OR_RETURN(const ScoredRows of_a, samples[0].rows.Subset(rows[0], work));
+    RB_ASSIGN_OR_RETURN(const ScoredRows of_b, samples[1].rows.Subset(rows[1], work));
+    const absl::StatusOr<MeasuredSample> a = MeasureSample(of_a, limits, work);
+    const absl::StatusOr<MeasuredSample> b = MeasureSample(of_b, limits, work);
+    if (absl::IsFailedPrecondition(a.status()) || absl::IsFailedPrecondition(b.status())) continue;
+    RB_RETURN_IF_ERROR(a.status());
+    RB_RETURN_IF_ERROR(b.status());
+    RB_RETURN_IF_ERROR(AssessInto(DifferenceOfSamples(*a, *b), question, segment));
+    segment.set_difference(segment.value());
+  }
+  return absl::OkStatus();
+}
+
+// A remark that only one sample draws is given with its name.
+void MergeRemarks(std::array<NamedSample, 2>& samples,
+                  std::vector<std::string> ScoredRows::* kind) {
+  std::vector<std::string> merged;
+  for (const size_t side : {0, 1}) {
+    const std::vector<std::string>& others = samples[1 - side].rows.*kind;
+    for (const std::string& remark : samples[side].rows.*kind) {
+      if (std::find(others.begin(), others.end(), remark) == others.end()) {
+        merged.push_back(fmt::format("In {}: {}", Quoted(samples[side].name), remark));
+      } else if (side == 0) {
+        merged.push_back(remark);
+      }
+    }
+  }
+  samples[0].rows.*kind = std::move(merged);
+}
+
+}  // namespace
+
+absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samples,
+                                                const Question& question, bool wants_curves,
+                                                const Limits& limits, Work& work,
+                                                v1::CompareResponse& response) {
+  std::array<MeasuredSample, 2> measured;
+  const SharedDelta each = question.delta.Among(2, "samples");
+  double variance = 0;
+  double spread_of_variance = 0;
+  for (const size_t side : {0, 1}) {
+    const auto& [name, rows] = samples[side];
+    absl::StatusOr<MeasuredSample> sample = MeasureSample(rows, limits, work);
+    RB_RETURN_IF_ERROR(InSample(name, sample.status()));
+    measured[side] = *std::move(sample);
+    v1::RankedScorer& scorer = *response.add_scorers();
+    scorer.set_name(name);
+    SetCounts(CountClasses(rows), scorer);
+    RB_ASSIGN_OR_RETURN(*scorer.mutable_figure(), Assess(measured[side].auc, {each}));
+    if (const ScorerEstimate* estimate = measured[side].scorer->pooled(0);
+        estimate != nullptr && wants_curves) {
+      RB_ASSIGN_OR_RETURN(*scorer.mutable_curve(),
+                          PlottedCurve(*estimate, each, rows.input.lower_is_positive(), work));
+    }
+    measured[side].scorer->Remark(samples[side].rows);
+    const int64_t units = std::max(rows.input.subject_count(), rows.input.group_count());
+    const auto size =
+        static_cast<double>(units > 0 ? units : scorer.positive_count() + scorer.negative_count());
+    variance += std::pow(scorer.figure().standard_error(), 2);
+    spread_of_variance += std::pow(scorer.figure().standard_error(), 4) / (size - 1);
+  }
+  SampleComparison comparison{.degrees_of_freedom = variance * variance / spread_of_variance};
+  RB_ASSIGN_OR_RETURN(comparison.difference,
+                      Assess(DifferenceOfSamples(measured[0], measured[1]), question));
+  RB_RETURN_IF_ERROR(AddSegmentsOfSamples(samples, question, limits, work, response));
+  MergeRemarks(samples, &ScoredRows::notes);
+  MergeRemarks(samples, &ScoredRows::warnings);
+  return comparison;
+}
+
+}  // namespace rankbound::server

@@ -1,0 +1,28 @@
+#ifndef RANKBOUND_SERVER_APP_EVALUATION_TWO_SAMPLES_H_
+#define RANKBOUND_SERVER_APP_EVALUATION_TWO_SAMPLES_H_
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "rankbound/v1/evaluation.pb.h"
+#include "server/app/common/limits.h"
+#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/read_rows.h"
+
+namespace rankbound::server {
+
+struct SampleComparison {
+  v1::Figure difference;
+  // Welch's, for the approximate test.
+  double degrees_of_freedom = 0;
+};
+
+// Answers `question` about the first sample's AUC less the second's. Adds each sample as a scorer,
+// and the segments, to the response; and the remarks on both samples to those of the first.
+absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samples,
+                                                const Question& question, bool wants_curves,
+                                                const Limits& limits, Work& work,
+                                                v1::CompareResponse& response);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_EVALUATION_TWO_SAMPLES_H_

@@ -1,0 +1,187 @@
+#include "server/app/validation/validator.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <map>
+
+#include "core/base/status.h"
+#include "server/app/common/conversions.h"
+#include "server/app/evaluation/evaluator.h"
+#include "server/app/evaluation/figure.h"
+#include "server/app/validation/validation_plan.h"
+#include "server/report/notices.h"
+#include "server/report/validation_report.h"
+
+namespace rankbound::server {
+namespace {
+
+// The pieces of each file, by its name.
+using PlanFiles = std::map<std::string, std::vector<std::string>>;
+
+absl::StatusOr<ValidationPlan> ParseCharged(const std::string& text, Work& work) {
+  // The parser makes a node, with its bookkeeping, of as little as two bytes.
+  constexpr size_t kBytesPerByte = 200;
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(text.size() * kBytesPerByte, "the plan"));
+  return ValidationPlan::Parse(text);
+}
+
+absl::StatusOr<PlanFiles> ReceiveFiles(RequestStream<v1::ValidateRequest>& requests,
+                                       const ValidationPlan& plan, Work& work) {
+  PlanFiles files;
+  for (const std::string& name : plan.FileNames()) files[name];
+  RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::ValidateRequest& request) -> absl::Status {
+    for (const v1::PlanFile& piece : request.files()) {
+      const auto file = files.find(piece.name());
+      if (file == files.end())
+        return InvalidArgument("the plan names no file {}", Quoted(piece.name()));
+      RB_RETURN_IF_ERROR(
+          work.Reserve(piece.data().size() + sizeof(std::string), "the plan's files"));
+      file->second.push_back(piece.data());
+    }
+    return absl::OkStatus();
+  }));
+  for (const auto& [name, pieces] : files) {
+    if (pieces.empty())
+      return InvalidArgument("the plan names the file {}, but it was not sent", Quoted(name));
+  }
+  return files;
+}
+
+// How many verdicts or chosen thresholds a check can get wrong. Verdicts on segments are left out,
+// as they decide nothing.
+int GateCount(const v1::EvaluateRequest& request) {
+  const int chosen = request.min_sensitivity_size() + request.min_specificity_size() +
+                     request.min_precision_size();
+  const int cutoffs = chosen + request.threshold_size() + request.threshold_grade_size();
+  return request.has_at_least() + chosen +
+         request.require_size() * std::max({1, cutoffs, request.phi_size(),
+                                            request.at_fpr_size() + request.at_specificity_size()});
+}
+
+int GateCount(const v1::CompareRequest& request) { return request.has_margin(); }
+
+// The confidence of each of several gates, rounded up to be readable: 99.17% for a sixth of 5%.
+double SharedConfidence(double confidence, int gates) {
+  const double each = (1 - confidence) / gates;
+  const double scale = std::pow(10, 1 - std::floor(std::log10(each)));
+  return 1 - std::floor(each * scale + 1e-9) / scale;
+}
+
+// Sends a check's files through a use case, as a client would.
+template <typename Request, typename Response>
+absl::StatusOr<Response> RunCheck(
+    const Request& request, const PlanFiles& files,
+    absl::StatusOr<Response> (Evaluator::*use_case)(RequestStream<Request>&, Work&),
+    const Backend& backend, Work& work) {
+  std::deque<std::pair<bool, const std::string*>> pieces;
+  const auto add = [&](const v1::TableInput& table, bool is_baseline) {
+    if (table.file_name().empty()) return;
+    for (const std::string& piece : files.at(table.file_name()))
+      pieces.emplace_back(is_baseline, &piece);
+  };
+  add(request.table(), false);
+  if constexpr (requires { request.baseline(); }) add(request.baseline(), true);
+  RequestStream<Request> requests(request, [&](Request& next) {
+    if (pieces.empty()) return false;
+    next.Clear();
+    v1::TableInput* table = next.mutable_table();
+    if constexpr (requires { next.baseline(); }) {
+      if (pieces.front().first) table = next.mutable_baseline();
+    }
+    table->set_data(*pieces.front().second);
+    pieces.pop_front();
+    return true;
+  });
+  // A Work of its own returns each check's memory when the check ends.
+  Work own([&work] { return work.Check(); }, backend.memory);
+  Evaluator evaluator(backend);
+  RB_ASSIGN_OR_RETURN(Response response, (evaluator.*use_case)(requests, own));
+  response.clear_report_html();
+  RB_RETURN_IF_ERROR(work.Reserve(static_cast<int64_t>(response.SpaceUsedLong()), "the results"));
+  return response;
+}
+
+absl::Status AddResultOf(const ValidationPlan::Check& check, const PlanFiles& files,
+                         const Backend& backend, Work& work, v1::CheckResult& result) {
+  result.set_name(check.name);
+  if (const auto* request = std::get_if<v1::CompareRequest>(&check.request)) {
+    RB_ASSIGN_OR_RETURN(*result.mutable_comparison(),
+                        RunCheck(*request, files, &Evaluator::Compare, backend, work));
+    result.set_verdict(result.comparison().verdict());
+    return absl::OkStatus();
+  }
+  RB_ASSIGN_OR_RETURN(*result.mutable_evaluation(),
+                      RunCheck(std::get<v1::EvaluateRequest>(check.request), files,
+                               &Evaluator::Evaluate, backend, work));
+  result.set_verdict(result.evaluation().verdict());
+  return absl::OkStatus();
+}
+
+// The plotted points of many checks would not fit one message.
+void DropCurves(v1::CheckResult& result) {
+  if (result.has_evaluation()) {
+    result.mutable_evaluation()->clear_curve();
+    result.mutable_evaluation()->clear_precision_recall();
+    return;
+  }
+  for (v1::RankedScorer& scorer : *result.mutable_comparison()->mutable_scorers())
+    scorer.clear_curve();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::ReadPlanResponse> Validator::ReadPlan(const v1::ReadPlanRequest& request,
+                                                         Work& work) {
+  RB_ASSIGN_OR_RETURN(const ValidationPlan plan, ParseCharged(request.plan(), work));
+  v1::ReadPlanResponse response;
+  for (const std::string& name : plan.FileNames()) response.add_file_names(name);
+  return response;
+}
+
+absl::StatusOr<v1::ValidateResponse> Validator::Validate(
+    RequestStream<v1::ValidateRequest>& requests, Work& work) {
+  const v1::ValidateRequest& request = requests.first();
+  RB_ASSIGN_OR_RETURN(ValidationPlan plan, ParseCharged(request.plan(), work));
+  RB_ASSIGN_OR_RETURN(const PlanFiles files, ReceiveFiles(requests, plan, work));
+  int gates = 0;
+  for (const ValidationPlan::Check& check : plan.checks) {
+    gates += std::visit([](const auto& its) { return GateCount(its); }, check.request);
+  }
+  const double confidence =
+      plan.joint && gates > 1 ? SharedConfidence(plan.confidence, gates) : plan.confidence;
+
+  v1::ValidateResponse response;
+  response.set_title(plan.title);
+  response.set_joint(plan.joint);
+  for (ValidationPlan::Check& check : plan.checks) {
+    std::visit(
+        [&](auto& its) {
+          its.set_confidence(confidence);
+          its.set_report(request.report());
+        },
+        check.request);
+    v1::CheckResult& result = *response.add_checks();
+    if (const absl::Status status = AddResultOf(check, files, backend_, work, result);
+        !status.ok()) {
+      return Error(status.code(), "in the check {}: {}", Quoted(check.name),
+                   std::string(status.message()));
+    }
+    response.set_verdict(WorseOf(response.verdict(), result.verdict()));
+    for (const auto* warnings :
+         {&result.evaluation().warnings(), &result.comparison().warnings()}) {
+      for (const std::string& warning : *warnings) {
+        response.add_warnings(fmt::format("In the check {}: {}", Quoted(check.name), warning));
+      }
+    }
+  }
+  DetailWarnings(response);
+  response.set_summary(SummaryOf(response, plan.confidence));
+  if (request.details()) response.set_details(DetailsOf(response));
+  if (request.report()) response.set_report_html(ReportOf(response, ToProto(backend_.now())));
+  for (v1::CheckResult& result : *response.mutable_checks()) DropCurves(result);
+  return response;
+}
+
+}  // namespace rankbound::server

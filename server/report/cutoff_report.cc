@@ -1,0 +1,127 @@
+#include "server/report/cutoff_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace rankbound::server {
+namespace {
+
+// Such as "0.771 (0.751 to 0.790)".
+std::string ValueAndRange(const v1::Figure& figure) {
+  if (figure.id().empty()) return "";
+  const int decimals = DecimalsOf(figure);
+  const std::string range =
+      RangeText(figure.has_guaranteed() ? figure.guaranteed() : figure.approximate(), decimals);
+  return Rounded(figure.value(), decimals) + (range.empty() ? "" : " (" + range + ")");
+}
+
+std::string KindOfRanges(const v1::Figure& figure) {
+  return figure.has_guaranteed() ? "guaranteed" : "approximate";
+}
+
+std::string RuleOfGrades(double threshold, const v1::InputSummary& input) {
+  const bool down = input.lower_is_positive();
+  const double place = down ? std::min<double>(std::floor(threshold), input.grades_size())
+                            : std::max(std::ceil(threshold), 1.0);
+  if (place < 1 || place > input.grades_size()) return "no grade";
+  return fmt::format("{} {} {}", input.scores(0), down ? "up to grade" : "from grade",
+                     input.grades(static_cast<int>(place) - 1));
+}
+
+}  // namespace
+
+std::array<std::pair<std::string_view, const v1::Figure*>, 6> FiguresOf(const v1::Cutoff& cutoff) {
+  return {{{"sensitivity", &cutoff.sensitivity()},
+           {"specificity", &cutoff.specificity()},
+           {"precision", &cutoff.precision()},
+           {"negative_predictive_value", &cutoff.negative_predictive_value()},
+           {"share_flagged", &cutoff.share_flagged()},
+           {"lift", &cutoff.lift()}}};
+}
+
+std::string RuleText(double threshold, const v1::InputSummary& input) {
+  if (!input.grades().empty()) return RuleOfGrades(threshold, input);
+  const bool down = input.lower_is_positive();
+  // A threshold that was chosen may lie just beside a score, which is then the shorter to write.
+  const std::string at = fmt::format("{}", threshold);
+  const std::string beside =
+      fmt::format("{}", std::nextafter(threshold, down ? HUGE_VAL : -HUGE_VAL) + 0.0);
+  const bool is_strict = beside.size() + 2 < at.size();
+  return fmt::format("{} {}{} {}", input.scores(0), down ? "<" : ">", is_strict ? "" : "=",
+                     is_strict ? beside : at);
+}
+
+std::string SummaryOf(const v1::Cutoff& cutoff) {
+  if (!cutoff.has_threshold()) {
+    return fmt::format(
+        "INCONCLUSIVE: on these rows no threshold can be shown to have a {} of at least {}.",
+        cutoff.target_figure(), cutoff.target());
+  }
+  std::vector<std::string> parts;
+  std::string confidence;
+  std::string kind;
+  for (const v1::Figure* figure :
+       {&cutoff.sensitivity(), &cutoff.specificity(), &cutoff.precision()}) {
+    if (figure->id().empty() || figure->id() == cutoff.target_figure()) continue;
+    parts.push_back(fmt::format("the {} is {}", figure->name(), ValueAndRange(*figure)));
+    confidence = Percent(figure->approximate().confidence());
+    kind = KindOfRanges(*figure);
+  }
+  const std::string last = parts.back();
+  parts.pop_back();
+  const std::string figures = fmt::format("{} and {}, with {} {} intervals.",
+                                          fmt::join(parts, ", "), last, kind, confidence);
+  const std::string rule = OnOneLine(cutoff.rule());
+  if (!cutoff.has_target()) return fmt::format("If rows with {} are flagged, {}", rule, figures);
+  return fmt::format(
+      "Flag rows with {}: with {} confidence the true {} is then at least {} (guaranteed). There "
+      "{}",
+      rule, confidence, cutoff.target_figure(), cutoff.target(), figures);
+}
+
+TextRows CutoffTable(const v1::Cutoff& cutoff) {
+  if (!cutoff.has_threshold()) return {};
+  TextRows rows = {{"At " + cutoff.rule(), "Value", "Guaranteed range", "Approximate", "Verdict"}};
+  for (const auto& [id, figure] : FiguresOf(cutoff)) {
+    if (figure->id().empty()) continue;
+    const int decimals = DecimalsOf(*figure);
+    rows.push_back({TitleOf(*figure), Rounded(figure->value(), decimals),
+                    RangeText(figure->guaranteed(), decimals),
+                    RangeText(figure->approximate(), decimals), VerdictWord(figure->verdict())});
+  }
+  return rows;
+}
+
+TextRows GainsTable(const v1::EvaluateResponse& response) {
+  if (response.gains().empty()) return {};
+  const std::string kind = KindOfRanges(response.gains(0).sensitivity());
+  TextRows rows = {{"Rows with", "Share flagged", fmt::format("Sensitivity ({})", kind),
+                    fmt::format("Precision ({})", kind), "Lift"}};
+  for (const v1::Cutoff& cutoff : response.gains()) {
+    rows.push_back({cutoff.rule(), Rounded(cutoff.share_flagged().value()),
+                    ValueAndRange(cutoff.sensitivity()), ValueAndRange(cutoff.precision()),
+                    Rounded(cutoff.lift().value(), 2)});
+  }
+  return rows;
+}
+
+TextRows SegmentCutoffTable(const SegmentList& segments) {
+  TextRows rows;
+  for (const v1::Segment& segment : segments) {
+    for (const v1::Cutoff& cutoff : segment.cutoffs()) {
+      if (rows.empty()) {
+        rows.push_back({"Segment", "Rows with",
+                        fmt::format("Sensitivity ({})", KindOfRanges(cutoff.sensitivity())),
+                        "Specificity", "Precision"});
+      }
+      rows.push_back({SegmentName(segment), cutoff.rule(), ValueAndRange(cutoff.sensitivity()),
+                      ValueAndRange(cutoff.specificity()), ValueAndRange(cutoff.precision())});
+    }
+  }
+  return rows;
+}
+
+}  // namespace rankbound::server
