@@ -6,5 +6,6 @@ cd "$(dirname "$0")/.."
 for experiment in location_model bound_sizes uci_certificates; do
   "${PYTHON:-/usr/bin/python3}" "tests/experiments/$experiment.py"
 done
+PATH=$PWD/build:$PATH PYTHONPATH=client/python:tests "${PYTHON:-/usr/bin/python3}" tests/experiments/sample_widths.py
 build/tests/interval_table
 build/tests/monitor_simulation

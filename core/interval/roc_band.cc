@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/base/parallel.h"
+#include "core/interval/internal/independent_pair.h"
 #include "core/interval/internal/rate_slack.h"
 
 namespace rankbound {
@@ -43,6 +44,26 @@ RocCurve Staircase(std::span<const RocPoint> corners, bool lowest) {
   return stairs;
 }
 
+// The staircase below all `edges`, or above them all, with about as many steps as each of them has.
+RocCurve Envelope(std::span<const RocCurve> edges, bool lowest) {
+  std::vector<double> rates;
+  for (const RocCurve& edge : edges) {
+    for (const RocPoint& point : edge) rates.push_back(point.fpr);
+  }
+  std::sort(rates.begin(), rates.end());
+  RocCurve corners;
+  for (size_t index = 0; index < rates.size(); index += 2 * edges.size()) {
+    RocPoint corner{rates[index], lowest ? 1.0 : 0.0};
+    for (const RocCurve& edge : edges) {
+      // An upper corner limits the curve to its left.
+      corner.tpr = lowest ? std::min(corner.tpr, TprAt(edge, corner.fpr))
+                          : std::max(corner.tpr, TprAt(edge, std::nextafter(corner.fpr, 0)));
+    }
+    corners.push_back(corner);
+  }
+  return Staircase(corners, lowest);
+}
+
 }  // namespace
 
 // The true curve passes at or above (highest FPR, lowest TPR) for every point of the sample's, and
@@ -64,10 +85,24 @@ RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSla
 RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curve, Delta delta,
                        int steps) {
   if (steps == 0) {
-    steps = static_cast<int>(std::clamp(60 * std::sqrt(sample.rarer_count()), 500.0, 60'000.0));
+    steps = static_cast<int>(std::clamp(60 * std::sqrt(sample.rarer_count()), 1000.0, 30'000.0));
   }
-  return BandAround(curve, SlackOfClass(sample.positive_mass(), delta.Split(2)),
-                    SlackOfClass(sample.negative_mass(), delta.Split(2)), steps);
+  // Each edge rests on one side of each class, and the classes are independent.
+  const PairOfSamples classes{.are_independent = true,
+                              .first_size = sample.positive_mass(),
+                              .second_size = sample.negative_mass(),
+                              .steps = 10,
+                              .shape = 2};
+  RocBand band;
+  for (const DeltaPair& pair : classes.Divisions(delta.Split(2))) {
+    RocBand own = BandAround(curve, SlackOfClass(sample.positive_mass(), pair.first),
+                             SlackOfClass(sample.negative_mass(), pair.second), steps);
+    band.tighter_lower.push_back(std::move(own.lower));
+    band.tighter_upper.push_back(std::move(own.upper));
+  }
+  band.lower = Envelope(band.tighter_lower, /*lowest=*/true);
+  band.upper = Envelope(band.tighter_upper, /*lowest=*/false);
+  return band;
 }
 
 Guarantee BandGuarantee(Delta delta) {

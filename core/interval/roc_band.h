@@ -1,8 +1,11 @@
 #ifndef RANKBOUND_CORE_INTERVAL_ROC_BAND_H_
 #define RANKBOUND_CORE_INTERVAL_ROC_BAND_H_
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include "core/base/delta.h"
 #include "core/base/guarantee.h"
@@ -22,10 +25,20 @@ struct RateSlack {
 struct RocBand {
   RocCurve lower;
   RocCurve upper;
+  // If there are any, the true curve even lies above one of these, and below one of those. That
+  // gives narrower ranges than the edges do.
+  std::vector<RocCurve> tighter_lower;
+  std::vector<RocCurve> tighter_upper;
 
   template <typename Statistic>
   Interval Range(Statistic statistic) const {
-    return {statistic(lower), statistic(upper)};
+    if (tighter_lower.empty()) return {statistic(lower), statistic(upper)};
+    Interval range{HUGE_VAL, -HUGE_VAL};
+    for (const RocCurve& edge : tighter_lower)
+      range.lower = std::min<double>(range.lower, statistic(edge));
+    for (const RocCurve& edge : tighter_upper)
+      range.upper = std::max<double>(range.upper, statistic(edge));
+    return range;
   }
 };
 
@@ -36,7 +49,7 @@ RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSla
 
 // Finite-sample band around `curve`, which is RocOf(sample), for a scorer that never saw these
 // rows. Holds everywhere at once with probability 1 - delta. Derived in docs/intervals.md.
-// Without `steps` it takes enough to cost under 1% of the width.
+// Without `steps` it takes enough to cost about 1% of the width.
 RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curve, Delta delta,
                        int steps = 0);
 

@@ -72,7 +72,10 @@ RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int s
   const auto band_with_ties_broken = [&](bool positives_win) {
     return GuaranteedBand(*sample(), RocOf(sample()->WithTiesBroken(positives_win)), delta, steps);
   };
-  return {band_with_ties_broken(false).lower, band_with_ties_broken(true).upper};
+  RocBand lost = band_with_ties_broken(false);
+  RocBand won = band_with_ties_broken(true);
+  return {std::move(lost.lower), std::move(won.upper), std::move(lost.tighter_lower),
+          std::move(won.tighter_upper)};
 }
 
 Guarantee DeLongGuarantee(const RowDesign& design, Delta delta, Sides sides) {

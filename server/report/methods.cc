@@ -48,12 +48,15 @@ struct MethodText {
 };
 
 constexpr MethodText kMethodTexts[] = {
+    {"delong ledell stage -bet dominance",
+     "The AUC is the share of pairs of a positive and a negative that are ranked rightly, a tie "
+     "counting half"},
     {"multi", "The AUC of several classes is a weighted mean of their pairwise AUCs",
      kHandTillPaper},
     {"two-stage multi-stage",
      "Guaranteed bounds on an AUC apply Gaffke's test for a mean to each class in turn",
      kGaffkePaper},
-    {"matching-bet two-stage/1",
+    {"matching-bet two-stage/1 two-sample-bet",
      "On small samples, and close to an AUC of 0 or 1, they come from a bet on disjoint pairs of "
      "rows, averaged over all ways to form the pairs",
      kPermanentPaper},
@@ -127,9 +130,8 @@ void CollectMethods(const google::protobuf::Message& result, std::set<std::strin
 void AddMethodSection(const std::set<std::string>& ids, Page& page) {
   std::string paragraph =
       "The figures were computed with rankbound " RANKBOUND_VERSION
-      ". The AUC is the share of pairs of a positive and a negative that are ranked rightly, a tie "
-      "counting half. A guaranteed interval has at least its stated confidence at any sample size "
-      "and for any distribution of scores, if the listed assumptions are true.";
+      ". A guaranteed interval has at least its stated confidence at any sample size and for any "
+      "distribution of scores, if the listed assumptions are true.";
   std::vector<const char*> cited;
   std::vector<std::string> references;
   for (const MethodText& text : kMethodTexts) {

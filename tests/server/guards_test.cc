@@ -96,8 +96,9 @@ TEST_F(Guards, NoUseCaseTakesTheLabelForAScoreOrAFeature) {
 
 TEST_F(Guards, WeightsAreNeverOfferedAsCountsAndAreBlamedForAnEmptyClass) {
   const absl::Status gate =
-      Evaluate("label,score,w\n1,2,3\n0,1,4\n", R"({"weight": "w", "at_least": 0.5})").status();
-  EXPECT_THAT(gate, IsRefused("sampling weights"));
+      Evaluate("label,score,w\n1,2,3\n0,1,4\n0,0,5\n", R"({"weight": "w", "at_least": 0.5})")
+          .status();
+  EXPECT_THAT(gate, IsRefused("`max_weight`"));
   EXPECT_THAT(std::string(gate.message()), Not(HasSubstr("count")));
   EXPECT_THAT(Evaluate("label,score,w\n1,2,0\n1,3,0\n0,1,2.5\n", R"({"weight": "w"})"),
               IsRefused("every positive row (2 of the 3 rows) has a weight of 0"));

@@ -13,6 +13,7 @@ from .errors import Error, InputWarning, InvalidArgumentError, NotFoundError, Un
 from .evaluation import compare, evaluate, plan
 from .models import Model, load_model, train
 from .monitors import Monitor, create_monitor
+from .validation import validate
 
 __all__ = [
     "Connection",
@@ -30,4 +31,5 @@ __all__ = [
     "plan",
     "train",
     "v1",
+    "validate",
 ]

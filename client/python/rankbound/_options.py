@@ -18,6 +18,9 @@ _FLAGS = {
     "missing_value": "missing_values",
     "category": "category_columns",
     "input_format": "format",
+    "fold": "fold_column",
+    "group": "group_column",
+    "class_score": "class_scores",
 }
 
 
@@ -56,6 +59,8 @@ def _set(message: Any, name: str, value: Any) -> None:
     field = message.DESCRIPTOR.fields_by_name[name]
     current = getattr(message, name)
     if hasattr(current, "extend"):
+        if isinstance(value, Mapping):
+            value = [f"{key}={each}" for key, each in value.items()]
         values = [value] if np.isscalar(value) else value
         current.extend(_scalar(field, each) for each in values)
     elif hasattr(current, "FromTimedelta"):

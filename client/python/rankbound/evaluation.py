@@ -1,28 +1,20 @@
-"""Bounds on the AUC of scores."""
+"""Bounds on the AUC of scores, and on what a cut-off does."""
 
-import contextlib
 import itertools
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import v1
-from ._columns import Columns, column_names, column_of, columns_of, row_count
 from ._options import fill
-from ._tables import MESSAGE_BYTES, file_pieces, is_file, npy_pieces, table_requests
-from .connection import Connection, Server, connection_to
+from ._samples import arrays_of, fits_raw, pieces_of, raw_requests, send
+from ._tables import npy_pieces, table_requests
+from .connection import Server, connection_to
 from .errors import InvalidArgumentError, pass_on
 
 # Besides the label and the scores, these arguments are arrays or the names of columns.
-_ROLES = ("count", "weight", "subject", "by")
-# Columns that are sent unasked, so that the server can warn of subjects that repeat.
-_MAY_NAME_A_SUBJECT = re.compile(
-    r"(id|key|nbr|no|nr|num|number)$|^(id|account|applicant|borrower|client|cust|household|member"
-    r"|mrn|participant|patient|person|subj|user)",
-    re.IGNORECASE,
-)
+_ROLES = ("count", "weight", "subject", "by", "fold", "group")
 
 
 def evaluate(
@@ -38,30 +30,35 @@ def evaluate(
 ) -> v1.EvaluateResponse:
     """The AUC of `y_score`, with a guaranteed interval for its true value.
 
-    `y_true` and `y_score`, and the options `count`, `weight`, `subject` and `by`, are arrays; or,
-    with `data` (a frame or the path of a file), the names of its columns. Other options are fields
-    of EvaluateRequest or TableOptions, such as sides="lower" and drop_missing=True.
+    `y_true` and `y_score`, and the options `count`, `weight`, `subject`, `by`, `fold` and `group`,
+    are arrays; or, with `data` (a frame or the path of a file), the names of its columns.
+
+    For several classes, `y_score` maps each class to its scores. It may also be the matrix that
+    predict_proba returns, whose columns follow the sorted classes.
+
+    Other options are fields of EvaluateRequest or TableOptions, such as threshold=0.5,
+    min_specificity=0.95, require={"sensitivity": 0.8} and drop_missing=True.
     """
-    sources = {
-        "label": y_true,
-        "score": y_score,
-        **{role: options.pop(role, None) for role in _ROLES},
-    }
+    sources = {"label": y_true, **_take_roles(options, data)}
     options.update(positive=positive, confidence=confidence, at_least=at_least)
     request = fill(v1.EvaluateRequest(), options)
+    by_class = _scores_by_class(y_true, y_score)
     if data is not None:
-        requests = _named_columns(fill(request, sources), sources, data)
+        fill(request, {**sources, "class_scores" if by_class else "score": by_class or y_score})
+        scores = [entry.rpartition("=")[2] for entry in request.class_scores] or [y_score]
+        names = [*sources.values(), *scores, *request.by_columns]
+        requests = table_requests(request, pieces_of(data, names, request, request.table))
     elif y_true is None or y_score is None:
         raise InvalidArgumentError("give y_true and y_score, or a frame or a file as data=")
+    elif by_class:
+        named = {label: f"score {number}" for number, label in enumerate(by_class, 1)}
+        fill(request, {"class_scores": named})
+        requests = _array_table(request, sources, dict(zip(named.values(), by_class.values())))
     else:
-        columns = _arrays(sources)
-        if _fits_raw(request, columns, ["score"]):
-            requests = _raw_requests(request, columns)
-        else:
-            requests = table_requests(
-                fill(request, {name: name for name in columns}), npy_pieces(columns)
-            )
-    response: v1.EvaluateResponse = _send(connection_to(server), "Evaluate", requests)
+        request.score = "score"
+        requests = _array_requests(request, sources, {"score": y_score})
+    response: v1.EvaluateResponse
+    response = send(connection_to(server), "EvaluationService.Evaluate", requests)
     pass_on(response)
     return response
 
@@ -73,32 +70,56 @@ def compare(
     positive: object = None,
     confidence: float | None = None,
     margin: float | None = None,
+    baseline: Any = None,
+    between: Any = None,
     server: Server = None,
     **options: Any,
 ) -> v1.CompareResponse:
     """The first scorer's AUC less the second's, on the same rows; or the ranking of several.
 
     The scorers are called "A", "B" and so on, unless they come as one mapping from name to scores.
+
+    To compare one scorer on two samples, give the second as `baseline`. With `data` that is a frame
+    or a file with the same columns. Otherwise it is (y_true, y_score), or a mapping with the keys
+    "label", "score" and any of "weight", "subject" and the like. Or give `between` as (column, A,
+    B), to compare the rows that have A in that column, or array, with those that have B.
+
     The other arguments are as for `evaluate`.
     """
-    sources = {"label": y_true, **{role: options.pop(role, None) for role in _ROLES}}
+    sources = {"label": y_true, **_take_roles(options, data)}
     options.update(positive=positive, confidence=confidence, margin=margin)
     request = fill(v1.CompareRequest(), options)
+    sides, request.between = _between(between, data)
+    earlier: Iterator[bytes] = iter(())
+    if baseline is not None:
+        request.baseline.file_name = ""
     if data is not None:
         fill(request, {**sources, "score": y_scores})
-        requests = _named_columns(request, {**sources, **dict(enumerate(y_scores))}, data)
+        names = [*sources.values(), *y_scores, *request.by_columns, sides]
+        if baseline is not None:
+            earlier = pieces_of(baseline, names, request, request.baseline)
+        requests = table_requests(request, pieces_of(data, names, request, request.table))
+    elif baseline is not None or between is not None:
+        if len(y_scores) != 1:
+            raise InvalidArgumentError("two samples are compared on one array of scores")
+        request.score.append("score")
+        requests = _array_table(request, sources, {"score": y_scores[0], "sample": sides})
+        if baseline is not None:
+            is_pair = isinstance(baseline, (tuple, list))
+            earlier = npy_pieces(
+                arrays_of(dict(zip(("label", "score"), baseline)) if is_pair else baseline)
+            )
     else:
         scorers = _scorers(y_scores)
-        if clash := scorers.keys() & sources.keys():
+        if clash := scorers.keys() & {name for name in sources if sources[name] is not None}:
             raise InvalidArgumentError(f"a scorer cannot be called {clash.pop()!r}")
         fill(request, {"score": list(scorers)})
-        columns = _arrays({**sources, **scorers})
-        if _fits_raw(request, columns, list(scorers)):
-            requests = _raw_requests(request, columns)
-        else:
-            fill(request, {role: role for role in sources if role in columns})
-            requests = table_requests(request, npy_pieces(columns))
-    response: v1.CompareResponse = _send(connection_to(server), "Compare", requests)
+        requests = _array_requests(request, sources, scorers)
+    later = (v1.CompareRequest(baseline={"data": piece}) for piece in earlier)
+    response: v1.CompareResponse
+    response = send(
+        connection_to(server), "EvaluationService.Compare", itertools.chain(requests, later)
+    )
     pass_on(response)
     return response
 
@@ -113,6 +134,12 @@ def plan(
     return response
 
 
+def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
+    if data is not None and isinstance(options.get("by"), (list, tuple)):
+        options["by_columns"] = options.pop("by")
+    return {role: options.pop(role, options.pop(f"{role}_column", None)) for role in _ROLES}
+
+
 def _scorers(y_scores: Sequence[Any]) -> dict[str, Any]:
     if len(y_scores) == 1 and isinstance(y_scores[0], Mapping):
         return {str(name): scores for name, scores in y_scores[0].items()}
@@ -122,62 +149,46 @@ def _scorers(y_scores: Sequence[Any]) -> dict[str, Any]:
     }
 
 
-def _arrays(sources: Mapping[str, Any]) -> Columns:
-    if any(isinstance(source, str) for source in sources.values()):
-        raise InvalidArgumentError("to name columns, pass the frame or the file as data=")
-    return {name: column_of(source, name) for name, source in sources.items() if source is not None}
-
-
-def _named_columns(request: Any, sources: Mapping[Any, Any], data: Any) -> Iterator[Any]:
-    names = [source for source in sources.values() if source is not None]
-    if not all(isinstance(name, (str, int)) for name in names):
-        raise InvalidArgumentError("with data=, give the names of its columns, not arrays")
-    if is_file(data):
-        return table_requests(request, file_pieces(data))
-    # Where a name is left to the server, it needs to see them all.
-    only = [str(name) for name in names] if request.label and request.score else None
-    columns = columns_of(data, only)
-    if only and not request.subject:
-        for name in filter(_MAY_NAME_A_SUBJECT.search, column_names(data)):
-            with contextlib.suppress(InvalidArgumentError, ValueError):
-                if name not in columns:
-                    ids = columns_of(data, [name])
-                    row_count({**columns, **ids})
-                    columns.update(ids)
-    return table_requests(request, npy_pieces(columns))
-
-
-def _fits_raw(request: Any, columns: Columns, scorers: list[str]) -> bool:
-    """Raw arrays are fastest. Anything else goes as a table, so that one set of rules reads it."""
-    labels = columns["label"]
-    row_count(columns)
-    return (
-        list(columns) == ["label", *scorers]
-        and not request.positive
-        and not request.HasField("table")
-        and all(columns[name].dtype.kind == "f" for name in scorers)
-        and labels.dtype.kind in "biu"
-        and bool(labels.min() >= 0 and labels.max() <= 1)
-    )
-
-
-def _raw_requests(first: Any, columns: Columns) -> Iterator[Any]:
-    labels, *scorers = columns.values()
-    first.raw.row_count = len(labels)
-    step = MESSAGE_BYTES // (8 * len(scorers) + 1)
-    for start in range(0, len(labels), step):
-        part = slice(start, start + step)
-        request = first if start == 0 else type(first)()
-        request.raw.labels = labels[part].astype(np.uint8).tobytes()
-        request.raw.scores.extend(
-            each[part].astype("<f8", copy=False).tobytes() for each in scorers
+def _scores_by_class(y_true: Any, y_score: Any) -> dict[Any, Any]:
+    """Empty unless the scores are those of several classes."""
+    if isinstance(y_score, Mapping):
+        return dict(y_score)
+    shape = getattr(y_score, "shape", ())
+    if len(shape) != 2 or shape[1] < 3:
+        return {}
+    classes = np.unique(np.asarray(y_true) if y_true is not None else [])
+    if len(classes) != shape[1]:
+        raise InvalidArgumentError(
+            f"y_score has {shape[1]} columns, but y_true has {len(classes)} classes; pass one "
+            "column of scores, or a mapping from each class to its scores"
         )
-        yield request
+    return dict(zip(classes.tolist(), np.asarray(y_score).T))
 
 
-def _send(connection: Connection, method: str, requests: Iterator[Any]) -> Any:
-    """Input of one message goes without a stream, for which gRPC would start a thread."""
-    start = list(itertools.islice(requests, 2))
-    if len(start) == 1:
-        return connection.call(f"EvaluationService.{method}", start[0])
-    return connection.call(f"EvaluationService.{method}Stream", itertools.chain(start, requests))
+def _between(between: Any, data: Any) -> tuple[Any, str]:
+    """The column or the array that tells the samples apart, and the request's field."""
+    if between is None:
+        return None, ""
+    if isinstance(between, str):
+        return between.partition("=")[0], between
+    if not isinstance(between, (tuple, list)) or len(between) != 3:
+        raise InvalidArgumentError('between= takes (column, A, B), such as ("year", 2025, 2024)')
+    column, first, second = between
+    return column, f"{'sample' if data is None else column}={first},{second}"
+
+
+def _array_table(
+    request: Any, sources: Mapping[str, Any], others: Mapping[str, Any]
+) -> Iterator[Any]:
+    roles = arrays_of(sources)
+    fill(request, {role: role for role in roles})
+    return table_requests(request, npy_pieces({**roles, **arrays_of(others)}))
+
+
+def _array_requests(
+    request: Any, sources: Mapping[str, Any], scorers: Mapping[str, Any]
+) -> Iterator[Any]:
+    roles, scores = arrays_of(sources), arrays_of(scorers)
+    if fits_raw(request, {**roles, **scores}, list(scores)):
+        return raw_requests(request, {**roles, **scores})
+    return _array_table(request, roles, scores)

@@ -22,8 +22,8 @@ struct ThresholdCell {
 // Covers all thresholds, from the highest down. A score that many positives share is a cell of its
 // own, so that the bound closes in on rating grades too.
 std::vector<ThresholdCell> CellsOf(const ScoreSample& sample, Delta delta) {
-  const RateSlack positives = SlackOfClass(sample.positive_mass(), delta.Split(2));
-  const RateSlack negatives = SlackOfClass(sample.negative_mass(), delta.Split(2));
+  const RateSlack positives = SlackOfClass(sample.positive_mass(), delta.Split(4));
+  const RateSlack negatives = SlackOfClass(sample.negative_mass(), delta.Split(4));
   std::vector<ThresholdCell> cells;
   const auto add = [&](const RocPoint& from, const RocPoint& to, const RocPoint& above) {
     cells.push_back({{LowestRate(from.tpr, positives), HighestRate(to.tpr, positives)},

@@ -11,12 +11,26 @@ using Member = ShareSample::Member;
 // One class's share above a threshold.
 struct FlaggedRate {
   Interval Guaranteed(Delta delta, Sides sides) const {
-    return chose_the_threshold ? sample.GuaranteedAlongAChain(delta, sides)
-                               : sample.Guaranteed(delta, sides);
+    if (!chose_the_threshold) return sample.Guaranteed(delta, sides);
+    Interval ends = sample.GuaranteedAlongAChain(delta, sides);
+    const Delta each = DeltaPerSide(delta, sides);
+    if (least && sides != Sides::kUpper) ends.lower = least->LowerEnd(each);
+    if (most && sides != Sides::kLower) ends.upper = 1 - most->Mirrored().LowerEnd(each);
+    return ends;
+  }
+
+  FlaggedRate Mirrored() const {
+    const auto mirror = [](const std::optional<ShareSample>& end) {
+      return end ? std::optional(end->Mirrored()) : std::nullopt;
+    };
+    return {sample.Mirrored(), chose_the_threshold, mirror(most), mirror(least)};
   }
 
   ShareSample sample;
   bool chose_the_threshold = false;
+  // The threshold is then an order statistic, whose true share is binomial in one direction.
+  std::optional<ShareSample> least;
+  std::optional<ShareSample> most;
 };
 
 // A function of the sensitivity, the false-positive rate and the prevalence. It rises with the
@@ -24,6 +38,7 @@ struct FlaggedRate {
 struct Measure {
   double (*of)(double sensitivity, double fpr, double prevalence);
   bool rises_with_fpr = false;
+  std::optional<bool> rises_with_prevalence;  // Empty if that depends on the other two.
   double most = 1;
 };
 
@@ -31,10 +46,11 @@ double ShareFlaggedOf(double sensitivity, double fpr, double prevalence) {
   return prevalence * sensitivity + (1 - prevalence) * fpr;
 }
 
-constexpr Measure kPrecisionMeasure{PrecisionOf};
+constexpr Measure kPrecisionMeasure{.of = PrecisionOf, .rises_with_prevalence = true};
 constexpr Measure kShareFlaggedMeasure{ShareFlaggedOf, /*rises_with_fpr=*/true};
 constexpr Measure kNegativePredictiveMeasure{
-    [](double s, double f, double pi) { return PrecisionOf(1 - f, 1 - s, 1 - pi); }};
+    .of = [](double s, double f, double pi) { return PrecisionOf(1 - f, 1 - s, 1 - pi); },
+    .rises_with_prevalence = false};
 constexpr Measure kLiftMeasure{
     .of = [](double s, double f, double pi) { return s / ShareFlaggedOf(s, f, pi); },
     .most = HUGE_VAL};
@@ -46,9 +62,15 @@ struct MeasureOfRates {
   // The measure's least value, or its largest if `is_upper`.
   double GuaranteedEnd(bool is_upper, Delta delta) const {
     constexpr double kShareOfPrevalence = 0.2;
-    const Interval pis = prevalence
-                             ? prevalence->Guaranteed(delta.Share(kShareOfPrevalence), Sides::kBoth)
-                             : Interval{pi, pi};
+    Interval pis{pi, pi};
+    if (prevalence && measure.rises_with_prevalence) {
+      const bool takes_upper = is_upper == *measure.rises_with_prevalence;
+      const Interval ends = prevalence->Guaranteed(delta.Share(kShareOfPrevalence),
+                                                   takes_upper ? Sides::kUpper : Sides::kLower);
+      pis.lower = pis.upper = takes_upper ? ends.upper : ends.lower;
+    } else if (prevalence) {
+      pis = prevalence->Guaranteed(delta.Share(kShareOfPrevalence), Sides::kBoth);
+    }
     const auto end_of = [](const FlaggedRate& rate, bool upper, Delta its) {
       return upper ? rate.Guaranteed(its, Sides::kUpper).upper
                    : rate.Guaranteed(its, Sides::kLower).lower;
@@ -127,8 +149,9 @@ Estimate EstimateOfMeasure(const ClassRates& rates, Measure measure, const Flagg
   return estimate;
 }
 
-// At a fixed threshold and the sample's prevalence, three measures are shares of rows themselves.
-void BoundAsShares(const ClassRates& rates, Cutoff& cutoff) {
+// If the labels took no part in the threshold, then at the sample's prevalence three measures are
+// shares of rows themselves.
+void BoundAsShares(const ClassRates& rates, bool is_fixed, Cutoff& cutoff) {
   const RowDesign& design = rates.design();
   const std::span<const double> scores = rates.scorer->scores();
   const auto estimate_of = [&](auto member_of) {
@@ -142,8 +165,9 @@ void BoundAsShares(const ClassRates& rates, Cutoff& cutoff) {
   const auto within = [](bool whole, bool part) {
     return !whole ? Member::kOutside : part ? Member::kPart : Member::kWhole;
   };
-  cutoff.share_flagged = estimate_of([&](bool flagged, bool) { return within(true, flagged); });
   if (cutoff.precision) cutoff.precision = estimate_of(within);
+  if (!is_fixed) return;
+  cutoff.share_flagged = estimate_of([&](bool flagged, bool) { return within(true, flagged); });
   if (cutoff.negative_predictive_value) {
     cutoff.negative_predictive_value =
         estimate_of([&](bool flagged, bool positive) { return within(!flagged, !positive); });
@@ -157,21 +181,25 @@ void AssumeFixedThreshold(Estimate& estimate) {
 
 }  // namespace
 
-Cutoff CutoffAt(const ClassRates& rates, double threshold, ChosenBy chosen_by) {
+Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origin) {
   const RowDesign& design = rates.design();
+  const bool is_fixed = !origin.by_positives && !origin.by_negatives;
   // Through its subjects, one class's choice is also the other's.
-  if (chosen_by != ChosenBy::kNobody && design.subjects != nullptr) chosen_by = ChosenBy::kBoth;
-  const FlaggedRate sensitivity{rates.positives.From(threshold),
-                                chosen_by == ChosenBy::kPositives || chosen_by == ChosenBy::kBoth};
-  const FlaggedRate fpr{rates.negatives.From(threshold),
-                        chosen_by == ChosenBy::kNegatives || chosen_by == ChosenBy::kBoth};
+  if (!is_fixed && design.subjects != nullptr) origin = kChosenByBothClasses;
+  FlaggedRate sensitivity{rates.positives.From(threshold), origin.by_positives};
+  FlaggedRate fpr{rates.negatives.From(threshold), origin.by_negatives};
+  if (origin.most_errors && origin.by_negatives) {
+    fpr.most = ShareSample::OfTrials(*origin.most_errors, fpr.sample.unit_count());
+  } else if (origin.most_errors) {
+    sensitivity.least =
+        ShareSample::OfTrials(*origin.most_errors, sensitivity.sample.unit_count()).Mirrored();
+  }
   const ShareSample prevalence = ShareSample::OfPositives(design);
   const auto measured = [&](Measure measure) {
     return EstimateOfMeasure(rates, measure, sensitivity, fpr, prevalence);
   };
   Cutoff cutoff{threshold, EstimateOfRate(sensitivity, design),
-                EstimateOfRate({fpr.sample.Mirrored(), fpr.chose_the_threshold}, design),
-                measured(kShareFlaggedMeasure)};
+                EstimateOfRate(fpr.Mirrored(), design), measured(kShareFlaggedMeasure)};
   if (std::max(rates.positives.scores().front(), rates.negatives.scores().front()) >= threshold) {
     cutoff.precision = measured(kPrecisionMeasure);
     cutoff.lift = measured(kLiftMeasure);
@@ -179,8 +207,9 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ChosenBy chosen_by) {
   if (std::min(rates.positives.scores().back(), rates.negatives.scores().back()) < threshold) {
     cutoff.negative_predictive_value = measured(kNegativePredictiveMeasure);
   }
-  if (chosen_by != ChosenBy::kNobody) return cutoff;
-  if (!rates.stated_prevalence) BoundAsShares(rates, cutoff);
+  if (!rates.stated_prevalence && (is_fixed || origin.by_fixed_rank))
+    BoundAsShares(rates, is_fixed, cutoff);
+  if (!is_fixed) return cutoff;
   for (Estimate* estimate : {&cutoff.sensitivity, &cutoff.specificity, &cutoff.share_flagged}) {
     AssumeFixedThreshold(*estimate);
   }

@@ -21,12 +21,22 @@ struct Cutoff {
   std::optional<Estimate> negative_predictive_value;
 };
 
-// Whose scores a threshold was chosen by. The bounds allow for that choice.
-enum class ChosenBy { kNobody, kPositives, kNegatives, kBoth };
+// How a threshold was chosen, which the bounds must allow for.
+struct ThresholdOrigin {
+  bool by_positives = false;
+  bool by_negatives = false;
+  // For a plain design: a bound that the counts alone put on the flagged negatives of the sample,
+  // or on its unflagged positives.
+  std::optional<double> most_errors;
+  // It lies just above the score of a rank that was fixed beforehand, in an unweighted sample.
+  bool by_fixed_rank = false;
+};
 
-Cutoff CutoffAt(const ClassRates& rates, double threshold, ChosenBy chosen_by);
+inline constexpr ThresholdOrigin kChosenByBothClasses{.by_positives = true, .by_negatives = true};
 
-// The precision of a CutoffAt with ChosenBy::kBoth, which is quicker to have alone.
+Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origin = {});
+
+// The precision of a CutoffAt with kChosenByBothClasses, which is quicker to have alone.
 Estimate PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,
                                  double threshold);
 

@@ -52,6 +52,26 @@ std::optional<double> ForSpecificity(const RateCurve& negatives, double target, 
   return last_unflagged ? std::optional(JustAbove(*last_unflagged)) : std::nullopt;
 }
 
+// The most errors among a class's rows with which it passes the binomial test of the target.
+std::optional<double> MostErrors(const ClassRates& rates, const RateCurve& of_class, double target,
+                                 Delta delta) {
+  if (!rates.design().is_plain()) return std::nullopt;
+  const double rows = of_class.unit_count();
+  double passing = 0;
+  for (double failing = rows; failing - passing > 1;) {
+    const double errors = std::floor((passing + failing) / 2);
+    (ShareSample::OfTrials(rows - errors, rows).Evidence(target, delta) >= 0 ? passing : failing) =
+        errors;
+  }
+  return passing;
+}
+
+// Whether the rows are independent draws from the population itself.
+bool IsSimpleSample(const ClassRates& rates) {
+  return rates.design().is_plain() && !rates.design().has_sampling_weights() &&
+         !rates.stated_prevalence;
+}
+
 // Given the score of rank j + 1, the rows above it are independent draws from above it, and so
 // their precision is binomial. Each of a fixed list of ranks gets a share of delta.
 std::optional<double> ForPrecisionByRanks(const ClassRates& rates, double target, Delta delta) {
@@ -114,19 +134,19 @@ void Promise(CutoffTarget target, Delta delta, std::string_view method, Estimate
 
 std::optional<Cutoff> ChooseCutoff(const ClassRates& rates, CutoffTarget target, Delta delta) {
   using enum CutoffTarget::Measure;
-  const RowDesign& design = rates.design();
-  const bool is_binomial =
-      design.is_plain() && !design.has_sampling_weights() && !rates.stated_prevalence;
   const std::optional<double> threshold =
       target.measure == kSensitivity   ? ForSensitivity(rates.positives, target.at_least, delta)
       : target.measure == kSpecificity ? ForSpecificity(rates.negatives, target.at_least, delta)
-      : is_binomial                    ? ForPrecisionByRanks(rates, target.at_least, delta)
+      : IsSimpleSample(rates)          ? ForPrecisionByRanks(rates, target.at_least, delta)
                                        : ForPrecisionByRates(rates, target.at_least, delta);
   if (!threshold) return std::nullopt;
-  Cutoff cutoff = CutoffAt(rates, *threshold,
-                           target.measure == kSensitivity   ? ChosenBy::kPositives
-                           : target.measure == kSpecificity ? ChosenBy::kNegatives
-                                                            : ChosenBy::kBoth);
+  ThresholdOrigin origin{.by_positives = target.measure != kSpecificity,
+                         .by_negatives = target.measure != kSensitivity};
+  if (target.measure != kPrecision) {
+    origin.most_errors = MostErrors(rates, origin.by_positives ? rates.positives : rates.negatives,
+                                    target.at_least, delta);
+  }
+  Cutoff cutoff = CutoffAt(rates, *threshold, origin);
   Promise(target, delta, "chosen-threshold/1",
           target.measure == kSensitivity   ? cutoff.sensitivity
           : target.measure == kSpecificity ? cutoff.specificity
@@ -137,13 +157,19 @@ std::optional<Cutoff> ChooseCutoff(const ClassRates& rates, CutoffTarget target,
 std::vector<Cutoff> GainsTable(const ClassRates& rates) {
   const double pi = rates.prevalence();
   std::vector<Cutoff> table;
-  for (int tenths = 1; tenths <= 10; ++tenths) {
-    const double threshold = HighestScoreWith(rates, [&](double score) {
-      return pi * rates.positives.RateFrom(score) + (1 - pi) * rates.negatives.RateFrom(score) >=
-             tenths / 10.0 - 1e-12;
-    });
-    if (!table.empty() && table.back().threshold == threshold) continue;
-    table.push_back(CutoffAt(rates, threshold, ChosenBy::kBoth));
+  const auto share_from = [&](double threshold) {
+    return pi * rates.positives.RateFrom(threshold) +
+           (1 - pi) * rates.negatives.RateFrom(threshold);
+  };
+  ThresholdOrigin origin = kChosenByBothClasses;
+  origin.by_fixed_rank = IsSimpleSample(rates);
+  for (int tenths = 1; tenths < 10; ++tenths) {
+    const double first_left_out = HighestScoreWith(
+        rates, [&](double score) { return share_from(score) > tenths / 10.0 + 1e-12; });
+    const double threshold = JustAbove(first_left_out);
+    const bool is_new = table.empty() || table.back().threshold != threshold;
+    if (is_new && first_left_out < HUGE_VAL && share_from(threshold) > 0)
+      table.push_back(CutoffAt(rates, threshold, origin));
   }
   return table;
 }

@@ -20,7 +20,8 @@ struct CutoffTarget {
 // bound is then the target. The design must allow a guarantee. Derived in docs/cutoffs.md.
 std::optional<Cutoff> ChooseCutoff(const ClassRates& rates, CutoffTarget target, Delta delta);
 
-// The cut-offs that first flag a tenth of the population, two tenths and so on, each given once.
+// The cut-offs that flag up to a tenth of the population, two tenths and so on to nine, each given
+// once.
 std::vector<Cutoff> GainsTable(const ClassRates& rates);
 
 }  // namespace rankbound

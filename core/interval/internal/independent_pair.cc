@@ -7,7 +7,7 @@ namespace rankbound {
 
 std::vector<DeltaPair> PairOfSamples::Divisions(Delta delta) const {
   if (!are_independent) return {{delta.Split(2), delta.Split(2)}};
-  const NormalStaircase staircase(first_size, second_size, delta, steps);
+  const NormalStaircase staircase(first_size, second_size, delta, steps, shape);
   std::vector<DeltaPair> pairs;
   for (const auto& [a, b] : staircase.corners()) {
     const Delta of_smaller = *Delta::FromValue(NormalCdf(-a));

@@ -22,7 +22,8 @@ struct PairOfSamples {
   bool are_independent = false;  // Otherwise there is one pair, of two halves.
   double first_size = 1;
   double second_size = 1;
-  int steps = 48;  // More are tighter, and slower.
+  int steps = 48;       // More are tighter, and slower.
+  double shape = 1.25;  // That of NormalStaircase. A larger one suits quantities of unlike weight.
 };
 
 }  // namespace rankbound

@@ -21,26 +21,26 @@ double LogPoisson(double count, double mean) {
 }
 
 // Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
-// bound on each side of each order statistic, which is the tighter near rates of 0 and 1:
+// bound on each order statistic, which is the tighter near rates of 0 and 1:
 //
-//   distance = sqrt(ln(2 / delta1) / 2n),   relative_entropy = ln(2n / delta2) / n.
+//   distance = sqrt(ln(1 / delta1) / 2n),   relative_entropy = ln(n / delta2) / n.
 RateSlack SlackByInequalities(double count, Delta delta) {
-  return {.distance = std::sqrt(std::log(2 / delta.Share(0.75).value()) / (2 * count)),
-          .relative_entropy = std::log(2 * count / delta.Share(0.25).value()) / count};
+  return {.distance = std::sqrt(std::log(1 / delta.Share(0.75).value()) / (2 * count)),
+          .relative_entropy = std::log(count / delta.Share(0.25).value()) / count};
 }
 
 // distance = sqrt(c / 2n) and relative_entropy = (c + 2) / n, for the least c at which the exact
-// chance of crossing each edge is delta / 2.
+// chance of crossing an edge is delta.
 RateSlack SlackByOrderStatistics(int count, Delta delta) {
   const auto slack_at = [count](double c) {
     return RateSlack{std::sqrt(c / (2 * count)), (c + 2) / count};
   };
   const auto spare = [&](double c) {
-    return std::log(delta.value() / 2 / ChanceOfCrossing(count, slack_at(c)));
+    return std::log(delta.value() / ChanceOfCrossing(count, slack_at(c)));
   };
-  const double ample = std::log(8 * count / delta.value());
-  const double too_few = std::log(2 / delta.value()) / 4;
-  return slack_at(LastWithExcess({ample, spare(ample)}, {too_few, spare(too_few)}, spare, 0.003));
+  const double ample = std::log(4 * count / delta.value());
+  const double too_few = std::log(1 / delta.value()) / 4;
+  return slack_at(LastWithExcess({ample, spare(ample)}, {too_few, spare(too_few)}, spare, 0.01));
 }
 
 }  // namespace
@@ -92,7 +92,7 @@ double ChanceOfCrossing(int count, RateSlack slack) {
 }
 
 RateSlack SlackOfClass(double count, Delta delta) {
-  constexpr double kMostRowsForExactChance = 5000;
+  constexpr double kMostRowsForExactChance = 2000;
   constexpr double kLeastDeltaForExactChance = 1e-7;
   if (count > kMostRowsForExactChance || delta.value() < kLeastDeltaForExactChance) {
     return SlackByInequalities(count, delta);

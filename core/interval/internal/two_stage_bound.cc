@@ -10,12 +10,12 @@
 namespace rankbound {
 
 // The corners lie on a^p + (N/M)^(1 - p/2) b^p = R, for the least R that meets the condition. Any
-// p is valid. This one suits classes whose placements vary about equally.
-NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta, int step_count) {
-  constexpr double kShape = 1.25;
+// shape p is valid. The usual one suits classes whose placements vary about equally.
+NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta, int step_count,
+                                 double shape) {
   const double size_ratio =
       (std::min(positives, negatives) + 1) / (std::max(positives, negatives) + 1);
-  const double weight_of_b = std::pow(size_ratio, 1 - kShape / 2);
+  const double weight_of_b = std::pow(size_ratio, 1 - shape / 2);
   const double last_b = std::sqrt(2 * (std::log(100) - std::log(delta.value())));
   struct Step {
     double b;
@@ -25,7 +25,7 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
   std::vector<Step> steps;
   for (int step = 0; step <= step_count; ++step) {
     const double b = last_b * step / step_count;
-    steps.push_back({b, weight_of_b * std::pow(b, kShape), NormalCdf(-b)});
+    steps.push_back({b, weight_of_b * std::pow(b, shape), NormalCdf(-b)});
   }
   // Lays the corners for a radius, and returns ln(allowed miss / miss).
   const auto lay_corners = [&](double radius) {
@@ -34,7 +34,7 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
     double tail_before = 1;
     for (const Step& step : steps) {
       if (step.cost > radius) break;
-      corners_.push_back({std::pow(radius - step.cost, 1 / kShape), step.b});
+      corners_.push_back({std::pow(radius - step.cost, 1 / shape), step.b});
       miss += (tail_before - step.tail) * NormalCdf(-corners_.back().a);
       tail_before = step.tail;
     }
@@ -42,7 +42,7 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
   };
   const Probe smallest{0, lay_corners(0)};
   if (smallest.excess >= 0) return;
-  const double ample = 2 * std::pow(last_b, kShape);
+  const double ample = 2 * std::pow(last_b, shape);
   lay_corners(LastWithExcess({ample, lay_corners(ample)}, smallest, lay_corners, 1e-7));
 }
 

@@ -23,7 +23,8 @@ class NormalStaircase {
   };
 
   // About two thirds of the steps become corners.
-  NormalStaircase(double positives, double negatives, Delta delta, int step_count = 512);
+  NormalStaircase(double positives, double negatives, Delta delta, int step_count = 512,
+                  double shape = 1.25);
 
   std::span<const Corner> corners() const { return corners_; }
 

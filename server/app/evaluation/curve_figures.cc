@@ -333,7 +333,7 @@ absl::StatusOr<v1::RocCurve> PlottedCurve(const ScorerEstimate& estimate, const 
   for (const RocPoint& point : band.lower) *plotted.add_lower() = PointOf(point);
   for (const RocPoint& point : band.upper) *plotted.add_upper() = PointOf(point);
   *plotted.mutable_band() =
-      delta.Restate({band.Range([](const RocCurve& edge) { return PartialAuc(edge, 0, 1); }),
+      delta.Restate({{PartialAuc(band.lower, 0, 1), PartialAuc(band.upper, 0, 1)},
                      BandGuaranteeFor(estimate.design(), delta.each())});
   return plotted;
 }

@@ -142,8 +142,7 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate
   };
   RB_ASSIGN_OR_RETURN(const std::vector<double> thresholds, GivenThresholds(request, input));
   for (const double threshold : thresholds) {
-    RB_RETURN_IF_ERROR(
-        describe(CutoffAt(rates, threshold, ChosenBy::kNobody), *response.add_cutoffs()));
+    RB_RETURN_IF_ERROR(describe(CutoffAt(rates, threshold), *response.add_cutoffs()));
   }
   for (const TargetField& field : TargetsOf(request)) {
     for (const double target : field.values) {
@@ -175,8 +174,8 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSumma
   };
   for (const double threshold : thresholds) {
     RB_RETURN_IF_ERROR(work.Check());
-    RB_RETURN_IF_ERROR(Describe(CutoffAt(rates, threshold, ChosenBy::kNobody), estimate.design(),
-                                input, answer, *segment.add_cutoffs()));
+    RB_RETURN_IF_ERROR(Describe(CutoffAt(rates, threshold), estimate.design(), input, answer,
+                                *segment.add_cutoffs()));
   }
   return absl::OkStatus();
 }

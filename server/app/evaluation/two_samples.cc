@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/base/status.h"
+#include "core/interval/internal/two_sample_bet.h"
 #include "core/interval/internal/two_sample_difference.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/curve_figures.h"
@@ -44,6 +45,24 @@ PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b) {
                                                                 : 4};
 }
 
+absl::StatusOr<Bound> BoundOnDifference(const MeasuredSample& a, const MeasuredSample& b,
+                                        Delta delta, Sides sides) {
+  const auto plain_sample_of = [](const MeasuredSample& measured) {
+    const ScorerEstimate* estimate = measured.scorer->pooled(0);
+    return estimate != nullptr ? estimate->sample() : nullptr;
+  };
+  const ScoreSample* of_a = plain_sample_of(a);
+  const ScoreSample* of_b = plain_sample_of(b);
+  if (of_a == nullptr || of_b == nullptr || !TwoSampleBetApplies(*of_a, *of_b)) {
+    return DifferenceOfTwoSamples(a.auc.guaranteed, b.auc.guaranteed, RelationOf(*a.rows, *b.rows),
+                                  delta, sides);
+  }
+  Bound bound = TwoSampleBet(*of_a, *of_b, delta, sides);
+  if (!a.rows->weights.empty() || !b.rows->weights.empty())
+    bound.guarantee.Assume({assumption::kWeightsByClass});
+  return bound;
+}
+
 absl::StatusOr<double> VarianceOf(const Figure& figure, Delta delta, Guarantee& guarantee) {
   if (!figure.approximate) return 0;
   RB_ASSIGN_OR_RETURN(const auto own, figure.approximate(delta, Sides::kBoth));
@@ -57,12 +76,8 @@ Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b) {
                 .name = "difference",
                 .value = a.auc.value - b.auc.value,
                 .caveat = a.auc.guaranteed ? b.auc.caveat : a.auc.caveat};
-  if (a.auc.guaranteed && b.auc.guaranteed) {
-    figure.guaranteed = [&a, &b](Delta delta, Sides sides) {
-      return DifferenceOfTwoSamples(a.auc.guaranteed, b.auc.guaranteed,
-                                    RelationOf(*a.rows, *b.rows), delta, sides);
-    };
-  }
+  if (a.auc.guaranteed && b.auc.guaranteed)
+    figure.guaranteed = std::bind_front(BoundOnDifference, std::cref(a), std::cref(b));
   figure.approximate = [&a, &b, value = figure.value](
                            Delta delta,
                            Sides sides) -> absl::StatusOr<std::optional<Figure::Approximation>> {

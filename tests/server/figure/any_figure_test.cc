@@ -46,10 +46,10 @@ Figure Sensitivity(const ScoredRows& rows) {
 // Segments of 1,000 positives each, of which 90% and 60% are caught, and a third with one class.
 ScoredRows ThreeSegments() {
   ScoredRows rows;
-  rows.segment_names = {"high", "low", "only negatives"};
+  rows.segments.names = {"high", "low", "only negatives"};
   rows.scores.resize(1);
   const auto add = [&](uint32_t segment, bool is_positive, bool is_caught) {
-    rows.segments.push_back(segment);
+    rows.segments.codes.push_back(segment);
     rows.labels.push_back(is_positive);
     rows.scores[0].push_back(is_caught ? 1 : -1);
   };
@@ -86,13 +86,13 @@ TEST(AnyFigure, WithoutAGuaranteeThereIsNoVerdictAndTheSummarySaysWhy) {
 TEST(AnyFigure, IsBoundedInEverySegmentAtOnceAndReportedByItsOwnName) {
   const ScoredRows rows = ThreeSegments();
   const Question question = {.delta = {FivePercent()}, .at_least = 0.7};
-  const auto assess = [](const ScoredRows& part, const Question& asked) {
-    return Assess(Sensitivity(part), asked);
+  const auto assess = [](const ScoredRows& part, const Question& asked, v1::Segment& segment) {
+    return AssessInto(Sensitivity(part), asked, segment);
   };
   Work work;
   v1::EvaluateResponse response;
   response.mutable_input()->add_scores("test");
-  *response.add_figures() = assess(rows, question).value();
+  *response.add_figures() = Assess(Sensitivity(rows), question).value();
   *response.mutable_segments() = AssessSegments(rows, question, assess, {}, work).value();
 
   ASSERT_EQ(response.segments_size(), 3);

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "core/interval/internal/subject_bet.h"
+#include "core/interval/internal/unit_bet.h"
 #include "core/interval/subject_interval.h"
 #include "tests/statistical/interval/worst_misses.h"
 
@@ -39,18 +39,19 @@ double TrueAucOfSubjects(const SubjectKinds& kinds, KindChances chances) {
   return mean_over_pairs(false) > 0 ? mean_over_pairs(true) / mean_over_pairs(false) : 0;
 }
 
-SubjectHalf HalfOf(const SubjectKinds& kinds, KindCounts counts) {
-  SubjectHalf half;
+UnitSide HalfOf(const SubjectKinds& kinds, KindCounts counts) {
+  UnitSide half{.by_scorer = {{}}};
+  UnitSide::Rows& rows = half.by_scorer[0];
   for (size_t kind = 0; kind < kinds.size(); ++kind) {
     if (counts[kind] == 0) continue;
     const auto unit = static_cast<uint32_t>(half.copies.size());
     half.copies.push_back(counts[kind]);
     for (const double x : kinds[kind].positives)
-      half.positives.push_back({x, unit, WeightOfARow(kinds[kind], true)});
+      rows.positives.push_back({x, unit, WeightOfARow(kinds[kind], true)});
     for (const double y : kinds[kind].negatives)
-      half.negatives.push_back({y, unit, WeightOfARow(kinds[kind], false)});
+      rows.negatives.push_back({y, unit, WeightOfARow(kinds[kind], false)});
   }
-  for (auto* entries : {&half.positives, &half.negatives}) {
+  for (auto* entries : {&rows.positives, &rows.negatives}) {
     std::sort(entries->begin(), entries->end(),
               [](const auto& x, const auto& y) { return x.score < y.score; });
   }
@@ -66,9 +67,11 @@ TEST(ExactSubjectTest, OfOneCut) {
         [&kinds](KindChances chances, KindChances) { return TrueAucOfSubjects(kinds, chances); },
         /*sides_share_their_chances=*/true};
     worst.Add({populations, [&](KindCounts first, KindCounts second) {
-                 const SubjectCut cut(HalfOf(kinds, first), HalfOf(kinds, second));
+                 const UnitCut cut(HalfOf(kinds, first), HalfOf(kinds, second));
                  Work work;
-                 return SubjectBetLowerEnd({&cut, 1}, /*estimate=*/1, false, worst.delta(), work);
+                 return UnitBetLowerEnd({&cut, 1},
+                                        UnitStakes::ForSubjects(2 * half + 1, false, worst.delta()),
+                                        /*estimate=*/1, false, work);
                }});
   };
   for (const int half : {1, 4, 10}) {

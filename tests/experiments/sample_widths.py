@@ -1,0 +1,183 @@
+"""Coverage and width of the bounds for weights, subjects, two samples, folds and cut-offs.
+
+Prints the tables of docs/samples.md and docs/cutoffs.md.
+
+usage: sample_widths.py [SAMPLES] [WORD]   only the rows whose name has WORD in it
+"""
+
+import sys
+import warnings
+
+import numpy as np
+import rankbound as rb
+from support import populations as pop
+
+
+def ends(bound):
+    return bound.lower, bound.upper
+
+
+def of_auc(truth, draw):
+    def trial(random):
+        result = draw(random)
+        return truth, ends(result.guaranteed), ends(result.delong)
+
+    return trial
+
+
+def stratified(positives, negatives, weight_of_positives, weight_of_negatives):
+    def draw(random):
+        y, score, weight = pop.stratified(
+            random, positives, negatives, weight_of_positives, weight_of_negatives
+        )
+        return rb.evaluate(y, score, weight=weight)
+
+    return of_auc(0.8, draw)
+
+
+def uneven(random):
+    y, score = pop.binormal(random, 1000, 3000)
+    return rb.evaluate(y, score, weight=random.uniform(0.2, 1, len(y)), max_weight=1)
+
+
+def panel(kind, weigh_equally, subjects=800, weight_of_negatives=None):
+    def draw(random, size=subjects):
+        y, (score, _), subject = pop.panel(random, kind, size)
+        weight = None if weight_of_negatives is None else np.where(y, 1.0, weight_of_negatives)
+        return rb.evaluate(y, score, subject=subject, weigh_equally=weigh_equally, weight=weight)
+
+    return lambda: of_auc(draw(np.random.default_rng(0), 400_000).auc, draw)
+
+
+def paired_panel(kind, correlation):
+    def draw(random, size=800):
+        y, scores, subject = pop.panel(random, kind, size, correlation)
+        return rb.compare(y, *scores, subject=subject)
+
+    return lambda: of_auc(draw(np.random.default_rng(0), 400_000).difference, draw)
+
+
+def two_samples(first, second):
+    def draw(random):
+        return rb.compare(*pop.binormal(random, *first), baseline=pop.binormal(random, *second))
+
+    return of_auc(0, draw)
+
+
+def folds(count, positives, negatives):
+    def draw(random):
+        y, score = pop.binormal(random, positives, negatives)
+        return rb.evaluate(y, score, fold=np.arange(len(y)) % count)
+
+    return of_auc(0.8, draw)
+
+
+def groups(count):
+    def draw(random):
+        y, score = pop.binormal(random, 2 * count, 8 * count)
+        return rb.evaluate(y, score, group=np.arange(len(y)) % count)
+
+    return of_auc(0.8, draw)
+
+
+def classes(count, rows):
+    def draw(random):
+        y = np.arange(count * rows) % count
+        return rb.evaluate(
+            y, random.normal(size=(len(y), count)) + pop.shift(0.8) * np.eye(count)[y]
+        )
+
+    return of_auc(0.8, draw)
+
+
+def at_specificity(positives, negatives):
+    """The approximate interval here is the stratified bootstrap's."""
+
+    def trial(random):
+        y, score = pop.binormal(random, positives, negatives)
+        point = rb.evaluate(y, score, at_specificity=0.95).operating_points[0]
+        cuts = np.quantile(random.choice(score[y == 0], (400, negatives)), 0.95, axis=1)
+        again = (random.choice(score[y == 1], (400, positives)) > cuts[:, None]).mean(axis=1)
+        truth = pop.NORMAL.cdf(pop.shift(0.8) - pop.NORMAL.inv_cdf(0.95))
+        return truth, ends(point.tpr_range), np.quantile(again, [0.025, 0.975])
+
+    return trial
+
+
+def average_precision(positives, negatives):
+    share = positives / (positives + negatives)
+    rates = np.linspace(0, 1, 20001)[1:-1]
+    false = np.array([pop.NORMAL.cdf(pop.NORMAL.inv_cdf(rate) - pop.shift(0.8)) for rate in rates])
+    truth = np.mean(share * rates / (share * rates + (1 - share) * false))
+
+    def trial(random):
+        result = rb.evaluate(
+            *pop.binormal(random, positives, negatives), curve=True, prevalence=share
+        )
+        figure = next(each for each in result.figures if each.id == "average_precision")
+        return truth, ends(figure.guaranteed), ends(figure.approximate)
+
+    return trial
+
+
+CASES = {
+    "Weights: negatives below a score of 1 weigh 10; 300 positives and 3,000 negatives": lambda: stratified(
+        300, 3000, 1, 10
+    ),
+    "Weights: all rows below it weigh 5; 1,000 and 3,000": lambda: stratified(1000, 3000, 5, 5),
+    "Weights: the same; 200 and 1,000": lambda: stratified(200, 1000, 5, 5),
+    "Weights: the same; 10,000 and 30,000": lambda: stratified(10000, 30000, 5, 5),
+    "Weights: anything from 0.2 to 1; 1,000 and 3,000": lambda: of_auc(0.8, uneven),
+    "Subjects: positive throughout": panel("throughout", "subjects"),
+    "Subjects: the same, 100 subjects": panel("throughout", "subjects", 100),
+    "Subjects: the same, and negatives weigh 10": panel("throughout", "rows", 800, 10.0),
+    "Subjects: positive from a random row on": panel("from a row on", "subjects"),
+    "Subjects: the same, rows weigh equally": panel("from a row on", "rows"),
+    "Subjects: each row is positive by chance": panel("by chance", "subjects"),
+    "Subjects: each row by chance, rows weigh equally": panel("by chance", "rows"),
+    **{
+        f"Two scorers, correlation {correlation}: subjects positive {kind}": paired_panel(
+            kind, correlation
+        )
+        for correlation in (0.5, 0.9)
+        for kind in ("throughout", "from a row on", "by chance")
+    },
+    "Two samples: 100 and 1,000 in each": lambda: two_samples((100, 1000), (100, 1000)),
+    "Two samples: 200 and 2,000 in each": lambda: two_samples((200, 2000), (200, 2000)),
+    "Two samples: 500 and 5,000 in each": lambda: two_samples((500, 5000), (500, 5000)),
+    "Two samples: 100 and 1,000 against 1,000 and 10,000": lambda: two_samples(
+        (100, 1000), (1000, 10000)
+    ),
+    "Folds: 5, of 500 and 5,000 in all": lambda: folds(5, 500, 5000),
+    "Folds: 10, of the same": lambda: folds(10, 500, 5000),
+    "Groups: 1,000 of 10 rows": lambda: groups(1000),
+    "Classes: 3 of 100 rows": lambda: classes(3, 100),
+    "Classes: 3 of 1,000 rows": lambda: classes(3, 1000),
+    "Classes: 6 of 1,000 rows": lambda: classes(6, 1000),
+    "Sensitivity at 95% specificity: 160 and 250": lambda: at_specificity(160, 250),
+    "Sensitivity at 95% specificity: 500 and 5,000": lambda: at_specificity(500, 5000),
+    "Average precision: 160 and 250": lambda: average_precision(160, 250),
+    "Average precision: 500 and 5,000": lambda: average_precision(500, 5000),
+}
+
+
+def main(samples=400, word=""):
+    warnings.simplefilter("ignore", rb.InputWarning)
+    print("| Sample | Approximate interval covers | Guaranteed covers | Width |\n|---|---|---|---|")
+    for name, case in CASES.items():
+        if word not in name:
+            continue
+        trial, random = case(), np.random.default_rng(1)
+        results = [trial(random) for _ in range(int(samples))]
+        covers = [
+            np.mean([each[k][0] <= each[0] <= each[k][1] for each in results]) for k in (2, 1)
+        ]
+        widths = [np.mean([each[k][1] - each[k][0] for each in results]) for k in (2, 1)]
+        print(
+            f"| {name} | {covers[0]:.1%} | {covers[1]:.1%} | {widths[1] / widths[0]:.2f} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

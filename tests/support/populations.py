@@ -1,0 +1,58 @@
+"""Seeded samples from populations whose AUC is about 0.8."""
+
+import statistics
+
+import numpy as np
+
+NORMAL = statistics.NormalDist()
+
+
+def shift(auc):
+    return 2**0.5 * NORMAL.inv_cdf(auc)
+
+
+def binormal(random, positives, negatives, auc=0.8):
+    """Labels and scores."""
+    y = np.repeat([1, 0], [positives, negatives])
+    return y, random.normal(size=len(y)) + shift(auc) * y
+
+
+def stratified(random, positives, negatives, weight_of_positives, weight_of_negatives):
+    """Labels, scores and weights. Below a score of 1, rows are kept with a chance of 1 / weight."""
+    parts = []
+    for label, rows, weight in (
+        (1, positives, weight_of_positives),
+        (0, negatives, weight_of_negatives),
+    ):
+        score = random.normal(size=int(2 * rows * weight) + 50) + shift(0.8) * label
+        weights = np.where(score < 1, float(weight), 1.0)
+        kept = np.flatnonzero(random.random(len(score)) * weights < 1)[:rows]
+        parts.append((np.full(rows, label), score[kept], weights[kept]))
+    return [np.concatenate(column) for column in zip(*parts)]
+
+
+def panel(random, kind, subjects, correlation=0.9, rows=5):
+    """Labels, two scorers' scores with that correlation, and subjects.
+
+    A subject's scores share half of their variance, and about 15% of the subjects are positive.
+    """
+    level = random.normal(size=(subjects, 1))
+    is_positive = random.random((subjects, 1)) < 0.15
+    if kind == "throughout":
+        y = is_positive.repeat(rows, axis=1)
+    elif kind == "from a row on":
+        y = is_positive & (np.arange(rows) >= random.integers(rows, size=(subjects, 1)))
+    else:
+        y = random.random((subjects, rows)) < 1 / (1 + np.exp(2 - level))
+    first = (level + random.normal(size=y.shape)) / 2**0.5
+    other = (random.normal(size=level.shape) + random.normal(size=y.shape)) / 2**0.5
+    lift = 0.7 if kind == "by chance" else shift(0.8)
+    scores = (
+        first + lift * y,
+        correlation * first + (1 - correlation**2) ** 0.5 * other + (lift - 0.1) * y,
+    )
+    return (
+        y.ravel().astype(int),
+        [each.ravel() for each in scores],
+        np.arange(subjects).repeat(rows),
+    )
