@@ -4,25 +4,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/bisect.h"
-#include "core/base/kl.h"
 #include "core/base/parallel.h"
+#include "core/interval/internal/independent_pair.h"
+#include "core/interval/internal/rate_slack.h"
 
 namespace rankbound {
 namespace {
-
-// The largest true share p that a sample share q allows: p - q <= distance, and
-// kl(q || p) <= relative_entropy.
-double HighestRate(double rate, RateSlack slack) {
-  const double farthest = std::min(1.0, rate + slack.distance);
-  const auto is_too_far = [&](double truth) {
-    return BinaryKl(rate, truth) > slack.relative_entropy;
-  };
-  return is_too_far(farthest) ? LastRuledOut(farthest, rate, is_too_far, /*halvings=*/20)
-                              : farthest;
-}
-
-double LowestRate(double rate, RateSlack slack) { return 1 - HighestRate(1 - rate, slack); }
 
 // Points of the curve, closer together near its ends, where the band is narrow.
 RocCurve PointsAlong(std::span<const RocPoint> curve, int steps) {
@@ -57,13 +44,24 @@ RocCurve Staircase(std::span<const RocPoint> corners, bool lowest) {
   return stairs;
 }
 
-// Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
-// bound on each side of each order statistic, which is the tighter near rates of 0 and 1:
-//
-//   distance = sqrt(ln(2 / delta1) / 2n),   relative_entropy = ln(2n / delta2) / n.
-RateSlack SlackOfClass(double count, Delta delta) {
-  return {.distance = std::sqrt(std::log(2 / delta.Share(0.75).value()) / (2 * count)),
-          .relative_entropy = std::log(2 * count / delta.Share(0.25).value()) / count};
+// The staircase below all `edges`, or above them all, with about as many steps as each of them has.
+RocCurve Envelope(std::span<const RocCurve> edges, bool lowest) {
+  std::vector<double> rates;
+  for (const RocCurve& edge : edges) {
+    for (const RocPoint& point : edge) rates.push_back(point.fpr);
+  }
+  std::sort(rates.begin(), rates.end());
+  RocCurve corners;
+  for (size_t index = 0; index < rates.size(); index += 2 * edges.size()) {
+    RocPoint corner{rates[index], lowest ? 1.0 : 0.0};
+    for (const RocCurve& edge : edges) {
+      // An upper corner limits the curve to its left.
+      corner.tpr = lowest ? std::min(corner.tpr, TprAt(edge, corner.fpr))
+                          : std::max(corner.tpr, TprAt(edge, std::nextafter(corner.fpr, 0)));
+    }
+    corners.push_back(corner);
+  }
+  return Staircase(corners, lowest);
 }
 
 }  // namespace
@@ -87,14 +85,28 @@ RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSla
 RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curve, Delta delta,
                        int steps) {
   if (steps == 0) {
-    steps = static_cast<int>(std::clamp(60 * std::sqrt(sample.rarer_count()), 500.0, 60'000.0));
+    steps = static_cast<int>(std::clamp(60 * std::sqrt(sample.rarer_count()), 1000.0, 30'000.0));
   }
-  return BandAround(curve, SlackOfClass(sample.positive_mass(), delta.Split(2)),
-                    SlackOfClass(sample.negative_mass(), delta.Split(2)), steps);
+  // Each edge rests on one side of each class, and the classes are independent.
+  const PairOfSamples classes{.are_independent = true,
+                              .first_size = sample.positive_mass(),
+                              .second_size = sample.negative_mass(),
+                              .steps = 10,
+                              .shape = 2};
+  RocBand band;
+  for (const DeltaPair& pair : classes.Divisions(delta.Split(2))) {
+    RocBand own = BandAround(curve, SlackOfClass(sample.positive_mass(), pair.first),
+                             SlackOfClass(sample.negative_mass(), pair.second), steps);
+    band.tighter_lower.push_back(std::move(own.lower));
+    band.tighter_upper.push_back(std::move(own.upper));
+  }
+  band.lower = Envelope(band.tighter_lower, /*lowest=*/true);
+  band.upper = Envelope(band.tighter_upper, /*lowest=*/false);
+  return band;
 }
 
 Guarantee BandGuarantee(Delta delta) {
-  return FiniteSampleGuarantee("roc-band/1", delta, Sides::kBoth,
+  return FiniteSampleGuarantee("roc-band/2", delta, Sides::kBoth,
                                {assumption::kRows, assumption::kScorerFixed});
 }
 
