@@ -20,7 +20,7 @@ inline constexpr std::string_view kSubjectMethod = "subject-scaled-bet/1";
 //
 // Holds with probability 1 - delta if subjects are independent and their ids are unrelated to their
 // rows. Rows of one subject may depend on each other in any way, and may be of both classes.
-// Derived in docs/samples.md. `subjects` must come from the same `labels`.
+// Derived in docs/sample-bounds.md. `subjects` must come from the same `labels`.
 absl::StatusOr<Bound> SubjectInterval(std::span<const double> scores,
                                       std::span<const uint8_t> labels, const Subjects& subjects,
                                       Delta delta, Sides sides, Work& work);

@@ -10,7 +10,7 @@ namespace rankbound {
 
 // The precision at each positive's score, averaged over the positives, at the stated prevalence or
 // else the sample's. Only a plain design without bins gets a guarantee. `scorer` must outlive the
-// result. Derived in docs/cutoffs.md.
+// result. Derived in docs/cutoff-bounds.md.
 Estimate AveragePrecisionEstimate(const ScorerEstimate& scorer,
                                   std::optional<double> stated_prevalence);
 

@@ -21,7 +21,7 @@ enum class ClassAverage {
 // among them, and every class has a row. Refuses NaN.
 //
 // The guaranteed interval holds with probability 1 - delta if rows are independent. Derived in
-// docs/samples.md, under "Several classes".
+// docs/sample-bounds.md, under "Several classes".
 absl::StatusOr<Estimate> AucOfClasses(std::span<const std::vector<double>> scores,
                                       std::span<const uint8_t> classes, ClassAverage average,
                                       Work& work);

@@ -20,7 +20,7 @@ absl::StatusOr<std::vector<double>> AucsWithinGroups(std::span<const double> sco
                                                      const Subjects& groups, Work& work);
 
 // The mean of one or more values in `range`, one from each group. The guaranteed interval holds
-// with probability 1 - delta if the groups are independent. Derived in docs/samples.md.
+// with probability 1 - delta if the groups are independent. Derived in docs/sample-bounds.md.
 Estimate MeanOverGroups(std::span<const double> values, Interval range);
 
 }  // namespace rankbound

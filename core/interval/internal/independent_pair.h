@@ -16,7 +16,7 @@ struct DeltaPair {
 // How the data behind two bounds are related. It may depend on counts, but not on scores.
 struct PairOfSamples {
   // With chance 1 - delta, both bounds hold for at least one of these pairs. So whatever follows
-  // from every one of the pairs is true. Derived in docs/samples.md, under "Two samples".
+  // from every one of the pairs is true. Derived in docs/sample-bounds.md, under "Two samples".
   std::vector<DeltaPair> Divisions(Delta delta) const;
 
   bool are_independent = false;  // Otherwise there is one pair, of two halves.

@@ -17,7 +17,7 @@ struct ClassStage {
 };
 
 // The two-stage bound with one stage for each class: a lower bound on the true weighted mean. Holds
-// with probability 1 - delta if rows are independent. Derived in docs/samples.md.
+// with probability 1 - delta if rows are independent. Derived in docs/sample-bounds.md.
 double MultiStageLowerEnd(std::span<const ClassStage> stages, Delta delta);
 
 // The R^2 that the squared positive parts of `count` standard normals exceed with chance delta.

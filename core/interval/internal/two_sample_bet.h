@@ -12,7 +12,7 @@ bool TwoSampleBetApplies(const ScoreSample& a, const ScoreSample& b);
 // Finite-sample interval for a's true AUC less b's, by the product of a matching bet on each.
 //
 // Holds with probability 1 - delta if all rows of both samples are independent. Derived in
-// docs/samples.md, under "Two samples".
+// docs/sample-bounds.md, under "Two samples".
 Bound TwoSampleBet(const ScoreSample& a, const ScoreSample& b, Delta delta, Sides sides);
 
 }  // namespace rankbound

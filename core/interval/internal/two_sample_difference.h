@@ -12,7 +12,7 @@ using SampleBound = absl::FunctionRef<absl::StatusOr<Bound>(Delta, Sides)>;
 
 // Finite-sample interval for a's true value less b's, from any finite-sample bounds on two values
 // in [0, 1]. Holds with probability 1 - delta if theirs do, and `relation` is true. Derived in
-// docs/samples.md, under "Two samples".
+// docs/sample-bounds.md, under "Two samples".
 absl::StatusOr<Bound> DifferenceOfTwoSamples(SampleBound a, SampleBound b,
                                              const PairOfSamples& relation, Delta delta,
                                              Sides sides);

@@ -40,7 +40,7 @@ class UnitStakes {
 
 // The largest mean outcome, or one minus it when `mirrored`, that is ruled out by the mean wealth
 // of the bets on several cuts of the same units. `estimate` is the sample's value, where the search
-// starts. Derived in docs/samples.md. Meaningless once `work` has stopped.
+// starts. Derived in docs/sample-bounds.md. Meaningless once `work` has stopped.
 double UnitBetLowerEnd(std::span<const UnitCut> cuts, const UnitStakes& stakes, double estimate,
                        bool mirrored, Work& work);
 

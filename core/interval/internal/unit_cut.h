@@ -28,7 +28,7 @@ struct UnitSide {
 //
 //   h(s, t) = A_st + A_ts - g (p_s q_t + p_t q_s)
 //
-// has mean 0. Derived in docs/samples.md. Immutable.
+// has mean 0. Derived in docs/sample-bounds.md. Immutable.
 class UnitCut {
  public:
   // LogWealth to second order in lambda, from the means of h by row and by column:

@@ -24,7 +24,7 @@ void RestateForFolds(Guarantee& guarantee, std::string_view method) {
 }
 
 // Each of K folds is bounded with delta / K. That needs nothing of how the folds depend on each
-// other, and the mean of the bounds then holds for the mean. See docs/samples.md.
+// other, and the mean of the bounds then holds for the mean. See docs/sample-bounds.md.
 absl::StatusOr<Bound> MeanOfBounds(const std::vector<Figure>& folds, Delta delta, Sides sides) {
   const auto count = static_cast<double>(folds.size());
   Bound mean{{0, 0}};
