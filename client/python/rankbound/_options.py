@@ -67,8 +67,9 @@ def _set(message: Any, name: str, value: Any) -> None:
         is_span = isinstance(value, datetime.timedelta)
         current.FromTimedelta(value if is_span else datetime.timedelta(seconds=value))
     elif hasattr(current, "FromDatetime"):
-        is_time = isinstance(value, datetime.datetime)
-        current.FromMicroseconds(round(1e6 * (value.timestamp() if is_time else value)))
+        if isinstance(value, datetime.datetime):  # Without a zone it is in UTC, as in a table.
+            value = value.replace(tzinfo=value.tzinfo or datetime.timezone.utc).timestamp()
+        current.FromMicroseconds(round(1e6 * value))
     else:
         setattr(message, name, _scalar(field, value))
 

@@ -30,7 +30,9 @@ bool ShowsDate(std::string_view format) {
 absl::Status ReadDateStyles(ZipArchive& archive, const std::string& path, const TableLimits& limits,
                             std::vector<bool>& is_date_style) {
   constexpr size_t kMostStyles = 1 << 20;
-  absl::flat_hash_set<size_t> date_formats = {14, 15, 16, 17, 22};  // Built in.
+  // Built in. Those from 27 on are the dates of East Asian locales.
+  absl::flat_hash_set<size_t> date_formats = {14, 15, 16, 17, 22, 27, 28, 29,
+                                              30, 31, 36, 50, 51, 54, 57, 58};
   bool in_cell_styles = false;
   XmlSink sink(
       limits,

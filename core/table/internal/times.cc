@@ -1,6 +1,7 @@
 #include "core/table/internal/times.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "absl/time/time.h"
@@ -11,13 +12,22 @@ namespace rankbound {
 
 std::optional<double> SecondsOfTime(std::string_view text) {
   if (std::optional<double> number = ParseNumber(text)) {
+    // As seconds, a date such as 20250301 would fall in 1970.
+    if (*number >= 19'700'101 && *number < 21'000'000 && *number == std::floor(*number)) {
+      const int date = static_cast<int>(*number);
+      const absl::CivilDay day(date / 10'000, date / 100 % 100, date % 100);
+      if (day.month() == date / 100 % 100 && day.day() == date % 100) {
+        return static_cast<double>(absl::CivilSecond(day) - absl::CivilSecond());
+      }
+    }
     // No time in seconds is this large, so the unit is a finer one.
     for (int unit = 0; unit < 3 && *number > 1e11; ++unit) *number /= 1000;
     return number;
   }
   for (const char* format :
        {"%Y-%m-%d%ET%H:%M:%E*S%Ez", "%Y-%m-%d%ET%H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S%Ez",
-        "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S UTC", "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
+        "%Y-%m-%d %H:%M:%E*S", "%Y-%m-%d %H:%M:%E*S %Ez", "%Y-%m-%d %H:%M:%E*S UTC",
+        "%Y-%m-%d %H:%M", "%Y-%m-%d"}) {
     if (absl::Time time; absl::ParseTime(format, std::string(text), &time, nullptr)) {
       return absl::ToDoubleSeconds(time - absl::UnixEpoch());
     }
