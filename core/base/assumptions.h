@@ -121,6 +121,40 @@ inline constexpr Assumption kStatedGenuineCopies = {
     "stated-genuine-copies", "The caller states that identical rows are separate observations."};
 
 // Monitors.
+inline constexpr Assumption kWindowIsASample = {
+    "window-is-a-sample",
+    "Given the earlier windows, the rows of each class in a window are independent draws from one "
+    "distribution, which may change between windows. So rows without times must not be sorted into "
+    "calls by their scores."};
+inline constexpr Assumption kNeutralLabelling = {
+    "neutral-labelling",
+    "Within a class, whether a row gets its label by the end of the wait does not depend on its "
+    "score. How soon it gets it may."};
+inline constexpr Assumption kWindowsAreWhole = {
+    "windows-are-whole",
+    "No score or correction is still to come for a window that has closed, or for an earlier one. "
+    "If one comes, the figures and the alarm are revised, and the promise is about the revised "
+    "ones."};
+inline constexpr Assumption kNeutralCalls = {
+    "neutral-calls",
+    "An alarm from a window that is still open counts within the budget only if the rows that have "
+    "arrived were not chosen by their scores."};
+inline constexpr Assumption kMeanOfWindows = {
+    "mean-of-windows",
+    "The AUC meant is the mean of the windows' true AUCs, each weighted by the number of rows in "
+    "its rarer class. It need not be constant."};
+inline constexpr Assumption kProvisionalWindows = {
+    "provisional-windows",
+    "Some windows are not final. With them the interval is good for one look, and only if the rows "
+    "and labels that have arrived so far were not chosen by their scores."};
+inline constexpr Assumption kRecentStandsAlone = {
+    "recent-stands-alone",
+    "The recent interval is about other windows at each look, so among many looks some will miss. "
+    "Which windows have their labels by now must not depend on their scores."};
+inline constexpr Assumption kNeutralShadowing = {
+    "neutral-shadowing",
+    "The lead is about the rows that both scorers have scored. Each challenger's interval stands "
+    "alone."};
 inline constexpr Assumption kSteadyAuc = {
     "steady-auc", "The true AUC has stayed the same since the monitor began."};
 inline constexpr Assumption kNeutralTiming = {

@@ -95,6 +95,12 @@ std::vector<std::string> NotesOf(const v1::Monitor& monitor) {
         "{}. A longer window would use them.",
         WithCommas(monitor.unpaired_count())));
   }
+  // One is usual with any hold.
+  if (monitor.held_window_count() > 1) {
+    notes.push_back(fmt::format(
+        "The alarm has not yet counted {}, which the hold of {} keeps open.",
+        CountText(monitor.held_window_count(), "window"), SpanText(monitor.settings().hold())));
+  }
   if (monitor.lagging_window_count() > 0) {
     notes.push_back(fmt::format("The AUC of {} does not include the newest rows yet.",
                                 CountText(monitor.lagging_window_count(), "window")));

@@ -106,6 +106,11 @@ void AddStateSentences(const v1::Monitor& monitor, int state, std::vector<std::s
   }
 }
 
+std::string BoundText(const v1::Bound& bound) {
+  const Interval band = {bound.lower(), bound.upper()};
+  return RangeText(band, DecimalsFor(band));
+}
+
 void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words) {
   const v1::Reading& overall = monitor.overall();
   if (overall.has_recent_auc()) {
@@ -127,23 +132,31 @@ void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words
       RoundedDown(overall.lower(), decimals), RoundedUp(overall.upper(), decimals),
       overall.provisional() ? "counting provisional windows as they stand"
                             : "however often you look"));
+  const v1::Bound& final = monitor.final_guaranteed();
+  if (overall.provisional() && (final.lower() > 0 || final.upper() < 1)) {
+    words.push_back(fmt::format("Up to the first of those it is {}, however often you look.",
+                                BoundText(final)));
+  }
 }
 
 std::string ChallengerSentence(const v1::Challenger& challenger) {
   const std::string name = Quoted(challenger.name());
-  if (challenger.final_pair_count() == 0) {
-    return fmt::format(
-        "The challenger {} has no final window yet{}.", name,
-        challenger.has_lead() ? "; its provisional lead is " + Rounded(challenger.lead()) : "");
+  if (!challenger.has_lead()) {
+    return fmt::format("The challenger {} has not yet scored both classes in one window.", name);
   }
-  const Interval band = {challenger.guaranteed().lower(), challenger.guaranteed().upper()};
+  if (challenger.pair_count() == 0) {
+    return fmt::format(
+        "The challenger {} is judged once its windows are final; its provisional lead in AUC is "
+        "{}.",
+        name, BoundText(challenger.provisional()));
+  }
   return fmt::format("{}: its lead in AUC is {}.",
                      challenger.verdict() == v1::SWITCH_VERDICT_SWITCH
                          ? "It is safe to switch to the challenger " + name
                      : challenger.verdict() == v1::SWITCH_VERDICT_KEEP
                          ? "Keep the champion over the challenger " + name
                          : "It is too early to judge the challenger " + name,
-                     RangeText(band, DecimalsFor(band)));
+                     BoundText(challenger.guaranteed()));
 }
 
 std::string BadgeOf(const v1::Monitor& monitor) {

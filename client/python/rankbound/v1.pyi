@@ -725,6 +725,7 @@ class Monitor(_Message):
     notes: MutableSequence[str]
     unpaired_count: int
     within_windows_pair_count: int
+    held_window_count: int
 
 class Challenger(_Message):
     name: str
@@ -732,7 +733,7 @@ class Challenger(_Message):
     guaranteed: Bound
     verdict: int
     provisional: Bound
-    final_pair_count: int
+    pair_count: int
 
 class Reading(_Message):
     time: Any

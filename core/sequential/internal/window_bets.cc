@@ -163,6 +163,17 @@ WindowBets BetOnLead(std::span<ScorePair> positives, std::span<ScorePair> negati
   return bets;
 }
 
+// A new row can undo a factor of 1 + a, bring one of 1 - a, and add a pair that costs 1 + a.
+WindowBets LeadWhateverTheLabels(WindowBets bets, double waiting) {
+  for (size_t j = 0; j < kLeadStakes.size(); ++j) {
+    const double a = kLeadStakes[j].size;
+    const double worst = waiting * (2 * std::log1p(a) - std::log1p(-a));
+    bets.on_high[j] -= worst;
+    bets.on_low[j] -= worst;
+  }
+  return bets;
+}
+
 Interval LeadBand(const WindowBets& bets, Delta delta) {
   if (bets.pairs == 0) return {-1, 1};
   const Delta each = delta.Split(2);

@@ -49,6 +49,8 @@ struct ScorePair {
 
 // The same for the challenger's AUC less the champion's. Sorts its arguments.
 WindowBets BetOnLead(std::span<ScorePair> positives, std::span<ScorePair> negatives);
+// No more than `bets` can come to show once `waiting` further rows have their labels.
+WindowBets LeadWhateverTheLabels(WindowBets bets, double waiting);
 Interval LeadBand(const WindowBets& bets, Delta delta);
 
 }  // namespace rankbound

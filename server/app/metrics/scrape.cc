@@ -48,8 +48,9 @@ void AddReadingMetrics(const std::string& monitor, const v1::Reading& reading, M
     metrics.Add("monitor_" + name, help, labels, value);
   };
   if (reading.has_auc()) add("auc", "Mean AUC of all windows so far.", reading.auc());
-  add("auc_lower", "Lower end of the interval that holds at all times.", reading.lower());
-  add("auc_upper", "Upper end of the interval that holds at all times.", reading.upper());
+  add("auc_lower", "Lower end of its interval, with provisional windows as they stand.",
+      reading.lower());
+  add("auc_upper", "Upper end of that interval.", reading.upper());
   add("alarm", "1 while the alarm is on: the AUC has fallen below the floor.", reading.alarm());
   add("alarm_acknowledged", "1 while the alarm is on and acknowledged.", reading.acknowledged());
   add("warning", "1 while the AUC is found to have fallen below the warning level.",
@@ -114,6 +115,12 @@ void AddMonitorMetrics(const v1::Monitor& monitor, MetricSet& metrics) {
   };
   metrics.Add("monitor_floor", "The AUC below which the alarm fires.", {{"monitor", id}},
               monitor.settings().floor());
+  metrics.Add("monitor_final_auc_lower",
+              "Lower bound from final windows, which holds at all times.", {{"monitor", id}},
+              monitor.final_guaranteed().lower());
+  metrics.Add("monitor_final_auc_upper",
+              "Upper bound from final windows, which holds at all times.", {{"monitor", id}},
+              monitor.final_guaranteed().upper());
   add("pending_rows", "Rows that wait for their label.", monitor.pending_count());
   add("late_rows_total", "Rows that fell outside the retention.", monitor.late_count());
   add("unmatched_rows", "Labels and challengers' scores that match no score.",

@@ -27,7 +27,8 @@ struct Batch {
 // What the reading of a batch needs to know of its monitor.
 struct BatchDialect {
   std::vector<std::string> challengers;
-  // Otherwise "7.0" is the id "7", as a frame writes whole numbers once one of them is missing.
+  // Otherwise "7.0" is the id "7" and "1e+05" is "100000": a frame turns whole numbers into floats
+  // once one of them is missing.
   bool verbatim_ids = false;
 
   RowKey KeyOf(std::string_view id) const;

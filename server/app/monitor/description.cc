@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/sequential/internal/score_sketch.h"
+#include "server/app/monitor/challenger.h"
 #include "server/app/monitor/track_walk.h"
 #include "server/app/monitor/wording.h"
 
@@ -62,20 +63,27 @@ void DescribeStates(const MonitorState& state, Micros now, const TrackWalk& over
   monitor.set_state(monitor.states(0));
 }
 
-void DescribePooling(const MonitorState& state, v1::Monitor& monitor) {
+std::span<const double> ScoresOf(const google::protobuf::RepeatedField<double>& sketch) {
+  return {sketch.data(), static_cast<size_t>(sketch.size())};
+}
+
+void DescribePooling(const MonitorState& state, Micros now, v1::Monitor& monitor) {
   constexpr int kPooledWindows = 200;
   PooledAuc pooled;
   WindowBets within;
   int count = 0;
   for (size_t place = state.windows.size(); place-- > 0 && count < kPooledWindows;) {
-    const stored::Window& window = state.windows[place]->stored();
-    if (window.positive_sketch().empty() && window.negative_sketch().empty()) continue;
-    const stored::Figures& figures = window.tracks(0).figures();
-    const int64_t assumed = state.rules.unlabelled_as_negative ? figures.counts().unlabelled() : 0;
-    pooled.Add({window.positive_sketch().data(), window.positive_sketch().size() + size_t{0}},
-               static_cast<double>(figures.counts().positives()), /*positive=*/true);
-    pooled.Add({window.negative_sketch().data(), window.negative_sketch().size() + size_t{0}},
-               static_cast<double>(figures.counts().negatives() + assumed), /*positive=*/false);
+    const Window& window = *state.windows[place];
+    const stored::Figures& figures = window.stored().tracks(0).figures();
+    const stored::Counts& counts = figures.counts();
+    if (window.PhaseAt(now, state.rules).waiting && 10 * counts.unlabelled() > RowsIn(counts)) {
+      continue;
+    }
+    const int64_t assumed = state.rules.unlabelled_as_negative ? counts.unlabelled() : 0;
+    pooled.Add(ScoresOf(window.stored().positive_sketch()), static_cast<double>(counts.positives()),
+               /*positive=*/true);
+    pooled.Add(ScoresOf(window.stored().negative_sketch()),
+               static_cast<double>(counts.negatives() + assumed), /*positive=*/false);
     within += FromStored(figures.bets());
     ++count;
   }
@@ -90,10 +98,11 @@ void CountWindowsAndRows(const MonitorState& state, Micros now, v1::Monitor& mon
       monitor.overall().positive_count() <= monitor.overall().negative_count();
   for (const auto& window : state.windows) {
     if (window->lags()) monitor.set_lagging_window_count(monitor.lagging_window_count() + 1);
-    if (!window->PhaseAt(now, state.rules).final ||
-        window->stored().tracks(0).figures().has_auc()) {
-      continue;
+    const WindowPhase phase = window->PhaseAt(now, state.rules);
+    if (!phase.closed && now >= (window->index() + 1) * state.rules.window) {
+      monitor.set_held_window_count(monitor.held_window_count() + 1);
     }
+    if (!phase.final || window->stored().tracks(0).figures().has_auc()) continue;
     const stored::Counts& counts = window->counts();
     monitor.set_unpaired_count(monitor.unpaired_count() +
                                (few_positives ? counts.positives() : counts.negatives()));
@@ -101,32 +110,6 @@ void CountWindowsAndRows(const MonitorState& state, Micros now, v1::Monitor& mon
   monitor.set_pending_count(state.WaitingRows(now));
   monitor.set_unmatched_count(state.UnmatchedRows());
   monitor.set_undelivered_count(state.book().outbox_size());
-}
-
-v1::Challenger DescribeChallenger(const MonitorState& state, int number, Micros now) {
-  WindowBets all;
-  if (number < state.book().past_leads_size()) all = FromStored(state.book().past_leads(number));
-  std::optional<WindowBets> final;
-  for (const auto& window : state.windows) {
-    if (number >= window->stored().leads_size()) continue;
-    if (!final.has_value() && !window->PhaseAt(now, state.rules).final) final = all;
-    all += FromStored(window->stored().leads(number));
-  }
-  const Delta delta = state.rules.delta;
-  const Interval band = LeadBand(final.value_or(all), delta);
-  v1::Challenger challenger;
-  challenger.set_name(state.record.monitor().settings().challengers(number));
-  if (all.pairs > 0) challenger.set_lead(all.Mean());
-  *challenger.mutable_guaranteed() = LeadBound(band, delta, /*provisional=*/false);
-  if (final.has_value()) {
-    *challenger.mutable_provisional() =
-        LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
-  }
-  challenger.set_final_pair_count(static_cast<int64_t>(final.value_or(all).pairs));
-  challenger.set_verdict(band.lower > 0   ? v1::SWITCH_VERDICT_SWITCH
-                         : band.upper < 0 ? v1::SWITCH_VERDICT_KEEP
-                                          : v1::SWITCH_VERDICT_UNDECIDED);
-  return challenger;
 }
 
 }  // namespace
@@ -145,7 +128,7 @@ v1::Monitor DescribeMonitor(const MonitorState& state, Micros now) {
     *monitor.add_challengers() = DescribeChallenger(state, number, now);
   }
   DescribeStates(state, now, overall, monitor);
-  DescribePooling(state, monitor);
+  DescribePooling(state, now, monitor);
   CountWindowsAndRows(state, now, monitor);
   ExplainMonitor(state.rules, AucBand(overall.final_bets(), state.rules.delta), monitor);
   return monitor;
@@ -158,6 +141,7 @@ Micros NextChangeByTheClock(const MonitorState& state, Micros now) {
   consider(StaleTime(state));
   consider(SilentTime(state));
   for (const auto& window : state.windows) {
+    consider((window->index() + 1) * rules.window);
     consider(window->CloseTime(rules));
     consider(window->stored().last_score_arrival() + rules.hold);
     if (window->counts().unlabelled() > 0) consider(window->WaitEnd(rules));

@@ -58,6 +58,7 @@ stored::Window WindowEdits::Edited(int64_t index, const Edit& edit) const {
 absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance, Work& work,
                                 MonitorChange& change) && {
   constexpr size_t kMostRowsAPage = 100'000;
+  constexpr int64_t kRowsFiguredForARow = 8;
   // A track's figures in memory and as they are stored.
   constexpr int64_t kBytesATrack = 2500;
   std::vector<int64_t> indexes;
@@ -74,7 +75,7 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
     RB_RETURN_IF_ERROR(work.Check());
     const Edit edit = std::move(edits_[index]);
     stored::Window& window = changed.emplace_back(Edited(index, edit));
-    if (state_.FindWindow(index) == nullptr ||
+    if (window.paged_rows() <= kRowsFiguredForARow * std::ssize(edit.rows) ||
         allowance.Spend(CostOfFigures(window, state_.rules))) {
       stored::Window figured = window;
       const absl::Status status = WorkOutFigures(state_, store, edit.rows, work, figured);

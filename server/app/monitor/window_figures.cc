@@ -13,9 +13,9 @@
 namespace rankbound::server {
 namespace {
 
-bool CanHaveAnAuc(const stored::Counts& counts, const MonitorRules& rules) {
-  return counts.positives() > 0 &&
-         counts.negatives() + (rules.unlabelled_as_negative ? counts.unlabelled() : 0) > 0;
+// A window with one class has no AUC, but its scores count in the AUC across windows.
+bool HasAClass(const stored::Counts& counts, const MonitorRules& rules) {
+  return rules.unlabelled_as_negative || counts.positives() + counts.negatives() > 0;
 }
 
 void SortScores(std::vector<double>& scores) {
@@ -70,9 +70,10 @@ absl::Status FigureTrack(WindowRows::ByLabel& scores, const MonitorRules& rules,
     const auto least = LeastOnLow(*sample, static_cast<double>(unlabelled.size()));
     figures.mutable_least_on_low()->Add(least.begin(), least.end());
   }
-  if (rules.unlabelled_as_negative && !unlabelled.empty() && !positives.empty()) {
+  if (rules.unlabelled_as_negative && !unlabelled.empty()) {
     const auto added = negatives.insert(negatives.end(), unlabelled.begin(), unlabelled.end());
     std::inplace_merge(negatives.begin(), added, negatives.end());
+    if (positives.empty()) return absl::OkStatus();
     RB_ASSIGN_OR_RETURN(sample, ScoreSample::FromClasses(positives, negatives, work));
   }
   if (!sample.has_value()) return absl::OkStatus();
@@ -90,7 +91,7 @@ absl::Status FigureTrack(WindowRows::ByLabel& scores, const MonitorRules& rules,
 int64_t CostOfFigures(const stored::Window& window, const MonitorRules& rules) {
   constexpr int64_t kCostOfATrack = 3000;
   constexpr int64_t kCostOfAChallengersRow = 20;
-  if (!CanHaveAnAuc(window.tracks(0).counts(), rules)) return 0;
+  if (!HasAClass(window.tracks(0).counts(), rules)) return 0;
   return window.paged_rows() * (1 + kCostOfAChallengersRow * rules.challengers) +
          kCostOfATrack * window.tracks_size();
 }
@@ -101,10 +102,10 @@ absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
   // Three times a score, in two tracks, for growing and sorting; a revised key; and the lead's
   // table.
   const int64_t bytes_a_row = 6 * sizeof(double) + 3 * sizeof(RowKey) + 200 * rules.challengers;
-  const bool has_auc = CanHaveAnAuc(window.tracks(0).counts(), rules);
+  const bool has_class = HasAClass(window.tracks(0).counts(), rules);
   RB_ASSIGN_OR_RETURN(
       const Work::Lease lease,
-      work.Borrow(has_auc ? window.paged_rows() * bytes_a_row : 0, "the rows of a window"));
+      work.Borrow(has_class ? window.paged_rows() * bytes_a_row : 0, "the rows of a window"));
   window.set_figured_rows(window.paged_rows());
   window.set_figured_revision(state.revision);
   window.clear_leads();
@@ -114,7 +115,7 @@ absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
     track.clear_figures();
     *track.mutable_figures()->mutable_counts() = track.counts();
   }
-  if (!has_auc) return absl::OkStatus();
+  if (!has_class) return absl::OkStatus();
 
   WindowRows rows = {rules.unlabelled_as_negative};
   rows.pairs.resize(rules.challengers);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
-#include "core/sequential/internal/window_assumptions.h"
+#include "core/base/assumptions.h"
 #include "server/app/common/conversions.h"
 #include "server/report/monitor_notes.h"
 #include "server/report/monitor_report.h"
