@@ -58,7 +58,8 @@ class ApplicationFixture : public testing::Test {
   void Restart(Limits limits = {}, AccessPolicy access = {}) {
     Stop();
     const auto now = [this] { return absl::FromUnixSeconds(seconds_); };
-    application_ = Application::Create(OpenStore(), {limits, std::move(access), now}).value();
+    application_ =
+        Application::Create(OpenStore(), {limits, std::move(access), now, webhook_}).value();
   }
   void Stop() { application_.reset(); }
   virtual std::unique_ptr<Store> OpenStore() {
@@ -106,6 +107,9 @@ class ApplicationFixture : public testing::Test {
     RB_ASSIGN_OR_RETURN(const v1::Run queued, app().runs().Create(request));
     return AwaitRun(queued.name());
   }
+
+  // Takes effect at the next restart.
+  Webhook webhook_;
 
  private:
   const ScratchDirectory home_;

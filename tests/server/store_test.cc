@@ -36,13 +36,14 @@ class StoreContract : public testing::TestWithParam<StoreKind> {
 
   bool HasChunks(int64_t content) { return store_->contents().Chunk(content, 0)->has_value(); }
 
-  std::vector<std::string> Pages(std::string_view monitor) {
+  std::vector<std::string> Pages(std::string_view monitor, int64_t window,
+                                 int64_t last_revision = 99) {
     std::vector<std::string> pages;
-    const auto gather = [&](std::string_view receipt, std::string_view rows) {
-      pages.push_back(std::string(receipt) + ":" + std::string(rows));
+    const auto gather = [&](std::string_view rows) {
+      pages.emplace_back(rows);
       return absl::OkStatus();
     };
-    EXPECT_THAT(monitors_.VisitPages(monitor, gather), IsOk());
+    EXPECT_THAT(monitors_.VisitPages(monitor, window, last_revision, gather), IsOk());
     return pages;
   }
 
@@ -147,44 +148,60 @@ TEST_P(StoreContract, ConcurrentRevisionsLoseNothing) {
   EXPECT_EQ(resources_.Get("looks/a")->size(), 100);
 }
 
-TEST_P(StoreContract, AMonitorKeepsItsPagesInOrderUntilTheyAreForgotten) {
+TEST_P(StoreContract, AWindowKeepsItsPagesNewestFirstUntilTheyAreForgotten) {
   const std::string large(9 << 20, '\0');
-  ASSERT_THAT(monitors_.Commit("m", {.state = "s1", .page = {{1, "one", "rows"}}}), IsOk());
-  ASSERT_THAT(monitors_.Commit("m", {.state = "s2", .page = {{2, "two", ""}}}), IsOk());
-  ASSERT_THAT(monitors_.Commit("n", {.state = "t1", .page = {{1, "big", large}}}), IsOk());
-  EXPECT_THAT(Pages("m"), ElementsAre("one:rows", "two:"));
-  ASSERT_THAT(monitors_.Commit("m", {.state = "s3", .keep_pages_from = 2}), IsOk());
-  EXPECT_THAT(Pages("m"), ElementsAre("two:"));
-  EXPECT_EQ(*monitors_.State("m"), "s3");
+  ASSERT_THAT(monitors_.Commit("m", {1, "s1", {{8, "a"}, {7, "b"}}, {{7, "one"}, {8, "other"}}}),
+              IsOk());
+  ASSERT_THAT(monitors_.Commit("m", {2, "s2", {{7, "c"}}, {{7, "two"}}}), IsOk());
+  ASSERT_THAT(monitors_.Commit("n", {.revision = 1, .pages = {{7, large}}}), IsOk());
+  EXPECT_THAT(Pages("m", 7), ElementsAre("two", "one"));
+  EXPECT_THAT(Pages("m", 7, /*last_revision=*/1), ElementsAre("one"));
+  EXPECT_THAT(monitors_.Load("m")->windows, ElementsAre("c", "a"));
+
+  ASSERT_THAT(
+      monitors_.Commit(
+          "m", {.revision = 3, .state = "s3", .keep_windows_from = 8, .keep_pages_from = 8}),
+      IsOk());
+  EXPECT_THAT(Pages("m", 7), IsEmpty());
+  EXPECT_THAT(monitors_.Load("m")->windows, ElementsAre("a"));
+  EXPECT_EQ(monitors_.Load("m")->state, "s3");
 
   ASSERT_THAT(monitors_.Delete("m"), IsOk());
-  EXPECT_THAT(Pages("m"), IsEmpty());
-  EXPECT_TRUE(absl::IsNotFound(monitors_.State("m").status()));
+  EXPECT_THAT(Pages("m", 8), IsEmpty());
+  EXPECT_TRUE(absl::IsNotFound(monitors_.Load("m").status()));
   EXPECT_THAT(*monitors_.Names(), ElementsAre("n"));
-  EXPECT_TRUE(Pages("n") == std::vector{"big:" + large});
+  EXPECT_TRUE(Pages("n", 7) == std::vector{large});
 }
 
-TEST_P(StoreContract, ReadingsComeBySegmentAndSpan) {
-  ASSERT_THAT(monitors_.Commit(
-                  "m", {.readings = {{"", 10, "a"}, {"", 20, "b"}, {"x", 20, "x"}, {"", 30, "c"}}}),
+TEST_P(StoreContract, RunsOfIdsAndMarksStayUntilTheyAreDropped) {
+  ASSERT_THAT(monitors_.Commit("m", {.revision = 1,
+                                     .run = {{"filter", {"x", "y", "z"}}},
+                                     .marks = {{"old", 10, "a"}, {"new", 20, "b"}}}),
               IsOk());
-  EXPECT_THAT(*monitors_.Readings("m", {.first_start = 20, .last_start = 30, .limit = 9}),
-              ElementsAre("b", "c"));
-  EXPECT_THAT(*monitors_.Readings("m", {.last_start = 99, .newest_first = true, .limit = 2}),
-              ElementsAre("c", "b"));
-  EXPECT_THAT(*monitors_.Readings("m", {.segment = "x", .last_start = 99, .limit = 9}),
-              ElementsAre("x"));
-  ASSERT_THAT(monitors_.Commit("m", {.keep_readings_from = 30}), IsOk());
-  EXPECT_THAT(*monitors_.Readings("m", {.last_start = 99, .limit = 9}), ElementsAre("c"));
+  std::string read;
+  const auto gather = [&](std::string_view block) {
+    read += block;
+    return absl::OkStatus();
+  };
+  const std::vector<int64_t> blocks = {2, 0};
+  ASSERT_THAT(monitors_.VisitBlocks("m", 1, blocks, gather), IsOk());
+  EXPECT_EQ(read, "zx");
+  EXPECT_EQ(monitors_.Load("m")->filters.at(1), "filter");
+
+  ASSERT_THAT(monitors_.Commit("m", {.revision = 2, .dropped_runs = {1}, .keep_marks_from = 20}),
+              IsOk());
+  EXPECT_TRUE(absl::IsAborted(monitors_.VisitBlocks("m", 1, blocks, gather)));
+  EXPECT_EQ(*monitors_.Mark("m", "old"), std::nullopt);
+  EXPECT_EQ(*monitors_.Mark("m", "new"), "b");
 }
 
-TEST_P(StoreContract, AMonitorsChangeThatFailsHalfWayChangesNothing) {
-  ASSERT_THAT(monitors_.Commit("m", {.state = "before", .readings = {{"", 10, "a"}}}), IsOk());
-  const MonitorChange clashing = {
-      .state = "after", .page = {{1, "one", "rows"}}, .readings = {{"", 10, "again"}}};
-  EXPECT_FALSE(monitors_.Commit("m", clashing).ok());
-  EXPECT_EQ(*monitors_.State("m"), "before");
-  EXPECT_THAT(Pages("m"), IsEmpty());
+TEST_P(StoreContract, AMonitorsChangeOutOfTurnChangesNothing) {
+  ASSERT_THAT(monitors_.Commit("m", {.revision = 1, .state = "before"}), IsOk());
+  for (const int64_t revision : {1, 3}) {
+    EXPECT_TRUE(absl::IsAborted(monitors_.Commit("m", {revision, "after", {}, {{1, "rows"}}})));
+  }
+  EXPECT_EQ(monitors_.Load("m")->state, "before");
+  EXPECT_THAT(Pages("m", 1), IsEmpty());
 }
 
 TEST(SqliteLocation, IsOpenedByOneAtATime) {

@@ -1,64 +1,26 @@
-#include "server/app/monitor/monitors.h"
-
 #include <limits>
 
-#include "core/sequential/ledger_row.h"
-#include "tests/server/application_fixture.h"
-#include "tests/server/faulty_store.h"
+#include "tests/server/monitor/monitor_fixture.h"
 
 namespace rankbound::server {
 namespace {
 
-class MonitorCalls : public ApplicationFixture {
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class MonitorCalls : public MonitorFixture {
  protected:
-  std::unique_ptr<Store> OpenStore() override {
-    return std::make_unique<FaultyStore>(ApplicationFixture::OpenStore(), disk_is_full_);
-  }
-
-  absl::StatusOr<v1::Monitor> Create(std::string_view settings = "{}", const std::string& id = "m",
-                                     const std::string& request_id = "") {
-    v1::CreateMonitorRequest request;
-    request.set_monitor_id(id);
-    request.set_request_id(request_id);
-    *request.mutable_settings() = FromJson<v1::MonitorSettings>(settings);
-    return app().monitors().Create(request);
-  }
-
-  absl::StatusOr<v1::AppendResponse> Append(v1::AppendRequest request) {
-    request.set_name("m");
-    return Send(app().monitors(), &Monitors::Append, request);
-  }
-  absl::StatusOr<v1::AppendResponse> Append(std::string_view json) {
-    return Append(FromJson<v1::AppendRequest>(json));
-  }
-
-  // 34 positives and 66 negatives, whose AUC is `direction` > 0 ? 1 : 0.
-  static v1::AppendRequest HundredRows(const std::string& id_prefix, int direction = 1) {
-    v1::AppendRequest request;
-    for (int row = 0; row < 100; ++row) {
-      request.add_ids(fmt::format("{}-{}", id_prefix, row));
-      request.add_labels(row % 3 == 0);
-      request.add_scores(direction * (row + 100 * (row % 3 == 0)));
-    }
-    return request;
-  }
-
-  absl::StatusOr<v1::AppendResponse> AppendMinute(int direction = 1) {
-    MoveClock(60);
-    return Append(HundredRows(std::to_string(seconds()), direction));
-  }
-
-  v1::Monitor Current() { return app().monitors().Get(Named<v1::GetMonitorRequest>("m")).value(); }
-
-  int64_t StoredBytes() {
-    MonitorStore& store = app().backend().store.monitors();
-    const ReadingRange all = {.last_start = std::numeric_limits<int64_t>::max(), .limit = 1000};
-    int64_t bytes = std::ssize(*store.Readings("monitors/m", all));
-    const auto count = [&](std::string_view receipt, std::string_view rows) {
-      bytes += std::ssize(receipt) + std::ssize(rows);
+  // Of the rows in all windows that the tests can have filled.
+  int64_t StoredRowBytes() {
+    int64_t bytes = 0;
+    const auto count = [&](std::string_view page) {
+      bytes += std::ssize(page);
       return absl::OkStatus();
     };
-    EXPECT_THAT(store.VisitPages("monitors/m", count), IsOk());
+    MonitorStore& store = app().backend().store.monitors();
+    for (int64_t window = kStartSeconds / 60; window <= seconds() / 60; ++window) {
+      EXPECT_THAT(store.VisitPages("monitors/m", window, INT64_MAX, count), IsOk());
+    }
     return bytes;
   }
 
@@ -66,14 +28,13 @@ class MonitorCalls : public ApplicationFixture {
     ASSERT_THAT(Create(R"({"window": "60s", "retention": "600s"})"), IsOk());
     for (int minute = 0; minute < 12; ++minute) ASSERT_THAT(AppendMinute(), IsOk());
     const int64_t memory = app().backend().memory.used();
-    const int64_t disk = StoredBytes();
+    const int64_t disk = StoredRowBytes();
     for (int minute = 0; minute < 30; ++minute) ASSERT_THAT(AppendMinute(), IsOk());
     EXPECT_GT(memory, 0);
-    EXPECT_EQ(app().backend().memory.used(), memory);
-    EXPECT_EQ(StoredBytes(), disk);
+    // Ids go in whole runs, so their filters come and go in steps.
+    EXPECT_LE(app().backend().memory.used(), memory * 5 / 4);
+    EXPECT_EQ(StoredRowBytes(), disk);
   }
-
-  std::atomic<bool> disk_is_full_ = false;
 };
 
 TEST_F(MonitorCalls, ANameIsTakenOnceButItsOwnRequestMayBeRepeated) {
@@ -93,7 +54,7 @@ TEST_F(MonitorCalls, EachRowIsNewARepeatOrAConflict) {
       Append(R"({"ids": ["a", "b", "c"], "scores": [1, 5, 3], "labels": [false, true, true]})");
   ASSERT_THAT(second, IsOk());
   EXPECT_EQ(second->duplicate_count(), 1);
-  EXPECT_THAT(second->conflicting_ids(), testing::ElementsAre("b"));
+  EXPECT_THAT(second->conflicting_ids(), ElementsAre("b"));
   EXPECT_EQ(second->accepted_count(), 1);
   EXPECT_EQ(second->monitor().overall().positive_count(), 2);
 }
@@ -106,20 +67,91 @@ TEST_F(MonitorCalls, ABatchWithOneBadRowAddsNothing) {
   EXPECT_EQ(Append(HundredRows("a"))->accepted_count(), 100);
 }
 
-TEST_F(MonitorCalls, AScoreWaitsForItsLabelUntilItsTimeRunsOut) {
-  ASSERT_THAT(Create(R"({"wait": "60s", "hold": "0s"})"), IsOk());
-  ASSERT_THAT(Append(R"({"ids": ["a", "b"], "scores": [1, 2]})"), IsOk());
-  EXPECT_EQ(Current().pending_count(), 2);
-  ASSERT_THAT(Append(R"({"ids": ["a"], "labels": [true]})"), IsOk());
-  MoveClock(61);
-  ASSERT_TRUE(Eventually([&] { return Current().pending_count() == 0; }));
-  EXPECT_EQ(Current().overall().positive_count(), 1);
-  EXPECT_EQ(Current().overall().unlabelled_count(), 1);
-  EXPECT_EQ(Append(R"({"ids": ["b"], "labels": [true]})")->late_count(), 1);
+TEST_F(MonitorCalls, ALabelThatMatchesNoScoreIsKeptAndReported) {
+  ASSERT_THAT(Create(), IsOk());
+  const auto early = Append(LabelsAlone(HundredRows("a"))).value();
+  EXPECT_THAT(early.warnings(), ElementsAre(HasSubstr("matches no score: 100.")));
+  EXPECT_THAT(early.monitor().summary(), HasSubstr("match no score: 100."));
+  const v1::Monitor joined = Append(ScoresAlone(HundredRows("a")))->monitor();
+  EXPECT_EQ(joined.unmatched_count(), 0);
+  EXPECT_EQ(joined.overall().auc(), 1);
+}
+
+TEST_F(MonitorCalls, WholeNumbersJoinHoweverAFloatSpellsThem) {
+  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(Append(R"({"ids": ["7", "100000", "1200000", "x"], "scores": [1, 2, 3, 4]})"),
+              IsOk());
+  const auto labels =
+      Append(R"({"ids": ["7.0", "1e+05", "1.2e+06", "x.0"], "labels": [true, true, true, true]})");
+  EXPECT_EQ(labels->unmatched_count(), 1);
+  EXPECT_EQ(labels->monitor().pending_count(), 1);
+}
+
+TEST_F(MonitorCalls, ARequestIdThatComesWithOtherRowsIsReported) {
+  ASSERT_THAT(Create(), IsOk());
+  const auto send = [&](const std::string& prefix) {
+    v1::AppendRequest request = HundredRows(prefix);
+    request.set_request_id("once");
+    return Append(request).value();
+  };
+  EXPECT_EQ(send("a").accepted_count(), 100);
+  Restart();
+  EXPECT_EQ(send("a").duplicate_count(), 100);
+  const v1::AppendResponse other = send("b");
+  EXPECT_EQ(other.conflict_count(), 100);
+  EXPECT_THAT(other.warnings(), ElementsAre(HasSubstr("`request_id` was used before")));
+}
+
+TEST_F(MonitorCalls, AGrowingFileWithoutIdsCountsEachRowOnceOrSaysThatItCannot) {
+  ASSERT_THAT(Create(), IsOk());
+  const auto first_rows = [](int count) {
+    v1::AppendRequest request = HundredRows("");
+    request.clear_ids();
+    request.mutable_scores()->Truncate(count);
+    request.mutable_labels()->Truncate(count);
+    return request;
+  };
+  ASSERT_THAT(Append(first_rows(40)), IsOk());
+  for (const int count : {70, 100}) {
+    const v1::AppendResponse grown = Append(first_rows(count)).value();
+    EXPECT_EQ(grown.accepted_count(), 30);
+    EXPECT_THAT(grown.warnings(), ElementsAre(HasSubstr("growing file")));
+  }
+  v1::AppendRequest edited = first_rows(100);
+  edited.set_scores(50, -1);
+  EXPECT_THAT(Append(edited)->warnings(), ElementsAre(HasSubstr("counted twice")));
+}
+
+TEST_F(MonitorCalls, EveryIdIsFoundAgainAfterMergesAndARestart) {
+  ASSERT_THAT(Create(), IsOk());
+  constexpr int kBatches = 70;
+  for (int batch = 0; batch < kBatches; ++batch) {
+    ASSERT_THAT(Append(ScoresAlone(HundredRows(std::to_string(batch)))), IsOk());
+  }
+  Restart();
+  for (const int accepted : {100, 0}) {
+    for (int batch = 0; batch < kBatches; ++batch) {
+      const auto response = Append(LabelsAlone(HundredRows(std::to_string(batch)))).value();
+      ASSERT_EQ(response.accepted_count(), accepted);
+      ASSERT_EQ(response.unmatched_count(), 0);
+    }
+  }
+  EXPECT_EQ(Current().overall().positive_count(), kBatches * 34);
+  EXPECT_LT(app().backend().store.monitors().Load("monitors/m")->filters.size(), 12);
+}
+
+TEST_F(MonitorCalls, TooManyWaitingRowsAreRefusedButTheirLabelsAreNot) {
+  Restart({.max_pending_labels = 150});
+  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(Append(ScoresAlone(HundredRows("a"))), IsOk());
+  EXPECT_THAT(Append(ScoresAlone(HundredRows("b"))),
+              FailsWith(absl::StatusCode::kResourceExhausted, "--max-pending-labels"));
+  ASSERT_THAT(Append(LabelsAlone(HundredRows("a"))), IsOk());
+  EXPECT_EQ(Append(ScoresAlone(HundredRows("b")))->accepted_count(), 100);
 }
 
 TEST_F(MonitorCalls, AnAlarmOutlivesARestartOfTheServerAndEndsOnlyOnRequest) {
-  ASSERT_THAT(Create(R"({"floor": 0.8})"), IsOk());
+  ASSERT_THAT(Create(R"({"floor": 0.8, "window": "60s"})"), IsOk());
   for (int minute = 0; minute < 5; ++minute) ASSERT_THAT(AppendMinute(), IsOk());
   EXPECT_FALSE(Current().overall().alarm());
   for (int minute = 0; minute < 5; ++minute) ASSERT_THAT(AppendMinute(-1), IsOk());
@@ -152,12 +184,13 @@ TEST_F(MonitorCalls, ReadingsComeInPagesAndEndWithTheOpenWindow) {
 }
 
 TEST_F(MonitorCalls, DeletingGivesBackMemoryAndDisk) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(Create(R"({"window": "60s"})"), IsOk());
   ASSERT_THAT(AppendMinute(), IsOk());
+  ASSERT_GT(StoredRowBytes(), 0);
   ASSERT_THAT(app().monitors().Delete(Named<v1::DeleteMonitorRequest>("m")), IsOk());
   EXPECT_THAT(AppendMinute(), FailsWith(absl::StatusCode::kNotFound, "monitors/m"));
   EXPECT_TRUE(Eventually([&] { return app().backend().memory.used() == 0; }));
-  EXPECT_EQ(StoredBytes(), 0);
+  EXPECT_EQ(StoredRowBytes(), 0);
 }
 
 TEST_F(MonitorCalls, RetentionBoundsMemoryAndDiskButNotTheEvidence) {
@@ -168,7 +201,30 @@ TEST_F(MonitorCalls, RetentionBoundsMemoryAndDiskButNotTheEvidence) {
 TEST_F(MonitorCalls, IdsAreForgottenSoonerWhenThereAreTooMany) {
   Restart({.max_remembered_ids = 250});
   ExpectNoGrowthPastRetention();
-  EXPECT_LT(StoredBytes(), 250 * sizeof(LedgerRow));
+  EXPECT_LT(StoredRowBytes(), 400 * 37);
+}
+
+TEST_F(MonitorCalls, OneRowFromAFastClockSwitchesNoLimitOff) {
+  Restart({.max_remembered_ids = 250});
+  ASSERT_THAT(Create(R"({"window": "60s", "retention": "600s", "floor": 0.8})"), IsOk());
+  ASSERT_THAT(Append(fmt::format(R"({{"scores": [1], "labels": [true], "times": [{}]}})",
+                                 seconds() + 23 * kHour)),
+              IsOk());
+  for (int minute = 0; minute < 30; ++minute) ASSERT_EQ(AppendMinute()->accepted_count(), 100);
+  EXPECT_LT(StoredRowBytes(), 400 * 37);
+  EXPECT_LE(Readings().size(), 13);
+  ASSERT_THAT(AppendMinute(-1), IsOk());
+  EXPECT_TRUE(After(60).overall().alarm());
+}
+
+TEST_F(MonitorCalls, RetentionRunsWithoutAWrite) {
+  ASSERT_THAT(Create(R"({"window": "60s", "retention": "600s"})"), IsOk());
+  const v1::Reading before = AppendMinute()->monitor().overall();
+  MoveClock(700);
+  EXPECT_TRUE(Eventually([&] { return Readings().empty(); }));
+  EXPECT_EQ(StoredRowBytes(), 0);
+  EXPECT_THAT(app().backend().store.monitors().Load("monitors/m")->filters, testing::IsEmpty());
+  EXPECT_EQ(Current().overall().lower(), before.lower());
 }
 
 TEST_F(MonitorCalls, AFailedWriteLeavesNoTrace) {

@@ -1,6 +1,7 @@
 #include "server/report/monitor_report.h"
 
 #include "proto/text/view_text.h"
+#include "server/report/monitor_notes.h"
 #include "tests/server/report/text_format.h"
 
 namespace rankbound::server {
@@ -14,7 +15,12 @@ v1::Monitor SteadyMonitor() {
   return FromText<v1::Monitor>(R"pb(
     settings { confidence: 0.95 }
     pending_count: 1200
+    state: MONITOR_STATE_OK
+    states: MONITOR_STATE_OK
     overall {
+      recent_auc: 0.7
+      recent_lower: 0.6409
+      recent_upper: 0.7591
       auc: 0.85
       lower: 0.8199
       upper: 0.8801
@@ -28,19 +34,23 @@ v1::Monitor SteadyMonitor() {
 
 TEST(MonitorReport, RoundsOutwardsAndLeavesAnUndefinedAucUndefined) {
   const v1::Monitor monitor = SteadyMonitor();
+  EXPECT_THAT(SummaryOf(monitor), StartsWith("No alarm. Recent AUC 0.700 (0.640 to 0.760)"));
   EXPECT_THAT(SummaryOf(monitor), HasSubstr("between 0.819 and 0.881"));
   const v1::View view = ViewOf(monitor);
   const v1::Section& totals = view.sections(0);
   EXPECT_THAT(totals.table().rows(0).cells(),
-              ElementsAre("all", "0.850 (0.819 to 0.881)", "2,000", "18,000", "90.0%", "off"));
+              ElementsAre("all", "0.700 (0.640 to 0.760)", "0.850 (0.819 to 0.881)", "2,000",
+                          "18,000", "90.0%", "off"));
   EXPECT_THAT(totals.table().rows(1).cells(),
-              ElementsAre("north", "undefined", "0", "0", "", "off"));
+              ElementsAre("north", "undefined", "undefined", "0", "0", "", "off"));
   EXPECT_THAT(totals.text(), HasSubstr("1,200 waiting"));
   EXPECT_EQ(view.badge(), "no alarm");
 }
 
 TEST(MonitorReport, TheAlarmOfOneSegmentShowsEverywhere) {
   v1::Monitor monitor = SteadyMonitor();
+  monitor.set_state(v1::MONITOR_STATE_ALARM);
+  monitor.set_states(0, v1::MONITOR_STATE_ALARM);
   monitor.mutable_segments(0)->set_alarm(true);
   monitor.mutable_segments(0)->mutable_alarm_time()->set_seconds(1'700'000'000);
   EXPECT_THAT(SummaryOf(monitor), StartsWith("ALARM since 2023-11-14 22:13:20 UTC: the AUC of "
@@ -49,15 +59,15 @@ TEST(MonitorReport, TheAlarmOfOneSegmentShowsEverywhere) {
   EXPECT_EQ(view.badge(), "alarm");
   EXPECT_EQ(view.tone(), v1::TONE_BAD);
   EXPECT_EQ(view.sections(0).table().rows(1).tone(), v1::TONE_BAD);
-  EXPECT_EQ(*view.overview().rows(0).cells().rbegin(), "ON");
+  EXPECT_EQ(*view.overview().rows(0).cells().rbegin(), "ALARM");
 
   monitor.mutable_segments(0)->set_acknowledged(true);
   EXPECT_EQ(ViewOf(monitor).badge(), "alarm, acknowledged");
 }
 
-TEST(MonitorReport, AWindowThatIsStillOpenSaysSo) {
+TEST(MonitorReport, AWindowThatIsNotFinalSaysSo) {
   const auto readings = FromText<v1::ListReadingsResponse>(R"pb(
-    readings { window_complete: true window_auc: 0.7 window_lower: 0.6009 window_upper: 0.7991 }
+    readings { window_final: true window_auc: 0.7 window_lower: 0.6009 window_upper: 0.7991 }
     readings {
       window_start { seconds: 3600 }
       alarm: true
@@ -65,8 +75,8 @@ TEST(MonitorReport, AWindowThatIsStillOpenSaysSo) {
   )pb");
   const v1::TextTable table = TableOf(readings);
   EXPECT_EQ(table.rows(0).cells(1), "0.700 (0.600 to 0.800)");
-  EXPECT_THAT(table.rows(1).cells(), ElementsAre("1970-01-01 01:00:00 (open)", "undefined", "0",
-                                                 "0", "", "undefined", "ON"));
+  EXPECT_THAT(table.rows(1).cells(), ElementsAre("1970-01-01 01:00:00 (provisional)", "undefined",
+                                                 "0", "0", "", "undefined", "undefined", "ON"));
 }
 
 TEST(MonitorReport, ABatchNamesItsConflictsOnOneLine) {
