@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
@@ -129,9 +130,19 @@ void AddMonitorShow(Command command) {
     recent.set_name(name);
     recent.set_newest_first(true);
     recent.set_page_size(10);
-    const v1::TextTable windows = OrFail(client.ListReadings(recent)).table();
+    v1::ListReadingsResponse page = OrFail(client.ListReadings(recent));
+    // Where labels come weeks late, the newest windows have nothing to show.
+    const bool looks_back = monitor.overall().has_recent_end() &&
+                            std::none_of(page.readings().begin(), page.readings().end(),
+                                         std::mem_fn(&v1::Reading::has_window_auc));
+    if (looks_back) {
+      *recent.mutable_end_time() = monitor.overall().recent_end();
+      page = OrFail(client.ListReadings(recent));
+    }
     PrintView(monitor.summary(), monitor);
-    if (!windows.rows().empty()) Print("\nThe latest windows\n" + TableAsText(windows, "  "));
+    if (page.table().rows().empty()) return ExitStatus::kDone;
+    Print(looks_back ? "\nThe latest windows that have their labels\n" : "\nThe latest windows\n");
+    Print(TableAsText(page.table(), "  "));
     return ExitStatus::kDone;
   });
 }

@@ -35,11 +35,14 @@ bool PoolingMatters(const v1::Monitor& monitor) {
 void AddLevelEffects(const v1::MonitorSettings& before, const v1::MonitorSettings& after,
                      const std::string& scope, std::vector<std::string>& effects) {
   const auto evidence = [](bool raised, std::string_view of) {
-    return raised ? fmt::format(
-                        "The {} keeps its evidence, since a fall below the old level is one below "
-                        "the new level too.",
-                        of)
-                  : fmt::format("The {} is off, and gathers its evidence afresh from there.", of);
+    return raised
+               ? fmt::format(
+                     "The {} keeps its evidence, since a fall below the old level is one below "
+                     "the new level too.",
+                     of)
+               : fmt::format(
+                     "The {} drops what it had found, and gathers its evidence afresh from there.",
+                     of);
   };
   if (after.floor() != before.floor()) {
     effects.push_back(fmt::format("The floor is now {} for {}. {} The intervals are not touched.",

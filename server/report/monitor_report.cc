@@ -70,18 +70,20 @@ std::string WhoseAuc(const v1::Reading& reading) {
 }
 
 void AddStateSentences(const v1::Monitor& monitor, int state, std::vector<std::string>& words) {
+  bool is_provisional = false;
   for (const v1::Reading* reading : ReadingsOf(monitor)) {
     if (state == v1::MONITOR_STATE_ALARM && reading->alarm()) {
-      words.push_back(fmt::format(
-          "ALARM{} since {} UTC: {} has fallen below {}.{}",
-          reading->acknowledged() ? " (acknowledged)" : "", TimeAsText(reading->alarm_time()),
-          WhoseAuc(*reading), reading->floor(),
-          reading->alarm_provisional() ? " The window that shows it is not final yet." : ""));
+      words.push_back(fmt::format("ALARM{} since {} UTC: {} has fallen below {}.",
+                                  reading->acknowledged() ? " (acknowledged)" : "",
+                                  TimeAsText(reading->alarm_time()), WhoseAuc(*reading),
+                                  reading->floor()));
+      is_provisional |= reading->alarm_provisional();
     } else if (state == v1::MONITOR_STATE_WARNING && reading->warning() && !reading->alarm()) {
       words.push_back(fmt::format("Warning: {} has fallen below the warning level, {}.",
                                   WhoseAuc(*reading), monitor.settings().warning_level()));
     }
   }
+  if (is_provisional) words.emplace_back("A window that shows the fall is not final yet.");
   if (state == v1::MONITOR_STATE_SUSPECTED_FALL) {
     words.push_back(fmt::format(
         "Suspected fall: the latest labels put the AUC below {}, but the alarm has not fired. It "
@@ -134,7 +136,7 @@ void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words
                             : "however often you look"));
   const v1::Bound& final = monitor.final_guaranteed();
   if (overall.provisional() && (final.lower() > 0 || final.upper() < 1)) {
-    words.push_back(fmt::format("Up to the first of those it is {}, however often you look.",
+    words.push_back(fmt::format("Before the first of those it is {}, however often you look.",
                                 BoundText(final)));
   }
 }
@@ -150,13 +152,17 @@ std::string ChallengerSentence(const v1::Challenger& challenger) {
         "{}.",
         name, BoundText(challenger.provisional()));
   }
-  return fmt::format("{}: its lead in AUC is {}.",
-                     challenger.verdict() == v1::SWITCH_VERDICT_SWITCH
-                         ? "It is safe to switch to the challenger " + name
-                     : challenger.verdict() == v1::SWITCH_VERDICT_KEEP
-                         ? "Keep the champion over the challenger " + name
-                         : "It is too early to judge the challenger " + name,
-                     BoundText(challenger.guaranteed()));
+  const bool adds_provisional =
+      challenger.verdict() == v1::SWITCH_VERDICT_UNDECIDED && challenger.has_provisional();
+  return fmt::format(
+      "{}: its lead in AUC is {}{}.",
+      challenger.verdict() == v1::SWITCH_VERDICT_SWITCH
+          ? "It is safe to switch to the challenger " + name
+      : challenger.verdict() == v1::SWITCH_VERDICT_KEEP
+          ? "Keep the champion over the challenger " + name
+          : "It is too early to judge the challenger " + name,
+      BoundText(challenger.guaranteed()),
+      adds_provisional ? ", and provisionally " + BoundText(challenger.provisional()) : "");
 }
 
 std::string BadgeOf(const v1::Monitor& monitor) {

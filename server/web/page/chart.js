@@ -11,6 +11,8 @@
  * @property {number} positive_count
  * @property {number} negative_count
  * @property {number} [labelled_share]
+ * @property {number} [recent_auc]
+ * @property {boolean} window_final
  * @property {string} window_start
  * @property {number} [window_auc]
  * @property {number} [window_lower]
@@ -44,7 +46,7 @@ function lowestShown(readings) {
 }
 
 /**
- * The all-times band, each window's AUC with its interval, the floor and the alarm.
+ * The band, the recent AUC, each window's AUC with its interval, the floor and the alarm.
  * @param {Reading[]} readings at least one, oldest first
  * @returns {SVGElement}
  */
@@ -76,10 +78,15 @@ export function bandChart(readings) {
   const uppers = readings.map((reading) => point(reading, reading.upper));
   const lowers = readings.map((reading) => point(reading, reading.lower)).reverse();
   const estimates = readings.flatMap((r) => (r.auc === undefined ? [] : point(r, r.auc)));
+  const recents = readings.flatMap((r) => (r.recent_auc === undefined ? [] : point(r, r.recent_auc)));
+  const floors = readings.flatMap((r) => [
+    `${x(Date.parse(r.window_start))},${y(r.floor)}`,
+    point(r, r.floor),
+  ]);
   chart.append(
     shape("polygon", { class: "band", points: [...uppers, ...lowers].join(" ") }),
     shape("polyline", { class: "estimate", points: estimates.join(" ") }),
-    level("floor", readings[0].floor),
+    shape("polyline", { class: "floor", points: floors.join(" ") }),
   );
   for (const reading of readings) {
     const from = x(Date.parse(reading.window_start));
@@ -90,11 +97,13 @@ export function bandChart(readings) {
     }
     if (reading.window_auc === undefined) continue;
     const middle = (from + to) / 2;
+    const kind = reading.window_final ? "window" : "window provisional";
     const [y1, y2] = [y(reading.window_lower ?? 0), y(reading.window_upper ?? 1)];
     chart.append(
       shape("line", { class: "window", x1: middle, x2: middle, y1, y2 }),
-      shape("circle", { class: "window", cx: middle, cy: y(reading.window_auc), r: 2.5 }),
+      shape("circle", { class: kind, cx: middle, cy: y(reading.window_auc), r: 2.5 }),
     );
   }
+  chart.append(shape("polyline", { class: "recent", points: recents.join(" ") }));
   return chart;
 }
