@@ -1,4 +1,4 @@
-# rankbound, Prometheus and Grafana on one machine. docs/deployment.md says how to start it.
+# rankbound, Prometheus, Alertmanager and Grafana on one machine. See docs/deployment.md.
 name: rankbound
 
 services:
@@ -26,6 +26,13 @@ services:
       rankbound: {condition: service_healthy}
     restart: unless-stopped
 
+  alertmanager:
+    image: prom/alertmanager:v0.28.1
+    secrets: [alert_webhook]
+    ports: ["127.0.0.1:9093:9093"]
+    volumes: ["./alertmanager:/etc/alertmanager:ro", "alertmanager:/alertmanager"]
+    restart: unless-stopped
+
   grafana:
     image: grafana/grafana:12.1.0
     environment:
@@ -40,8 +47,10 @@ services:
 
 secrets:
   read_token: {environment: RANKBOUND_READ_TOKEN}
+  alert_webhook: {environment: ALERT_WEBHOOK}
 
 volumes:
   rankbound: {}
   prometheus: {}
+  alertmanager: {}
   grafana: {}

@@ -40,16 +40,26 @@ need() {
   need_packages "${packages[@]}"
 }
 
-# Unpacked and not installed: the package would start a Prometheus daemon on this machine.
-need_prometheus() {
-  PATH=$PATH:$PWD/.cache/prometheus/usr/bin
-  if command -v promtool >/dev/null; then return; fi
-  command -v apt-get >/dev/null || fail "install Prometheus, with promtool"
-  say "Unpacking Prometheus into .cache"
+# Takes a package and a program of it. Installing the package would start a daemon on this machine.
+need_unpacked() {
+  if command -v "$2" >/dev/null; then return; fi
+  command -v apt-get >/dev/null || fail "install $1, with the program $2"
+  say "Unpacking $1 into .cache"
   apt_get check
   mkdir -p .cache/prometheus
-  (cd .cache/prometheus && apt-get -qq -o APT::Sandbox::User=root download prometheus &&
-    dpkg-deb -x prometheus_*.deb . && rm prometheus_*.deb)
+  (cd .cache/prometheus && apt-get -qq -o APT::Sandbox::User=root download "$1" &&
+    dpkg-deb -x "$1"_*.deb . && rm "$1"_*.deb)
+}
+
+need_prometheus() {
+  PATH=$PATH:$PWD/.cache/prometheus/usr/bin
+  need_unpacked prometheus promtool
+  need_unpacked prometheus-alertmanager prometheus-alertmanager
+  # Debian's build reads its two templates from this place, and has no flag for another.
+  local templates=/usr/share/prometheus/alertmanager
+  if [[ ! -f $templates/default.tmpl ]]; then
+    as_root install -D -m 644 -t "$templates" ".cache/prometheus$templates"/*.tmpl
+  fi
 }
 
 need_node_tools() {

@@ -26,28 +26,44 @@ tests:
       - {series: 'rankbound_monitor_rows_total{monitor="busy",class="negative"}', values: 0+9x320}
       - {series: 'rankbound_monitor_rows_total{monitor="busy",class="unlabelled"}', values: 0x320}
       - {series: 'rankbound_monitor_floor{monitor="busy"}', values: 0.8x320}
+      - {series: 'rankbound_monitor_state{monitor="apart",state="too_little_data"}', values: 1x320}
+      - {series: 'rankbound_monitor_floor{monitor="apart"}', values: 0.8x320}
     alert_rule_test:
       - {eval_time: 12h, alertname: RankboundTooLittleData, exp_alerts: []}
       - eval_time: 26h
         alertname: RankboundTooLittleData
         exp_alerts:
           - exp_labels: {severity: warning, monitor: thin}
-            exp_annotations: {summary: thin got fewer than 30 rows of one class in a day.}
+            exp_annotations: {summary: thin gets too few labelled rows to be judged.}
+          - exp_labels: {severity: warning, monitor: apart}
+            exp_annotations: {summary: apart gets too few labelled rows to be judged.}
 
-  - name: labels are stale once the wait has passed
+  - name: each lesser state has its alert, once it has lasted
     interval: 5m
     input_series:
-      - {series: 'rankbound_monitor_last_label_timestamp_seconds{monitor="stuck"}', values: 0x40}
-      - {series: 'rankbound_monitor_wait_seconds{monitor="stuck"}', values: 7200x40}
-      - {series: 'rankbound_monitor_last_label_timestamp_seconds{monitor="ok"}', values: 0+300x40}
-      - {series: 'rankbound_monitor_wait_seconds{monitor="ok"}', values: 0x40}
+      - {series: 'rankbound_monitor_state{monitor="m",state="stale_labels"}', values: 1x9}
+      - {series: 'rankbound_monitor_state{monitor="m",state="no_recent_rows"}', values: 1x9}
+      - {series: 'rankbound_monitor_state{monitor="m",state="warning"}', values: 1x9}
+      - {series: 'rankbound_monitor_state{monitor="m",state="suspected_fall"}', values: 0x9}
+      - {series: 'rankbound_monitor_state{monitor="fine",state="stale_labels"}', values: 0x9}
+      - {series: 'rankbound_monitor_state{monitor="fine",state="ok"}', values: 1x9}
     alert_rule_test:
-      - {eval_time: 2h, alertname: RankboundLabelsStale, exp_alerts: []}
-      - eval_time: 3h
+      - {eval_time: 5m, alertname: RankboundLabelsStale, exp_alerts: []}
+      - eval_time: 15m
         alertname: RankboundLabelsStale
         exp_alerts:
-          - exp_labels: {severity: warning, monitor: stuck}
-            exp_annotations: {summary: Labels have stopped coming to stuck.}
+          - exp_labels: {severity: warning, monitor: m}
+            exp_annotations: {summary: Labels have stopped coming to m.}
+      - eval_time: 15m
+        alertname: RankboundNoRecentRows
+        exp_alerts:
+          - exp_labels: {severity: warning, monitor: m}
+            exp_annotations: {summary: Scores have stopped coming to m.}
+      - eval_time: 15m
+        alertname: RankboundAucMayHaveFallen
+        exp_alerts:
+          - exp_labels: {severity: warning, monitor: m, state: warning}
+            exp_annotations: {summary: The AUC of m looks low (warning).}
 
   - name: a dead service alerts, and so does a target that has vanished
     interval: 1m

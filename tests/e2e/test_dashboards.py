@@ -1,19 +1,14 @@
 import json
-import socket
 import subprocess
-import time
-import urllib.parse
-import urllib.request
 
 import pytest
 import yaml
 
-from support import programs
+from support import alerting, programs
 from support.programs import DATA, ROOT
 
 DEPLOY = ROOT / "deploy"
 DASHBOARD = json.loads((DEPLOY / "grafana" / "dashboards" / "rankbound.json").read_text())
-TOKEN = "dashboard-token-0123456789"
 ODD_SEGMENT = 'a "b"\\\n{c}'
 
 
@@ -56,38 +51,12 @@ def test_the_dashboard_uses_the_provisioned_data_source():
 
 @pytest.fixture
 def prometheus(busy_server, start_server, tmp_path):
-    """Queries a real Prometheus that has the shipped configuration, on other addresses."""
+    """Queries a real Prometheus that has scraped the server a few times."""
     busy_server.stop()
-    server = start_server(env={"RANKBOUND_READ_TOKEN": TOKEN})
-    (tmp_path / "token").write_text(TOKEN)
-    config = yaml.safe_load((DEPLOY / "prometheus" / "prometheus.yml").read_text())
-    config["global"] = {"scrape_interval": "200ms", "evaluation_interval": "200ms"}
-    config["rule_files"] = [str(DEPLOY / "prometheus" / name) for name in config["rule_files"]]
-    (job,) = config["scrape_configs"]
-    job["static_configs"][0]["targets"] = [server.http_address]
-    job["authorization"]["credentials_file"] = str(tmp_path / "token")
-    (tmp_path / "prometheus.yml").write_text(yaml.safe_dump(config))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-
-    def query(expression):
-        url = f"http://{address}/api/v1/query?" + urllib.parse.urlencode({"query": expression})
-        with urllib.request.urlopen(url) as response:
-            return json.load(response)["data"]["result"]
-
-    command = ["prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=series"]
-    with subprocess.Popen([*command, f"--web.listen-address={address}"], cwd=tmp_path) as process:
-        try:
-            for _ in range(600):
-                time.sleep(0.1)
-                try:
-                    if query("count_over_time(rankbound_calls_total[1m]) > 3"):
-                        break
-                except OSError:
-                    assert process.poll() is None
-            yield query
-        finally:
-            process.terminate()
+    server = start_server(env={"RANKBOUND_READ_TOKEN": alerting.TOKEN})
+    with alerting.prometheus(tmp_path, server) as query:
+        alerting.eventually(lambda: query("count_over_time(rankbound_calls_total[1m]) > 3"))
+        yield query
 
 
 def test_prometheus_answers_every_query_of_the_dashboard(prometheus):

@@ -1,0 +1,22 @@
+# Sends every alert to one webhook, as Slack takes it. Add routes and receivers for e-mail or a pager.
+route:
+  receiver: chat
+  group_by: [alertname, monitor]
+  group_wait: 10s
+  repeat_interval: 12h
+
+receivers:
+  - name: chat
+    slack_configs:
+      - api_url_file: /run/secrets/alert_webhook
+        send_resolved: true
+        title: "{{ .CommonLabels.alertname }} is {{ .Status }}"
+        text: >-
+          {{ range .Alerts }}{{ .Annotations.summary }}{{ with .Labels.segment }}
+          Segment: {{ . }}.{{ end }} {{ end }}
+
+# An alarm says more than a suspicion does.
+inhibit_rules:
+  - source_matchers: [alertname = RankboundAucBelowFloor]
+    target_matchers: [alertname = RankboundAucMayHaveFallen]
+    equal: [monitor]

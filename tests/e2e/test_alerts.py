@@ -1,0 +1,75 @@
+"""From a fall of the AUC to a webhook, on loopback."""
+
+import numpy as np
+import pytest
+import yaml
+
+from support import alerting, traffic
+from support.alerting import DEPLOY, eventually
+
+
+@pytest.fixture
+def receiver():
+    with alerting.Receiver() as listening:
+        yield listening
+
+
+def fall(server):
+    random = np.random.default_rng(1)
+    traffic.create(server, "fraud", floor=0.8)
+    (batch,) = traffic.batches(traffic.fortnight(random, fall=1), [slice(None)])
+    assert traffic.send(server, "fraud", batch)["overall"]["alarm"]
+
+
+def test_a_fall_reaches_a_webhook_through_prometheus_and_alertmanager(
+    start_server, receiver, tmp_path
+):
+    server = start_server()
+    with (
+        alerting.alertmanager(tmp_path, receiver.url) as address,
+        alerting.prometheus(tmp_path, server, [address]),
+    ):
+        fall(server)
+        (message,) = eventually(lambda: receiver.taken)[0]["attachments"]
+        assert message["title"] == "RankboundAucBelowFloor is firing"
+        assert message["text"].strip() == "The AUC of fraud has fallen below its floor."
+        server.http("POST", "/v1/monitors/fraud:acknowledge")
+        (message,) = eventually(lambda: receiver.taken[1:])[0]["attachments"]
+        assert message["title"] == "RankboundAucBelowFloor is resolved"
+
+
+def test_the_compose_file_gives_alertmanager_the_name_and_the_secret_that_the_others_expect():
+    def read(path):
+        return yaml.safe_load((DEPLOY / path).read_text())
+
+    (manager,) = read("prometheus/prometheus.yml")["alerting"]["alertmanagers"]
+    name, port = manager["static_configs"][0]["targets"][0].split(":")
+    service = read("compose.yaml")["services"][name]
+    assert service["ports"][0].endswith(f":{port}")
+    (slack,) = read("alertmanager/alertmanager.yml")["receivers"][0]["slack_configs"]
+    assert [f"/run/secrets/{secret}" for secret in service["secrets"]] == [slack["api_url_file"]]
+
+
+def test_the_servers_own_webhook_is_retried_across_a_kill(start_server, receiver):
+    env = {"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"}
+    receiver.status = 503
+    server = start_server(env=env)
+    fall(server)
+    eventually(lambda: len(receiver.refused) >= 2)
+    assert 'undelivered_messages{monitor="fraud"} 1' in server.http("GET", "/metrics")
+    server.kill()
+
+    receiver.status = 200
+    server = start_server(env=env)
+    eventually(lambda: server.http("GET", "/v1/monitors/fraud")["undelivered_count"] == 0)
+    assert eventually(lambda: receiver.taken) == receiver.refused[:1]
+    assert receiver.taken[0]["text"].startswith("monitors/fraud: ALARM since")
+    log = server.log.read_text()
+    assert "the status 503" in log and "secret-path" not in log
+
+
+def test_a_webhook_must_be_http_and_cannot_be_named_by_a_caller(start_server, server, receiver):
+    with pytest.raises(RuntimeError, match="--webhook must be a whole URL"):
+        start_server("--webhook", "127.0.0.1/no-scheme")
+    request = {"monitor_id": "hooked", "settings": {"webhook": receiver.url}}
+    assert "webhook" in str(server.http("POST", "/v1/monitors", request, status=400))
