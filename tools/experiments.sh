@@ -9,3 +9,4 @@ done
 PATH=$PWD/build:$PATH PYTHONPATH=client/python:tests "${PYTHON:-/usr/bin/python3}" tests/experiments/sample_widths.py
 build/tests/interval_table
 build/tests/monitor_simulation
+PYTHONPATH=tests "${PYTHON:-/usr/bin/python3}" tests/experiments/untidy_streams.py

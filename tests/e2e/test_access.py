@@ -49,7 +49,17 @@ def test_tokens_decide_calls_on_both_transports_and_are_never_logged(guarded, ra
 
 
 def test_every_rpc_needs_a_token_and_only_readers_take_the_read_only_one(guarded, api):
-    changes = ("Create", "Delete", "Cancel", "Upload", "Import", "Append", "Acknowledge", "Certify")
+    changes = (
+        "Create",
+        "Update",
+        "Delete",
+        "Cancel",
+        "Upload",
+        "Import",
+        "Append",
+        "Acknowledge",
+        "Certify",
+    )
     channel = guarded.channel()
     samples = (api.Dataset, api.EvaluateRequest, api.Model, api.Monitor, api.Run)
     services = [s for each in samples for s in each.DESCRIPTOR.file.services_by_name.values()]

@@ -5,6 +5,8 @@ from statistics import NormalDist
 import grpc
 import pytest
 
+from support.programs import DATA
+
 START = 1_700_000_000
 
 
@@ -103,7 +105,7 @@ def test_labels_join_their_scores_by_id_in_either_order(monitor):
     whole = monitor("whole").push(csv(rows))["monitor"]["overall"]
     apart = monitor("apart")
     apart.push(csv(rows[500:], ("id", "label")))
-    assert apart.push(csv(rows, ("id", "time", "score")))["monitor"]["pending_count"] == 1000
+    assert apart.push(csv(rows, ("id", "time", "score")))["monitor"]["pending_count"] == 500
     assert apart.push(csv(rows[:500], ("id", "label")))["monitor"]["overall"] == whole
 
     assert apart.push(csv(rows))["duplicate_count"] == 1000
@@ -112,13 +114,67 @@ def test_labels_join_their_scores_by_id_in_either_order(monitor):
     assert conflict["monitor"]["overall"] == whole
 
 
-def test_a_label_after_the_wait_is_reported_and_left_out(monitor):
+def test_a_label_after_the_wait_still_counts(monitor):
     slow = monitor("slow", "--wait", "200ms")
     slow.push("id,score,label\na,0.9,\nb,0.1,0\nc,0.2,0\nd,0.3,0\n")
     assert slow.settled()["overall"]["labelled_share"] == 0.75
-    late = slow.push("id,label\na,1\n")
-    assert late["late_count"] == 1 and "after their turn" in late["warnings"][-1]
-    assert late["monitor"]["overall"]["positive_count"] == 0
+    overall = slow.push("id,label\na,1\n")["monitor"]["overall"]
+    assert (overall["auc"], overall["labelled_share"]) == (1, 1)
+
+
+def test_check_passes_only_when_every_state_is_allowed(monitor):
+    live = monitor("checked", "--floor", 0.8)
+    assert live.run("check", status=1).stdout.startswith("Too little data")
+    live.run("check", "--allow", "too-little-data")
+    live.push(csv(stream(2000, 0.95, 11), ("label", "score")))
+    assert live.run("check").stdout.startswith("No alarm. Recent AUC 0.9")
+    live.push(csv(stream(2000, 0.5, 12)))
+    assert live.run("check", "--json", status=1).json()["state"] == "MONITOR_STATE_ALARM"
+
+
+def test_update_takes_a_floor_from_a_certificate_and_says_what_it_did(monitor, rankbound, server):
+    flags = ("--label", "Class", "--positive", "good", "--learner", "svm", "--kernel", "linear")
+    run = rankbound(
+        "train", DATA / "uci" / "ionosphere.csv", *flags, "--json", *server.flags
+    ).json()
+    bound = run["certificate"]["auc_lower_bound"]
+    created = monitor("certified", "--floor-model", run["model"])
+    assert created.state()["settings"]["floor"] == bound
+
+    updated = monitor("updated")
+    said = updated.run("update", "--floor-model", run["model"], "--retention", "90d").stdout
+    assert "The alarm keeps its evidence" in said and "The retention is now 90 days" in said
+    assert updated.state()["settings"]["floor"] == bound
+    assert "--warning-level" in updated.run("update", "--warning-level", 0.1, status=2).stderr
+
+
+def test_a_challenger_may_be_a_column_or_a_file_of_its_own(monitor):
+    rows = stream(9000, 0.7, 13)
+    better = [f"{score + label}" for _, _, label, score in rows]
+    header, *lines = csv(rows).splitlines()
+    together = monitor("together", "--challenger", "v2")
+    table = "".join(f"{line},{more}\n" for line, more in zip([header, *lines], ["v2", *better]))
+    (challenger,) = together.push(table)["monitor"]["challengers"]
+    assert challenger["verdict"] == "SWITCH_VERDICT_SWITCH"
+    true_lead = NormalDist().cdf(NormalDist().inv_cdf(0.7) + 0.5**0.5) - 0.7
+    assert challenger["guaranteed"]["lower"] < true_lead < challenger["guaranteed"]["upper"]
+
+    apart = monitor("shadowed")
+    shadow = csv([(*row[:3], score) for row, score in zip(rows, better)], ("id", "score"))
+    refusal = apart.run("push", "-", "--challenger", "v2", stdin=shadow, status=2)
+    assert "no challenger" in refusal.stderr
+    apart.run("update", "--challenger", "v2")
+    apart.push(shadow, "--challenger", "v2")
+    assert apart.push(csv(rows))["monitor"]["challengers"] == [challenger]
+
+
+def test_show_looks_back_to_the_windows_that_have_their_labels(monitor):
+    rows = stream(2400, 0.85, 14)
+    late = monitor("late-labels", "--window", "1m", "--wait", "60d")
+    late.push(csv(rows, ("id", "time", "score")))
+    late.push(csv(rows[:1000], ("id", "label")))
+    windows = late.run("show").stdout.partition("The latest windows that have their labels")[2]
+    assert windows.count("100.0%") == 10
 
 
 def test_windows_match_evaluate_and_one_class_is_undefined(monitor, rankbound, server):
@@ -166,7 +222,7 @@ def test_a_kill_loses_nothing_and_spends_nothing(start_server, rankbound, monito
         killed.server.kill()
         killed.server = start_server()
         assert killed.push(csv(rows[at : at + 1500]))["duplicate_count"] == 1500
-    assert killed.state()["pending_count"] == 1000
+    assert killed.state()["pending_count"] == 1
     for each in (steady, killed):
         each.push("id,label\nr8000,1\n")
     assert killed.state()["overall"] == steady.state()["overall"]
