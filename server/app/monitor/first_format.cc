@@ -218,8 +218,12 @@ class FirstFormat {
     v1::Reading reading;
   };
 
-  // A row that had entered is now counted by its window, and one that had not goes on waiting.
+  // A row that had entered, or came late, is now counted by its window. One that had not entered
+  // goes on waiting.
   void NoteRow(const LedgerRow& row) {
+    if (v1::Monitor& monitor = *state_.record.mutable_monitor(); row.Is(LedgerRow::kLate)) {
+      monitor.set_late_count(std::max<int64_t>(monitor.late_count() - 1, 0));
+    }
     if (row.order > last_entered_) {
       Micros& start = wait_starts_[state_.rules.WindowOf(row.order.time)];
       start = std::max(start, row.wait_start);
