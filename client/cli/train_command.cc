@@ -50,7 +50,9 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
   v1::CreateRunRequest& request = arguments.request;
   request.set_report(!arguments.report.empty());
   request.set_dataset(DatasetNamed(arguments.file, request.table_options(), session));
+  request.set_file_name(ShownName(arguments.file));
   if (!arguments.holdout_file.empty()) {
+    request.set_holdout_file_name(ShownName(arguments.holdout_file));
     request.set_holdout_dataset(
         DatasetNamed(arguments.holdout_file, request.table_options(), session));
   }

@@ -27,8 +27,8 @@ std::string RuleOfGrades(double threshold, const v1::InputSummary& input) {
   const double place = down ? std::min<double>(std::floor(threshold), input.grades_size())
                             : std::max(std::ceil(threshold), 1.0);
   if (place < 1 || place > input.grades_size()) return "no grade";
-  return fmt::format("{} {} {}", input.scores(0), down ? "up to grade" : "from grade",
-                     input.grades(static_cast<int>(place) - 1));
+  return fmt::format("{} = {} or {} grade", input.scores(0),
+                     input.grades(static_cast<int>(place) - 1), down ? "an earlier" : "a later");
 }
 
 }  // namespace

@@ -128,7 +128,7 @@ void AddInputSection(const std::string& heading, const v1::InputSummary& input,
               {"Group column", input.group_column()},
               {"Groups used", unless_zero(input.group_count())},
               {"Segments by", input.by()},
-              {"Digest (SHA-256)", input.digest()}});
+              {"Digest", input.digest()}});
 }
 
 RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve) {

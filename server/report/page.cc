@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "absl/strings/str_split.h"
 #include "server/report/escape.h"
 #include "server/report/notices.h"
 
@@ -15,7 +16,8 @@ h1 { font-size: 1.5rem; margin: 0 0 1rem; }
 h2 { font-size: 1.1rem; margin: 1.8rem 0 .5rem; break-after: avoid; }
 h3 { font-size: 1rem; margin: 1.4rem 0 .4rem; break-after: avoid; }
 hr { margin: 2.2rem 0 0; border: 0; border-top: 2px solid #1b1f24; }
-.lead { white-space: pre-line; font-size: 1.1rem; padding: .8rem 1rem; border-left: .35rem solid #0b5cad;
+.lead p { margin: .4rem 0; }
+.lead { font-size: 1.1rem; padding: .4rem 1rem; margin: 1rem 0; border-left: .35rem solid #0b5cad;
         background: #f0f5fb; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 .good { border-color: #0a7a55; background: #edf8f2; }
 .bad { border-color: #b3261e; background: #fdf0ee; }
@@ -84,8 +86,11 @@ Page::Page(std::string_view title)
 
 void Page::Lead(std::string_view text, v1::Tone tone) {
   constexpr std::string_view kClasses[] = {"lead", "lead good", "lead bad", "lead unsure"};
-  html_ +=
-      fmt::format("<p class=\"{}\">{}</p>\n", kClasses[static_cast<int>(tone)], EscapeHtml(text));
+  html_ += fmt::format("<div class=\"{}\">", kClasses[static_cast<int>(tone)]);
+  for (const absl::string_view line : absl::StrSplit(std::string(text), '\n')) {
+    html_ += Element("p", {line.data(), line.size()});
+  }
+  html_ += "</div>\n";
 }
 
 void Page::Part(std::string_view title) {

@@ -116,7 +116,9 @@ std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band) {
   AddEveryBound(run, page);
   page.List("Assumptions", Sentences(certificate.assumptions()));
   page.Heading("Model and input");
-  page.Facts({{"Data", run.dataset()},
+  page.Facts({{"File", run.file_name()},
+              {"Hold-out file", run.holdout_file_name()},
+              {"Data", run.dataset()},
               {"Model", run.fit().description()},
               {"Settings", SettingsAsFlags(run.fit().settings())},
               {"Fit", SolverText(run.fit())},

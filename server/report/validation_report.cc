@@ -24,7 +24,8 @@ std::string TitleOfCheck(const v1::ValidateResponse& response, int index) {
   return fmt::format("{}. {}", index + 1, OnOneLine(response.checks(index).name()));
 }
 
-// The first figure that has the check's verdict, or else its first of all.
+// The first figure that has the check's verdict, or that a chosen threshold guarantees, or else its
+// first of all.
 const v1::Figure& DecidingFigureOf(const v1::CheckResult& check) {
   if (check.has_comparison()) return check.comparison().figures(0);
   const v1::EvaluateResponse& evaluation = check.evaluation();
@@ -34,6 +35,11 @@ const v1::Figure& DecidingFigureOf(const v1::CheckResult& check) {
   for (const v1::Cutoff& cutoff : evaluation.cutoffs()) {
     for (const auto& [id, figure] : FiguresOf(cutoff)) {
       if (figure->has_gate() && figure->verdict() == check.verdict()) return *figure;
+    }
+  }
+  for (const v1::Cutoff& cutoff : evaluation.cutoffs()) {
+    for (const auto& [id, figure] : FiguresOf(cutoff)) {
+      if (cutoff.has_threshold() && id == cutoff.target_figure()) return *figure;
     }
   }
   return evaluation.figures(0);
@@ -75,8 +81,7 @@ std::string SummaryOf(const v1::ValidateResponse& response, double confidence) {
   if (response.joint()) {
     return fmt::format(
         "{}\nThe {} confidence covers all gates together: the chance that any verdict is wrong is "
-        "at "
-        "most {}. Each check therefore runs at a higher confidence.",
+        "at most {}. Each check therefore runs at a higher confidence.",
         tally, Percent(confidence), Percent(1 - confidence));
   }
   return fmt::format(

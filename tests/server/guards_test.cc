@@ -2,10 +2,9 @@
 
 #include "core/base/random.h"
 #include "core/certify/plan.h"
-#include "server/app/evaluation/evaluator.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
-#include "tests/server/application_fixture.h"
+#include "tests/server/figure/evaluation_fixture.h"
 
 namespace rankbound::server {
 namespace {
@@ -16,15 +15,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-class Guards : public ApplicationFixture {
+class Guards : public EvaluationFixture {
  protected:
-  absl::StatusOr<v1::EvaluateResponse> Evaluate(const std::string& table,
-                                                std::string_view options = "{}") {
-    auto request = FromJson<v1::EvaluateRequest>(options);
-    request.mutable_table()->set_data(table);
-    return Send(app().evaluator(), &Evaluator::Evaluate, request);
-  }
-
   v1::Run Train(const std::string& id, const std::string& table, std::string_view options) {
     EXPECT_THAT(Upload(id, table), IsOk());
     auto request = FromJson<v1::CreateRunRequest>(options);

@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ._columns import Columns, column_names, column_of, columns_of, row_count
-from ._tables import MESSAGE_BYTES, file_pieces, is_file, npy_pieces
+from ._tables import MESSAGE_BYTES, file_pieces, is_file, npy_pieces, shown_name
 from .connection import Connection
 from .errors import InvalidArgumentError
 
@@ -34,8 +33,7 @@ def pieces_of(data: Any, names: list[Any], request: Any, table: Any) -> Iterator
     if not all(isinstance(name, (str, int)) for name in names):
         raise InvalidArgumentError("with data=, give the names of its columns, not arrays")
     if is_file(data):
-        if not isinstance(data, bytes):
-            table.file_name = os.fsdecode(data).encode(errors="replace").decode()
+        table.file_name = shown_name(data)
         return file_pieces(data)
     # Where a name is left to the server, it needs to see them all.
     is_named = request.label and (request.score or getattr(request, "class_scores", None))

@@ -67,3 +67,10 @@ def table_requests(first: Any, pieces: Iterable[bytes]) -> Iterator[Any]:
         request = type(first)()
     if request is first:
         yield first
+
+
+def shown_name(source: Any) -> str:
+    """What a report calls the file. It is empty for anything but a path."""
+    if not isinstance(source, (str, os.PathLike)):
+        return ""
+    return os.fsdecode(source).encode(errors="replace").decode()

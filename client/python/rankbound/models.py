@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import v1
 from ._columns import category_names, column_of, columns_of
 from ._options import fill, take_table_options
-from ._tables import file_pieces, is_file, npy_pieces, table_requests
+from ._tables import file_pieces, is_file, npy_pieces, shown_name, table_requests
 from .connection import Connection, FilePath, Server, connection_to
 from .errors import Error, InvalidArgumentError, error_of, pass_on
 
@@ -93,7 +93,7 @@ def train(
     options.update(positive=positive, learner=learner, seed=seed)
     fill(v1.CreateRunRequest(), options)  # A wrong option is found before the upload.
     with _uploaded(connection, X, y, options) as dataset:
-        request = fill(v1.CreateRunRequest(dataset=dataset), options)
+        request = fill(v1.CreateRunRequest(dataset=dataset, file_name=shown_name(X)), options)
         run = connection.call("TrainingService.CreateRun", request)
         try:
             for run in connection.stream(

@@ -840,6 +840,8 @@ class Run(_Message):
     end_time: Any
     warning_details: MutableSequence[Notice]
     view: View
+    file_name: str
+    holdout_file_name: str
 
 class RunError(_Message):
     code: int
@@ -878,6 +880,8 @@ class CreateRunRequest(_Message):
     model_id: str
     report: bool
     genuine_copies: bool
+    file_name: str
+    holdout_file_name: str
 
 class GetRunRequest(_Message):
     name: str

@@ -12,8 +12,8 @@ namespace rankbound {
 
 // Finite-sample intervals for weighted rows and for subjects, by the scaled bet between two sides
 // of the units. They hold with probability 1 - delta if the units are independent and the design's
-// caps are true. Derived in docs/sample-bounds.md. The design must allow a guarantee and not be plain,
-// and ScorerEstimate must have accepted the scores.
+// caps are true. Derived in docs/sample-bounds.md. The design must allow a guarantee and not be
+// plain, and ScorerEstimate must have accepted the scores.
 
 // For the AUC, whose value on these rows is `auc`.
 absl::StatusOr<Bound> UnitInterval(std::span<const double> scores, double auc,

@@ -79,8 +79,7 @@ absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view field
   if (design.allows_guarantee()) return absl::OkStatus();
   return InvalidArgument(
       "{0} needs a guaranteed bound, and these rows have none yet; {1}, or leave out {0} to get "
-      "the "
-      "approximate interval",
+      "the approximate interval",
       field, RemedyFor(design));
 }
 

@@ -8,7 +8,7 @@
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/contest.h"
-#include "server/app/evaluation/curve_figures.h"
+#include "server/app/evaluation/curve_reader.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"

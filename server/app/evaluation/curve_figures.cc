@@ -2,133 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/base/status.h"
 #include "core/interval/internal/operating_point.h"
-#include "core/metric/rank_statistic.h"
-#include "core/metric/smoothed_rank.h"
 #include "server/app/evaluation/auc_figures.h"
+#include "server/app/evaluation/curve_reader.h"
 #include "server/app/evaluation/cutoff_figures.h"
 #include "server/app/evaluation/precision_figures.h"
+#include "server/app/evaluation/rank_figures.h"
 
 namespace rankbound::server {
 namespace {
-
-constexpr char kNoBand[] = "No band covers subjects, or weights that vary within a class";
-
-Guarantee BandGuaranteeFor(const RowDesign& design, Delta delta) {
-  Guarantee guarantee = BandGuarantee(delta);
-  if (design.has_sampling_weights()) guarantee.Assume({assumption::kWeightsByClass});
-  return guarantee;
-}
-
-v1::RocPoint PointOf(const RocPoint& point) {
-  v1::RocPoint message;
-  message.set_fpr(point.fpr);
-  message.set_tpr(point.tpr);
-  return message;
-}
-
-v1::RocPoint RuleOf(const RocPoint& point, bool lower_is_positive) {
-  v1::RocPoint message = PointOf(point);
-  if (point.fpr + point.tpr > 0) {
-    message.set_threshold(lower_is_positive ? 0 - point.threshold : point.threshold);
-  }
-  return message;
-}
-
-absl::Status AddSmoothed(const v1::EvaluateRequest& request, const std::vector<Phi>& phis,
-                         const ScorerEstimate& estimate, Work& work,
-                         v1::EvaluateResponse& response) {
-  const std::span<const double> given = estimate.scores();
-  if (phis.empty() || (!request.has_bandwidth() && given.size() > 1'000'000))
-    return absl::OkStatus();
-  const RowDesign& design = estimate.design();
-  if (!design.masses().empty() || design.has_sampling_weights() || design.binned ||
-      std::any_of(given.begin(), given.end(),
-                  [](double score) { return std::abs(score) > 1e150; })) {
-    response.add_notes("The smoothed rank statistic needs plain rows with finite scores.");
-    return absl::OkStatus();
-  }
-  RB_ASSIGN_OR_RETURN(
-      const Work::Lease lease,
-      work.Borrow(given.size() * (3 * sizeof(double) + SmoothedSums::kBytesPerScore), "smoothing"));
-  const auto size = static_cast<double>(given.size());
-  std::vector<double> scores;
-  double mean = 0;
-  for (const bool positive : {true, false}) {
-    for (size_t row = 0; row < given.size(); ++row) {
-      if (design.labels[row] != positive) continue;
-      scores.push_back(given[row]);
-      mean += given[row] / size;
-    }
-  }
-  double variance = 0;
-  for (const double score : scores) variance += (score - mean) * (score - mean) / size;
-  const double bandwidth = request.has_bandwidth()
-                               ? request.bandwidth()
-                               : (variance > 0 ? std::sqrt(variance) : 1) * std::pow(size, -0.2);
-  for (size_t index = 0; index < phis.size(); ++index) {
-    RB_RETURN_IF_ERROR(work.Check());
-    v1::RankStatistic& statistic = *response.mutable_rank_statistics(static_cast<int>(index));
-    statistic.set_bandwidth(bandwidth);
-    statistic.set_smoothed(SmoothedRank(scores, estimate.sample()->positive_count(), phis[index],
-                                        {.bandwidth = bandwidth})
-                               .value());
-  }
-  return absl::OkStatus();
-}
-
-// Reads figures from a curve, with ranges from its band where the design allows one. Since one band
-// gives every range, they all hold at once.
-class CurveReader {
- public:
-  // It must rise with the curve.
-  using Statistic = std::function<double(const RocCurve&)>;
-
-  CurveReader(const ScorerEstimate& estimate, const Questions& questions,
-              v1::EvaluateResponse& response)
-      : estimate_(estimate),
-        curve_(RocOf(estimate.tally())),
-        questions_(questions),
-        response_(response) {}
-
-  const RocCurve& curve() const { return curve_; }
-
-  // Its bounds have both ends, whichever are asked for.
-  Figure FigureOf(std::string id, std::string name, const Statistic& statistic) {
-    Figure figure{.id = std::move(id), .name = std::move(name), .value = statistic(curve_)};
-    if (estimate_.sample() == nullptr) {
-      figure.caveat = kNoBand;
-      return figure;
-    }
-    figure.guaranteed = [this, statistic](Delta delta, Sides) {
-      return Bound{BandAt(delta).Range(statistic), BandGuaranteeFor(estimate_.design(), delta)};
-    };
-    return figure;
-  }
-
-  // Adds a figure to the response, and returns it there.
-  absl::StatusOr<v1::Figure*> Add(const Figure& figure) {
-    v1::Figure* added = response_.add_figures();
-    RB_ASSIGN_OR_RETURN(*added, Assess(figure, questions_.About(figure.id)));
-    return added;
-  }
-
- private:
-  const RocBand& BandAt(Delta delta) {
-    const auto [band, is_new] = bands_.try_emplace(delta.value());
-    if (is_new) band->second = estimate_.Band(curve_, delta);
-    return band->second;
-  }
-
-  const ScorerEstimate& estimate_;
-  const RocCurve curve_;
-  const Questions& questions_;
-  v1::EvaluateResponse& response_;
-  std::map<double, RocBand> bands_;
-};
 
 absl::Status AddKs(CurveReader& reader, bool lower_is_positive, v1::KsStatistic& ks) {
   const auto largest_gap = [](const RocCurve& curve) {
@@ -212,35 +96,6 @@ absl::Status AddOperatingPoints(const v1::EvaluateRequest& request, CurveReader&
   return absl::OkStatus();
 }
 
-// `statistic` already has its smoothed value, if it is to have one.
-absl::Status AddRankStatistic(CurveReader& reader, const Phi& phi, const ScorerEstimate& estimate,
-                              v1::RankStatistic& statistic) {
-  const double prevalence = estimate.prevalence();
-  const std::string name = "W " + phi.spec();
-  Figure figure = reader.FigureOf("rank_statistic", name, [&](const RocCurve& curve) {
-    return RankStatisticOfCurve(curve, prevalence, phi);
-  });
-  statistic.set_phi(phi.spec());
-  statistic.set_from_curve(figure.value);
-  if (estimate.sample() != nullptr && !estimate.design().has_sampling_weights()) {
-    figure.value = RankStatistic(*estimate.sample(), phi);
-    statistic.set_empirical(figure.value);
-  }
-  RB_ASSIGN_OR_RETURN(const v1::Figure* added, reader.Add(figure));
-  if (added->has_guaranteed()) *statistic.mutable_range() = added->guaranteed();
-  if (statistic.has_empirical()) {
-    RB_RETURN_IF_ERROR(
-        reader.Add({"rank_statistic_from_curve", name + ", from the curve", statistic.from_curve()})
-            .status());
-  }
-  if (!statistic.has_smoothed()) return absl::OkStatus();
-  return reader
-      .Add({"smoothed_rank_statistic",
-            fmt::format("{}, smoothed by {:.3g}", name, statistic.bandwidth()),
-            statistic.smoothed()})
-      .status();
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<Phi>> CheckCurveOptions(const v1::EvaluateRequest& request) {
@@ -308,34 +163,7 @@ absl::Status AddCurveFigures(const v1::EvaluateRequest& request, const std::vect
                                      *response.mutable_partial_auc()));
   }
   RB_RETURN_IF_ERROR(AddOperatingPoints(request, reader, estimate, questions, work, response));
-  while (response.rank_statistics_size() < std::ssize(phis)) response.add_rank_statistics();
-  RB_RETURN_IF_ERROR(AddSmoothed(request, phis, estimate, work, response));
-  for (int index = 0; index < std::ssize(phis); ++index) {
-    RB_RETURN_IF_ERROR(work.Check());
-    RB_RETURN_IF_ERROR(
-        AddRankStatistic(reader, phis[index], estimate, *response.mutable_rank_statistics(index)));
-  }
-  return absl::OkStatus();
-}
-
-absl::StatusOr<v1::RocCurve> PlottedCurve(const ScorerEstimate& estimate, const SharedDelta& delta,
-                                          bool lower_is_positive, Work& work) {
-  constexpr int kPlotSteps = 512;
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(estimate.tally().groups().size_bytes(), "the ROC curve"));
-  const RocCurve curve = RocOf(estimate.tally());
-  v1::RocCurve plotted;
-  for (const RocPoint& point : Thinned(curve, kPlotSteps)) {
-    *plotted.add_points() = RuleOf(point, lower_is_positive);
-  }
-  if (estimate.sample() == nullptr) return plotted;
-  const RocBand band = estimate.Band(curve, delta.each(), kPlotSteps);
-  for (const RocPoint& point : band.lower) *plotted.add_lower() = PointOf(point);
-  for (const RocPoint& point : band.upper) *plotted.add_upper() = PointOf(point);
-  *plotted.mutable_band() =
-      delta.Restate({{PartialAuc(band.lower, 0, 1), PartialAuc(band.upper, 0, 1)},
-                     BandGuaranteeFor(estimate.design(), delta.each())});
-  return plotted;
+  return AddRankStatistics(request, phis, reader, estimate, work, response);
 }
 
 }  // namespace rankbound::server

@@ -23,10 +23,6 @@ absl::Status AddCurveFigures(const v1::EvaluateRequest& request, const std::vect
                              const ScorerEstimate& estimate, const Questions& questions, Work& work,
                              v1::EvaluateResponse& response);
 
-// The curve and its band, thinned for plotting.
-absl::StatusOr<v1::RocCurve> PlottedCurve(const ScorerEstimate& estimate, const SharedDelta& delta,
-                                          bool lower_is_positive, Work& work);
-
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_EVALUATION_CURVE_FIGURES_H_

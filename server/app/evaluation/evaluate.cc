@@ -117,10 +117,8 @@ absl::Status CheckEvaluateOptions(const v1::EvaluateRequest& request) {
                     request.has_prevalence() || request.baselines() || request.bootstrap() != 0)) {
     return InvalidArgument(
         "with `fold_column`, `group_column` or `class_scores` the AUC is a mean of several AUCs "
-        "and "
-        "has no one curve; leave out the cut-offs, `curve` and all that is read from it, "
-        "`bootstrap` "
-        "and `baselines`");
+        "and has no one curve; leave out the cut-offs, `curve` and all that is read from it, "
+        "`bootstrap` and `baselines`");
   }
   return absl::OkStatus();
 }

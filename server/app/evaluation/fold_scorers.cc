@@ -113,10 +113,8 @@ class FoldScorers final : public Scorers {
       if (first == fold) continue;
       rows.warnings.push_back(
           fmt::format("A subject has rows in both fold {} and fold {}. Unless those come from two "
-                      "repeats of the "
-                      "cross-validation, a model was trained on subjects that it scored, and the "
-                      "guarantee does "
-                      "not hold. Keep each subject in one fold.",
+                      "repeats of the cross-validation, a model was trained on subjects that it "
+                      "scored, and the guarantee does not hold. Keep each subject in one fold.",
                       Quoted(rows.folds.names[first]), Quoted(rows.folds.names[fold])));
       break;
     }

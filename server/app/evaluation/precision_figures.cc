@@ -1,5 +1,6 @@
 #include "server/app/evaluation/precision_figures.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/status.h"
@@ -46,6 +47,11 @@ v1::PrecisionRecallCurve PrecisionRecallOf(const v1::RocCurve& curve, double pre
   v1::PrecisionRecallCurve result;
   result.set_prevalence(prevalence);
   convert(curve.points(), *result.mutable_points());
+  // Tied scores are crossed by a straight line, along which the first precision stays the same.
+  if (auto& points = *result.mutable_points(); !points.empty() && points[0].recall() > 0) {
+    points.Add()->set_precision(points[0].precision());
+    std::rotate(points.pointer_begin(), points.pointer_end() - 1, points.pointer_end());
+  }
   convert(curve.lower(), *result.mutable_lower());
   convert(curve.upper(), *result.mutable_upper());
   return result;

@@ -1,8 +1,6 @@
 #ifndef RANKBOUND_SERVER_APP_EVALUATION_READ_ROWS_H_
 #define RANKBOUND_SERVER_APP_EVALUATION_READ_ROWS_H_
 
-#include <array>
-
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
@@ -20,17 +18,10 @@ absl::StatusOr<ScoredRows> ReadRows(RequestStream<v1::EvaluateRequest>& requests
 absl::StatusOr<ScoredRows> ReadRows(RequestStream<v1::CompareRequest>& requests,
                                     const Backend& backend, Work& work);
 
-struct NamedSample {
-  std::string name;
-  ScoredRows rows;
-};
-
-// The same for a comparison with `baseline` or `between`: sample A, and then B.
-absl::StatusOr<std::array<NamedSample, 2>> ReadTwoSamples(
-    RequestStream<v1::CompareRequest>& requests, const Backend& backend, Work& work);
-
-// Says which sample bad input was found in.
-absl::Status InSample(std::string_view name, const absl::Status& status);
+// The last step of reading: turns the scores and seals the rows, as the request says. The scorers
+// must have their names.
+template <typename Request>
+absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work);
 
 // Whether that scorer's scores were turned round.
 bool IsTurned(const v1::InputSummary& input, int scorer);

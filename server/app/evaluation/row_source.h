@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/base/status.h"
+#include "server/app/common/stream.h"
 #include "server/app/evaluation/array_rows.h"
 #include "server/app/evaluation/table_rows.h"
 #include "server/app/table/table_input.h"
@@ -55,6 +56,16 @@ class RowSource {
   std::optional<TableRows> table_;
   std::optional<ArrayRows> arrays_;
 };
+
+// The one sample of a call, not yet sealed.
+template <typename Request>
+absl::StatusOr<ScoredRows> ReadOneSample(RequestStream<Request>& requests, ColumnNames names,
+                                         const Backend& backend, Work& work) {
+  const Request& first = requests.first();
+  RowSource source(std::move(names), first.table(), first.report(), backend, work);
+  RB_RETURN_IF_ERROR(requests.ForEach([&](const Request& request) { return source.Add(request); }));
+  return source.Finish();
+}
 
 }  // namespace rankbound::server
 

@@ -62,8 +62,7 @@ absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
        !rows.folds.empty() || !rows.groups.empty())) {
     return InvalidArgument(
         "`class_scores` needs plain rows, with no `count`, `weight`, `subject`, `by`, "
-        "`fold_column` "
-        "or `group_column`; with those, evaluate one class at a time by `positive`");
+        "`fold_column` or `group_column`; with those, evaluate one class at a time by `positive`");
   }
   return absl::OkStatus();
 }

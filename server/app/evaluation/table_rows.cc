@@ -197,9 +197,10 @@ absl::Status TableRows::TakeDesign(RoleTable& table, ScoredRows& rows) {
 
 absl::Status TableRows::TakeSeveralClasses(const RoleTable& table, ScoredRows& rows) {
   const Column& column = table[slots_.label.value()];
-  RB_ASSIGN_OR_RETURN(const std::vector<uint32_t> places,
-                      PlacesOfValues(column, names_.classes, table.lines,
-                                     "among the `class_scores`; give every class its column"));
+  RB_ASSIGN_OR_RETURN(
+      const std::vector<uint32_t> places,
+      PlacesOfValues(column, names_.classes, table.lines,
+                     "a class that `class_scores` names; give every class its column"));
   RB_RETURN_IF_ERROR(work_.Reserve((sizeof(uint32_t) + 1) * table.row_count, "the classes"));
   rows.input.set_label(column.name);
   rows.classes.names = names_.classes;

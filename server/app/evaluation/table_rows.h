@@ -10,31 +10,11 @@
 #include "core/base/digest.h"
 #include "core/base/work.h"
 #include "server/app/evaluation/category_columns.h"
+#include "server/app/evaluation/column_names.h"
 #include "server/app/evaluation/scored_rows.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
-
-// The columns that a request names. An empty name is not given.
-struct ColumnNames {
-  std::string label;
-  std::vector<std::string> scores;
-  std::string count;
-  std::string weight;
-  std::string subject;
-  std::vector<std::string> by;
-  std::string fold;
-  std::string group;
-  std::string between;
-  std::string positives;
-  std::string negatives;
-
-  // These are no columns.
-  std::string positive;
-  std::vector<std::string> classes;  // For several classes: the label of each of `scores`.
-  std::vector<std::string> grades;
-  bool binned = false;
-};
 
 // Turns the bytes of a table into rows.
 class TableRows {

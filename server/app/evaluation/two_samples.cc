@@ -8,7 +8,7 @@
 #include "core/interval/internal/two_sample_bet.h"
 #include "core/interval/internal/two_sample_difference.h"
 #include "server/app/evaluation/auc_figures.h"
-#include "server/app/evaluation/curve_figures.h"
+#include "server/app/evaluation/curve_reader.h"
 #include "server/app/evaluation/scorers.h"
 #include "server/app/evaluation/segments.h"
 

@@ -6,7 +6,7 @@
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/limits.h"
 #include "server/app/evaluation/figure.h"
-#include "server/app/evaluation/read_rows.h"
+#include "server/app/evaluation/read_samples.h"
 
 namespace rankbound::server {
 

@@ -72,6 +72,13 @@ absl::StatusOr<v1::Run> Runs::Create(const v1::CreateRunRequest& request) {
     return Error(absl::StatusCode::kAlreadyExists,
                  "{} exists; delete it, or choose another `model_id`", run.model());
   }
+  constexpr size_t kMostFileNameBytes = 4096;
+  if (std::max(request.file_name().size(), request.holdout_file_name().size()) >
+      kMostFileNameBytes) {
+    return InvalidArgument("the name of a file may have {} bytes at most", kMostFileNameBytes);
+  }
+  run.set_file_name(request.file_name());
+  run.set_holdout_file_name(request.holdout_file_name());
   run.set_state(v1::RUN_STATE_QUEUED);
   *run.mutable_create_time() = ToProto(backend_.now());
   RB_ASSIGN_OR_RETURN(const v1::Run created, runs_.Create(run, request.request_id()));

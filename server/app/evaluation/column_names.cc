@@ -1,0 +1,91 @@
+#include "server/app/evaluation/column_names.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_split.h"
+#include "core/base/status.h"
+#include "core/table/text.h"
+
+namespace rankbound::server {
+namespace {
+
+absl::StatusOr<std::vector<std::string>> GradesOf(
+    const google::protobuf::RepeatedPtrField<std::string>& entries) {
+  constexpr size_t kMostGrades = 1000;
+  std::vector<std::string> grades;
+  for (const std::string& entry : entries) {
+    for (const absl::string_view item : absl::StrSplit(entry, ',', absl::SkipWhitespace())) {
+      const std::string grade(Trim({item.data(), item.size()}));
+      if (std::find(grades.begin(), grades.end(), grade) != grades.end()) {
+        return InvalidArgument("`grades` has {} twice; list each grade once", Quoted(grade));
+      }
+      if (grades.size() == kMostGrades) {
+        return InvalidArgument("`grades` may list {} grades at most", kMostGrades);
+      }
+      grades.push_back(grade);
+    }
+  }
+  return grades;
+}
+
+template <typename Request>
+absl::StatusOr<ColumnNames> SharedNamesOf(const Request& request) {
+  ColumnNames names{.label = request.label(),
+                    .count = request.count(),
+                    .weight = request.weight(),
+                    .subject = request.subject(),
+                    .by = {request.by_columns().begin(), request.by_columns().end()},
+                    .fold = request.fold_column(),
+                    .group = request.group_column(),
+                    .positive = request.positive()};
+  if (!request.by().empty()) names.by.insert(names.by.begin(), request.by());
+  RB_ASSIGN_OR_RETURN(names.grades, GradesOf(request.grades()));
+  return names;
+}
+
+absl::Status AddClassScores(const v1::EvaluateRequest& request, ColumnNames& names) {
+  constexpr int kMostClasses = 200;
+  if (request.class_scores_size() < 2 || request.class_scores_size() > kMostClasses ||
+      !(request.score() + request.positive() + request.positives()).empty()) {
+    return InvalidArgument(
+        "`class_scores` takes CLASS=COL for each of 2 to {} classes, and replaces `score` and "
+        "`positive`",
+        kMostClasses);
+  }
+  names.scores.clear();
+  for (const std::string& entry : request.class_scores()) {
+    // A class such as "<=50K" may have the sign in it.
+    const size_t sign = entry.rfind('=');
+    if (sign == std::string::npos || sign == 0 || sign + 1 == entry.size()) {
+      return InvalidArgument("`class_scores` has {}, but takes CLASS=COL, such as cat=p_cat",
+                             Quoted(entry));
+    }
+    const std::string name = entry.substr(0, sign);
+    if (std::find(names.classes.begin(), names.classes.end(), name) != names.classes.end()) {
+      return InvalidArgument("`class_scores` has the class {} twice", Quoted(name));
+    }
+    names.classes.push_back(name);
+    names.scores.push_back(entry.substr(sign + 1));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) {
+  RB_ASSIGN_OR_RETURN(ColumnNames names, SharedNamesOf(request));
+  names.scores = {request.score()};
+  names.positives = request.positives();
+  names.negatives = request.negatives();
+  names.binned = request.binned();
+  if (!request.class_scores().empty()) RB_RETURN_IF_ERROR(AddClassScores(request, names));
+  return names;
+}
+
+absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::CompareRequest& request) {
+  RB_ASSIGN_OR_RETURN(ColumnNames names, SharedNamesOf(request));
+  names.scores = {request.score().begin(), request.score().end()};
+  return names;
+}
+
+}  // namespace rankbound::server

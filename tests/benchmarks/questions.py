@@ -1,0 +1,101 @@
+"""Times each kind of sample and question on a CSV file, as a whole process of the command.
+
+usage: questions.py [ROWS ...]   100,000 and 1,000,000 by default
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from support.programs import BUILD
+
+ONE = "evaluate --score score "
+TWO = "compare --score score --score rival "
+PLAN = """
+defaults: {file: rows.csv, score: score}
+checks:
+  - evaluate: {at-least: 0.7, by: "day:quarter"}
+  - evaluate: {min-specificity: 0.95}
+  - compare: {between: "half=0,1", margin: 0.05}
+"""
+CALLS = {
+    "Weights by class": ONE + "--weight by_class",
+    "Weights by stratum": ONE + "--weight by_stratum",
+    "Weights that all differ": ONE + "--weight uneven --max-weight 2",
+    "Subjects of five rows": ONE + "--subject who",
+    "Subjects, with weights": ONE + "--subject who --weight by_class",
+    "Two scorers, with weights": TWO + "--weight by_stratum",
+    "Two scorers, with subjects": TWO + "--subject who",
+    "A given threshold": ONE + "--threshold 1",
+    "Three chosen thresholds": ONE + "--min-sensitivity .9 --min-specificity .9 --min-precision .5",
+    "A chosen threshold, with weights": ONE + "--min-precision .5 --weight by_stratum",
+    "A chosen threshold, with subjects": ONE + "--min-specificity .9 --subject who",
+    "Sensitivity at a specificity": ONE + "--at-specificity 0.95",
+    "Gains, both curves and average precision": ONE + "--gains --curve",
+    "Two samples": "compare --score score --between half=0,1",
+    "Two samples, with weights": "compare --score score --between half=0,1 --weight by_stratum",
+    "Ten folds": ONE + "--fold tenth",
+    "Groups of five rows": ONE + "--group who",
+    "Three classes": "evaluate --label kind --class-score 0=p0 --class-score 1=p1 --class-score 2=p2",
+    "24 segments by month and a column": ONE + "--by day:month --by half",
+    "A plan of three checks, with its report": "validate",
+}
+
+
+def write_rows(path, rows):
+    random = np.random.default_rng(1)
+    label = random.random(rows) < 0.1
+    score = random.normal(size=rows) + 1.2 * label
+    kind = random.integers(3, size=rows)
+    columns = {
+        "label": label.astype(int),
+        "score": score,
+        "rival": score + random.normal(size=rows) / 2,
+        "by_class": np.where(label, 1, 10),
+        "by_stratum": np.where(score > 1, 1, 5),
+        "uneven": random.uniform(1, 2, rows),
+        "who": random.permutation(rows) // 5,
+        "half": random.integers(2, size=rows),
+        "tenth": random.integers(10, size=rows),
+        "day": np.datetime64("2025-01-01") + random.integers(365, size=rows),
+        "kind": kind,
+        **{f"p{each}": random.normal(size=rows) + (kind == each) for each in range(3)},
+    }
+    pd.DataFrame(columns).round(8).to_csv(path, index=False)
+
+
+def seconds_of(call, home):
+    """The better of two runs."""
+    command, *flags = call.split()
+    files = ["plan.yaml", "--report", "report.html"] if command == "validate" else ["rows.csv"]
+    times = []
+    for _ in range(2):
+        start = time.perf_counter()
+        done = subprocess.run(
+            [BUILD / "rankbound", command, *files, *flags], cwd=home, capture_output=True, text=True
+        )
+        times.append(time.perf_counter() - start)
+        if done.returncode > 1:
+            sys.exit(f"{call}: {done.stderr}")
+    return min(times)
+
+
+def main(sizes):
+    with tempfile.TemporaryDirectory() as scratch:
+        homes = [Path(scratch, str(rows)) for rows in sizes]
+        for rows, home in zip(sizes, homes):
+            home.mkdir()
+            write_rows(home / "rows.csv", rows)
+            (home / "plan.yaml").write_text(PLAN)
+        print("| Call |", *(f"{rows:,} rows |" for rows in sizes))
+        for name, call in CALLS.items():
+            times = (f"{seconds_of(call, home):.2f} s |" for home in homes)
+            print(f"| {name} |", *times, flush=True)
+
+
+if __name__ == "__main__":
+    main([int(rows) for rows in sys.argv[1:]] or [10**5, 10**6])
