@@ -36,6 +36,9 @@ inline constexpr Assumption kSamplingWeights = {
     "sampling-weights",
     "Each row, or each subject, was kept or left out independently of the others, and the weights "
     "undo the unequal chances of being kept."};
+inline constexpr Assumption kWholeSubjects = {
+    "whole-subjects",
+    "Each subject was kept or left out with all of its rows, and its weight undoes that chance."};
 inline constexpr Assumption kWeightsByClass = {
     "weights-by-class",
     "All rows of a class had the same chance of being sampled, as their equal weights suggest."};
@@ -52,6 +55,8 @@ inline constexpr Assumption kGroups = {
 inline constexpr Assumption kClassSharesOfSample = {
     "class-shares-of-sample",
     "In each class's AUC against the rest, the other classes are mixed as in this sample."};
+inline constexpr Assumption kClassesAsSampled = {
+    "classes-as-sampled", "Rows were sampled without regard to their class."};
 inline constexpr Assumption kNeutralNames = {
     "neutral-subject-names",
     "Subjects are dealt into groups by a hash of their names, so the names must not have been "
@@ -72,6 +77,10 @@ inline constexpr Assumption kFoldModels = {
     "fold-models",
     "Each fold was scored by a model that was not trained, tuned or chosen on that fold, and the "
     "folds were drawn without looking at the features."};
+inline constexpr Assumption kFoldsIgnoreSubjects = {
+    "folds-ignore-subjects",
+    "Subjects were dealt into folds without regard to their numbers of rows, and to their labels "
+    "if a subject can have both classes."};
 inline constexpr Assumption kRefitNotCovered = {
     "refit-not-covered",
     "The bound is on the mean over the folds' models. It does not cover a model that is fitted "

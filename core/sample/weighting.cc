@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/rounding.h"
@@ -12,15 +13,18 @@ namespace {
 
 // A stratified design has a few weights, and a panel a few lengths.
 constexpr size_t kMostKinds = 50;
+constexpr size_t kFewestOfEachKind = 5;
 
+// Whether the values repeat so often that the largest one seen may stand for the largest possible.
 template <typename Range, typename ValueOf>
-size_t KindsUpToTheMost(const Range& items, ValueOf value_of) {
+bool HasFewKinds(const Range& items, ValueOf value_of) {
+  const size_t most = std::clamp<size_t>(items.size() / kFewestOfEachKind, 1, kMostKinds);
   absl::flat_hash_set<double> kinds;
   for (const auto& item : items) {
     kinds.insert(value_of(item));
-    if (kinds.size() > kMostKinds) break;
+    if (kinds.size() > most) return false;
   }
-  return kinds.size();
+  return true;
 }
 
 int64_t RowsOf(const Subjects::Subject& subject) {
@@ -51,9 +55,7 @@ absl::Status SettleWeights(std::span<const uint8_t> labels, std::span<const doub
     weighting.weight_caps_are_stated = true;
     return absl::OkStatus();
   }
-  constexpr size_t kFewestRowsForEachKind = 5;
-  const size_t kinds = KindsUpToTheMost(weights, [](double weight) { return weight; });
-  if (least != most && (kinds > kMostKinds || kinds * kFewestRowsForEachKind > weights.size())) {
+  if (least != most && !HasFewKinds(weights, std::identity())) {
     return absl::OkStatus();
   }
   weighting.weights = least == most ? Weighting::Weights::kByClass : Weighting::Weights::kCapped;
@@ -74,8 +76,24 @@ absl::Status SettleSubjectRows(const Subjects& subjects, const WeightingOptions&
     }
     weighting.most_subject_rows = options.max_subject_rows;
     weighting.most_rows_is_stated = true;
-  } else if (KindsUpToTheMost(subjects.all(), RowsOf) <= kMostKinds) {
+  } else if (HasFewKinds(subjects.all(), RowsOf)) {
     weighting.most_subject_rows = most;
+  }
+  return absl::OkStatus();
+}
+
+// A subject's mass is shared among the rows that the sample has of it, so it must have them all.
+absl::Status CheckSubjectsAreWhole(std::span<const double> weights, const Subjects& subjects) {
+  std::vector<double> by_subject(subjects.all().size());
+  for (size_t row = 0; row < weights.size(); ++row) {
+    double& first = by_subject[subjects.of_rows()[row]];
+    if (first != 0 && first != weights[row]) {
+      return InvalidArgument(
+          "one subject has rows that weigh {} and {}, but `weigh_equally=subjects` needs one "
+          "weight for each subject; use `weigh_equally=rows`",
+          first, weights[row]);
+    }
+    first = weights[row];
   }
   return absl::OkStatus();
 }
@@ -98,6 +116,8 @@ absl::StatusOr<Weighting> Weighting::Of(std::span<const uint8_t> labels,
   if (!weights.empty()) RB_RETURN_IF_ERROR(SettleWeights(labels, weights, options, weighting));
   if (subjects != nullptr && !options.subjects_weigh_equally) {
     RB_RETURN_IF_ERROR(SettleSubjectRows(*subjects, options, weighting));
+  } else if (subjects != nullptr && !weights.empty()) {
+    RB_RETURN_IF_ERROR(CheckSubjectsAreWhole(weights, *subjects));
   }
   return weighting;
 }

@@ -80,7 +80,8 @@ std::string SummaryOf(const v1::ValidateResponse& response, double confidence) {
       count_of(v1::VERDICT_PASS), count_of(v1::VERDICT_FAIL), count_of(v1::VERDICT_INCONCLUSIVE));
   if (response.joint()) {
     return fmt::format(
-        "{}\nThe {} confidence covers all gates together: the chance that any verdict is wrong is "
+        "{}\nThe {} confidence covers all gates together: the chance that any check's verdict is "
+        "wrong is "
         "at most {}. Each check therefore runs at a higher confidence.",
         tally, Percent(confidence), Percent(1 - confidence));
   }

@@ -48,6 +48,10 @@ Guarantee DesignGuarantee(std::string_view method, GuaranteeKind kind, const Row
   } else if (design.has_sampling_weights()) {
     guarantee.Assume({assumption::kSamplingWeights});
   }
+  if (design.subjects_have_weights && design.subjects != nullptr &&
+      design.weighting.subjects_weigh_equally) {
+    guarantee.Assume({assumption::kWholeSubjects});
+  }
   if (kind != GuaranteeKind::kApproximate) AssumeCaps(design, guarantee);
   guarantee.Assume(more);
   return guarantee;

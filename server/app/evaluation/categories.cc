@@ -47,4 +47,10 @@ absl::StatusOr<std::vector<CategoryRows>> SplitByCategory(const Categories& cate
   return parts;
 }
 
+size_t CountOfDistinct(const Categories& categories) {
+  std::vector<bool> in_use(categories.names.size());
+  for (const uint32_t code : categories.codes) in_use[code] = true;
+  return std::count(in_use.begin(), in_use.end(), true);
+}
+
 }  // namespace rankbound::server

@@ -34,6 +34,9 @@ absl::StatusOr<std::vector<CategoryRows>> SplitByCategory(const Categories& cate
 // Whether a category of this name comes before one of that.
 bool ComesBefore(const std::string& name, const std::string& other);
 
+// Of the names that some row has.
+size_t CountOfDistinct(const Categories& categories);
+
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_EVALUATION_CATEGORIES_H_

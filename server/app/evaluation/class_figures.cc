@@ -22,8 +22,16 @@ absl::StatusOr<Figure> MeasureClasses(ScoredRows& rows, v1::Average average, Que
     segment.set_name(rows.classes.names[place]);
     SetCounts({own.sample()->positive_count(), own.sample()->negative_count()}, segment);
     RB_RETURN_IF_ERROR(AssessAucInto(AucFigure(own), question, segment));
+    for (v1::Bound* bound :
+         {segment.mutable_guaranteed(), segment.mutable_gini()->mutable_guaranteed()}) {
+      bound->add_assumptions(std::string(assumption::kClassesAsSampled.sentence));
+      bound->add_assumption_ids(std::string(assumption::kClassesAsSampled.id));
+    }
     WarnOfDirection(rows.input.scores(place), own.auc(), rows);
   }
+  rows.notes.emplace_back(
+      "Each class's own bound against the rest assumes that rows were sampled without regard to "
+      "their class.");
   const bool against_rest = average == v1::AVERAGE_OVR;
   rows.notes.emplace_back(
       against_rest ? "The AUC is the mean, over the classes, of each one's AUC against the rest."

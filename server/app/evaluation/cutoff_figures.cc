@@ -129,6 +129,11 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate
   if (!AsksForCutoffs(request)) return absl::OkStatus();
   const RowDesign& design = estimate.design();
   const v1::InputSummary& input = response.input();
+  if (design.binned) {
+    return InvalidArgument(
+        "counts per bin cannot say what a cut-off does to the scores before binning; leave out the "
+        "cut-offs and `gains`, or leave out `binned` to ask about a rule on the bins themselves");
+  }
   RB_ASSIGN_OR_RETURN(const ClassRates rates,
                       ClassRates::Of(estimate, StatedPrevalence(request), work));
   const auto describe = [&](const Cutoff& cutoff, v1::Cutoff& message) {
@@ -164,8 +169,7 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSumma
                         v1::Segment& segment) {
   RB_ASSIGN_OR_RETURN(const std::vector<double> thresholds, GivenThresholds(request, input));
   if (thresholds.empty()) return absl::OkStatus();
-  RB_ASSIGN_OR_RETURN(const ClassRates rates,
-                      ClassRates::Of(estimate, StatedPrevalence(request), work));
+  RB_ASSIGN_OR_RETURN(const ClassRates rates, ClassRates::Of(estimate, std::nullopt, work));
   // Each bound carries its assumptions, and a response must fit one message.
   const auto answer = [&](const Figure& figure) {
     const bool is_bounded =
@@ -174,8 +178,15 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSumma
   };
   for (const double threshold : thresholds) {
     RB_RETURN_IF_ERROR(work.Check());
-    RB_RETURN_IF_ERROR(Describe(CutoffAt(rates, threshold), estimate.design(), input, answer,
-                                *segment.add_cutoffs()));
+    v1::Cutoff& cutoff = *segment.add_cutoffs();
+    RB_RETURN_IF_ERROR(
+        Describe(CutoffAt(rates, threshold), estimate.design(), input, answer, cutoff));
+    if (!request.has_prevalence()) continue;
+    // Neither the stated prevalence nor the sample's is that of the segment.
+    cutoff.clear_precision();
+    cutoff.clear_negative_predictive_value();
+    cutoff.clear_share_flagged();
+    cutoff.clear_lift();
   }
   return absl::OkStatus();
 }

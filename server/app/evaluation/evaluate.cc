@@ -149,12 +149,16 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
     RB_RETURN_IF_ERROR(AssessAucInto(
         fold.auc, {question.delta.Among(folds.size(), "folds"), question.sides}, segment));
   }
+  // A precision is about the labels, so the segments that they leave without figures pay for it
+  // too.
+  const size_t every_segment = AsksForCutoffs(request) ? CountOfDistinct(rows.segments) : 1;
   const auto assess = [&](const ScoredRows& part, const Question& asked,
                           v1::Segment& segment) -> absl::Status {
     RB_ASSIGN_OR_RETURN(const auto own, Scorers::Of(part, {0}, limits, work));
     RB_RETURN_IF_ERROR(AssessAucInto(own->Auc(0), asked, segment));
     if (own->pooled(0) == nullptr) return absl::OkStatus();
-    return AddCutoffs(request, rows.input, *own->pooled(0), asked.delta, work, segment);
+    return AddCutoffs(request, rows.input, *own->pooled(0),
+                      question.delta.Among(every_segment, "segments"), work, segment);
   };
   RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
                       AssessSegments(rows, question, assess, limits, work));

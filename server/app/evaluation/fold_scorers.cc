@@ -18,6 +18,7 @@ void RestateForFolds(Guarantee& guarantee, std::string_view method) {
     const std::string& id = guarantee.assumption_ids[index];
     if (id == assumption::kScorerFixed.id || id == assumption::kScorersFixed.id) continue;
     restated.Assume({{id, guarantee.assumptions[index]}});
+    if (id == assumption::kSubjects.id) restated.Assume({assumption::kFoldsIgnoreSubjects});
   }
   restated.Assume({assumption::kFoldModels, assumption::kRefitNotCovered});
   guarantee = std::move(restated);
@@ -60,8 +61,7 @@ class FoldScorers final : public Scorers {
     const ClassCounts counts = CountClasses(rows_, fold.rows);
     if (!counts.has_both()) {
       return InvalidArgument(
-          "fold {} has {} positive and {} negative rows, and so no AUC; use fewer folds, or "
-          "stratified ones",
+          "fold {} has {} positive and {} negative rows, and so no AUC; use fewer folds",
           Quoted(fold.name), counts.positives, counts.negatives);
     }
     RB_ASSIGN_OR_RETURN(ScoredRows own, rows_.Subset(fold.rows, work));

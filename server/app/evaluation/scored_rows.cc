@@ -54,6 +54,12 @@ absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
         "`group_column` goes with neither `subject` nor `fold_column`; a group's rows may already "
         "depend on each other");
   }
+  // A group's weighted AUC is a biased estimate of its true one, and a mean would keep the bias.
+  if (!rows.groups.empty() && !rows.weights.empty()) {
+    return InvalidArgument(
+        "`group_column` does not go with `weight`: no guarantee covers the AUC of a group whose "
+        "rows were sampled unevenly");
+  }
   if (!rows.folds.empty() && !rows.segments.empty()) {
     return InvalidArgument("`by` does not go with `fold_column`; evaluate one segment at a time");
   }

@@ -78,10 +78,8 @@ absl::StatusOr<std::unique_ptr<Scorers>> ScorersByGroup(const ScoredRows& rows,
       work.Reserve(sizeof(double) * (which.size() + 1) * groups.mixed_count(), "the groups"));
   std::vector<std::vector<double>> aucs;
   for (const int scorer : which) {
-    RB_ASSIGN_OR_RETURN(
-        aucs.emplace_back(),
-        AucsWithinGroups(rows.scores[scorer], rows.labels,
-                         rows.counts.empty() ? rows.weights : rows.counts, groups, work));
+    RB_ASSIGN_OR_RETURN(aucs.emplace_back(), AucsWithinGroups(rows.scores[scorer], rows.labels,
+                                                              rows.counts, groups, work));
   }
   if (aucs.front().empty())
     return absl::FailedPreconditionError("no group has counts above 0 in both classes");

@@ -49,18 +49,22 @@ absl::StatusOr<PlanFiles> ReceiveFiles(RequestStream<v1::ValidateRequest>& reque
   return files;
 }
 
-// How many verdicts or chosen thresholds a check can get wrong. Verdicts on segments are left out,
-// as they decide nothing.
+// How many one-sided bounds can make a check's verdict or a chosen threshold wrong. A fixed truth
+// leaves one for each gate. That of folds or of a chosen threshold is random, and leaves both.
 int GateCount(const v1::EvaluateRequest& request) {
   const int chosen = request.min_sensitivity_size() + request.min_specificity_size() +
                      request.min_precision_size();
-  const int cutoffs = chosen + request.threshold_size() + request.threshold_grade_size();
-  return request.has_at_least() + chosen +
-         request.require_size() * std::max({1, cutoffs, request.phi_size(),
-                                            request.at_fpr_size() + request.at_specificity_size()});
+  const int cutoffs = 2 * chosen + request.threshold_size() + request.threshold_grade_size();
+  const int gates =
+      request.has_at_least() +
+      request.require_size() * std::max({1, cutoffs, request.phi_size(),
+                                         request.at_fpr_size() + request.at_specificity_size()});
+  return chosen + gates * (request.fold_column().empty() ? 1 : 2);
 }
 
-int GateCount(const v1::CompareRequest& request) { return request.has_margin(); }
+int GateCount(const v1::CompareRequest& request) {
+  return request.has_margin() * (request.fold_column().empty() ? 1 : 2);
+}
 
 // The confidence of each of several gates, rounded up to be readable: 99.17% for a sixth of 5%.
 double SharedConfidence(double confidence, int gates) {

@@ -77,6 +77,23 @@ TEST_F(Cutoffs, EachSegmentGetsTheGivenThresholds) {
   EXPECT_DOUBLE_EQ(result->segments(1).cutoffs(0).sensitivity().value(), 0.7);
 }
 
+// Of 100 segments with one flagged row each, one has a positive. Its precision may well be 0.01.
+TEST_F(Cutoffs, SegmentsWithOneClassShareThePrecisionsDelta) {
+  const std::string table = TableOfLines("label,score,branch", 200, [](int row) {
+    return fmt::format("{:d},{},{}", row == 1, row % 2, row / 2);
+  });
+  const auto result = Evaluate(table, R"({"threshold": [1], "by": "branch"})");
+  EXPECT_NEAR(result->segments(0).cutoffs(0).precision().lower(), 0.025 / 100, 1e-9);
+}
+
+TEST_F(Cutoffs, NeitherASegmentsPrevalenceNorAPlaceInABinIsGuessed) {
+  const auto result =
+      Evaluate(Ladder(), R"({"threshold": [181], "by": "half", "prevalence": 0.1})");
+  EXPECT_TRUE(result->segments(0).cutoffs(0).has_sensitivity());
+  EXPECT_FALSE(result->segments(0).cutoffs(0).has_precision());
+  EXPECT_THAT(Evaluate(Ladder(), R"({"threshold": [181], "binned": true})"), IsRefused("`binned`"));
+}
+
 TEST_F(Cutoffs, TheGainsTableFlagsATenthAtATime) {
   const auto result = Evaluate(Ladder(), R"({"gains": true, "curve": true})");
   ASSERT_EQ(result->gains_size(), 9);

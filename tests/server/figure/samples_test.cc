@@ -56,12 +56,22 @@ TEST_F(Samples, SaysWhetherSubjectsOrRowsWeighEqually) {
   const auto by_subject = Evaluate(table, R"({"subject": "who"})");
   EXPECT_DOUBLE_EQ(by_subject->auc(), 0.5);
   EXPECT_THAT(by_subject->guaranteed().assumption_ids(), Contains("subjects-weigh-equally"));
-  const auto by_row = Evaluate(table, R"({"subject": "who", "weigh_equally": "rows"})");
+  const std::string rows = R"({"subject": "who", "weigh_equally": "rows")";
+  const auto by_row = Evaluate(table, rows + R"(, "max_subject_rows": 3})");
   EXPECT_DOUBLE_EQ(by_row->auc(), 0.75);
   EXPECT_THAT(by_row->guaranteed().assumptions(), Contains(HasSubstr("more than 3 rows")));
-  EXPECT_THAT(
-      Evaluate(table, R"({"subject": "who", "weigh_equally": "rows", "max_subject_rows": 2})"),
-      IsRefused("a subject has 3 rows"));
+  EXPECT_FALSE(Evaluate(table, rows + "}")->has_guaranteed());
+  EXPECT_TRUE(Evaluate(MixedTable(), rows + "}")->has_guaranteed());
+  EXPECT_THAT(Evaluate(table, rows + R"(, "max_subject_rows": 2})"),
+              IsRefused("a subject has 3 rows"));
+}
+
+TEST_F(Samples, WeightsThatNoProofCoversAreRefused) {
+  EXPECT_THAT(Evaluate(MixedTable(), R"({"group_column": "who", "weight": "stratum"})"),
+              IsRefused("no guarantee covers"));
+  EXPECT_THAT(Evaluate(MixedTable(),
+                       R"({"subject": "who", "weight": "stratum", "weigh_equally": "subjects"})"),
+              IsRefused("one weight for each subject"));
 }
 
 TEST_F(Samples, TwoScorersStayPairedWithWeightsAndSubjects) {
@@ -91,8 +101,9 @@ TEST_F(Samples, FoldsAreAveragedAndPoolingThemDrawsAWarning) {
 }
 
 TEST_F(Samples, ASubjectInTwoFoldsDrawsAWarning) {
-  EXPECT_THAT(Evaluate(MixedTable(), R"({"fold_column": "part", "subject": "who"})")->warnings(),
-              Contains(HasSubstr("Keep each subject in one fold")));
+  const auto result = Evaluate(MixedTable(), R"({"fold_column": "part", "subject": "who"})");
+  EXPECT_THAT(result->warnings(), Contains(HasSubstr("Keep each subject in one fold")));
+  EXPECT_THAT(result->guaranteed().assumption_ids(), Contains("folds-ignore-subjects"));
 }
 
 TEST_F(Samples, GroupsWithOneClassAreLeftOutAndCounted) {
@@ -110,6 +121,8 @@ TEST_F(Samples, SeveralClassesAreAveragedEitherWay) {
   const auto one_against_one = Evaluate(table, classes + "}");
   EXPECT_DOUBLE_EQ(one_against_one->auc(), 5.5 / 6);
   EXPECT_DOUBLE_EQ(one_against_one->classes(0).auc(), 2.0 / 3);
+  EXPECT_THAT(one_against_one->classes(0).guaranteed().assumption_ids(),
+              Contains("classes-as-sampled"));
   EXPECT_DOUBLE_EQ(Evaluate(table, classes + R"(, "average": "ovr"})")->auc(), (2.0 / 3 + 2) / 3);
   EXPECT_THAT(Evaluate(table + "d,0,0,0\n", classes + "}"), IsRefused("line 6"));
 }
