@@ -1,6 +1,7 @@
 #include "core/certify/certificate.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 
 #include "absl/container/flat_hash_set.h"
@@ -9,6 +10,7 @@
 #include "core/certify/pac_bayes.h"
 #include "core/interval/dominance.h"
 #include "core/interval/guaranteed.h"
+#include "core/interval/internal/rate_slack.h"
 #include "core/interval/roc_band.h"
 #include "core/interval/scorer_estimate.h"
 #include "core/metric/auc.h"
@@ -17,6 +19,15 @@
 
 namespace rankbound {
 namespace {
+
+// roc-band/1, which certificates of version 1 name. Each side of each class gets a quarter of
+// delta.
+RocBand FirstBand(const ScoreSample& sample, const RocCurve& curve, Delta delta) {
+  const double steps = std::clamp(60 * std::sqrt(sample.rarer_count()), 500.0, 60'000.0);
+  return BandAround(curve, SlackByInequalities(sample.positive_mass(), delta.Split(4)),
+                    SlackByInequalities(sample.negative_mass(), delta.Split(4)),
+                    static_cast<int>(steps));
+}
 
 constexpr size_t kPlottedPoints = 200;
 
@@ -131,10 +142,12 @@ absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
   RankCriterionBound& criterion = certificate.rank_criterion.emplace(
       CriterionFromAuc(sample, *plan.phi, bound.auc_lower_bound));
   if (with_band) {
-    const RocBand band = GuaranteedBand(sample, curve, share);
+    const bool is_first = plan.version == kFirstCertificateVersion;
+    const RocBand band =
+        is_first ? FirstBand(sample, curve, share) : GuaranteedBand(sample, curve, share);
     criterion.lower_bound = std::max(
         criterion.lower_bound, RankStatisticOfCurve(band.lower, criterion.prevalence, *plan.phi));
-    criterion.method = BandGuarantee(share).method;
+    criterion.method = is_first ? "roc-band/1" : BandGuarantee(share).method;
     bound.delta_spent.push_back({"roc_band", share.value()});
   }
   return absl::OkStatus();

@@ -87,9 +87,8 @@ def test_every_design_of_rows(call):
     labels, a, b = draw(300)
     plain = call(a, b, labels=labels)
     weighted = call(a, b, labels=labels, weights=[2.5] * 300)
-    assert weighted.delong.z == pytest.approx(plain.delong.z) and not weighted.HasField(
-        "guaranteed"
-    )
+    assert weighted.delong.z == pytest.approx(plain.delong.z)
+    assert weighted.guaranteed.lower == plain.guaranteed.lower
     subjects = call(
         a.repeat(2),
         b.repeat(2),
@@ -98,9 +97,8 @@ def test_every_design_of_rows(call):
     )
     assert subjects.delong.z == pytest.approx(plain.delong.z)
     first, second = subjects.scorers
-    assert subjects.guaranteed.lower == pytest.approx(
-        first.guaranteed.lower - second.guaranteed.upper
-    )
+    assert first.guaranteed.lower - second.guaranteed.upper < subjects.guaranteed.lower
+    assert subjects.guaranteed.lower < subjects.delong.lower
     counted = call(a, b, labels=labels, counts=[1e9] * 300)
     assert counted.guaranteed.method == "paired-two-stage/1"
     assert 0 < plain.difference - counted.guaranteed.lower < 1e-5

@@ -28,7 +28,8 @@ def shown_commands(page):
     "page", [page for page in PAGES if any(shown_commands(page))], ids=lambda page: page.name
 )
 def test_commands_print_what_the_page_shows(page, tmp_path):
-    (tmp_path / "tests").symlink_to(ROOT / "tests")
+    for name in ("tests", "client"):
+        (tmp_path / name).symlink_to(ROOT / name)
     (tmp_path / "build").symlink_to(programs.BUILD)
     env = programs.environment()
     env["PATH"] = f"{programs.BUILD}:{env['PATH']}"

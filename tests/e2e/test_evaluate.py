@@ -214,14 +214,14 @@ def test_counts_are_repeated_rows_however_many(evaluate):
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
-def test_weights_get_no_guarantee_and_their_scale_is_nothing(evaluate, scale):
+def test_a_weight_of_zero_drops_its_row_and_the_scale_is_nothing(evaluate, scale):
     labels, scores = draw(80)
     keep = np.arange(80) % 5 > 0
     got = evaluate(table(label=labels, score=scores, w=keep * scale), "--weight", "w")
     plain = evaluate(table(label=labels[keep], score=scores[keep]))
     assert got["delong"]["lower"] == pytest.approx(plain["delong"]["lower"], abs=1e-12)
     assert got["positive_count"] == plain["positive_count"]
-    assert not got.get("guaranteed") and "No guarantee" in got["summary"]
+    assert got["guaranteed"]["lower"] == plain["guaranteed"]["lower"]
 
 
 def test_repeating_a_subject_adds_no_confidence(evaluate):
@@ -302,7 +302,7 @@ TWO = {"labels": [0, 1], "scores": [1, 2]}
         ({"labels": [1, 2], "scores": [1, 2]}, "positive"),
         ({**TWO, "confidence": 95}, "0.95"),
         ({**TWO, "at_least": float("nan")}, "`at_least`"),
-        ({**TWO, "weights": [1, 1], "at_least": 0.5}, "sampling weights"),
+        ({**TWO, "weights": [1, 3], "max_weight": 2}, "row weighs 3"),
         ({**TWO, "weights": [1, 1], "counts": [1, 1]}, "exclude"),
         ({**TWO, "weights": [1, -1]}, "row 2"),
         ({**TWO, "counts": [1, 1e300]}, "the most"),

@@ -28,7 +28,7 @@ def test_the_figures_of_an_evaluation_are_its_named_fields(rankbound):
     auc = result["figures"][0]
     assert (auc["id"], auc["verdict"], auc["gate"]) == ("auc", "VERDICT_PASS", result["gate"])
     assert figures["gini"]["lower"] == 2 * auc["lower"] - 1
-    assert "guaranteed" not in figures["average_precision"]
+    assert figures["average_precision"]["value"] == result["average_precision"]
 
 
 def test_a_comparison_leads_with_the_difference(rankbound):

@@ -20,15 +20,6 @@ double LogPoisson(double count, double mean) {
   return count * std::log(mean) - mean - lgamma_r(count + 1, &sign);
 }
 
-// Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
-// bound on each order statistic, which is the tighter near rates of 0 and 1:
-//
-//   distance = sqrt(ln(1 / delta1) / 2n),   relative_entropy = ln(n / delta2) / n.
-RateSlack SlackByInequalities(double count, Delta delta) {
-  return {.distance = std::sqrt(std::log(1 / delta.Share(0.75).value()) / (2 * count)),
-          .relative_entropy = std::log(count / delta.Share(0.25).value()) / count};
-}
-
 // distance = sqrt(c / 2n) and relative_entropy = (c + 2) / n, for the least c at which the exact
 // chance of crossing an edge is delta.
 RateSlack SlackByOrderStatistics(int count, Delta delta) {
@@ -44,6 +35,15 @@ RateSlack SlackByOrderStatistics(int count, Delta delta) {
 }
 
 }  // namespace
+
+// Three quarters of delta buy the Dvoretzky-Kiefer-Wolfowitz distance. The rest buys a Chernoff
+// bound on each order statistic, which is the tighter near rates of 0 and 1:
+//
+//   distance = sqrt(ln(1 / delta1) / 2n),   relative_entropy = ln(n / delta2) / n.
+RateSlack SlackByInequalities(double count, Delta delta) {
+  return {.distance = std::sqrt(std::log(1 / delta.Share(0.75).value()) / (2 * count)),
+          .relative_entropy = std::log(count / delta.Share(0.25).value()) / count};
+}
 
 // The largest p with p - q <= distance and kl(q || p) <= relative_entropy, or a little more.
 double HighestRate(double rate, RateSlack slack) {

@@ -11,6 +11,9 @@ namespace rankbound {
 // Needs a delta of at most 1/2. See "The ROC band" in docs/cutoff-bounds.md.
 RateSlack SlackOfClass(double count, Delta delta);
 
+// The same from two inequalities, which are wider. SlackOfClass takes them for large classes.
+RateSlack SlackByInequalities(double count, Delta delta);
+
 // The true shares that a sample's share allows.
 double HighestRate(double rate, RateSlack slack);
 double LowestRate(double rate, RateSlack slack);

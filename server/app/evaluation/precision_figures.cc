@@ -43,15 +43,15 @@ v1::PrecisionRecallCurve PrecisionRecallOf(const v1::RocCurve& curve, double pre
       converted.set_precision(precision);
       if (point.has_threshold()) converted.set_threshold(point.threshold());
     }
+    // The first stretch of a curve is straight, so the precision stays the same along it.
+    if (to.empty() || to[0].recall() == 0) return;
+    const double first = to[0].precision();
+    to.Add()->set_precision(first);
+    std::rotate(to.pointer_begin(), to.pointer_end() - 1, to.pointer_end());
   };
   v1::PrecisionRecallCurve result;
   result.set_prevalence(prevalence);
   convert(curve.points(), *result.mutable_points());
-  // Tied scores are crossed by a straight line, along which the first precision stays the same.
-  if (auto& points = *result.mutable_points(); !points.empty() && points[0].recall() > 0) {
-    points.Add()->set_precision(points[0].precision());
-    std::rotate(points.pointer_begin(), points.pointer_end() - 1, points.pointer_end());
-  }
   convert(curve.lower(), *result.mutable_lower());
   convert(curve.upper(), *result.mutable_upper());
   return result;
