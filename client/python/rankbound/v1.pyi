@@ -909,6 +909,8 @@ class Run(_Message):
     end_time: Any
     warning_details: MutableSequence[Notice]
     view: View
+    file_name: str
+    holdout_file_name: str
 
 class RunError(_Message):
     code: int
@@ -947,6 +949,8 @@ class CreateRunRequest(_Message):
     model_id: str
     report: bool
     genuine_copies: bool
+    file_name: str
+    holdout_file_name: str
 
 class GetRunRequest(_Message):
     name: str

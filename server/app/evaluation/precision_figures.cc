@@ -1,5 +1,6 @@
 #include "server/app/evaluation/precision_figures.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/status.h"
@@ -42,6 +43,11 @@ v1::PrecisionRecallCurve PrecisionRecallOf(const v1::RocCurve& curve, double pre
       converted.set_precision(precision);
       if (point.has_threshold()) converted.set_threshold(point.threshold());
     }
+    // The first stretch of a curve is straight, so the precision stays the same along it.
+    if (to.empty() || to[0].recall() == 0) return;
+    const double first = to[0].precision();
+    to.Add()->set_precision(first);
+    std::rotate(to.pointer_begin(), to.pointer_end() - 1, to.pointer_end());
   };
   v1::PrecisionRecallCurve result;
   result.set_prevalence(prevalence);
