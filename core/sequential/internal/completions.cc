@@ -6,10 +6,18 @@
 namespace rankbound {
 namespace {
 
-// How many of `sorted` lie below `score`, a tie counting half.
-double CountBelow(std::span<const double> sorted, double score) {
-  const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), score);
-  return static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) / 2;
+// For each of the rising `scores`, how many of `sorted` lie below it, a tie counting half.
+std::vector<double> CountsBelow(std::span<const double> sorted, std::span<const double> scores) {
+  std::vector<double> counts;
+  counts.reserve(scores.size());
+  size_t below = 0;
+  size_t not_above = 0;
+  for (const double score : scores) {
+    while (below < sorted.size() && sorted[below] < score) ++below;
+    while (not_above < sorted.size() && sorted[not_above] <= score) ++not_above;
+    counts.push_back(static_cast<double>(below + not_above) / 2);
+  }
+  return counts;
 }
 
 // The least share of pairs in which a row of `high` lies below one of `low`. If j waiting rows join
@@ -21,16 +29,18 @@ double LeastShareReversed(std::span<const double> high, std::span<const double> 
   const auto n = static_cast<double>(high.size());
   const auto m = static_cast<double>(low.size());
   double reversed = 0;
-  for (const double score : high) reversed += m - CountBelow(low, score);
+  for (const double below : CountsBelow(low, high)) reversed += m - below;
+  const std::vector<double> lows_below = CountsBelow(low, waiting);
+  const std::vector<double> highs_below = CountsBelow(high, waiting);
   std::vector<double> added_by_high = {0};
   for (size_t at = waiting.size(); at-- > 0;) {
-    added_by_high.push_back(added_by_high.back() + m - CountBelow(low, waiting[at]));
+    added_by_high.push_back(added_by_high.back() + m - lows_below[at]);
   }
 
   double least = 1;
   size_t j = 0;
   for (size_t l = 0; l <= waiting.size(); ++l) {
-    if (l > 0) reversed += CountBelow(high, waiting[l - 1]);
+    if (l > 0) reversed += highs_below[l - 1];
     const auto per_row = [&](size_t joined) {
       return (reversed + added_by_high[joined]) / (n + static_cast<double>(joined));
     };

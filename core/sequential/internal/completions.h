@@ -9,7 +9,7 @@ namespace rankbound {
 
 // Holds the AUC of these rows however those in `waiting` turn out: each may become a positive,
 // become a negative or stay unlabelled. It assumes nothing. Each span is sorted from the lowest
-// score up. O(u log N) for u waiting rows.
+// score up. O(N).
 Interval AucOverCompletions(std::span<const double> positives, std::span<const double> negatives,
                             std::span<const double> waiting);
 

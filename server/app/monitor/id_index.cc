@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/parallel.h"
 #include "core/base/status.h"
 
 namespace rankbound::server {
@@ -26,7 +27,8 @@ std::vector<size_t> CandidatesIn(const KeyFilter& filter, std::span<const RowKey
 }
 
 // How many of the newest runs to merge with `rows` new ones: as many as fit, if that makes the
-// largest of them four times larger. So a row is rewritten once for each fourfold growth.
+// largest of them sixteen times larger, or four times for a run that is then about full. So a row
+// is rewritten once for each such growth.
 int RunsToMerge(const stored::Book& book, int64_t rows) {
   int count = 0;
   int64_t total = rows;
@@ -36,7 +38,7 @@ int RunsToMerge(const stored::Book& book, int64_t rows) {
     total += size;
     largest = std::max(largest, size);
     if (total > kMostRowsToMerge) break;
-    if (total >= 4 * largest) count = back;
+    if (total >= (3 * total > kMostRowsToMerge ? 4 : 16) * largest) count = back;
   }
   return count;
 }
@@ -97,11 +99,9 @@ void DropRunAt(int place, MonitorState& state, MonitorChange& change) {
   runs.DeleteSubrange(place, 1);
 }
 
-}  // namespace
-
-absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
-                          std::span<const RowKey> keys,
-                          absl::FunctionRef<void(size_t, const MonitorRow&)> found) {
+absl::Status FindInRuns(const MonitorState& state, MonitorStore& store,
+                        std::span<const RowKey> keys,
+                        absl::FunctionRef<void(size_t, const MonitorRow&)> found) {
   std::vector<size_t> sought(keys.size());
   std::iota(sought.begin(), sought.end(), 0);
   std::vector<bool> is_found(keys.size());
@@ -137,6 +137,23 @@ absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
     std::erase_if(sought, [&](size_t at) { return is_found[at]; });
     found_but_listed = 0;
   }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
+                          std::span<const RowKey> keys,
+                          absl::FunctionRef<void(size_t, const MonitorRow&)> found) {
+  // Each id that is found costs a read of its own, so reading is most of what a label costs.
+  constexpr size_t kKeysATask = 8192;
+  std::vector<absl::Status> results(keys.size() / kKeysATask + 1);
+  ParallelRanges(keys.size(), kKeysATask, [&](size_t begin, size_t end) {
+    results[begin / kKeysATask] =
+        FindInRuns(state, store, keys.subspan(begin, end - begin),
+                   [&](size_t at, const MonitorRow& row) { found(begin + at, row); });
+  });
+  for (const absl::Status& result : results) RB_RETURN_IF_ERROR(result);
   return absl::OkStatus();
 }
 

@@ -16,7 +16,7 @@
 // latest version. Small runs are merged as they pile up.
 namespace rankbound::server {
 
-// Calls found(i, row) for each keys[i] that is stored, in no order. `keys` rise.
+// Calls found(i, row) for each keys[i] that is stored, from several threads. `keys` rise.
 absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
                           std::span<const RowKey> keys,
                           absl::FunctionRef<void(size_t, const MonitorRow&)> found);

@@ -70,13 +70,24 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
   std::sort(indexes.begin(), indexes.end());
   RB_RETURN_IF_ERROR(work.Reserve(tracks * kBytesATrack, "the batch's windows"));
 
+  const auto is_mostly_new = [&](const stored::Window& window) {
+    return window.paged_rows() <= kRowsFiguredForARow * std::ssize(edits_[window.index()].rows);
+  };
   std::vector<stored::Window> changed;
+  int64_t cost = 0;
   for (const int64_t index : indexes) {
+    const stored::Window& window = changed.emplace_back(Edited(index, edits_[index]));
+    if (!is_mostly_new(window)) cost += CostOfFigures(window, state_.rules);
+  }
+  // If some windows lag anyway, the answer gains little from the others.
+  const bool figures_all = allowance.Spend(cost);
+  for (stored::Window& window : changed) {
     RB_RETURN_IF_ERROR(work.Check());
+    const int64_t index = window.index();
+    const bool figures =
+        figures_all || is_mostly_new(window) || CostOfFigures(window, state_.rules) == 0;
     const Edit edit = std::move(edits_[index]);
-    stored::Window& window = changed.emplace_back(Edited(index, edit));
-    if (window.paged_rows() <= kRowsFiguredForARow * std::ssize(edit.rows) ||
-        allowance.Spend(CostOfFigures(window, state_.rules))) {
+    if (figures) {
       stored::Window figured = window;
       const absl::Status status = WorkOutFigures(state_, store, edit.rows, work, figured);
       // The rows are taken even if there is no memory for their figures now.

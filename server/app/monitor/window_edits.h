@@ -18,8 +18,8 @@ class WindowEdits {
   // `row` has a score. `before` is the version that it replaces, or one without a score.
   void Add(const MonitorRow& before, MonitorRow row);
 
-  // Counts change at once. So do the figures of a window that gets a good part of its rows now, or
-  // that `allowance` pays for.
+  // Counts change at once. So do the figures of a window that gets a good part of its rows now, and
+  // of the others if `allowance` pays for them all.
   absl::Status Apply(MonitorStore& store, FigureAllowance& allowance, Work& work,
                      MonitorChange& change) &&;
 

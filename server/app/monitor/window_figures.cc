@@ -99,9 +99,10 @@ int64_t CostOfFigures(const stored::Window& window, const MonitorRules& rules) {
 absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
                             std::span<const MonitorRow> fresh, Work& work, stored::Window& window) {
   const MonitorRules& rules = state.rules;
-  // Three times a score, in two tracks, for growing and sorting; a revised key; and the lead's
-  // table.
-  const int64_t bytes_a_row = 6 * sizeof(double) + 3 * sizeof(RowKey) + 200 * rules.challengers;
+
+  // A score in two tracks, three times for growing and sorting, and four for the completions; a
+  // revised key; and the lead's table.
+  const int64_t bytes_a_row = 10 * sizeof(double) + 3 * sizeof(RowKey) + 200 * rules.challengers;
   const bool has_class = HasAClass(window.tracks(0).counts(), rules);
   RB_ASSIGN_OR_RETURN(
       const Work::Lease lease,
@@ -119,6 +120,8 @@ absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
 
   WindowRows rows = {rules.unlabelled_as_negative};
   rows.pairs.resize(rules.challengers);
+  rows.revised.reserve(
+      std::max<int64_t>(window.paged_rows() - RowsIn(window.tracks(0).counts()), 0));
   for (const MonitorRow& row : fresh) rows.Add(row);
   if (window.paged_rows() > std::ssize(fresh)) {
     RB_RETURN_IF_ERROR(
