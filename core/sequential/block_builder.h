@@ -14,7 +14,7 @@ struct StreamBlock {
 };
 
 // Cuts a stream into blocks. Where a block ends depends on the labels alone, so each block's AUC
-// has the true AUC as its mean whatever came before. See docs/monitoring.md.
+// has the true AUC as its mean whatever came before. See docs/monitor-guarantees.md.
 class BlockBuilder {
  public:
   static constexpr int64_t kLeastOfAClass = 2;

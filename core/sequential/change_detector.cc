@@ -5,7 +5,7 @@
 namespace rankbound {
 
 // R <- (R + a) (1 + c ((1 - Z) / (1 - f) - 1)) for each stake c, where the block has a positives
-// and the AUC Z, and f is the floor. See "The alarm" in docs/monitoring.md.
+// and the AUC Z, and f is the floor. See "The detector" in docs/monitor-guarantees.md.
 void ChangeDetector::Add(const StreamBlock& block) {
   // Shares of the wealth staked: the large ones catch a collapse fast, the small ones a slow slide.
   constexpr State kStakes = {0.9, 0.6, 0.35, 0.15, 0.04};

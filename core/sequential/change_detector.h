@@ -10,7 +10,7 @@ namespace rankbound {
 // Gathers evidence that a stream's AUC has fallen below a floor, however long it was fine before.
 //
 // While each block's AUC has a mean of at least the floor given the earlier blocks, evidence()
-// reaches A at most once in A positives on average. Derived in docs/monitoring.md.
+// reaches A at most once in A positives on average. Derived in docs/monitor-guarantees.md.
 class ChangeDetector {
  public:
   // One sum for each of five bets.

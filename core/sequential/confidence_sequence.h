@@ -11,8 +11,8 @@ namespace rankbound {
 // An interval for the common mean of values in [0, 1], valid at all times at once.
 //
 // With probability 1 - delta no interval that it ever gives misses the mean, if each value has that
-// mean given the earlier ones. Derived in docs/monitoring.md. Its size and the cost of an interval
-// do not grow with the stream.
+// mean given the earlier ones. Derived in docs/monitor-guarantees.md. Its size and the cost of an
+// interval do not grow with the stream.
 class ConfidenceSequence {
  public:
   static constexpr int kSteps = 64;

@@ -1,7 +1,9 @@
 // A monitor with very many waiting rows, over TCP on loopback, with a memory budget of 1.5 GB.
 //
-//   monitor_size_benchmark DIRECTORY scores N    adds unlabelled scores until there are N
-//   monitor_size_benchmark DIRECTORY labels N    sends N labels, scattered over all the scores
+//   monitor_size_benchmark DIRECTORY scores FIRST COUNT         adds unlabelled scores
+//   monitor_size_benchmark DIRECTORY labels FIRST COUNT SPAN    sends labels for earlier ones
+//
+// The labels start at the row FIRST, and are shuffled within each SPAN of rows.
 //
 // Each run starts the service on the directory, and so measures a restart too.
 
@@ -37,11 +39,11 @@ v1::AppendRequest Scores(int64_t first) {
   return request;
 }
 
-// Multiplying by a large prime visits each row once, and every window in each batch.
-v1::AppendRequest Labels(int64_t first, int64_t scores) {
+// Multiplying by a large prime visits each row of a span once.
+v1::AppendRequest Labels(int64_t first, int64_t span) {
   v1::AppendRequest request;
   for (int64_t step = first; step < first + kBatchRows; ++step) {
-    const int64_t row = step * 2'654'435'761 % scores;
+    const int64_t row = step / span * span + step % span * 2'654'435'761 % span;
     request.add_ids(fmt::format("order-{:012}", row));
     request.add_labels(IsFraud(row));
   }
@@ -50,7 +52,9 @@ v1::AppendRequest Labels(int64_t first, int64_t scores) {
 
 double SecondsSince(absl::Time start) { return absl::ToDoubleSeconds(absl::Now() - start); }
 
-void Measure(const std::string& directory, bool labels, int64_t goal) {
+// `span` is 0 for scores. The rate counts only the rows that were new.
+void Measure(const std::string& directory, int64_t begin, int64_t end, int64_t span) {
+  const bool labels = span > 0;
   const absl::Time opened = absl::Now();
   const auto application =
       server::Application::Create(server::SqliteDirectory(directory)->Open().value(),
@@ -65,14 +69,10 @@ void Measure(const std::string& directory, bool labels, int64_t goal) {
   create.set_request_id("the same on each run");
   create.mutable_settings()->mutable_wait()->set_seconds(int64_t{60} * 86'400);
   const v1::Monitor before = client.Create(create).value();
-  const int64_t labelled = before.overall().positive_count() + before.overall().negative_count();
-  const int64_t scores = labelled + before.pending_count();
   fmt::print("started in {:.2f} s with {} rows waiting\n", SecondsSince(opened),
              before.pending_count());
 
-  const auto draw = [&](int64_t first) { return labels ? Labels(first, scores) : Scores(first); };
-  const int64_t begin = labels ? labelled : scores;
-  const int64_t end = labels ? std::min(scores, labelled + goal) : goal;
+  const auto draw = [&](int64_t first) { return labels ? Labels(first, span) : Scores(first); };
   const absl::Time start = absl::Now();
   double slowest = 0;
   int64_t accepted = 0;
@@ -99,11 +99,15 @@ void Measure(const std::string& directory, bool labels, int64_t goal) {
 }  // namespace rankbound
 
 int main(int argc, char** argv) {
-  int64_t goal = 0;
-  const std::string_view kind = argc == 4 ? argv[2] : "";
-  if ((kind != "scores" && kind != "labels") || !absl::SimpleAtoi(argv[3], &goal)) {
-    fmt::print(stderr, "usage: monitor_size_benchmark DIRECTORY scores|labels COUNT\n");
+  int64_t first = 0;
+  int64_t count = 0;
+  int64_t span = 0;
+  const std::string_view kind = argc > 2 ? argv[2] : "";
+  const bool is_known = (kind == "scores" && argc == 5) ||
+                        (kind == "labels" && argc == 6 && absl::SimpleAtoi(argv[5], &span) && span > 0);
+  if (!is_known || !absl::SimpleAtoi(argv[3], &first) || !absl::SimpleAtoi(argv[4], &count)) {
+    fmt::print(stderr, "usage: monitor_size_benchmark DIRECTORY scores|labels FIRST COUNT [SPAN]\n");
     return 2;
   }
-  rankbound::Measure(argv[1], kind == "labels", goal);
+  rankbound::Measure(argv[1], first, first + count, span);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "tests/support/helpers.h"
 #include "tests/support/window_streams.h"
 
 namespace rankbound {
@@ -22,6 +23,27 @@ void PrintWidths(Random& random) {
                  sum / kTrials);
     }
   }
+}
+
+void PrintMissesOverManyLooks(Random& random) {
+  constexpr int kStreams = 500;
+  const Population population = Binormal(0.85);
+  int band_misses = 0;
+  int delong_misses = 0;
+  for (int stream = 0; stream < kStreams; ++stream) {
+    WindowStream windows;
+    bool band_missed = false;
+    bool delong_missed = false;
+    for (int look = 0; look < 100; ++look) {
+      windows.Add(population, 10, random);
+      band_missed |= !AucBand(windows.bets, FivePercent()).Contains(population.auc);
+      delong_missed |= !windows.DeLong().Contains(population.auc);
+    }
+    band_misses += band_missed ? 1 : 0;
+    delong_misses += delong_missed ? 1 : 0;
+  }
+  fmt::print("steady streams of {} with a miss in 100 looks: band {}, DeLong {}\n", kStreams,
+             band_misses, delong_misses);
 }
 
 void PrintMissesUnderDrift() {
@@ -55,6 +77,7 @@ void PrintFalseAlarms(Random& random) {
 int main() {
   rankbound::Random random(1);
   rankbound::PrintWidths(random);
+  rankbound::PrintMissesOverManyLooks(random);
   rankbound::PrintMissesUnderDrift();
   for (const int a_window : {1, 10, 30, 100}) rankbound::PrintDelays(a_window, 0.8, random);
   rankbound::PrintDelays(30, 0.84, random);

@@ -41,20 +41,24 @@ int64_t AlarmsAtTheFloor(const Population& population, int positives_a_window, i
   return alarms;
 }
 
+void WindowStream::Add(const Population& population, size_t count, Random& random) {
+  for (size_t row = 0; row < count; ++row) positives.push_back(population.positive(random));
+  for (size_t row = 0; row < 9 * count; ++row) negatives.push_back(population.negative(random));
+  bets +=
+      BetOnAuc(SampleOf(std::span(positives).last(count), std::span(negatives).last(9 * count)));
+}
+
+Interval WindowStream::DeLong() const {
+  return DeLongInterval(SampleOf(positives, negatives), FivePercent(), Sides::kBoth)
+      .value_or(Interval());
+}
+
 double BandWidthOverDeLong(int positives_a_window, int windows, Random& random) {
   const Population population = Binormal(0.85);
-  const size_t count = positives_a_window;
-  std::vector<double> positives;
-  std::vector<double> negatives;
-  WindowBets bets;
-  for (int window = 0; window < windows; ++window) {
-    for (size_t row = 0; row < count; ++row) positives.push_back(population.positive(random));
-    for (size_t row = 0; row < 9 * count; ++row) negatives.push_back(population.negative(random));
-    bets +=
-        BetOnAuc(SampleOf(std::span(positives).last(count), std::span(negatives).last(9 * count)));
-  }
-  return AucBand(bets, FivePercent()).width() /
-         DeLongInterval(SampleOf(positives, negatives), FivePercent(), Sides::kBoth)->width();
+  WindowStream stream;
+  for (int window = 0; window < windows; ++window)
+    stream.Add(population, positives_a_window, random);
+  return AucBand(stream.bets, FivePercent()).width() / stream.DeLong().width();
 }
 
 Interval ErrorsOfTheBandUnderDrift(Population (*of_auc)(double), double narrowing, Random& random) {

@@ -2,6 +2,7 @@
 #define RANKBOUND_TESTS_SUPPORT_WINDOW_STREAMS_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "core/sequential/internal/fall_detector.h"
 #include "tests/support/populations.h"
@@ -10,6 +11,17 @@
 namespace rankbound {
 
 WindowBets DrawWindow(const Population& population, int positives, Random& random);
+
+// Keeps its rows, so that the band can be compared with DeLong's interval.
+struct WindowStream {
+  void Add(const Population& population, size_t count, Random& random);
+  // From 0 to 1 where it is undefined.
+  Interval DeLong() const;
+
+  WindowBets bets;
+  std::vector<double> positives;
+  std::vector<double> negatives;
+};
 
 // The positives that pass between a fall of the AUC from 0.85 to 0.70 and the alarm, at the default
 // budget. The fall comes at the start of a window, after about 1,000 positives.

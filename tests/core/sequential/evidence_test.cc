@@ -40,7 +40,7 @@ TEST(BlockBuilder, StaysSmallWhileOneClassIsAbsent) {
   EXPECT_LE(builder.state().open_negatives.size(), 512U);
 }
 
-// The gamblers' wealth, value by value, as docs/monitoring.md defines it.
+// The gamblers' wealth, value by value, as docs/monitor-guarantees.md defines it.
 double WealthByDefinition(const std::vector<double>& values, double mean) {
   double wealth = 0;
   for (int gambler = 0; gambler < 14; ++gambler) {
