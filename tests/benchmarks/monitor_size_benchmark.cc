@@ -103,10 +103,12 @@ int main(int argc, char** argv) {
   int64_t count = 0;
   int64_t span = 0;
   const std::string_view kind = argc > 2 ? argv[2] : "";
-  const bool is_known = (kind == "scores" && argc == 5) ||
-                        (kind == "labels" && argc == 6 && absl::SimpleAtoi(argv[5], &span) && span > 0);
+  const bool is_known =
+      (kind == "scores" && argc == 5) ||
+      (kind == "labels" && argc == 6 && absl::SimpleAtoi(argv[5], &span) && span > 0);
   if (!is_known || !absl::SimpleAtoi(argv[3], &first) || !absl::SimpleAtoi(argv[4], &count)) {
-    fmt::print(stderr, "usage: monitor_size_benchmark DIRECTORY scores|labels FIRST COUNT [SPAN]\n");
+    fmt::print(stderr,
+               "usage: monitor_size_benchmark DIRECTORY scores|labels FIRST COUNT [SPAN]\n");
     return 2;
   }
   rankbound::Measure(argv[1], first, first + count, span);

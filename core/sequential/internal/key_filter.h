@@ -16,11 +16,12 @@ inline uint64_t RangeOfKey(const RowKey& key, uint64_t parts) {
   return static_cast<uint64_t>(static_cast<__uint128_t>(key.high) * parts >> 64);
 }
 
-// A split-block Bloom filter of 20 bits a key. It never denies a key that was added, and admits
-// about one in 2,000 of the others. Its bytes are stored, so the layout never changes.
+// A split-block Bloom filter of 28 bits a key. It never denies a key that was added, and admits
+// about one in 60,000 of the others: a key meets hundreds of filters, and each mistake costs a read
+// from disk. Its bytes are stored, so the layout never changes.
 class KeyFilter {
  public:
-  explicit KeyFilter(size_t keys) : bytes_((keys * 20 / 256 + 1) * sizeof(Block), '\0') {}
+  explicit KeyFilter(size_t keys) : bytes_((keys * 28 / 512 + 1) * sizeof(Block), '\0') {}
   explicit KeyFilter(std::string bytes) : bytes_(std::move(bytes)) {}
 
   bool is_whole() const { return !bytes_.empty() && bytes_.size() % sizeof(Block) == 0; }
@@ -33,22 +34,28 @@ class KeyFilter {
   }
 
   bool MayHold(const RowKey& key) const {
-    const Block block = BlockOf(key);
-    uint32_t missing = 0;
-    for (size_t word = 0; word < block.size(); ++word) {
-      missing |= BitOf(key, word) & ~block[word];
-      if (word == 3 && missing != 0) break;
-    }
-    return missing == 0;
+    const char* const block = bytes_.data() + OffsetOf(key);
+    const auto has_words = [&](size_t begin, size_t end) {
+      uint32_t missing = 0;
+      for (size_t word = begin; word < end; ++word) {
+        uint32_t bits = 0;
+        std::memcpy(&bits, block + word * sizeof(bits), sizeof(bits));
+        missing |= BitOf(key, word) & ~bits;
+      }
+      return missing == 0;
+    };
+    // The first four words lie in one cache line, and turn nearly every other key away.
+    return has_words(0, 4) && has_words(4, Block().size());
   }
 
   void Prefetch(const RowKey& key) const { __builtin_prefetch(bytes_.data() + OffsetOf(key)); }
 
  private:
-  using Block = std::array<uint32_t, 8>;
+  using Block = std::array<uint32_t, 16>;
 
+  // The top of `high` picks the block, so its bottom is free to pick bits.
   static uint32_t BitOf(const RowKey& key, size_t word) {
-    return 1U << (key.low >> (5 * word) & 31);
+    return 1U << ((word < 12 ? key.low >> (5 * word) : key.high >> (5 * (word - 12))) & 31);
   }
   size_t OffsetOf(const RowKey& key) const {
     return RangeOfKey(key, bytes_.size() / sizeof(Block)) * sizeof(Block);

@@ -8,7 +8,7 @@
 #include "core/base/work.h"
 #include "server/app/monitor/monitor_state.h"
 
-// Finds a monitor's rows by id, with the rows on disk and 2.5 bytes of memory for each.
+// Finds a monitor's rows by id, with the rows on disk and 3.5 bytes of memory for each.
 //
 // Ids come in no useful order, so a B-tree would write a page for each. Instead each batch stores
 // its rows as one run, sorted by key and cut into blocks of equal ranges of keys. A filter says

@@ -181,7 +181,7 @@ TEST(KeyFilter, HoldsEveryKeyThatWasAddedAndFewOthers) {
     held[number / kKeys] += filter.MayHold(key(number)) ? 1 : 0;
   }
   EXPECT_EQ(held[0], kKeys);
-  EXPECT_LT(held[1], kKeys / 1000);
+  EXPECT_LT(held[1], 6);
 }
 
 TEST(MonitorRow, IsStoredInTheFormThatIsWrittenDown) {

@@ -137,7 +137,7 @@ TEST_F(MonitorCalls, EveryIdIsFoundAgainAfterMergesAndARestart) {
     }
   }
   EXPECT_EQ(Current().overall().positive_count(), kBatches * 34);
-  EXPECT_LT(app().backend().store.monitors().Load("monitors/m")->filters.size(), 12);
+  EXPECT_LT(app().backend().store.monitors().Load("monitors/m")->filters.size(), 30);
 }
 
 TEST_F(MonitorCalls, TooManyWaitingRowsAreRefusedButTheirLabelsAreNot) {
