@@ -90,6 +90,7 @@ absl::StatusOr<std::vector<std::string>> UpdateSettings(const v1::UpdateMonitorR
   if (levels.SerializeAsString() != LevelsOf(before, first).SerializeAsString()) {
     if (book.levels().rbegin()->first_window() == first) book.mutable_levels()->RemoveLast();
     *book.add_levels() = levels;
+    book.clear_announced_time();  // So that the next alarm is news.
     for (auto& window : state.windows) {
       if (window->index() >= first) window = std::make_shared<Window>(window->stored(), book);
     }
@@ -114,6 +115,7 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
                 if (request.has_segment() && track.segment() != request.segment()) return;
                 track.set_acknowledged(reading.alarm() && !request.restart());
                 if (!request.restart() || !(reading.alarm() || reading.warning())) return;
+                state.book().clear_announced_time();  // So that the next alarm is news.
                 const Micros fired = MicrosOfTimestamp(reading.alarm_time());
                 const int64_t restart = std::max(next, state.rules.WindowOf(fired) + 1);
                 if (track.restarts().empty() || *track.restarts().rbegin() < restart) {

@@ -27,22 +27,25 @@ std::vector<std::string> TopicsOf(const v1::Monitor& monitor) {
   return topics;
 }
 
-std::vector<std::string> AlarmsAmong(std::vector<std::string> topics) {
-  std::erase_if(topics, [](const std::string& topic) { return !topic.starts_with(kAlarmTopic); });
-  return topics;
+bool HasNewAlarm(const std::vector<std::string>& topics,
+                 const std::vector<std::string>& announced) {
+  return std::any_of(topics.begin(), topics.end(), [&](const std::string& topic) {
+    return topic.starts_with(kAlarmTopic) &&
+           std::find(announced.begin(), announced.end(), topic) == announced.end();
+  });
 }
 
 }  // namespace
 
 Micros QueueAnnouncement(const v1::Monitor& described, Micros now, MonitorState& state) {
-  // States other than the alarm may come and go with each batch.
+  // A state may come and go with each batch, and so may the alarm of an open window.
   constexpr Micros kLeastGap = 15 * 60 * kSecond;
   constexpr int kMostMessages = 100;
   stored::Book& book = state.book();
   const std::vector<std::string> topics = TopicsOf(described);
   const std::vector<std::string> announced(book.announced().begin(), book.announced().end());
   if (topics == announced) return kEndOfTime;
-  if (AlarmsAmong(topics) == AlarmsAmong(announced) && now < book.announced_time() + kLeastGap) {
+  if (!HasNewAlarm(topics, announced) && now < book.announced_time() + kLeastGap) {
     return book.announced_time() + kLeastGap;
   }
   book.mutable_announced()->Assign(topics.begin(), topics.end());

@@ -140,6 +140,11 @@ class MonitorWebhook : public MonitorFixture {
     const MutexLock lock(mutex_);
     return attempts_;
   }
+  std::vector<int> States() {
+    std::vector<int> states;
+    for (const auto& message : Attempts()) states.push_back(message.state());
+    return states;
+  }
   bool Drains() {
     return Eventually([&] { return Current().undelivered_count() == 0; });
   }
@@ -166,6 +171,22 @@ TEST_F(MonitorWebhook, IsTriedUntilItTakesTheMessageAcrossARestart) {
   EXPECT_THAT(Attempts().back().text(), HasSubstr("monitors/m: ALARM since"));
 }
 
+TEST_F(MonitorWebhook, HearsOnceOfAnAlarmThatFlickersAndAgainAfterItsRestart) {
+  ASSERT_THAT(Create(R"({"floor": 0.8})"), IsOk());
+  for (const int direction : {-1, 1, -1}) {
+    v1::AppendRequest rows = HundredRows("a");
+    for (int row = 0; row < 100; ++row) rows.set_labels(row, rows.labels(row) == (direction > 0));
+    ASSERT_EQ(Append(rows)->monitor().overall().alarm(), direction < 0);
+  }
+  ASSERT_THAT(app().monitors().AcknowledgeAlarm(
+                  FromJson<v1::AcknowledgeAlarmRequest>(R"({"name": "m", "restart": true})")),
+              IsOk());
+  ASSERT_THAT(Append(RowsOfHoursAgo(-1, -1)), IsOk());
+  ASSERT_TRUE(Drains());
+  EXPECT_THAT(States(), ElementsAre(v1::MONITOR_STATE_ALARM, v1::MONITOR_STATE_SUSPECTED_FALL,
+                                    v1::MONITOR_STATE_ALARM));
+}
+
 TEST_F(MonitorWebhook, HearsOfEachChangeOnceAndOfLesserStatesAtMostEveryQuarterOfAnHour) {
   ASSERT_THAT(Create(R"({"silence": "60s"})"), IsOk());
   ASSERT_THAT(Append(HundredRows("a")), IsOk());
@@ -175,9 +196,7 @@ TEST_F(MonitorWebhook, HearsOfEachChangeOnceAndOfLesserStatesAtMostEveryQuarterO
   After(15 * 60);
   ASSERT_THAT(Append(HundredRows("c")), IsOk());
   ASSERT_TRUE(Drains());
-  std::vector<int> states;
-  for (const auto& message : Attempts()) states.push_back(message.state());
-  EXPECT_THAT(states, ElementsAre(v1::MONITOR_STATE_NO_RECENT_ROWS, v1::MONITOR_STATE_OK));
+  EXPECT_THAT(States(), ElementsAre(v1::MONITOR_STATE_NO_RECENT_ROWS, v1::MONITOR_STATE_OK));
 }
 
 }  // namespace
