@@ -17,6 +17,11 @@ void AddEvaluationRoutes(Router& router, Evaluator& evaluator) {
       [&backend = router.application().backend()](auto& requests, Work& work) {
         return Validator(backend).Validate(requests, work);
       });
+  router.AddStream<v1::ReadPlanRequest>(
+      "POST /v1/validate:readPlan", "ReadPlan",
+      [&backend = router.application().backend()](auto& requests, Work& work) {
+        return Validator(backend).ReadPlan(requests.first(), work);
+      });
 }
 
 void AddDatasetRoutes(Router& router, Datasets& datasets) {

@@ -37,7 +37,8 @@ def test_a_plan_from_a_windows_editor_is_read(rankbound, tmp_path):
 def test_every_entrance_gives_the_same_result(rankbound, server):
     local = rankbound("validate", CLINICAL, "--json").json()
     assert rankbound("validate", CLINICAL, "--json", *server.flags).json() == local
-    name = local["checks"][0]["evaluation"]["input"]["source"]
+    needs = server.http("POST", "/v1/validate:readPlan", {"plan": CLINICAL.read_text()})
+    (name,) = needs["file_names"]
     files = [{"name": name, "data": base64.b64encode(CANCER.read_bytes()).decode()}]
     request = {"plan": CLINICAL.read_text(), "files": files}
     assert server.http("POST", "/v1/validate", request) == local

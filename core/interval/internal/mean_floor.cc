@@ -69,11 +69,14 @@ MeanFloor::MeanFloor(const PlacementMoments& placements, double shrink)
 
 double MeanFloor::At(double z) const {
   const double loss = std::expm1(-z * z / (2 * length_));
-  double best = -HUGE_VAL;
-  for (const auto& [t, geomean_less_t] : grid_) {
-    best = std::max(best, geomean_less_t + loss * (geomean_less_t + t));
+  // Four running maxima do not wait for each other.
+  std::array<double, 4> best = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+#pragma GCC unroll 41
+  for (size_t step = 0; step < grid_.size(); ++step) {
+    const auto& [t, geomean_less_t] = grid_[step];
+    best[step % 4] = std::max(best[step % 4], geomean_less_t + loss * (geomean_less_t + t));
   }
-  return best;
+  return *std::max_element(best.begin(), best.end());
 }
 
 // With N the count plus one and Phi(-z) = delta, the end is 1 - (1 - F(x, z)) / (1 - 1/2N).

@@ -2,9 +2,25 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace rankbound {
 namespace {
+
+// The sum of copies * ln(value). Values are multiplied eight at a time, since logarithms are slow.
+double SumOfLogs(std::span<const double> copies, std::span<const double> values) {
+  double sum = 0;
+  double product = 1;
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (copies[index] == 1 && values[index] > 1e-30 && values[index] < 1e30) {
+      product *= values[index];
+    } else {
+      sum += copies[index] * std::log(values[index]);
+    }
+    if (index % 8 == 7) sum += std::log(std::exchange(product, 1));
+  }
+  return sum + std::log(product);
+}
 
 // Sinkhorn's scaling of W, padded with M - k rows of ones. For column scales v, let r_i be the mean
 // over j of W_ij v_j. The table B_ij = W_ij v_j / (M r_i) has rows that sum to 1, and its column
@@ -22,10 +38,12 @@ class Scaling {
         column_inputs_(scales.size()) {}
 
   void MeasureRows() {
-    mean_scale_ = 0;
+    const double per_column = 1 / columns_;
+    double mean = 0;
     for (size_t j = 0; j < scales_.size(); ++j) {
-      mean_scale_ += column_inputs_[j] = table_.column_copies[j] * scales_[j] / columns_;
+      mean += column_inputs_[j] = table_.column_copies[j] * scales_[j] * per_column;
     }
+    mean_scale_ = mean;
     std::fill(row_means_.begin(), row_means_.end(), mean_scale_);
     table_.add_gains(column_inputs_, row_means_);
   }
@@ -46,14 +64,8 @@ class Scaling {
 
   // sum of ln r_i + (M - k) ln mean(v) - sum of ln v_j. It falls to a lower bound on ln P.
   double LogValue() const {
-    double value = padding_ * std::log(mean_scale_);
-    for (size_t i = 0; i < row_means_.size(); ++i) {
-      value += table_.row_copies[i] * std::log(row_means_[i]);
-    }
-    for (size_t j = 0; j < scales_.size(); ++j) {
-      value -= table_.column_copies[j] * std::log(scales_[j]);
-    }
-    return value;
+    return padding_ * std::log(mean_scale_) + SumOfLogs(table_.row_copies, row_means_) -
+           SumOfLogs(table_.column_copies, scales_);
   }
 
   // How much further LogValue can fall, at most. D_ij = B_ij + (1 - c_j) / M is doubly stochastic

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "core/base/internal/crossing.h"
 #include "core/base/normal.h"
@@ -23,27 +24,49 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
     double tail;  // Phi(-b).
   };
   std::vector<Step> steps;
+  steps.reserve(step_count + 1);
   for (int step = 0; step <= step_count; ++step) {
     const double b = last_b * step / step_count;
     steps.push_back({b, weight_of_b * std::pow(b, shape), NormalCdf(-b)});
   }
-  // Lays the corners for a radius, and returns ln(allowed miss / miss).
-  const auto lay_corners = [&](double radius) {
+  // Lays a corner on every `stride`th step, and returns ln(allowed miss / miss).
+  const auto lay_corners = [&](size_t stride, double radius) {
     corners_.clear();
     double miss = 0;
     double tail_before = 1;
-    for (const Step& step : steps) {
-      if (step.cost > radius) break;
+    for (size_t index = 0; index < steps.size() && steps[index].cost <= radius; index += stride) {
+      const Step& step = steps[index];
       corners_.push_back({std::pow(radius - step.cost, 1 / shape), step.b});
       miss += (tail_before - step.tail) * NormalCdf(-corners_.back().a);
       tail_before = step.tail;
     }
     return std::log(delta.value() * (1 - 1e-10) / (miss + tail_before));
   };
-  const Probe smallest{0, lay_corners(0)};
+  const Probe smallest{0, lay_corners(1, 0)};
   if (smallest.excess >= 0) return;
   const double ample = 2 * std::pow(last_b, shape);
-  lay_corners(LastWithExcess({ample, lay_corners(ample)}, smallest, lay_corners, 1e-7));
+  const auto least_radius = [&](size_t stride, double tolerance) {
+    const auto excess = std::bind_front(lay_corners, stride);
+    return LastWithExcess({ample, excess(ample)}, smallest, excess, tolerance);
+  };
+  // On small samples this search is most of the work. From a coarse staircase, a few secant steps
+  // mostly settle it.
+  constexpr size_t kCoarse = 16;
+  constexpr double kSpare = 1e-6;
+  if (steps.size() > kCoarse * kCoarse) {
+    double radius = least_radius(kCoarse, 1e-2);
+    double slope = (lay_corners(kCoarse, 1.05 * radius) - lay_corners(kCoarse, 0.9 * radius)) /
+                   (0.15 * radius);
+    Probe before;
+    for (int round = 0; round < 6 && radius > 0 && slope > 0; ++round) {
+      const Probe now{radius, lay_corners(1, radius)};
+      if (now.excess >= 0 && now.excess <= 2 * kSpare) return;
+      if (round > 0) slope = (now.excess - before.excess) / (now.at - before.at);
+      radius -= (now.excess - kSpare) / slope;
+      before = now;
+    }
+  }
+  lay_corners(1, least_radius(1, 1e-7));
 }
 
 // With N <= M the two counts plus one, P and Q the two classes' means and U the mean of the table,

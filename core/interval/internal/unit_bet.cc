@@ -20,7 +20,8 @@ constexpr double kLeastOutcomeTried = 1e-4;
 
 // From this many units on, the forecast is close, and only the bets that it favours are worked out.
 constexpr size_t kUnitsForForecast = 4000;
-constexpr size_t kFavouredBets = 3;
+// The third adds little, which on very many units is not worth its time.
+size_t FavouredBets(size_t units) { return units < 200'000 ? 3 : 2; }
 
 // The wealth of some of the bets. Leaving out the others only lowers it.
 class UnitWealth {
@@ -144,7 +145,7 @@ double UnitBetLowerEnd(std::span<const UnitCut> cuts, const UnitStakes& stakes, 
   if (estimate <= kLeastOutcomeTried) return 0;
   const double guess = LastRuledOut(kLeastOutcomeTried, estimate, seems_ruled_out, 40);
   std::stable_sort(bets.begin(), bets.end(), [&](int x, int y) { return logs[x] > logs[y]; });
-  bets.resize(std::min(bets.size(), kFavouredBets));
+  bets.resize(std::min(bets.size(), FavouredBets(cuts.front().line_count())));
 
   UnitWealth wealth(cuts, stakes, bets, mirrored, work);
   const Probe first{guess, wealth.Excess(guess)};
@@ -155,7 +156,7 @@ double UnitBetLowerEnd(std::span<const UnitCut> cuts, const UnitStakes& stakes, 
 }
 
 size_t UnitBetBytesPerUnit(const UnitStakes& stakes, size_t units) {
-  const size_t bets = units < kUnitsForForecast ? stakes.count() : kFavouredBets;
+  const size_t bets = units < kUnitsForForecast ? stakes.count() : FavouredBets(units);
   // The scales of each bet, a cut's three masses and a side's copies, and the running scalings.
   return (bets + 4) * sizeof(double) + std::min(bets, ThreadCount()) * kScalingBytesPerLine;
 }
