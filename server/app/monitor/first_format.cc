@@ -41,9 +41,8 @@ stored::BookTrack ConvertTrack(const stored::Track& track) {
   *past.mutable_bets() = ToStored(BetsOfBlocks(track));
   // The bets have changed, so each starts from the mean of the old ones, which is what counted.
   const auto& sums = track.detector_sums();
-  past.mutable_alarm()->mutable_sums()->Resize(
-      FallEvidence::kStakes,
-      std::accumulate(sums.begin(), sums.end(), 0.0) / std::max(sums.size(), 1));
+  const double mean = std::accumulate(sums.begin(), sums.end(), 0.0) / std::max(sums.size(), 1);
+  for (int bet = 0; bet < FallEvidence::kStakes; ++bet) past.mutable_alarm()->add_sums(mean);
   if (track.has_alarm_micros()) past.mutable_alarm()->set_fired_time(track.alarm_micros());
   return converted;
 }

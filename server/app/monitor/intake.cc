@@ -166,7 +166,6 @@ absl::Status TakeInRows(Batch& batch, const Backend& backend, Micros now,
   std::sort(batch.rows.begin(), batch.rows.end(), [](const MonitorRow& a, const MonitorRow& b) {
     return a.key.high != b.key.high ? a.key.high < b.key.high : InJoiningOrder(a, b);
   });
-  allowance.Earn(std::ssize(batch.rows));
   const int64_t waited = state.WaitingRows(now);
   Intake intake(state, now, outcome);
   RB_ASSIGN_OR_RETURN(auto versions, JoinAll(std::exchange(batch.rows, {}), state, store, intake));

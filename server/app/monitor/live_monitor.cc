@@ -80,9 +80,9 @@ absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(RequestStream<v1::AppendR
   IntakeOutcome outcome;
   MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(work.Check());
-  FigureAllowance& allowance = allowance_;
+  FigureAllowance* const allowance = &allowance_;  // clang sees no lock inside a lambda.
   RB_RETURN_IF_ERROR(Change([&](Micros now, MonitorState& state, MonitorChange& change) {
-    RB_ASSIGN_OR_RETURN(outcome, TakeIn(batch, backend_, now, allowance, work, state, change));
+    RB_ASSIGN_OR_RETURN(outcome, TakeIn(batch, backend_, now, *allowance, work, state, change));
     return absl::OkStatus();
   }));
   const auto described = Snapshot();

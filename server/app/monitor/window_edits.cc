@@ -58,7 +58,7 @@ stored::Window WindowEdits::Edited(int64_t index, const Edit& edit) const {
 absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance, Work& work,
                                 MonitorChange& change) && {
   constexpr size_t kMostRowsAPage = 100'000;
-  constexpr int64_t kRowsFiguredForARow = 8;
+  constexpr int64_t kRowsFiguredForARow = 4;
   // A track's figures in memory and as they are stored.
   constexpr int64_t kBytesATrack = 2500;
   std::vector<int64_t> indexes;

@@ -158,15 +158,11 @@ void CopyFigures(const stored::Window& figured, stored::Window& window) {
   *window.mutable_leads() = figured.leads();
 }
 
-// A second earns about a tenth of a second's work, and a row as much as storing it takes.
-void FigureAllowance::Earn(int64_t appended_rows) {
+// A second earns about a twentieth of a second's work.
+bool FigureAllowance::Spend(int64_t cost) {
   const auto now = std::chrono::steady_clock::now();
   const std::chrono::duration<double> passed = now - std::exchange(last_earned_, now);
-  saved_ =
-      std::min(saved_ + 1e6 * passed.count(), kMostSaved) + 3 * static_cast<double>(appended_rows);
-}
-
-bool FigureAllowance::Spend(int64_t cost) {
+  saved_ = std::min(saved_ + 5e5 * passed.count(), kMostSaved);
   if (static_cast<double>(cost) > saved_) return false;
   saved_ -= static_cast<double>(cost);
   return true;

@@ -24,7 +24,7 @@ void CopyFigures(const stored::Window& figured, stored::Window& window);
 // rest is done in the background. Not thread-safe.
 class FigureAllowance {
  public:
-  void Earn(int64_t appended_rows);
+  // False, and nothing is spent, if less than `cost` has been saved.
   bool Spend(int64_t cost);
 
  private:

@@ -47,7 +47,8 @@ class MonitorFixture : public ApplicationFixture {
   // The same, scored that many hours before the start of the test.
   static v1::AppendRequest RowsOfHoursAgo(int64_t hours, int direction = 1) {
     v1::AppendRequest request = HundredRows(fmt::format("h{}", hours), direction);
-    request.mutable_times()->Resize(100, static_cast<double>(kStartSeconds - hours * kHour));
+    const auto time = static_cast<double>(kStartSeconds - hours * kHour);
+    for (int row = 0; row < 100; ++row) request.add_times(time);
     return request;
   }
   static v1::AppendRequest ScoresAlone(v1::AppendRequest request) {
