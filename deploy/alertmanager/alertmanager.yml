@@ -1,4 +1,4 @@
-# Sends every alert to one webhook, as Slack takes it. Add routes and receivers for e-mail or a pager.
+# Sends every alert to one webhook, as Slack takes it. Add receivers for e-mail or a pager.
 route:
   receiver: chat
   group_by: [alertname, monitor]

@@ -17,8 +17,8 @@ groups:
         annotations:
           summary: "The AUC of {{ $labels.monitor }} looks low ({{ $labels.state }})."
 
-      # With so few rows the alarm cannot fire in good time. Tune the span and the count. A corrected
-      # label lowers a count, which increase() would take for a restart.
+      # With so few rows the alarm cannot fire in good time. Tune the span and the count. A
+      # corrected label lowers a count, which increase() would take for a restart.
       - alert: RankboundTooLittleData
         expr: >
           min without (class) (

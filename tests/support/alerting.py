@@ -1,4 +1,4 @@
-"""Prometheus and Alertmanager as deploy/ sets them up, but faster and on loopback, and a webhook."""
+"""Prometheus and Alertmanager as deploy/ sets them up, but faster and on loopback; a webhook."""
 
 import contextlib
 import http.server

@@ -105,7 +105,7 @@ class Monitor:
 def create_monitor(
     monitor_id: str, *, floor: float | None = None, server: Server = None, **settings: Any
 ) -> Monitor:
-    """Settings are fields of MonitorSettings, or floor_model. Durations are timedeltas, or seconds."""
+    """Settings are fields of MonitorSettings, or floor_model. A span is a timedelta or seconds."""
     connection = connection_to(server)
     request = fill(v1.CreateMonitorRequest(monitor_id=monitor_id), {"floor": floor, **settings})
     return Monitor(connection.call("MonitorService.CreateMonitor", request).name, server=connection)
