@@ -4,7 +4,7 @@ find_package(fmt REQUIRED)
 rankbound_add_layer(client ${CMAKE_CURRENT_SOURCE_DIR}/cpp)
 target_compile_options(rankbound_client PRIVATE -O1)
 target_link_libraries(rankbound_client PUBLIC rankbound::proto absl::function_ref
-  PRIVATE absl::strings)
+  PRIVATE absl::str_format absl::strings)
 
 # The command's only way into the server, which it runs in its own process when given no address.
 rankbound_add_layer(embedded ${CMAKE_CURRENT_SOURCE_DIR}/cli/embedded)

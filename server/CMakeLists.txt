@@ -38,6 +38,19 @@ target_link_libraries(rankbound_store PUBLIC rankbound::core)
 rankbound_add_layer(sqlite_store store/sqlite)
 target_link_libraries(rankbound_sqlite_store PUBLIC rankbound::store PRIVATE PkgConfig::sqlite)
 
+option(RANKBOUND_ARROW "Read Parquet and Arrow files, if Apache Arrow is found" ON)
+if(RANKBOUND_ARROW)
+  find_package(Parquet CONFIG QUIET)
+endif()
+if(RANKBOUND_ARROW AND Parquet_FOUND)
+  rankbound_add_layer(columnar columnar/arrow)
+  target_link_libraries(rankbound_columnar PRIVATE Parquet::parquet_shared)
+else()
+  rankbound_add_layer(columnar)
+  target_sources(rankbound_columnar PRIVATE columnar/without_arrow.cc)
+endif()
+target_link_libraries(rankbound_columnar PUBLIC rankbound::core)
+
 rankbound_add_layer(jobs jobs)
 target_link_libraries(rankbound_jobs PUBLIC rankbound::core)
 
@@ -51,7 +64,7 @@ add_dependencies(rankbound_app rankbound_generated)
 target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})
 target_link_libraries(rankbound_app
   PUBLIC rankbound::jobs rankbound::report rankbound::store PkgConfig::prometheus
-  PRIVATE OpenSSL::Crypto PkgConfig::yaml simdjson::simdjson spdlog::spdlog)
+  PRIVATE rankbound::columnar OpenSSL::Crypto PkgConfig::yaml simdjson::simdjson spdlog::spdlog)
 
 rankbound_add_layer(rpc rpc)
 target_sources(rankbound_rpc PRIVATE ${health_code})

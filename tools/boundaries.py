@@ -22,7 +22,8 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "server/store/sqlite": ("core", "server/store", "sqlite"),
     "server/jobs": ("core",),
     "server/report": ("core", *MESSAGES),
-    "server/app": USE_CASES,
+    "server/columnar": ("core", "arrow"),
+    "server/app": (*USE_CASES, "server/columnar"),
     "server/rpc": (*USE_CASES, "grpc"),
     "server/web": (),
     "server/http": (*USE_CASES, "server/web"),
@@ -32,6 +33,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "client/cli/embedded": (*SERVICE, "client/cpp"),
 }
 LIBRARIES = {
+    "arrow": r"arrow/|parquet/",
     "grpc": r"grpc|.*\.grpc\.pb\.h",
     "protobuf": r"google/protobuf/|rankbound/v1/",
     "sqlite": r"sqlite3\.h",

@@ -3,6 +3,8 @@
 Most of clang-tidy's time goes into the gRPC, Eigen and GoogleTest headers, so the files of one
 directory are checked together, as one translation unit. A unit that passed is not checked again
 until a file that it reads has changed.
+
+usage: tidy.py BUILD_DIRECTORY DIRECTORY_OF_ARROWS_HEADERS
 """
 
 import functools
@@ -37,7 +39,7 @@ def stands_alone(source: Path) -> bool:
     )
 
 
-def units_of(build: Path) -> dict[Path, list[str]]:
+def units_of(build: Path, arrow_headers: Path) -> dict[Path, list[str]]:
     """Writes the units, and returns the flags of each."""
     sources: dict[Path, set[Path]] = {}
     flags: dict[Path, list[str]] = {}
@@ -51,6 +53,13 @@ def units_of(build: Path) -> dict[Path, list[str]]:
         unit = build / "tidy" / ("_".join(group.parts) + ".cc")
         sources.setdefault(unit, set()).add(source)
         flags[unit] = flags_of(entry["command"])
+    # Debian has no Apache Arrow, so its build leaves these out.
+    with_arrow = build / "tidy" / "server_columnar_arrow.cc"
+    sources[with_arrow] = set(ROOT.glob("server/columnar/arrow/*.cc"))
+    flags[with_arrow] = [
+        *flags[build / "tidy" / "server_columnar.cc"],
+        f"-idirafter{arrow_headers}",
+    ]
     (build / "tidy").mkdir(exist_ok=True)
     for unit, members in sources.items():
         unit.write_text("".join(f'#include "{member}"\n' for member in sorted(members)))
@@ -95,7 +104,7 @@ def check(unit: Path, flags: list[str]) -> bool:
 
 def main() -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    units = units_of(Path(sys.argv[1]).resolve())
+    units = units_of(*(Path(argument).resolve() for argument in sys.argv[1:]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(check, units.keys(), units.values()))
     print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")

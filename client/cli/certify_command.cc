@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <optional>
 
 #include "client/cli/commands.h"
@@ -11,7 +12,7 @@ namespace {
 
 struct CertifyArguments {
   std::string model;
-  std::string file;
+  TablePaths file;
   std::string out;
   v1::CertifyRequest request;
 };
@@ -19,10 +20,15 @@ struct CertifyArguments {
 ExitStatus Certify(CertifyArguments& arguments, Session& session) {
   v1::CertifyRequest& request = arguments.request;
   const bool of_class = request.stumps() || !request.scores().empty();
-  if (of_class != arguments.file.empty()) {
+  // Several parts of a table have one ending, which a model beside its table has not.
+  const auto ending = [](const std::string& path) {
+    return std::filesystem::path(path).extension();
+  };
+  if (arguments.file.empty() ? !of_class
+                             : of_class && ending(arguments.model) != ending(arguments.file[0])) {
     FailUsage("certify takes MODEL FILE, or FILE alone with --stumps or --score");
   }
-  if (of_class) std::swap(arguments.file, arguments.model);
+  if (of_class) arguments.file.insert(arguments.file.begin(), arguments.model);
   CheckWritable(arguments.out);
   std::optional<NamedModel> model;
   if (!of_class) request.set_name(model.emplace(arguments.model, session).model().name());
@@ -57,8 +63,8 @@ void AddCertifyCommand(Command program) {
   };
   command.Argument("MODEL", arguments.model,
                    "A model file, or models/NAME; left out with --stumps or --score");
-  command.Argument("FILE", arguments.file, "The table, - for standard input, or datasets/NAME",
-                   /*required=*/false);
+  command.TableArgument(arguments.file, "datasets/NAME",
+                        /*required=*/false);
   add("--label COL", "label", "The label column; by default, the model's");
   add("--positive VALUE", "positive", "The positive class's value; by default, the model's");
   add("--subject COL", "subject", "Rows of one subject are not independent");

@@ -51,6 +51,27 @@ void AddSessionFlags(CLI::App& app, Session::Flags& flags) {
   add("--timeout SECONDS", flags.timeout_seconds, "RANKBOUND_TIMEOUT", "Deadline for each call");
 }
 
+// They have the names of rankbound-server's, which is how an error calls them.
+void AddLimitFlags(CLI::App& app, EmbeddedLimits& limits) {
+  const auto count = [&](const char* flag, int64_t& value, const char* help,
+                         int64_t most = int64_t{1} << 50) {
+    return app.add_option(flag, value, help)
+        ->check(CLI::Range(int64_t{1}, most).description(""))
+        ->type_name("N")
+        ->group("Limits, without --server");
+  };
+  const auto size = [&](const char* flag, int64_t& value, const char* help) {
+    count(flag, value, help)->transform(CLI::AsSizeValue(true).description(""))->type_name("SIZE");
+  };
+  size("--memory-budget", limits.memory_budget, "The most memory to use, such as 8GiB");
+  count("--max-rows", limits.max_rows, "The most rows of a table");
+  count("--max-columns", limits.max_columns, "The most columns of a table");
+  size("--max-cell-bytes", limits.max_cell_bytes, "The longest cell");
+  count("--max-categories", limits.max_categories, "The most values in a column of categories");
+  count("--max-json-depth", limits.max_json_depth, "The deepest nesting of JSON", 1000);
+  count("--max-segments", limits.max_segments, "The most segments or folds");
+}
+
 }  // namespace
 
 struct Command::Program {
@@ -105,6 +126,15 @@ void Command::Argument(const std::string& name, std::string& value, const std::s
   app_->add_option(name, value, help)->type_name("")->required(required);
 }
 
+void Command::TableArgument(std::vector<std::string>& paths, const std::string& also,
+                            bool required) {
+  const std::string help =
+      "The table: one or more files, a directory of parts, or - for standard input";
+  app_->add_option("FILE", paths, also.empty() ? help : help + ". Or " + also)
+      ->type_name("")
+      ->required(required);
+}
+
 void Command::Option(const std::string& usage, std::string& value, const std::string& help) {
   app_->add_option(FlagOf(usage), value, help)->type_name(ValueNameOf(usage));
 }
@@ -154,6 +184,7 @@ void Command::Flag(const std::string& flag, bool& value, const std::string& help
 
 void Command::Run(Action action) {
   AddSessionFlags(*app_, program_->flags);
+  if (app_->get_option_no_throw("FILE") != nullptr) AddLimitFlags(*app_, program_->flags.limits);
   app_->callback([program = program_, app = app_, action = std::move(action)] {
     program->chosen = action;
     program->chosen_command = app;

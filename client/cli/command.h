@@ -40,6 +40,10 @@ class Command {
   void Argument(const std::string& name, std::string& value, const std::string& help,
                 bool required = true);
 
+  // FILE, which may be given several times. `also` is what else it can be, such as "datasets/NAME".
+  void TableArgument(std::vector<std::string>& paths, const std::string& also = "",
+                     bool required = true);
+
   // In these, `usage` is the flag and the name of its value, such as "--label COL".
   void Option(const std::string& usage, std::string& value, const std::string& help);
   void Option(const std::string& usage, std::vector<std::string>& values, const std::string& help);

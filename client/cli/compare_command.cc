@@ -32,8 +32,8 @@ void AddCompareCommand(Command program) {
                        if (baseline.empty())
                          return table != nullptr ? client.Compare(options, *table)
                                                  : client.Compare(options);
-                       options.mutable_baseline()->set_file_name(ShownName(baseline));
-                       return client.Compare(options, table, *OpenInput(baseline));
+                       options.mutable_baseline()->set_file_name(ShownName({baseline}));
+                       return client.Compare(options, table, *OpenTable({baseline}));
                      });
 }
 

@@ -20,14 +20,14 @@ void PrintDatasets(const v1::ListDatasetsResponse& list) { PrintOverviews(list.d
 
 void AddUploadCommand(Command& group) {
   Command command = group.Subcommand("upload", "Store a table");
-  auto& path = command.State<std::string>();
+  auto& path = command.State<TablePaths>();
   auto& request = command.State<v1::UploadDatasetRequest>();
-  command.Argument("FILE", path, "The table, or - for standard input");
+  command.TableArgument(path);
   command.Field("--id ID", request, "dataset_id", "What to call it; by default, after its digest");
   AddTableFlags(command, *request.mutable_table()->mutable_options());
   command.Run([&](Session& session) {
     const DatasetClient client(session.remote_connection());
-    PrintDataset(OrFail(client.Upload(request, *OpenInput(path))), session);
+    PrintDataset(OrFail(client.Upload(request, *OpenTable(path))), session);
     return ExitStatus::kDone;
   });
 }

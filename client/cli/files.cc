@@ -9,6 +9,7 @@
 
 #include "client/cli/failure.h"
 #include "client/cli/output.h"
+#include "client/cpp/table_parts.h"
 #include "core/table/text.h"
 
 namespace rankbound::cli {
@@ -42,8 +43,13 @@ std::string ReadFile(const std::string& path) {
   return bytes;
 }
 
-std::string ShownName(const std::string& path) {
-  return path == "-" ? "standard input" : ToUtf8(path);
+std::unique_ptr<client::ByteSource> OpenTable(const TablePaths& paths) {
+  return OrFail(client::TableOfParts(paths));
+}
+
+std::string ShownName(const TablePaths& paths) {
+  const std::string first = paths[0] == "-" ? "standard input" : ToUtf8(paths[0]);
+  return paths.size() == 1 ? first : fmt::format("{} and {} more", first, paths.size() - 1);
 }
 
 void CheckWritable(const std::string& path) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "client/cpp/byte_source.h"
 
@@ -11,9 +12,12 @@
 namespace rankbound::cli {
 
 std::unique_ptr<client::ByteSource> OpenInput(const std::string& path);
+// A table may be several files, or directories of parts.
+using TablePaths = std::vector<std::string>;
+std::unique_ptr<client::ByteSource> OpenTable(const TablePaths& paths);
 std::string ReadFile(const std::string& path);
 // What a report calls the file.
-std::string ShownName(const std::string& path);
+std::string ShownName(const TablePaths& paths);
 
 // Call it before long work whose result goes to `path`. An empty path passes.
 void CheckWritable(const std::string& path);

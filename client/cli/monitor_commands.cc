@@ -96,9 +96,9 @@ void AddMonitorCheck(Command command) {
 
 void AddMonitorPush(Command command) {
   auto& request = command.State<v1::AppendRequest>();
-  auto& path = command.State<std::string>();
+  auto& path = command.State<TablePaths>();
   command.Argument("NAME", *request.mutable_name(), kMonitorNameHelp);
-  command.Argument("FILE", path, "Scores, labels or both; - for standard input");
+  command.TableArgument(path);
   command.Field("--label COL", request, "label", "The label column");
   command.Field("--score COL", request, "score", "The score column");
   command.Field("--positive VALUE", request, "positive", "The label of the positive class");
@@ -110,7 +110,7 @@ void AddMonitorPush(Command command) {
   AddTableFlags(command, *request.mutable_table()->mutable_options());
   command.Run([&](Session& session) {
     const MonitorClient client(session.remote_connection());
-    const auto response = OrFail(client.Append(request, *OpenInput(path)));
+    const auto response = OrFail(client.Append(request, *OpenTable(path)));
     session.WarnOf(response);
     if (session.PrintJson(response)) return ExitStatus::kDone;
     PrintLine(response.summary());

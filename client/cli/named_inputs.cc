@@ -15,16 +15,16 @@ bool NamesStored(const std::string& argument, const char* prefix, const Session&
 
 }  // namespace
 
-bool NamesStoredDataset(const std::string& argument, const Session& session) {
-  return NamesStored(argument, "datasets/", session);
+bool NamesStoredDataset(const TablePaths& argument, const Session& session) {
+  return argument.size() == 1 && NamesStored(argument[0], "datasets/", session);
 }
 
-std::string DatasetNamed(const std::string& argument, const v1::TableOptions& options,
+std::string DatasetNamed(const TablePaths& argument, const v1::TableOptions& options,
                          Session& session) {
-  if (NamesStoredDataset(argument, session)) return argument;
+  if (NamesStoredDataset(argument, session)) return argument[0];
   v1::UploadDatasetRequest request;
   *request.mutable_table()->mutable_options() = options;
-  const auto file = OpenInput(argument);
+  const auto file = OpenTable(argument);
   return OrFail(client::DatasetClient(session.connection()).Upload(request, *file)).name();
 }
 

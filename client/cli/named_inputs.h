@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "client/cli/files.h"
 #include "client/cli/session.h"
 #include "client/cpp/model_client.h"
 #include "rankbound/v1/table.pb.h"
@@ -12,10 +13,10 @@ namespace rankbound::cli {
 // A FILE or MODEL argument is a path or, with --server, the name of something stored there, such
 // as datasets/spam or models/spam. A file of that name comes first. These throw Failure.
 
-bool NamesStoredDataset(const std::string& argument, const Session& session);
+bool NamesStoredDataset(const TablePaths& argument, const Session& session);
 
 // The data set's name, after uploading it if it is a file.
-std::string DatasetNamed(const std::string& argument, const v1::TableOptions& options,
+std::string DatasetNamed(const TablePaths& argument, const v1::TableOptions& options,
                          Session& session);
 
 // A stored model, or a model file that the service holds for as long as this lives.

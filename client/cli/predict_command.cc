@@ -9,18 +9,18 @@ namespace {
 
 struct PredictArguments {
   std::string model;
-  std::string file;
+  TablePaths file;
   v1::PredictRequest request;
 };
 
 ExitStatus Predict(PredictArguments& arguments, Session& session) {
   const bool stored = NamesStoredDataset(arguments.file, session);
-  const auto table = stored ? client::ByteSource::FromMemory("") : OpenInput(arguments.file);
+  const auto table = stored ? client::ByteSource::FromMemory("") : OpenTable(arguments.file);
   const NamedModel model(arguments.model, session);
   v1::PredictRequest& request = arguments.request;
   request.set_name(model.model().name());
   request.set_csv(!session.json());
-  if (stored) request.mutable_table()->set_dataset(arguments.file);
+  if (stored) request.mutable_table()->set_dataset(arguments.file[0]);
   v1::PredictResponse whole;
   const auto receive = [&](const v1::PredictResponse& piece) {
     // An exception must not cross the client library, whose writer thread is running.
@@ -44,7 +44,7 @@ void AddPredictCommand(Command program) {
   Command command = program.Subcommand("predict", "Score rows with a model, as CSV");
   auto& arguments = command.State<PredictArguments>();
   command.Argument("MODEL", arguments.model, "A model file, or models/NAME");
-  command.Argument("FILE", arguments.file, "The table, - for standard input, or datasets/NAME");
+  command.TableArgument(arguments.file, "datasets/NAME");
   command.Field("--keep COL", arguments.request, "keep", "Copy this column; may be repeated");
   AddTableFlags(command, *arguments.request.mutable_table()->mutable_options());
   command.Run([&](Session& session) { return Predict(arguments, session); });

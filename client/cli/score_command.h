@@ -33,12 +33,12 @@ ExitStatus Answer(Response response, const std::string& report_path, Session& se
 template <typename Request, typename Call>
 void FinishScoreCommand(Command& command, Request& request, Call call) {
   struct Paths {
-    std::string input;
+    TablePaths input;
     std::string report;
     std::vector<std::string> by;
   };
   auto& paths = command.State<Paths>();
-  command.Argument("FILE", paths.input, "The table, or - for standard input", /*required=*/false);
+  command.TableArgument(paths.input, "", /*required=*/false);
   command.Field("--dataset NAME", request, "table.dataset",
                 "A data set on the server, in place of FILE");
   command.Field("--label COL", request, "label", "The column of true classes");
@@ -78,7 +78,7 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
   command.Run([&request, &paths, call](Session& session) {
     const bool is_stored = !request.table().dataset().empty();
     if (is_stored == !paths.input.empty()) {
-      FailUsage("give one FILE (- for standard input), or else --dataset NAME");
+      FailUsage("give a FILE (- for standard input), or else --dataset NAME");
     }
     CheckWritable(paths.report);
     request.set_report(!paths.report.empty());
@@ -87,7 +87,7 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
       *(request.by().empty() ? request.mutable_by() : request.add_by_columns()) = column;
     }
     if (!is_stored) request.mutable_table()->set_file_name(ShownName(paths.input));
-    const auto input = is_stored ? nullptr : OpenInput(paths.input);
+    const auto input = is_stored ? nullptr : OpenTable(paths.input);
     const client::EvaluationClient client(is_stored ? session.remote_connection()
                                                     : session.connection());
     return Answer(OrFail(call(client, request, input.get())), paths.report, session);

@@ -46,7 +46,10 @@ const client::Connection& Session::connection() {
     options.timeout = std::chrono::ceil<std::chrono::milliseconds>(
         std::chrono::duration<double>(flags_.timeout_seconds));
   }
-  if (!remote()) return connection_.emplace(OrFail(StartEmbeddedServer(options)));
+  if (!remote()) return connection_.emplace(OrFail(StartEmbeddedServer(options, flags_.limits)));
+  if (flags_.limits != EmbeddedLimits())
+    FailUsage(
+        "with --server, a limit is set on that rankbound-server, by the flag of the same name");
   options.token = TokenOf(flags_);
   return connection_.emplace(client::Connection::To(flags_.server, options, TlsOf(flags_)));
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "client/cli/embedded/embedded_server.h"
 #include "client/cli/flag_names.h"
 #include "client/cli/output.h"
 #include "client/cpp/connection.h"
@@ -26,6 +27,7 @@ class Session {
     std::string client_cert;
     std::string client_key;
     double timeout_seconds = 0;
+    EmbeddedLimits limits;
   };
 
   Session(Flags flags, const FlagNames& names) : flags_(std::move(flags)), names_(names) {}

@@ -35,6 +35,11 @@ void AddTableFlags(Command& command, v1::TableOptions& options) {
                 "A further word that stands for a missing cell; may be repeated");
   command.Field("--category COL", options, "category_columns",
                 "Read this feature as categories even if it holds numbers; may be repeated");
+  command.Field("--label-map FROM=TO", options, "label_map",
+                "Read the label FROM as TO; may be repeated");
+  command.Field("--time-format FORMAT", options, "time_format",
+                "How to read dates and times: day-first, month-first, seconds, milliseconds, "
+                "spreadsheet, or a pattern such as %d/%m/%Y");
   command.Field("--delimiter CHAR", options, "delimiter",
                 "Between cells: a sign, or comma, semicolon, tab, bar or space");
   command.Field("--decimal point|comma", options, "decimal", "The sign before a number's fraction");

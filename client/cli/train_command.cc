@@ -15,7 +15,7 @@ namespace rankbound::cli {
 namespace {
 
 struct TrainArguments {
-  std::string file;
+  TablePaths file;
   std::string holdout_file;
   std::string out;
   std::string report;
@@ -52,9 +52,9 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
   request.set_dataset(DatasetNamed(arguments.file, request.table_options(), session));
   request.set_file_name(ShownName(arguments.file));
   if (!arguments.holdout_file.empty()) {
-    request.set_holdout_file_name(ShownName(arguments.holdout_file));
+    request.set_holdout_file_name(ShownName({arguments.holdout_file}));
     request.set_holdout_dataset(
-        DatasetNamed(arguments.holdout_file, request.table_options(), session));
+        DatasetNamed({arguments.holdout_file}, request.table_options(), session));
   }
   v1::Run run = OrFail(client.Create(request));
   if (!arguments.detach) {
@@ -109,7 +109,7 @@ void AddTrainCommand(Command program) {
   Command command = program.Subcommand("train", "Train a ranker and certify its AUC");
   auto& arguments = command.State<TrainArguments>();
   v1::CreateRunRequest& request = arguments.request;
-  command.Argument("FILE", arguments.file, "The table, - for standard input, or datasets/NAME");
+  command.TableArgument(arguments.file, "datasets/NAME");
   command.Field("--label COL", request, "label", "The label column");
   command.Field("--positive VALUE", request, "positive", "The positive class's value");
   command.Field("--ignore COL", request, "ignore", "Not a feature; may be repeated");

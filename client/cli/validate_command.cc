@@ -28,7 +28,7 @@ void AddValidateCommand(Command program) {
     const v1::ReadPlanResponse needs = OrFail(client.ReadPlan(request.plan()));
     client::ValidationClient::Files files;
     for (const std::string& name : needs.file_names()) {
-      files[name] = OpenInput(std::filesystem::path(paths.plan).parent_path() / name);
+      files[name] = OpenTable({std::filesystem::path(paths.plan).parent_path() / name});
     }
     return Answer(OrFail(client.Validate(request, files)), paths.report, session);
   });

@@ -7,7 +7,7 @@ namespace {
 
 struct VerifyArguments {
   std::string model;
-  std::string file;
+  TablePaths file;
   std::string holdout_file;
 };
 
@@ -18,7 +18,7 @@ ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
   request.set_name(model.model().name());
   request.set_dataset(DatasetNamed(arguments.file, options, session));
   if (!arguments.holdout_file.empty()) {
-    request.set_holdout_dataset(DatasetNamed(arguments.holdout_file, options, session));
+    request.set_holdout_dataset(DatasetNamed({arguments.holdout_file}, options, session));
   }
   const auto response =
       OrFail(client::ModelClient(session.connection()).VerifyCertificate(request));
@@ -37,7 +37,7 @@ void AddVerifyCommand(Command program) {
   Command command = program.Subcommand("verify", "Recompute a model's certificate from its data");
   auto& arguments = command.State<VerifyArguments>();
   command.Argument("MODEL", arguments.model, "A model file, or models/NAME");
-  command.Argument("FILE", arguments.file, "The table that the certificate names");
+  command.TableArgument(arguments.file, "datasets/NAME");
   command.Option("--holdout-file FILE", arguments.holdout_file, "Its hold-out file, if it has one");
   command.Run([&](Session& session) { return Verify(arguments, session); });
 }

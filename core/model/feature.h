@@ -37,6 +37,7 @@ struct Feature {
   double center = 0;
   double scale = 1;
   double clip = kLargestFeature;
+  bool is_date = false;  // The column holds dates, and a cell is the days since 1970.
 };
 
 // Features tied to the columns of one table. Both must outlive it. Thread-safe.

@@ -58,7 +58,7 @@ std::string ModelDigest(const Model& model) {
   bytes.Add(model.features.size());
   for (const Feature& feature : model.features) {
     bytes.AddText(feature.column);
-    bytes.Add(static_cast<int>(feature.kind));
+    bytes.Add(static_cast<int>(feature.kind) + (feature.is_date ? 16 : 0));
     bytes.AddText(feature.category);
     bytes.AddAll({feature.fill, feature.log_origin, feature.log_width, feature.center,
                   feature.scale, feature.clip});

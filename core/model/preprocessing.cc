@@ -109,7 +109,7 @@ std::vector<Feature> CategoryFeatures(const Column& column, std::span<const uint
   return features;
 }
 
-// The cells of `rows` as the reader would judge them alone, up to the first word.
+// The cells of `rows` as the reader would judge them alone, up to the first word that is no date.
 ColumnProfile ProfileUpToAWord(const Column& column, std::span<const uint32_t> rows) {
   const MissingValues usual_markers;
   std::vector<bool> seen(column.values.size());
@@ -119,7 +119,7 @@ ColumnProfile ProfileUpToAWord(const Column& column, std::span<const uint32_t> r
     if (code == Column::kMissing || seen[code]) continue;
     seen[code] = true;
     profile.Add(column.values[code], usual_markers);
-    if (profile.words > 0) break;
+    if (profile.words > profile.dates) break;
   }
   return profile;
 }
@@ -143,13 +143,13 @@ absl::StatusOr<std::vector<Feature>> FeaturesOf(const Column& column,
   }
   if (!column.type_is_guessed) return CategoryFeatures(column, rows);
   const ColumnProfile profile = ProfileUpToAWord(column, rows);
-  if (profile.words > 0) return CategoryFeatures(column, rows);
-  if (profile.numbers == 0) return std::vector<Feature>();
+  if (profile.words > 0 && !profile.AreDates()) return CategoryFeatures(column, rows);
+  if (profile.numbers + profile.words == 0) return std::vector<Feature>();
   return InvalidArgument(
-      "column {} holds only numbers in the rows that set up the features, but words in other rows, "
+      "column {} holds only {} in the rows that set up the features, but words in other rows, "
       "which must not decide its type; name the words with `missing_values`, or read it as "
       "categories with `category_columns`",
-      Quoted(column.name));
+      Quoted(column.name), profile.AreDates() ? "dates" : "numbers");
 }
 
 }  // namespace
@@ -170,15 +170,17 @@ absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns
     by_column[index] = FeaturesOf(columns[index], rows, scaling);
   }));
   std::vector<Feature> features;
-  for (absl::StatusOr<std::vector<Feature>>& some : by_column) {
-    RB_RETURN_IF_ERROR(some.status());
-    std::move(some->begin(), some->end(), std::back_inserter(features));
+  for (size_t index = 0; index < columns.size(); ++index) {
+    RB_RETURN_IF_ERROR(by_column[index].status());
+    for (Feature& feature : *by_column[index])
+      features.emplace_back(std::move(feature)).is_date = columns[index].is_date;
   }
   if (features.empty()) {
     // A tiny table can be constant here by chance. Its model gives every row the same score.
     for (const Column& column : columns) {
       if (column.type != ColumnType::kNumber) continue;
-      return std::vector<Feature>{{.column = column.name, .clip = kClipToZero}};
+      return std::vector<Feature>{
+          {.column = column.name, .clip = kClipToZero, .is_date = column.is_date}};
     }
     return InvalidArgument(
         "no column can be a feature: none holds two different numbers, or categories that repeat, "

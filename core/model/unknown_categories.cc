@@ -2,18 +2,13 @@
 
 #include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/table/number.h"
+#include "core/table/labels.h"
 #include "core/table/text.h"
 
 namespace rankbound {
 namespace {
 
 constexpr size_t kMostColumnsWarnedOf = 10;
-
-std::string LooseSpelling(std::string_view value) {
-  const std::optional<double> number = ParseNumber(value);
-  return number ? fmt::format("{}", *number) : FoldCase(value);
-}
 
 }  // namespace
 
@@ -22,7 +17,7 @@ UnknownCategories::UnknownCategories(const Model& model) {
     if (feature.kind != FeatureKind::kCategory) continue;
     ColumnTally& tally = by_column_[feature.column];
     tally.known.insert(feature.category);
-    tally.known_loosely.insert(LooseSpelling(feature.category));
+    tally.known_loosely.insert(CanonicalLabel(feature.category));
   }
 }
 
@@ -35,7 +30,7 @@ void UnknownCategories::Count(std::span<const Column> columns) {
     for (const std::string& value : column.values) {
       unknown.push_back(!tally.known.contains(value));
       if (!unknown.back() || tally.example_is_near_miss) continue;
-      tally.example_is_near_miss = tally.known_loosely.contains(LooseSpelling(value));
+      tally.example_is_near_miss = tally.known_loosely.contains(CanonicalLabel(value));
       if (tally.example_is_near_miss || tally.example.empty()) tally.example = value;
     }
     for (const uint32_t code : column.codes)

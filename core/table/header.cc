@@ -4,13 +4,14 @@
 #include <charconv>
 
 #include "core/base/status.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {
 namespace {
 
 std::string FoldName(std::string_view name) {
-  std::string folded = FoldCase(Trim(name));
+  std::string folded = FoldCase(Unquoted(Trim(name)));
   std::erase_if(
       folded, [](char c) { return IsBlank(c) || c == '_' || c == '-' || c == '\n' || c == '\r'; });
   return folded;
@@ -119,6 +120,18 @@ std::optional<size_t> Header::Guess(Role role) const {
   const std::vector<size_t> candidates = Candidates(role);
   return candidates.size() == 1 ? std::optional(candidates.front()) : std::nullopt;
 }
+
+std::vector<size_t> Header::AllCandidates(Role role) const {
+  std::vector<size_t> candidates;
+  for (const auto& tier : NamesOf(role).tiers) {
+    for (const std::string_view name : tier) {
+      for (const size_t index : Matches(name)) candidates.push_back(index);
+    }
+  }
+  return candidates;
+}
+
+std::string_view WordOf(Role role) { return NamesOf(role).word; }
 
 std::string Header::Listing() const {
   if (kind_ == Kind::kPositional) {

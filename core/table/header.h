@@ -13,6 +13,8 @@ namespace rankbound {
 
 // What a column is for. Each role has usual names, and a request field for any other.
 enum class Role { kLabel, kScore, kId, kTime };
+// That field, such as "label".
+std::string_view WordOf(Role role);
 
 // The names of a table's columns. An unnamed index column is not among them.
 class Header {
@@ -29,6 +31,7 @@ class Header {
   Header() = default;
   explicit Header(std::vector<std::string> names, Kind kind = Kind::kNamed);
 
+  Kind kind() const { return kind_; }
   size_t size() const { return names_.size(); }
   const std::vector<std::string>& names() const { return names_; }
   std::string name(size_t index) const;
@@ -42,6 +45,8 @@ class Header {
   absl::StatusOr<size_t> Find(Role role, std::string_view name = {}) const;
   // For a role that a table need not fill: nothing, unless one column clearly fills it.
   std::optional<size_t> Guess(Role role) const;
+  // Every column that has a usual name for the role, the likeliest first.
+  std::vector<size_t> AllCandidates(Role role) const;
 
  private:
   std::vector<size_t> Matches(std::string_view name) const;

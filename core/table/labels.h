@@ -19,6 +19,7 @@ struct LabelOptions {
   std::string positive;
   // A batch of a stream may lack the positive class. In a whole file that is a misspelling.
   bool positive_may_be_absent = false;
+  bool as_first_release = false;  // As in TableOptions.
 };
 
 struct Labels {
@@ -36,8 +37,9 @@ std::string CanonicalLabel(std::string_view text);
 std::optional<size_t> PlaceOfLabel(std::string_view text, std::span<const std::string> labels);
 
 // Reads a column of either type that has no missing cells: ask the reader for it as a required
-// ReadAs::kCategory. Values match whatever their case, and 1, 1.0, +1, true and yes are one value.
-// Labels of a single class pass; whoever needs both refuses them.
+// ReadAs::kLabel. Values match whatever their case, spacing, quotes and final full stop, and
+// 1, 1.0, +1, true and yes are one value. Labels of a single class pass; whoever needs both refuses
+// them.
 absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& options, Work& work);
 
 }  // namespace rankbound

@@ -6,6 +6,7 @@
 #include <limits>
 #include <string>
 
+#include "core/table/internal/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {
@@ -91,7 +92,7 @@ std::optional<double> ParseMagnitude(std::string_view text, DecimalMark mark, in
 }  // namespace
 
 std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
-  text = Trim(text);
+  text = Unquoted(Trim(text));
   // The exact expansion of any double fits.
   constexpr size_t kLongestNumber = 1100;
   if (text.empty() || text.size() > kLongestNumber) return std::nullopt;

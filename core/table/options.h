@@ -5,6 +5,8 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -13,6 +15,8 @@
 
 namespace rankbound {
 
+struct ReadContext;
+
 enum class ReadAs {
   // Any other word is refused by line.
   kNumber,
@@ -20,15 +24,20 @@ enum class ReadAs {
   kText,
   // Text for labels and features: NA, null, ? and the like are missing.
   kCategory,
-  // kNumber or kCategory, by what the cells hold.
+  // kNumber, kDate or kCategory, by what the cells hold.
   kInferred,
   // A number that stands for the text, the same for equal cells, and NaN for a missing one. It
-  // finds
-  // repeats among ids without keeping them.
+  // finds repeats among ids without keeping them.
   kHash,
+  // As kCategory, after TableOptions::label_map. None, unknown and the like are missing too.
+  kLabel,
+  // A date or a time, as days since 1970.
+  kDate,
 };
 
-inline bool IsKeptAsNumbers(ReadAs as) { return as == ReadAs::kNumber || as == ReadAs::kHash; }
+inline bool IsKeptAsNumbers(ReadAs as) {
+  return as == ReadAs::kNumber || as == ReadAs::kHash || as == ReadAs::kDate;
+}
 
 struct ColumnRequest {
   size_t index = 0;  // In the header.
@@ -64,6 +73,16 @@ struct TableOptions {
   std::vector<std::string> missing_values;    // Further words that stand for a missing cell.
   std::vector<std::string> category_columns;  // Inferred as categories whatever they hold.
   std::vector<LateKey> late_keys;
+  std::vector<std::pair<std::string, std::string>>
+      label_map;            // A spelling, and what it stands for.
+  std::string time_format;  // One that CheckTimeFormat accepts.
+  // A row with no value in it is a row of missing cells. Under drop_missing, so is the rest of a
+  // row that is too short.
+  bool keeps_blank_rows = false;
+  // Reads cells as release 0.1.0 did, which its certificates need.
+  bool as_first_release = false;
+  // Gives the rows of a whole Parquet or Arrow file to the context. Unset, such a file is refused.
+  absl::Status (*read_columnar)(std::string_view bytes, ReadContext& context) = nullptr;
 };
 
 }  // namespace rankbound

@@ -16,6 +16,7 @@ struct ReadContext {
   // The text is a workbook's sheet: no cell can have slipped into another column.
   bool is_sheet = false;
   TableBuilder builder{limits, work};
+  bool is_in_parts = false;
 };
 
 }  // namespace rankbound

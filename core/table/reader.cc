@@ -8,6 +8,7 @@
 #include "core/table/formats/npy_parser.h"
 #include "core/table/formats/text_format.h"
 #include "core/table/formats/workbook.h"
+#include "core/table/internal/tar_sink.h"
 #include "core/table/read_context.h"
 #include "core/table/text.h"
 
@@ -49,11 +50,14 @@ class FileSink : public ByteSink {
   ByteSinkPtr next_;
 };
 
-// A zip file's index is at its end, so this stage alone keeps all its bytes.
-class ZipSink : public ByteSink {
+// Zip, Parquet and Arrow files have their index at the end, so this stage alone keeps all its
+// bytes.
+class WholeFileSink : public ByteSink {
  public:
-  explicit ZipSink(ReadContext& context)
-      : context_(context), charge_(context.work, "the workbook or zip file") {}
+  using Read = absl::Status (*)(std::string_view, ReadContext&);
+
+  WholeFileSink(ReadContext& context, Read read, std::string_view what)
+      : context_(context), read_(read), charge_(context.work, what) {}
 
   absl::Status Write(std::string_view bytes) override {
     // The rest is for the string's growth, and then for the index.
@@ -62,25 +66,41 @@ class ZipSink : public ByteSink {
     return absl::OkStatus();
   }
 
-  absl::Status Close() override {
-    RB_ASSIGN_OR_RETURN(ZipArchive archive,
-                        ZipArchive::Open(bytes_, context_.limits, context_.work));
-    if (IsWorkbook(archive)) return ReadWorkbook(archive, context_);
-    const std::vector<std::string> names = archive.FileNames();
-    if (names.size() != 1) {
-      return InvalidArgument(
-          "the zip file is neither an xlsx workbook nor a single table; it holds {}",
-          QuotedList(names));
-    }
-    FileSink member(context_, /*is_in_container=*/true);
-    return archive.Extract(names.front(), member);
-  }
+  absl::Status Close() override { return read_(bytes_, context_); }
 
  private:
   ReadContext& context_;
+  const Read read_;
   MemoryCharge charge_;
   std::string bytes_;
 };
+
+absl::Status ReadZip(std::string_view bytes, ReadContext& context) {
+  RB_ASSIGN_OR_RETURN(ZipArchive archive, ZipArchive::Open(bytes, context.limits, context.work));
+  if (IsWorkbook(archive)) return ReadWorkbook(archive, context);
+  const std::vector<std::string> names = archive.FileNames();
+  if (names.size() != 1) {
+    return InvalidArgument(
+        "the zip file is neither an xlsx workbook nor a single table; it holds {}",
+        QuotedList(names));
+  }
+  FileSink member(context, /*is_in_container=*/true);
+  return archive.Extract(names.front(), member);
+}
+
+// Each file is a part of the table, and may have a format of its own.
+ByteSinkPtr MakePartsSink(ReadContext& context) {
+  context.is_in_parts = true;
+  return MakeTarSink([&context, options = context.options](const std::string& name) {
+    context.options = options;
+    context.is_sheet = false;
+    for (const ColumnPlan& column : context.builder.plan().columns) {
+      context.options.late_keys.push_back({column.name, /*may_be_absent=*/true});
+    }
+    context.builder.StartPart(name);
+    return std::make_unique<FileSink>(context, /*is_in_container=*/false);
+  });
+}
 
 absl::Status FileSink::Choose() {
   RB_ASSIGN_OR_RETURN(const Container container, SniffContainer(start_));
@@ -91,10 +111,21 @@ absl::Status FileSink::Choose() {
     if (encoding) next_ = MakeTranscodingSink(*encoding, std::move(next_));
   } else if (container == Container::kNpy) {
     next_ = MakeNpyParser(context_);
-  } else if (is_in_container_) {
+  } else if (container == Container::kColumnar) {
+    if (context_.options.read_columnar == nullptr) {
+      return InvalidArgument(
+          "this is a Parquet or Arrow file, and this build of rankbound has no Apache Arrow to "
+          "read it; use the container image or the build from conda-forge's libraries, pass the "
+          "path to the Python package, or save it as CSV");
+    }
+    next_ = std::make_unique<WholeFileSink>(context_, context_.options.read_columnar,
+                                            "the Parquet or Arrow file");
+  } else if (container == Container::kTar && !context_.is_in_parts) {
+    next_ = MakePartsSink(context_);
+  } else if (is_in_container_ || container == Container::kTar) {
     return InvalidArgument("a compressed file or workbook is compressed again; unpack it first");
   } else if (container == Container::kZip) {
-    next_ = std::make_unique<ZipSink>(context_);
+    next_ = std::make_unique<WholeFileSink>(context_, ReadZip, "the workbook or zip file");
   } else {
     auto content = std::make_unique<FileSink>(context_, /*is_in_container=*/true);
     next_ = container == Container::kGzip ? MakeGzipSink(std::move(content))

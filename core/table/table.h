@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/table/header.h"
@@ -28,12 +29,19 @@ struct Column {
   std::vector<uint32_t> codes;      // kText: one a row, an index into `values` or kMissing.
   std::vector<std::string> values;  // kText: distinct, valid UTF-8, in order of first appearance.
   bool type_is_guessed = false;     // From the first rows, and not asked for.
+  bool is_date = false;             // The numbers are days since 1970.
 };
 
 // The line of the file, from 1, on which each row starts. Consecutive lines take no space.
 class LineMap {
  public:
+  // In a table of several parts, the lines are counted on from part to part.
   int64_t Line(size_t row) const;
+  // For a message: line 7, or line 7 of "part-2.csv".
+  std::string Place(size_t row) const;
+  void StartPart(const std::string& name, int64_t lines_before) {
+    parts_.emplace_back(lines_before, name);
+  }
 
   // `row` is on `line`, and later rows follow it until the next call. Rows must increase.
   void Set(size_t row, int64_t line) {
@@ -50,6 +58,7 @@ class LineMap {
     int64_t line;
   };
   std::vector<Run> runs_;
+  std::vector<std::pair<int64_t, std::string>> parts_;
 };
 
 // The order in which each of the first rows of JSON gives its keys.

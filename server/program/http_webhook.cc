@@ -1,7 +1,9 @@
 #include "server/program/http_webhook.h"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
+#include <cstdlib>
 #include <memory>
 
 #include "core/base/status.h"
@@ -18,6 +20,17 @@ int AbortIfStopped(void* stop, curl_off_t /*unused*/, curl_off_t /*unused*/, cur
   return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
 }
 
+// The libcurl of a wheel or of the image looks for its authorities where it was built.
+void TrustTheSystemsAuthorities(CURL* call) {
+  for (const char* path : std::initializer_list<const char*>{std::getenv("SSL_CERT_FILE"),
+                                                             "/etc/ssl/certs/ca-certificates.crt",
+                                                             "/etc/pki/tls/certs/ca-bundle.crt"}) {
+    if (path == nullptr || access(path, R_OK) != 0) continue;
+    curl_easy_setopt(call, CURLOPT_CAINFO, path);
+    return;
+  }
+}
+
 absl::Status PostJson(const std::string& url, const std::string& body,
                       const std::stop_token& stop) {
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> call(curl_easy_init(),
@@ -25,6 +38,7 @@ absl::Status PostJson(const std::string& url, const std::string& body,
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
       curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all);
   if (call == nullptr || headers == nullptr) return ResourceExhausted("no memory for the webhook");
+  TrustTheSystemsAuthorities(call.get());
   curl_easy_setopt(call.get(), CURLOPT_URL, url.c_str());
   curl_easy_setopt(call.get(), CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(call.get(), CURLOPT_POSTFIELDS, body.c_str());

@@ -155,7 +155,7 @@ std::string ChallengerSentence(const v1::Challenger& challenger) {
   const bool adds_provisional =
       challenger.verdict() == v1::SWITCH_VERDICT_UNDECIDED && challenger.has_provisional();
   return fmt::format(
-      "{}: its lead in AUC is {}{}.",
+      "{}: its mean lead in AUC over the windows so far is {}{}.",
       challenger.verdict() == v1::SWITCH_VERDICT_SWITCH
           ? "It is safe to switch to the challenger " + name
       : challenger.verdict() == v1::SWITCH_VERDICT_KEEP

@@ -62,7 +62,7 @@ def fields_within(message):
 
 
 def takes(field, value):
-    if value in ("", "{}"):
+    if value in ("", "{}") or field.type == field.TYPE_STRING:
         return True
     if field.enum_type:
         return any(each.name.endswith("_" + value.upper()) for each in field.enum_type.values)

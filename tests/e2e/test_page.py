@@ -44,7 +44,8 @@ def test_the_page_signs_in_shows_everything_and_reports_on_a_file(start_server, 
     flags = ("--label", "Class", "--positive", "good", "--learner", "svm", "--kernel", "linear")
     rankbound("train", DATA / "uci" / "ionosphere.csv", *flags, *server.flags, env=env)
     rankbound("monitor", "create", "m", "--floor", 0.9, "--max-segments", 1, *server.flags, env=env)
-    rows = "".join(f"{at % 2},{at * 7919 % 1009},{at * 10},{MARKUP}\n" for at in range(2000))
+    day = 1_740_787_200
+    rows = "".join(f"{at % 2},{at * 7919 % 1009},{day + at * 10},{MARKUP}\n" for at in range(2000))
     push = ("monitor", "push", "m", "-", "--by", "kind", *server.flags)
     rankbound(*push, stdin="label,score,time,kind\n" + rows, env=env)
 

@@ -48,7 +48,7 @@ std::string TableWithIds(std::string_view column, int rows, bool repeats, uint64
 
 TEST_F(Guards, EvaluateFindsARepeatedSubjectAnywhereInTheFile) {
   EXPECT_THAT(Evaluate(TableWithIds("customer_id", 150'000, true))->warnings(),
-              ElementsAre(HasSubstr("lines 2 and 150001 have the same")));
+              ElementsAre(HasSubstr("line 2 and line 150001 have the same")));
   for (const char* column : {"patient_id", "userId", "USERID", "Account No", "customer", "id"}) {
     EXPECT_THAT(Evaluate(TableWithIds(column, 20, true))->warnings(),
                 ElementsAre(HasSubstr(column)));

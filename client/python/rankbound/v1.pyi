@@ -12,6 +12,7 @@ class _Message:
     DESCRIPTOR: Any
     def __init__(self, **fields: Any) -> None: ...
     def HasField(self, name: str) -> bool: ...
+    def to_dict(self) -> dict[str, Any]: ...
     def SerializeToString(self) -> bytes: ...
     @classmethod
     def FromString(cls: type[_Self], data: bytes) -> _Self: ...
@@ -42,6 +43,8 @@ class TableOptions(_Message):
     skip_lines: int
     missing_values: MutableSequence[str]
     category_columns: MutableSequence[str]
+    label_map: MutableSequence[str]
+    time_format: str
 
 class Certificate(_Message):
     auc_lower_bound: float
@@ -110,6 +113,8 @@ class CertifiedData(_Message):
     ignored_columns: MutableSequence[str]
     genuine_copies: bool
     copy_count: int
+    first_numbered_column: int
+    last_numbered_column: int
 
 class HeldOutRows(_Message):
     method: str
@@ -346,6 +351,9 @@ class EvaluateResponse(_Message):
     initial_auc_test: InitialAucTest
     folds: MutableSequence[Segment]
     classes: MutableSequence[Segment]
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class Cutoff(_Message):
     summary: str
@@ -359,6 +367,9 @@ class Cutoff(_Message):
     lift: Figure
     target_figure: str
     target: float
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class PrecisionRecallCurve(_Message):
     prevalence: float
@@ -486,6 +497,9 @@ class CompareResponse(_Message):
     warning_details: MutableSequence[Notice]
     figures: MutableSequence[Figure]
     baseline_input: InputSummary
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class PairedTest(_Message):
     lower: float
@@ -525,6 +539,9 @@ class PlanSampleSizeResponse(_Message):
     negative_count: int
     assumptions: MutableSequence[str]
     details: str
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class Model(_Message):
     name: str
@@ -538,6 +555,9 @@ class Model(_Message):
     run: str
     create_time: Any
     view: View
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class GetModelRequest(_Message):
     name: str
@@ -605,6 +625,9 @@ class CertifyResponse(_Message):
     warnings: MutableSequence[str]
     warning_details: MutableSequence[Notice]
     details: str
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class CertifiedScorer(_Message):
     column: str
@@ -626,6 +649,9 @@ class VerifyCertificateResponse(_Message):
     certificate: Certificate
     warnings: MutableSequence[str]
     warning_details: MutableSequence[Notice]
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class ModelFile(_Message):
     format: str
@@ -661,6 +687,7 @@ class Feature(_Message):
     center: float
     scale: float
     clip: float
+    date: bool
 
 class KernelRanker(_Message):
     kernel: int
@@ -726,6 +753,9 @@ class Monitor(_Message):
     unpaired_count: int
     within_windows_pair_count: int
     held_window_count: int
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class Challenger(_Message):
     name: str
@@ -844,6 +874,9 @@ class AppendResponse(_Message):
     summary: str
     corrected_count: int
     unmatched_count: int
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class AcknowledgeAlarmRequest(_Message):
     name: str
@@ -911,6 +944,9 @@ class Run(_Message):
     view: View
     file_name: str
     holdout_file_name: str
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class RunError(_Message):
     code: int
@@ -995,6 +1031,9 @@ class ValidateResponse(_Message):
     warning_details: MutableSequence[Notice]
     report_html: str
     details: str
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
 class CheckResult(_Message):
     name: str

@@ -4,6 +4,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <string>
 
 #include "core/base/status.h"
@@ -26,6 +27,12 @@ class GzipSink : public ByteSink {
     stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
     stream_.avail_in = static_cast<uInt>(bytes.size());
     while (stream_.avail_in > 0 || (!member_ended_ && stream_.avail_out == 0)) {
+      // Tapes and some object stores pad a file with zeros.
+      if (member_ended_ && *stream_.next_in == 0) {
+        ++stream_.next_in;
+        --stream_.avail_in;
+        continue;
+      }
       if (member_ended_) inflateReset(&stream_);
       stream_.next_out = reinterpret_cast<Bytef*>(out_.data());
       stream_.avail_out = kInflatedBytes;
@@ -54,7 +61,11 @@ class GzipSink : public ByteSink {
 class ZstdSink : public ByteSink {
  public:
   ZstdSink(ByteSinkPtr next, Work& work)
-      : next_(std::move(next)), window_(work, "decompressing the table") {}
+      : next_(std::move(next)), window_(work, "decompressing the table") {
+    // As much as zstd --long can ask for. The budget limits it.
+    ZSTD_DCtx_setParameter(stream_, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
   ~ZstdSink() override { ZSTD_freeDStream(stream_); }
 
   absl::Status Write(std::string_view bytes) override {
@@ -67,8 +78,11 @@ class ZstdSink : public ByteSink {
       }
       frame_ended_ = result == 0;
       holds_more = !frame_ended_ && out.pos == out.size;
-      // The window's pages are touched only as it fills, so this comes in time.
-      RB_RETURN_IF_ERROR(window_.Cover(ZSTD_sizeof_DStream(stream_)));
+      // The window's pages are touched only as it fills.
+      constexpr size_t kBesideTheWindow = 1 << 20;
+      written_ += out.pos;
+      RB_RETURN_IF_ERROR(
+          window_.Cover(std::min(ZSTD_sizeof_DStream(stream_), written_ + kBesideTheWindow)));
       RB_RETURN_IF_ERROR(next_->Write({out_.data(), out.pos}));
     }
     return absl::OkStatus();
@@ -83,6 +97,7 @@ class ZstdSink : public ByteSink {
   MemoryCharge window_;
   ZSTD_DStream* stream_ = ZSTD_createDStream();
   std::string out_ = std::string(kInflatedBytes, '\0');
+  size_t written_ = 0;
   bool frame_ended_ = false;
 };
 

@@ -20,8 +20,8 @@ constexpr std::string_view kRecompress = "decompress it, or compress it with gzi
 constexpr std::string_view kExportTable = "export the table as CSV";
 
 constexpr ForeignFormat kForeignFormats[] = {
-    {"PAR1\x15", "a Parquet file", kThroughPython},
-    {"ARROW1\0"sv, "an Arrow or Feather file", kThroughPython},
+    {"PARE\x15", "an encrypted Parquet file", kThroughPython},
+    {"FEA1\0"sv, "a Feather file of version 1", kThroughPython},
     {"ORC\n", "an ORC file", kThroughPython},
     {"\x80\x04\x95", "a Python pickle", kThroughPython},
     {"\x80\x05\x95", "a Python pickle", kThroughPython},
@@ -49,6 +49,14 @@ absl::StatusOr<Container> SniffContainer(std::string_view start) {
   }
   if (start.starts_with("PK\x03\x04")) return Container::kZip;
   if (start.starts_with("\x93NUMPY")) return Container::kNpy;
+  constexpr size_t kTarMark = 257;
+  if (start.size() >= kSignatureBytes && start.substr(kTarMark).starts_with("ustar") &&
+      start[kTarMark - 1] == '\0')
+    return Container::kTar;
+  // The last is how a stream of Arrow starts.
+  for (const std::string_view mark : {"PAR1\x15"sv, "ARROW1\0"sv, "\xFF\xFF\xFF\xFF"sv}) {
+    if (start.starts_with(mark)) return Container::kColumnar;
+  }
   for (const ForeignFormat& format : kForeignFormats) {
     if (start.starts_with(format.signature)) {
       return InvalidArgument("this is {}, which the server does not read; {}", format.name,

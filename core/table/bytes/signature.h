@@ -7,12 +7,12 @@
 
 namespace rankbound {
 
-enum class Container { kNone, kGzip, kZstd, kZip, kNpy };
+enum class Container { kNone, kGzip, kZstd, kZip, kNpy, kTar, kColumnar };
 
-inline constexpr size_t kSignatureBytes = 32;
+inline constexpr size_t kSignatureBytes = 265;
 
 // Judges a file by its first kSignatureBytes. A known format that the reader does not take, such
-// as Parquet, is refused by name, with the way to convert it.
+// as ORC, is refused by name, with the way to convert it.
 absl::StatusOr<Container> SniffContainer(std::string_view start);
 
 }  // namespace rankbound

@@ -21,6 +21,7 @@ void Block::Reset() {
   rows_ = 0;
   dropped_rows_ = 0;
   lines_ = {};
+  repeated_header.reset();
   status_ = absl::OkStatus();
 }
 
@@ -43,7 +44,7 @@ double Block::Hash(std::string_view cell) const {
 uint32_t Block::Intern(std::string_view cell, const ColumnPlan& column, Cells& out) {
   const uint32_t code = out.dictionary.Intern(cell);
   if (code == out.is_missing.size()) {
-    out.is_missing.push_back(plan_->missing.Includes(ToUtf8(cell), column.as));
+    out.is_missing.push_back(!plan_->TextOf(cell, column.as));
   }
   return code;
 }
@@ -58,11 +59,13 @@ bool Block::ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, i
 
 bool Block::RefuseMissing(std::string_view cell, const ColumnPlan& column, int64_t line) {
   const std::string found = Trim(cell).empty() ? "" : fmt::format(" (it holds {})", Quoted(cell));
-  return Fail(
-      line,
-      InvalidArgument(
-          "column {} has no value{}; fill it in, or use `drop_missing=true` to leave such rows out",
-          Quoted(column.name), found));
+  return Fail(line,
+              InvalidArgument("column {} has no value{}; fill it in, or use `drop_missing=true` to "
+                              "leave such rows out{}",
+                              Quoted(column.name), found,
+                              column.as == ReadAs::kLabel && !found.empty()
+                                  ? "; if it is a class, give it another name with `label_map`"
+                                  : ""));
 }
 
 void Block::DropLastRow() {

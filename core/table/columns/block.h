@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -67,6 +68,10 @@ class alignas(64) Block {
       } else if (column->as == ReadAs::kHash) {
         out.numbers.push_back(Hash(row.Text(field)));
         is_present = !std::isnan(out.numbers.back());
+      } else if (column->as == ReadAs::kDate) {
+        if (!ReadUnusualNumber(row.Text(field), *column, line, out.numbers.emplace_back()))
+          return false;
+        is_present = !std::isnan(out.numbers.back());
       } else {
         const uint32_t code = Code(row.Text(field), *column, out);
         is_present = !out.is_missing[code];
@@ -97,7 +102,8 @@ class alignas(64) Block {
   const absl::Status& status() const { return status_; }
   int64_t failed_line() const { return failed_line_; }
 
-  int64_t first_line = 0;  // Set by the parser, once it knows.
+  int64_t first_line = 0;                  // Set by the parser, once it knows.
+  std::optional<int64_t> repeated_header;  // The first line that was skipped as one.
 
  private:
   struct TextRow {

@@ -1,5 +1,6 @@
 #include "core/table/columns/builder.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/base/big_vector.h"
@@ -10,6 +11,8 @@
 
 namespace rankbound {
 namespace {
+
+constexpr size_t kMostWarnings = 20;
 
 // Capacity that is never written takes no memory, whereas each copy to fresh pages costs a third
 // as much as parsing. So a table that is not small gets ample room at once.
@@ -31,13 +34,14 @@ std::vector<Column> EmptyColumns(const TablePlan& plan) {
   for (const ColumnPlan& column : plan.columns) {
     columns.push_back({.name = column.name,
                        .type = IsKeptAsNumbers(column.as) ? ColumnType::kNumber : ColumnType::kText,
-                       .type_is_guessed = column.is_inferred && !column.is_declared_category});
+                       .type_is_guessed = column.is_inferred && !column.is_declared_category,
+                       .is_date = column.as == ReadAs::kDate});
   }
   return columns;
 }
 
-void AppendCodes(const Block::Cells& cells, ReadAs as, Dictionary& dictionary,
-                 std::vector<uint32_t>& codes) {
+void AppendCodes(const Block::Cells& cells, const TablePlan& plan, ReadAs as,
+                 Dictionary& dictionary, std::vector<uint32_t>& codes) {
   // A value enters the dictionary when a row uses it: one seen only in a dropped row does not.
   constexpr uint32_t kUnused = Column::kMissing - 1;
   std::vector<uint32_t> translated(cells.is_missing.size(), kUnused);
@@ -45,10 +49,8 @@ void AppendCodes(const Block::Cells& cells, ReadAs as, Dictionary& dictionary,
   codes.insert(codes.end(), cells.codes.begin(), cells.codes.end());
   for (uint32_t& code : std::span(codes).subspan(start)) {
     if (translated[code] == kUnused) {
-      const std::string text = ToUtf8(cells.dictionary.values()[code]);
-      translated[code] = cells.is_missing[code] ? Column::kMissing
-                         : as == ReadAs::kText  ? dictionary.Intern(text)
-                                                : dictionary.Intern(Composed(Trim(text)));
+      const std::optional<std::string> text = plan.TextOf(cells.dictionary.values()[code], as);
+      translated[code] = text ? dictionary.Intern(*text) : Column::kMissing;
     }
     code = translated[code];
   }
@@ -57,11 +59,41 @@ void AppendCodes(const Block::Cells& cells, ReadAs as, Dictionary& dictionary,
 }  // namespace
 
 absl::Status TableBuilder::Start(const TableSample& sample, const TableOptions& options) {
+  if (first_header_) {
+    RB_ASSIGN_OR_RETURN(plan_, PlanOfLaterPart(plan_, *first_header_, sample, options));
+    WarnOfNewColumns(sample.header);
+    return absl::OkStatus();
+  }
   RB_ASSIGN_OR_RETURN(plan_, MakePlan(sample, options, table_.warnings));
+  first_header_ = sample.header;
   table_.columns = EmptyColumns(plan_);
   table_.columns_come_from_rows = sample.columns_come_from_rows;
   dictionaries_.resize(plan_.columns.size());
   return absl::OkStatus();
+}
+
+void TableBuilder::StartPart(const std::string& name) {
+  lines_before_part_ = last_line_;
+  part_name_ = name;
+  table_.lines.StartPart(name, lines_before_part_);
+}
+
+void TableBuilder::Warn(std::string warning) {
+  if (std::find(warned_.begin(), warned_.end(), warning) != warned_.end()) return;
+  if (warned_.size() < kMostWarnings) warned_.push_back(warning);
+  table_.warnings.push_back(part_name_.empty()
+                                ? std::move(warning)
+                                : fmt::format("In {}: {}", Quoted(part_name_), warning));
+}
+
+void TableBuilder::WarnOfNewColumns(const Header& header) {
+  if (header.kind() == Header::Kind::kPositional) return;
+  const Header first(first_header_.value_or(Header()).names());
+  for (const std::string& name : header.names()) {
+    if (!first.Has(name))
+      return Warn(
+          fmt::format("The column {} is not read, because the first part lacks it.", Quoted(name)));
+  }
 }
 
 size_t TableBuilder::Bytes(size_t rows) const {
@@ -87,7 +119,8 @@ void TableBuilder::AppendColumn(size_t index, std::span<const Block> blocks, siz
   }
   MakeRoom(column.codes, rows, table_.columns.size());
   for (const Block& block : blocks) {
-    AppendCodes(block.column(index), plan_.columns[index].as, dictionaries_[index], column.codes);
+    AppendCodes(block.column(index), plan_, plan_.columns[index].as, dictionaries_[index],
+                column.codes);
   }
 }
 
@@ -109,7 +142,13 @@ absl::Status TableBuilder::Append(std::span<const Block> blocks) {
   RB_RETURN_IF_ERROR(work_.Check());
   for (const Block& block : blocks) {
     RB_RETURN_IF_ERROR(AtLine(block.first_line + block.failed_line(), block.status()));
-    table_.lines.Append(block.lines(), table_.row_count, block.first_line);
+    const int64_t first_line = lines_before_part_ + block.first_line;
+    table_.lines.Append(block.lines(), table_.row_count, first_line);
+    if (block.rows() > 0) last_line_ = first_line + block.lines().Line(block.rows() - 1);
+    if (block.repeated_header && !std::exchange(has_repeated_header_, true)) {
+      Warn(fmt::format("Line {} repeats the header. Every such line is skipped.",
+                       block.first_line + *block.repeated_header));
+    }
     table_.row_count += block.rows();
     table_.dropped_rows += block.dropped_rows();
     rows_kept_ += static_cast<int64_t>(block.rows());
@@ -143,7 +182,6 @@ absl::StatusOr<Table> TableBuilder::Finish() {
   Table table = TakeRows();
   RB_RETURN_IF_ERROR(work_.Reserve(static_cast<int64_t>(bytes), "the table's columns"));
   RB_RETURN_IF_ERROR(SettleColumns(plan_, table));
-  constexpr size_t kMostWarnings = 20;
   if (const size_t count = table.warnings.size(); count > kMostWarnings) {
     table.warnings.resize(kMostWarnings);
     table.warnings.back() =

@@ -18,11 +18,15 @@ class TableBuilder {
   TableBuilder(const TableLimits& limits, Work& work)
       : limits_(limits), work_(work), charge_(work, "the table's columns") {}
 
+  // For a table in several files. Each part then has a Start and blocks of its own.
+  void StartPart(const std::string& name);
+
   // Makes the plan. It comes before any block.
   absl::Status Start(const TableSample& sample, const TableOptions& options);
   const TablePlan& plan() const { return plan_; }
 
-  void Warn(std::string warning) { table_.warnings.push_back(std::move(warning)); }
+  // What several parts have in common is said once.
+  void Warn(std::string warning);
   void SetKeyOrders(KeyOrders orders) { table_.key_orders = std::move(orders); }
   void SetUnreadKeys(std::vector<std::string> keys) { table_.unread_keys = std::move(keys); }
 
@@ -37,6 +41,7 @@ class TableBuilder {
   size_t Bytes(size_t rows) const;
   void AppendColumn(size_t index, std::span<const Block> blocks, size_t rows);
   absl::Status CheckCategories() const;
+  void WarnOfNewColumns(const Header& header);
 
   const TableLimits& limits_;
   Work& work_;
@@ -46,6 +51,12 @@ class TableBuilder {
   std::vector<Dictionary> dictionaries_;  // By column.
   int64_t rows_kept_ = 0;                 // These two include the batches already taken.
   int64_t rows_dropped_ = 0;
+  std::optional<Header> first_header_;
+  std::string part_name_;
+  int64_t lines_before_part_ = 0;
+  int64_t last_line_ = 0;
+  bool has_repeated_header_ = false;
+  std::vector<std::string> warned_;
 };
 
 }  // namespace rankbound

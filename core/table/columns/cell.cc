@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/base/status.h"
+#include "core/table/internal/times.h"
 #include "core/table/text.h"
 
 namespace rankbound {
@@ -11,6 +12,13 @@ absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& c
                                       const TablePlan& plan) {
   const std::string text = ToUtf8(cell);
   if (plan.missing.Includes(text, ReadAs::kNumber)) return NAN;
+  if (column.as == ReadAs::kDate) {
+    absl::StatusOr<double> days = DaysOfDate(text, plan.time_format);
+    if (days.ok()) return days;
+    return InvalidArgument("in the column of dates {}, {}{}", Quoted(column.name),
+                           std::string(days.status().message()),
+                           column.is_inferred ? ", or name it in `missing_values`" : "");
+  }
   const bool has_point = column.mark == DecimalMark::kPoint;
   const std::optional<double> number = ParseNumber(text, column.mark);
   if (number && column.mark_is_certain) return plan.missing.Includes(*number) ? NAN : *number;

@@ -8,8 +8,8 @@
 
 namespace rankbound {
 
-// The value of a cell in a column of numbers; NaN if it is missing. A refusal names the column,
-// the value and the option that would settle it.
+// The value of a cell in a column of numbers or of dates; NaN if it is missing. A refusal names the
+// column, the value and the option that would settle it.
 absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& column,
                                       const TablePlan& plan);
 

@@ -2,6 +2,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
+#include "core/table/labels.h"
+#include "core/table/text.h"
 
 namespace rankbound {
 namespace {
@@ -37,7 +39,14 @@ ReadAs InferType(const ColumnProfile& profile, std::string_view name,
                  std::vector<std::string>& warnings) {
   if (profile.IsNumeric()) return ReadAs::kNumber;
   if (profile.words == 0) return ReadAs::kInferred;
-  if (2 * profile.words_with_unit > profile.words) {
+  if (profile.AreDates()) return ReadAs::kDate;
+  if (profile.undecided_dates > 0 && profile.dates + profile.undecided_dates == profile.words) {
+    warnings.push_back(
+        fmt::format("Column {} is read as categories, because dates such as {} may start with the "
+                    "day or with the month. To read them as numbers, give `time_format=day-first` "
+                    "or `time_format=month-first`.",
+                    Quoted(name), Quoted(profile.first_word)));
+  } else if (2 * profile.words_with_unit > profile.words) {
     warnings.push_back(
         fmt::format("Column {} is read as categories, because its numbers carry a unit, as in {}. "
                     "Remove the unit to read them as numbers, or confirm with `category_columns`.",
@@ -61,9 +70,11 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
     categories.insert(index);
   }
 
-  TablePlan plan{.missing = MissingValues(options.missing_values),
+  TablePlan plan{.missing = MissingValues(options.missing_values, options.as_first_release),
                  .drop_missing = options.drop_missing,
-                 .doubts_point = sample.doubts_point};
+                 .doubts_point = sample.doubts_point,
+                 .time_format = options.time_format};
+  for (const auto& [from, to] : options.label_map) plan.label_map[CanonicalLabel(from)] = to;
   const std::optional<DecimalMark> table_mark = MarkOfTable(sample.profiles);
   const ColumnProfile absent{.numbers = 1};
   for (const ColumnRequest& request : requests) {
@@ -72,12 +83,14 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
                       .name = sample.header.name(request.index),
                       .as = request.as,
                       .is_inferred = request.as == ReadAs::kInferred,
-                      .required = request.required};
+                      .required = request.required,
+                      .index = request.index};
     const ColumnProfile& profile = is_present ? sample.profiles[column.field] : absent;
     if (column.is_inferred) {
       column.is_declared_category = categories.contains(request.index);
-      column.as = column.is_declared_category ? ReadAs::kCategory
-                                              : InferType(profile, column.name, warnings);
+      column.as = column.is_declared_category
+                      ? ReadAs::kCategory
+                      : InferType(profile.Under(options.time_format), column.name, warnings);
     }
     std::optional<DecimalMark> mark = options.decimal ? options.decimal : MarkOfColumn(profile);
     if (!mark) mark = table_mark;
@@ -86,6 +99,44 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
     plan.columns.push_back(std::move(column));
   }
   return plan;
+}
+
+absl::StatusOr<TablePlan> PlanOfLaterPart(const TablePlan& first, const Header& first_header,
+                                          const TableSample& sample, const TableOptions& options) {
+  // A file that was cut into pieces has its header in the first one only.
+  const bool goes_by_position = sample.header.kind() == Header::Kind::kPositional;
+  if (goes_by_position && sample.header.size() != first_header.size()) {
+    return InvalidArgument("it has no header and {} columns, but the first part has {}",
+                           sample.header.size(), first_header.size());
+  }
+  std::vector<ColumnRequest> requests;
+  for (const ColumnPlan& column : first.columns) {
+    RB_ASSIGN_OR_RETURN(const size_t index,
+                        goes_by_position ? column.index : sample.header.Find(column.name));
+    requests.push_back({index, ReadAs::kText});
+  }
+  const TableOptions same{.select = [&](const Header&) { return requests; },
+                          .decimal = options.decimal};
+  std::vector<std::string> no_warnings;
+  RB_ASSIGN_OR_RETURN(const TablePlan own, MakePlan(sample, same, no_warnings));
+  TablePlan plan = first;
+  plan.doubts_point = own.doubts_point;
+  for (size_t place = 0; place < plan.columns.size(); ++place) {
+    plan.columns[place].field = own.columns[place].field;
+    plan.columns[place].mark = own.columns[place].mark;
+    plan.columns[place].mark_is_certain = own.columns[place].mark_is_certain;
+  }
+  return plan;
+}
+
+std::optional<std::string> TablePlan::TextOf(std::string_view cell, ReadAs as) const {
+  std::string text = ToUtf8(cell);
+  if (as == ReadAs::kLabel && !label_map.empty()) {
+    if (const auto found = label_map.find(CanonicalLabel(text)); found != label_map.end())
+      text = found->second;
+  }
+  if (missing.Includes(text, as)) return std::nullopt;
+  return as == ReadAs::kText ? text : Composed(Trim(text));
 }
 
 }  // namespace rankbound

@@ -1,6 +1,8 @@
 #ifndef RANKBOUND_CORE_TABLE_COLUMNS_PLAN_H_
 #define RANKBOUND_CORE_TABLE_COLUMNS_PLAN_H_
 
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,14 +26,21 @@ struct ColumnPlan {
   DecimalMark mark = DecimalMark::kPoint;
   bool mark_is_certain = false;
   bool is_declared_category = false;
+  size_t index = 0;  // In the header.
 };
 
 struct TablePlan {
+  // A cell of a column of text as UTF-8, and for a label as `label_map` spells it. Nothing if it is
+  // missing.
+  std::optional<std::string> TextOf(std::string_view cell, ReadAs as) const;
+
   std::vector<ColumnPlan> columns;
   MissingValues missing;
   bool drop_missing = false;
   // Semicolons come from locales in which 1.234 is above a thousand.
   bool doubts_point = false;
+  std::map<std::string, std::string> label_map;  // By CanonicalLabel.
+  std::string time_format;
 };
 
 // What a format learnt from the start of the file.
@@ -49,7 +58,11 @@ struct TableSample {
 absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions& options,
                                    std::vector<std::string>& warnings);
 
-// kNumber or kCategory; kInferred if there was no value to judge by. Warns if numbers end up
+// The plan for a later part of the same table. Its columns and their types are those of `first`.
+absl::StatusOr<TablePlan> PlanOfLaterPart(const TablePlan& first, const Header& first_header,
+                                          const TableSample& sample, const TableOptions& options);
+
+// kNumber, kDate or kCategory; kInferred if there was no value to judge by. Warns if numbers end up
 // among categories.
 ReadAs InferType(const ColumnProfile& profile, std::string_view name,
                  std::vector<std::string>& warnings);

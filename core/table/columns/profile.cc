@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/table/columns/plain_number.h"
+#include "core/table/internal/times.h"
 #include "core/table/text.h"
 
 namespace rankbound {
@@ -21,6 +22,13 @@ bool LooksLikeNumber(std::string_view cell) {
   double value = 0;
   return ParsePlainNumber(cell, DecimalMark::kPoint, value) || ParseNumber(cell) ||
          ParseNumber(cell, DecimalMark::kComma);
+}
+
+ColumnProfile ColumnProfile::Under(std::string_view time_format) const {
+  ColumnProfile decided = *this;
+  if (words > 0 && dates == 0 && !time_format.empty() && DaysOfDate(first_word, time_format).ok())
+    decided.dates = words;
+  return decided;
 }
 
 void ColumnProfile::Add(std::string_view cell, const MissingValues& missing) {
@@ -42,6 +50,12 @@ void ColumnProfile::Add(std::string_view cell, const MissingValues& missing) {
     needing_point += !with_comma;
     needing_comma += !with_point;
     return;
+  }
+  if (dates + undecided_dates == words) {
+    const bool is_date = DaysOfDate(text, "").ok();
+    dates += is_date;
+    undecided_dates +=
+        !is_date && (DaysOfDate(text, "day-first").ok() || DaysOfDate(text, "month-first").ok());
   }
   if (words++ == 0) first_word = text;
   has_varied_words |= text != first_word;

@@ -16,6 +16,10 @@ struct ColumnProfile {
   // Numbers with at most a few stray words, which the reader will refuse.
   bool IsNumeric() const { return numbers > 0 && words * (has_varied_words ? 10 : 1) <= numbers; }
 
+  bool AreDates() const { return numbers == 0 && words > 0 && dates == words; }
+  // With the dates that this format decides.
+  ColumnProfile Under(std::string_view time_format) const;
+
   int64_t numbers = 0;
   int64_t needing_point = 0;  // Numbers only with a decimal point: 0.5, but not 1.234.
   int64_t needing_comma = 0;
@@ -23,6 +27,9 @@ struct ColumnProfile {
   int64_t words_with_unit = 0;  // 12 kg
   bool has_varied_words = false;
   std::string first_word;
+  // Among the words, up to the first that is neither.
+  int64_t dates = 0;
+  int64_t undecided_dates = 0;  // 03/04/2025
 };
 
 // Whether the cell is a number under either decimal mark.

@@ -4,6 +4,7 @@
 
 #include "core/table/columns/cell.h"
 #include "core/table/errors.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {
@@ -23,23 +24,10 @@ absl::Status ConvertToNumbers(const ColumnPlan& column_plan, const TablePlan& pl
     }
     column.numbers.push_back(code == Column::kMissing ? NAN : by_code[code]);
   }
-  column = {.name = column.name, .numbers = std::move(column.numbers)};
+  column = {.name = column.name,
+            .numbers = std::move(column.numbers),
+            .is_date = column_plan.as == ReadAs::kDate};
   return absl::OkStatus();
-}
-
-void WarnOfTwoSpellings(const Column& column, std::vector<std::string>& warnings) {
-  if (column.values.size() > kMostValuesToJudge) return;
-  absl::flat_hash_map<std::string, const std::string*> spellings;
-  for (const std::string& value : column.values) {
-    std::string folded = FoldCase(value);
-    if (folded.ends_with('.')) folded.pop_back();
-    const auto [first, is_new] = spellings.try_emplace(std::move(folded), &value);
-    if (is_new) continue;
-    warnings.push_back(
-        fmt::format("Column {} holds both {} and {}, which are read as different categories.",
-                    Quoted(column.name), Quoted(*first->second), Quoted(value)));
-    return;
-  }
 }
 
 }  // namespace
@@ -54,11 +42,16 @@ absl::Status SettleColumns(const TablePlan& plan, Table& table) {
         if (code != Column::kMissing) profile.Add(column.values[code], plan.missing);
         if (std::cmp_greater(profile.numbers + profile.words, kMostValuesToJudge)) break;
       }
-      if (InferType(profile, column.name, table.warnings) != ReadAs::kCategory) {
-        RB_RETURN_IF_ERROR(ConvertToNumbers(column_plan, plan, table.lines, column));
+      ColumnPlan settled = column_plan;
+      settled.as = InferType(profile.Under(plan.time_format), column.name, table.warnings);
+      if (settled.as != ReadAs::kCategory) {
+        RB_RETURN_IF_ERROR(ConvertToNumbers(settled, plan, table.lines, column));
       }
     }
-    if (column_plan.is_inferred) WarnOfTwoSpellings(column, table.warnings);
+    if (!column_plan.is_inferred) continue;
+    if (auto warning = NearMissWarning(column.name, column.values, "categories")) {
+      table.warnings.push_back(*std::move(warning));
+    }
   }
   return absl::OkStatus();
 }

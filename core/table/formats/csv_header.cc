@@ -66,6 +66,20 @@ bool CountsFromZero(std::span<const std::string> cells) {
   return cells.size() > 1;
 }
 
+// Whether most of a record's cells come back further down. A header's words do not, except
+// in a whole repeat of the header.
+bool RecursAsData(const CsvStart& start, size_t index) {
+  const std::vector<std::string>& cells = start.records[index].cells;
+  std::vector<bool> recurs(cells.size());
+  for (const CsvRecord& record : std::span(start.records).subspan(index + 1)) {
+    if (record.cells.size() != cells.size() || record.cells == cells) continue;
+    for (size_t field = 0; field < cells.size(); ++field) {
+      if (!cells[field].empty() && record.cells[field] == cells[field]) recurs[field] = true;
+    }
+  }
+  return 2 * static_cast<size_t>(std::count(recurs.begin(), recurs.end(), true)) > cells.size();
+}
+
 // The likeliest header among the records above `first_data`.
 std::optional<size_t> BestHeader(const CsvStart& start, std::span<const RecordTraits> traits,
                                  size_t first_data) {
@@ -110,7 +124,8 @@ absl::StatusOr<CsvTop> FindCsvTop(const CsvStart& start, const TableOptions& opt
     // There are no numbers to go by, or no header to find: only narrow titles are passed over.
     for (size_t index = 0; index < first_data && !options.skip_lines; ++index) {
       if (2 * traits[index].filled > start.usual_width) {
-        return CsvTop{index, options.has_header.value_or(true)};
+        return CsvTop{index, options.has_header.value_or(options.as_first_release ||
+                                                         !RecursAsData(start, index))};
       }
     }
     const bool is_first = first_data == records.size() || options.skip_lines;

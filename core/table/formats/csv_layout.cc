@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/table/formats/csv_header.h"
 #include "core/table/formats/csv_scanner.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/read_context.h"
 #include "core/table/text.h"
 
@@ -43,7 +44,7 @@ std::vector<ColumnProfile> ProfileFields(const TextSample& sample, const CsvLayo
   CsvScanner scanner(sample.text.substr(layout.data_offset), layout.delimiter, sample.is_whole,
                      context.limits);
   for (size_t rows = 0; rows < kProfiledRows && scanner.Next();) {
-    if (AreAllBlank(scanner.cells())) continue;
+    if (AreAllBlank(scanner.cells()) || layout.IsHeader(scanner.cells())) continue;
     ++rows;
     for (size_t field = 0; field < std::min(width, scanner.cells().size()); ++field) {
       profiles[field].Add(scanner.cells()[field], missing);
@@ -106,6 +107,19 @@ void WarnOfSkippedLines(const CsvStart& start, size_t top, const TextSample& sam
 
 }  // namespace
 
+bool CsvLayout::IsHeader(std::span<const std::string_view> cells) const {
+  const auto is_same = [](std::string_view cell, const std::string& name) {
+    // A byte order mark in front keeps the scanner from seeing the quotes.
+    return Unquoted(Trim(ToUtf8(cell))) == Unquoted(name);
+  };
+  // A header such as 0,1 could also be a row.
+  return std::equal(cells.begin(), cells.end(), header_cells.begin(), header_cells.end(),
+                    is_same) &&
+         std::any_of(header_cells.begin(), header_cells.end(), [](const std::string& name) {
+           return !name.empty() && !LooksLikeNumber(name);
+         });
+}
+
 absl::StatusOr<CsvLayout> FindCsvLayout(const TextSample& sample, ReadContext& context) {
   RB_ASSIGN_OR_RETURN(const CsvStart start,
                       ReadCsvStart(sample, context.options.delimiter, context.limits));
@@ -136,6 +150,8 @@ absl::StatusOr<CsvLayout> FindCsvLayout(const TextSample& sample, ReadContext& c
                    .data_offset = top.is_header ? above->end : above->begin,
                    .data_line = sample.first_line + (top.is_header ? above->end_line : above->line),
                    .sample = {.doubts_point = start.delimiter == ';'}};
+  if (top.is_header && !context.options.as_first_release)
+    layout.header_cells = start.records[top.record].cells;
   layout.sample.profiles = ProfileFields(sample, layout, cells.size(), context);
   std::vector<std::string> names = ChooseFields(cells, top.is_header, layout.sample);
   if (names.empty()) return InvalidArgument("the table has no column with a name or a value");

@@ -41,8 +41,10 @@ class CsvParser : public ByteSink {
   }
 
   absl::Status Close() override {
-    return ParseBatch(WithoutFooter(pending_, layout_, context_.builder), /*is_last=*/true)
-        .status();
+    // Empty lines at the end are no rows, even of a single column.
+    std::string_view text = WithoutFooter(pending_, layout_, context_.builder);
+    text = text.substr(0, text.find_last_not_of("\r\n") + 1);
+    return ParseBatch(text, /*is_last=*/true).status();
   }
 
  private:
@@ -108,7 +110,9 @@ class CsvParser : public ByteSink {
       const std::span<const std::string_view> cells = scanner.cells();
       const bool is_usual = cells.size() == layout_.width && !cells[0].empty() &&
                             static_cast<signed char>(cells[0][0]) > ' ';
-      if (is_usual || HasRightWidth(cells, scanner.line(), block)) {
+      if (MayBeHeader(cells) && layout_.IsHeader(cells)) {
+        block.repeated_header = block.repeated_header.value_or(scanner.line());
+      } else if (is_usual || HasRightWidth(cells, scanner.line(), block)) {
         is_well = block.AddRow(cells, scanner.line());
       } else {
         is_well = block.status().ok();
@@ -119,14 +123,30 @@ class CsvParser : public ByteSink {
     piece.lines_read = scanner.lines_read();
   }
 
-  // False if the record is blank, dropped or refused.
+  // A quick test, by the last cell.
+  bool MayBeHeader(std::span<const std::string_view> cells) const {
+    if (cells.size() != layout_.header_cells.size()) return false;
+    const std::string_view cell = cells.back();
+    const std::string& name = layout_.header_cells.back();
+    return cell.empty()
+               ? name.empty()
+               : !name.empty() && (cell[0] == name[0] || static_cast<signed char>(cell[0]) <= ' ');
+  }
+
+  // False if the record is blank, dropped or refused, or has been added with its end filled in.
   bool HasRightWidth(std::span<const std::string_view> cells, int64_t line, Block& block) const {
     if (AreAllBlank(context_.is_sheet ? cells.first(std::min(cells.size(), layout_.width))
                                       : cells)) {
-      return false;
+      return context_.options.keeps_blank_rows && cells.size() >= layout_.width;
     }
     const bool is_short = cells.size() < layout_.width;
     if (!is_short && (context_.is_sheet || AreAllBlank(cells.subspan(layout_.width)))) return true;
+    if (is_short && context_.options.drop_missing && context_.options.keeps_blank_rows) {
+      std::vector<std::string_view> whole(cells.begin(), cells.end());
+      whole.resize(layout_.width);
+      block.AddRow(std::span<const std::string_view>(whole), line);
+      return false;
+    }
     if (is_short && context_.options.drop_missing) {
       block.CountDroppedRow();
       return false;

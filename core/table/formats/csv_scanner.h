@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstdint>
 #include <forward_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -93,6 +94,7 @@ class CsvScanner {
   // Each returns where the cell ends, or null if there is an error or the text runs out.
   const char* ScanUnusualCell(const char* at, std::string_view& cell);
   const char* ScanQuotedCell(const char* quote, std::string_view& cell);
+  std::optional<bool> EscapesByBackslash(const char* quote);  // Nothing if the text runs out.
   bool Widen();
   bool RefuseLongCell();
 
@@ -109,6 +111,8 @@ class CsvScanner {
   int64_t next_line_ = 0;
   int64_t inner_lines_ = 0;  // Line breaks inside the record's cells.
   absl::Status status_;
+  const char* judged_record_ = nullptr;
+  bool escapes_by_backslash_ = false;
 };
 
 }  // namespace rankbound

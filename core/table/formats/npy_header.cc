@@ -1,5 +1,6 @@
 #include "core/table/formats/npy_header.h"
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <optional>
@@ -70,25 +71,44 @@ absl::Status UnknownNpyHeader() {
       "records");
 }
 
-absl::Status AddNpyField(const std::string& type, const TableLimits& limits, NpyLayout& layout) {
+// A field of a type that cannot be read is only measured, so that it does no harm unless it is
+// used.
+absl::Status AddNpyField(const std::string& type, uint64_t repeats, const TableLimits& limits,
+                         NpyLayout& layout) {
   if (std::ssize(layout.fields) >= limits.max_columns) return TooManyColumns(limits);
-  const char kind = type.size() > 2 && (type[0] == '<' || type[0] == '|') ? type[1] : '?';
+  const char kind = type.size() > 2 ? type[1] : '?';
   const uint64_t size = kind == '?' ? 0 : LiteralCursor(type.substr(2)).EatCount().value_or(0);
+  if (size == 0 || repeats == 0) return UnreadableNpyType(type);
+  if (std::cmp_greater(size, limits.max_cell_bytes) || repeats > limits.max_cell_bytes / size)
+    return CellTooLong(limits);
   const bool is_number = (kind == 'f' && (size == 4 || size == 8)) || (kind == 'b' && size == 1) ||
                          ((kind == 'i' || kind == 'u') && size <= 8 && std::has_single_bit(size));
-  if (std::endian::native != std::endian::little ||
-      !(is_number || (size > 0 && (kind == 'S' || kind == 'U')))) {
-    return InvalidArgument(
-        "the npy file has the type {}; use little-endian numbers, booleans or fixed-width text",
-        Quoted(type));
-  }
-  if (!is_number && std::cmp_greater(size, limits.max_cell_bytes)) return CellTooLong(limits);
-  layout.fields.push_back({kind, kind == 'U' ? 4 * size : size, layout.row_bytes});
+  const bool is_readable = std::endian::native == std::endian::little && type[0] != '>' &&
+                           repeats == 1 && (is_number || kind == 'S' || kind == 'U');
+  layout.fields.push_back({is_readable ? kind : 'V', (kind == 'U' ? 4 : 1) * size * repeats,
+                           layout.row_bytes, is_readable ? "" : type});
   layout.row_bytes += layout.fields.back().size;
   return absl::OkStatus();
 }
 
+// The number of values in a field such as ('name', '<f8', (2, 3)), after its type.
+uint64_t EatRepeats(LiteralCursor& cursor) {
+  constexpr uint64_t kMost = 1 << 30;
+  uint64_t repeats = 1;
+  if (!cursor.Eat(",") || !cursor.Eat("(")) return repeats;
+  for (; const auto count = cursor.EatCount(); cursor.Eat(","))
+    repeats = std::min(kMost, repeats * std::min(kMost, *count));
+  return cursor.Eat(")") ? repeats : 0;
+}
+
 }  // namespace
+
+absl::Status UnreadableNpyType(const std::string& type) {
+  return InvalidArgument(
+      "the npy file has the type {}; use single little-endian numbers, booleans or fixed-width "
+      "text",
+      Quoted(type));
+}
 
 absl::StatusOr<NpyLayout> ParseNpyHeader(std::string_view text, const TableLimits& limits) {
   NpyLayout layout;
@@ -99,16 +119,16 @@ absl::StatusOr<NpyLayout> ParseNpyHeader(std::string_view text, const TableLimit
     for (cursor.Eat("["); cursor.Eat("("); cursor.Eat(",")) {
       const std::optional<std::string> name = cursor.EatString();
       const std::optional<std::string> type = cursor.Eat(",") ? cursor.EatString() : std::nullopt;
+      const uint64_t repeats = EatRepeats(cursor);
       if (!name || !type || !cursor.Eat(")")) return UnknownNpyHeader();
-      RB_RETURN_IF_ERROR(AddNpyField(*type, limits, layout));
+      RB_RETURN_IF_ERROR(AddNpyField(*type, repeats, limits, layout));
       layout.names.push_back(Composed(Trim(*name)));
     }
     if (!cursor.Eat("]")) return UnknownNpyHeader();
   }
   if (!cursor.Eat(",") || !cursor.Eat("'fortran_order':")) return UnknownNpyHeader();
-  if (!cursor.Eat("False")) {
-    return InvalidArgument("the npy file is in Fortran order; save numpy.ascontiguousarray of it");
-  }
+  const bool is_by_column = cursor.Eat("True");
+  if (!is_by_column && !cursor.Eat("False")) return UnknownNpyHeader();
   if (!cursor.Eat(",") || !cursor.Eat("'shape':") || !cursor.Eat("(")) return UnknownNpyHeader();
   const std::optional<uint64_t> rows = cursor.EatCount();
   cursor.Eat(",");
@@ -118,11 +138,12 @@ absl::StatusOr<NpyLayout> ParseNpyHeader(std::string_view text, const TableLimit
         "the npy file must have one or two dimensions, or one if it has records");
   }
   for (uint64_t column = 0; column < width; ++column) {
-    RB_RETURN_IF_ERROR(AddNpyField(*single_type, limits, layout));
+    RB_RETURN_IF_ERROR(AddNpyField(*single_type, 1, limits, layout));
   }
   if (layout.fields.empty()) return InvalidArgument("the table has no columns");
   if (std::cmp_greater(*rows, limits.max_rows)) return TooManyRows(limits);
   layout.rows = *rows;
+  layout.is_by_column = is_by_column && width > 1;
   return layout;
 }
 

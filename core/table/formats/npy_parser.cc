@@ -38,8 +38,9 @@ class NpyRow {
       if (!std::isnan(number)) end = std::to_chars(digits_, std::end(digits_), number).ptr;
     };
     if (Visit(field, spell)) return {digits_, end};
-    const auto [kind, size, offset] = layout_.fields[field];
+    const auto& [kind, size, offset, other_type] = layout_.fields[field];
     const char* const start = bytes_ + offset;
+    if (kind == 'V') return {};
     if (kind == 'S') return {start, strnlen(start, size)};
     text_.clear();
     for (size_t at = 0; at < size && LoadValue<uint32_t>(start + at) != 0; at += 4) {
@@ -52,8 +53,8 @@ class NpyRow {
   // False for text.
   template <typename Use>
   bool Visit(size_t field, const Use& use) const {
-    const auto [kind, size, offset] = layout_.fields[field];
-    if (kind == 'S' || kind == 'U') return false;
+    const auto& [kind, size, offset, other_type] = layout_.fields[field];
+    if (kind == 'S' || kind == 'U' || kind == 'V') return false;
     const char* const at = bytes_ + offset;
     if (kind == 'f') {
       size == 8 ? use(LoadValue<double>(at)) : use(LoadValue<float>(at));
@@ -74,6 +75,17 @@ class NpyRow {
   std::string text_;
 };
 
+void PutInRows(const NpyLayout& layout, std::string& matrix) {
+  const std::string by_column = matrix;
+  for (const NpyField& field : layout.fields) {
+    const char* const column = &by_column[field.offset * layout.rows];
+    for (size_t row = 0; row < layout.rows; ++row) {
+      std::memcpy(&matrix[row * layout.row_bytes + field.offset], column + row * field.size,
+                  field.size);
+    }
+  }
+}
+
 class NpyParser : public ByteSink {
  public:
   explicit NpyParser(ReadContext& context)
@@ -89,6 +101,8 @@ class NpyParser : public ByteSink {
     if (rows >= rows_left && pending_.size() > rows_left * layout_->row_bytes) {
       return InvalidArgument("the npy file has more bytes than its {} rows", layout_->rows);
     }
+    if (layout_->is_by_column && rows < rows_left) return absl::OkStatus();
+    if (layout_->is_by_column && rows > 0) PutInRows(*layout_, pending_);
     const size_t batch = 1 + kBatchBytes / layout_->row_bytes;
     if (rows == 0 || rows < std::min<uint64_t>(batch, rows_left)) return absl::OkStatus();
     if (rows_read_ == 0) RB_RETURN_IF_ERROR(Start(std::min({rows, batch, kProfiledRows})));
@@ -137,7 +151,14 @@ class NpyParser : public ByteSink {
     }
     sample.header = Header(std::move(names), layout_->names.empty() ? Header::Kind::kPositional
                                                                     : Header::Kind::kNamed);
-    return context_.builder.Start(sample, context_.options);
+    RB_RETURN_IF_ERROR(context_.builder.Start(sample, context_.options));
+    for (const ColumnPlan& column : context_.builder.plan().columns) {
+      const NpyField& field = layout_->fields[column.field];
+      if (field.kind != 'V' || column.as == ReadAs::kHash) continue;
+      return InvalidArgument("in column {}, {}", Quoted(column.name),
+                             std::string(UnreadableNpyType(field.other_type).message()));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status ParseRows(size_t rows) {

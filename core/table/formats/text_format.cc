@@ -47,6 +47,7 @@ class TextFormatSink : public ByteSink {
   }
 
   absl::Status Close() override {
+    if (parser_ == nullptr && context_.is_in_parts && Trim(start_).empty()) return absl::OkStatus();
     if (parser_ == nullptr) RB_RETURN_IF_ERROR(Start(start_));
     return parser_->Close();
   }

@@ -1,5 +1,6 @@
 #include "core/table/formats/workbook.h"
 
+#include <charconv>
 #include <chrono>
 
 #include "core/table/bytes/xml_sink.h"
@@ -7,6 +8,7 @@
 #include "core/table/formats/lines.h"
 #include "core/table/formats/text_format.h"
 #include "core/table/formats/workbook_parts.h"
+#include "core/table/text.h"
 
 namespace rankbound {
 namespace {
@@ -31,6 +33,26 @@ std::string DateOfSerial(std::string_view serial, bool counts_from_1904) {
   return text;
 }
 
+// XML cannot hold every character, so a workbook writes some as _x000D_.
+std::string WithoutCharacterEscapes(std::string_view text) {
+  constexpr size_t kLength = 7;
+  std::string plain;
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view piece = text.substr(at, kLength);
+    uint16_t point = 0;
+    const bool is_escape =
+        piece.size() == kLength && piece.starts_with("_x") && piece.ends_with('_') &&
+        std::from_chars(&piece[2], &piece[kLength - 1], point, 16).ptr == &piece[kLength - 1];
+    if (is_escape) {
+      AppendUtf8(point, plain);
+    } else {
+      plain += text[at];
+    }
+    at += is_escape ? kLength : 1;
+  }
+  return plain;
+}
+
 // From 1: "AB12" is in column 28. Zero if the reference is absent.
 size_t ColumnOfReference(std::string_view reference) {
   size_t column = 0;
@@ -46,6 +68,7 @@ class SheetWriter {
   SheetWriter(const WorkbookParts& parts, ReadContext& context)
       : parts_(parts),
         limits_(context.limits),
+        options_(context.options),
         mark_(context.options.decimal.value_or(DecimalMark::kPoint)),
         sink_(MakeTextFormatSink(context)) {}
 
@@ -55,7 +78,7 @@ class SheetWriter {
     if (element == "row") {
       const size_t row = ParseIndex(attributes["r"]);
       if (row <= kMostSheetRows && row > rows_ + 1) {
-        text_.append(row - 1 - rows_, '\n');
+        blank_rows_ += row - 1 - rows_;
         rows_ = row - 1;
       }
       column_ = 0;
@@ -78,8 +101,8 @@ class SheetWriter {
     if (element == "c") return EndCell();
     if (element != "row") return rich_.Close(element, text, limits_);
     // A sheet leaves out the empty cells at the end of a row.
-    if (written_ > 0) text_.append(width_ - written_, '\t');
-    text_ += '\n';
+    if (written_ > 0) text_.append(width_ - written_, '\t') += '\n';
+    blank_rows_ += written_ == 0;
     written_ = 0;
     ++rows_;
     return Flush();
@@ -109,8 +132,14 @@ class SheetWriter {
   }
 
   absl::Status EndCell() {
-    RB_ASSIGN_OR_RETURN(const std::string cell, CellText());
+    RB_ASSIGN_OR_RETURN(std::string cell, CellText());
+    if (!options_.as_first_release && cell.find("_x") != std::string::npos)
+      cell = WithoutCharacterEscapes(cell);
     if (cell.empty() || column_ <= written_) return absl::OkStatus();
+    for (; blank_rows_ > 0; --blank_rows_) {
+      text_.append(options_.keeps_blank_rows && width_ > 0 ? width_ - 1 : 0, '\t') += '\n';
+      RB_RETURN_IF_ERROR(Flush());
+    }
     if (std::cmp_greater(column_, limits_.max_columns)) return TooManyColumns(limits_);
     text_.append(column_ - std::max<size_t>(written_, 1), '\t');
     written_ = column_;
@@ -131,11 +160,13 @@ class SheetWriter {
 
   const WorkbookParts& parts_;
   const TableLimits& limits_;
+  const TableOptions& options_;
   const DecimalMark mark_;
   ByteSinkPtr sink_;
   std::string text_;
   int64_t flushed_bytes_ = 0;
   size_t rows_ = 0;
+  size_t blank_rows_ = 0;  // They are written only if a value follows.
   size_t width_ = 0;
   size_t written_ = 0;  // The last column of this row that has a value.
   size_t column_ = 0;
@@ -151,8 +182,9 @@ bool IsWorkbook(const ZipArchive& archive) { return archive.Has(kWorkbookPath); 
 
 absl::Status ReadWorkbook(ZipArchive& archive, ReadContext& context) {
   MemoryCharge charge(context.work, "the workbook's texts");
-  RB_ASSIGN_OR_RETURN(const WorkbookParts parts,
-                      ReadWorkbookParts(archive, context.limits, charge));
+  RB_ASSIGN_OR_RETURN(
+      const WorkbookParts parts,
+      ReadWorkbookParts(archive, context.limits, charge, context.options.as_first_release));
   const std::string choice = fmt::format("the workbook's {} sheets only the first, {}, is read",
                                          parts.visible_sheets, Quoted(parts.sheet_name));
   if (parts.visible_sheets > 1) context.builder.Warn("Of " + choice + ".");

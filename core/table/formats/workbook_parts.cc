@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/table/bytes/xml_sink.h"
 #include "core/table/errors.h"
@@ -28,11 +29,13 @@ bool ShowsDate(std::string_view format) {
 }
 
 absl::Status ReadDateStyles(ZipArchive& archive, const std::string& path, const TableLimits& limits,
-                            std::vector<bool>& is_date_style) {
+                            bool as_first_release, std::vector<bool>& is_date_style) {
   constexpr size_t kMostStyles = 1 << 20;
-  // Built in. Those from 27 on are the dates of East Asian locales.
-  absl::flat_hash_set<size_t> date_formats = {14, 15, 16, 17, 22, 27, 28, 29,
-                                              30, 31, 36, 50, 51, 54, 57, 58};
+  absl::flat_hash_set<size_t> date_formats = {14, 15, 16, 17, 22};  // Built in.
+  // So are these in Chinese, Japanese, Korean and Thai editions.
+  if (!as_first_release)
+    date_formats.insert({27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53,
+                         54, 55, 56, 57, 58, 71, 72, 73, 74, 77, 81});
   bool in_cell_styles = false;
   XmlSink sink(
       limits,
@@ -87,42 +90,50 @@ absl::Status RichText::Close(std::string_view element, std::string_view text,
 }
 
 absl::StatusOr<WorkbookParts> ReadWorkbookParts(ZipArchive& archive, const TableLimits& limits,
-                                                MemoryCharge& charge) {
+                                                MemoryCharge& charge, bool as_first_release) {
   WorkbookParts parts;
-  std::string sheet_id;
+  std::string strings_path;
+  std::string styles_path;
+  // By id. A sheet that is not among them holds only a chart.
+  absl::flat_hash_map<std::string, std::string> sheet_paths;
+  size_t bytes = 0;
+  XmlSink relations(limits, [&](std::string_view name, const XmlAttributes& attributes) {
+    if (name != "Relationship") return absl::OkStatus();
+    const std::string target(attributes["Target"]);
+    const std::string path = target.starts_with('/') ? target.substr(1) : "xl/" + target;
+    if (attributes["Type"].ends_with("/sharedStrings")) strings_path = path;
+    if (attributes["Type"].ends_with("/styles")) styles_path = path;
+    if (path.find("/chartsheets/") != std::string::npos ||
+        attributes["Type"].ends_with("/chartsheet"))
+      return absl::OkStatus();
+    sheet_paths[std::string(attributes["Id"])] = path;
+    return charge.Cover(bytes += path.size() + attributes["Id"].size() + 4 * sizeof(std::string));
+  });
+  RB_RETURN_IF_ERROR(archive.Extract("xl/_rels/workbook.xml.rels", relations));
+
   XmlSink workbook(limits, [&](std::string_view name, const XmlAttributes& attributes) {
     if (name == "workbookPr") {
       parts.counts_from_1904 |= attributes["date1904"] == "1" || attributes["date1904"] == "true";
     }
     const bool is_visible = attributes["state"].empty() || attributes["state"] == "visible";
-    if (name == "sheet" && is_visible && parts.visible_sheets++ == 0) {
-      sheet_id = attributes["id"];
+    const auto path = sheet_paths.find(std::string(attributes["id"]));
+    if (name == "sheet" && is_visible && path != sheet_paths.end() && parts.visible_sheets++ == 0) {
+      parts.sheet_path = path->second;
       parts.sheet_name = attributes["name"];
     }
     return absl::OkStatus();
   });
   RB_RETURN_IF_ERROR(archive.Extract(kWorkbookPath, workbook));
-
-  std::string strings_path;
-  std::string styles_path;
-  XmlSink relations(limits, [&](std::string_view name, const XmlAttributes& attributes) {
-    if (name != "Relationship") return absl::OkStatus();
-    const std::string target(attributes["Target"]);
-    const std::string path = target.starts_with('/') ? target.substr(1) : "xl/" + target;
-    if (attributes["Id"] == sheet_id) parts.sheet_path = path;
-    if (attributes["Type"].ends_with("/sharedStrings")) strings_path = path;
-    if (attributes["Type"].ends_with("/styles")) styles_path = path;
-    return absl::OkStatus();
-  });
-  RB_RETURN_IF_ERROR(archive.Extract("xl/_rels/workbook.xml.rels", relations));
-  if (parts.sheet_path.empty()) return InvalidArgument("the workbook has no visible sheet");
+  if (parts.sheet_path.empty())
+    return InvalidArgument("the workbook has no visible sheet of cells");
 
   if (archive.Has(strings_path)) {
     RB_RETURN_IF_ERROR(
         ReadSharedStrings(archive, strings_path, limits, charge, parts.shared_strings));
   }
   if (archive.Has(styles_path)) {
-    RB_RETURN_IF_ERROR(ReadDateStyles(archive, styles_path, limits, parts.is_date_style));
+    RB_RETURN_IF_ERROR(
+        ReadDateStyles(archive, styles_path, limits, as_first_release, parts.is_date_style));
   }
   return parts;
 }

@@ -74,11 +74,11 @@ absl::StatusOr<std::optional<std::string>> RepeatedIdWarning(const Column& hashe
   const auto second = std::find(first + 1, cells.end(), *first);
   const auto distinct = std::unique(keys.begin(), keys.end()) - keys.begin();
   return fmt::format(
-      "Column {0} repeats values: {1} rows have {2} different ones, and lines {3} and {4} have the "
+      "Column {0} repeats values: {1} rows have {2} different ones, and {3} and {4} have the "
       "same. Rows of one subject are not independent, so the bounds would be too narrow. If it "
       "says whom a row is about, pass {0} as `subject`.",
       Quoted(hashes.name), WithCommas(keys.size()), WithCommas(distinct),
-      lines.Line(first - cells.begin()), lines.Line(second - cells.begin()));
+      lines.Place(first - cells.begin()), lines.Place(second - cells.begin()));
 }
 
 }  // namespace rankbound

@@ -8,6 +8,7 @@
 #include "core/base/big_vector.h"
 #include "core/base/digest.h"
 #include "core/base/status.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
 
 namespace rankbound::server {
@@ -124,7 +125,8 @@ absl::Status ArrayRows::AddShared(const Request& request) {
   }
   RB_RETURN_IF_ERROR(Use(Form::kPlain));
   std::vector<uint64_t> subjects;
-  for (const std::string& name : request.subjects()) subjects.push_back(SubjectId(name));
+  for (const std::string& name : request.subjects())
+    subjects.push_back(SubjectId(CanonicalValue(name)));
   std::vector<uint32_t> segments;
   for (const std::string& name : request.segments()) {
     const auto [place, is_new] = segment_places_.try_emplace(name, segment_places_.size());
@@ -190,6 +192,9 @@ absl::StatusOr<ScoredRows> ArrayRows::Finish(const std::string& positive, bool w
     return InvalidArgument("raw.row_count is {}, but {} labels came", promised_rows_,
                            rows_.labels.size());
   }
+  JoinSpellings(rows_.segments.names, rows_.segments.codes);
+  if (auto warning = NearMissWarning("segments", rows_.segments.names, "values"))
+    rows_.warnings.push_back(*std::move(warning));
   if (rows_.scores.empty()) rows_.scores.emplace_back();
   rows_.binned = form_ == Form::kBins;
   rows_.input.set_row_count(std::ssize(rows_.labels) / (rows_.binned ? 2 : 1));

@@ -14,7 +14,7 @@ namespace {
 
 std::string PlaceOfValue(const Column& column, uint32_t code, const LineMap& lines) {
   const auto first = std::find(column.codes.begin(), column.codes.end(), code);
-  return fmt::format("line {}, column {}", lines.Line(first - column.codes.begin()),
+  return fmt::format("{}, column {}", lines.Place(first - column.codes.begin()),
                      Quoted(column.name));
 }
 
@@ -42,17 +42,18 @@ std::string NameOfPeriod(absl::CivilMonth month, std::string_view period) {
 }
 
 absl::StatusOr<Categories> CategoriesOfDates(Column& column, std::string_view period,
-                                             const LineMap& lines) {
+                                             const RoleTable& table) {
+  const std::string format = TimeFormatOf(column.values, table.time_format);
   Categories periods{.names = {""}};
   absl::flat_hash_map<std::string, uint32_t> places;
   const std::vector<bool> in_use = ValuesInUse(column);
   std::vector<uint32_t> by_value(in_use.size());
   for (uint32_t code = 0; code < by_value.size(); ++code) {
     if (!in_use[code]) continue;
-    const std::optional<absl::CivilMonth> month = MonthOfDate(column.values[code]);
-    if (!month) {
-      return InvalidArgument("{}: {} is not a date; write it with the year first, as in 2025-03-31",
-                             PlaceOfValue(column, code, lines), Quoted(column.values[code]));
+    const absl::StatusOr<absl::CivilMonth> month = MonthOfDate(column.values[code], format);
+    if (!month.ok()) {
+      return InvalidArgument("{}: {}", PlaceOfValue(column, code, table.lines),
+                             std::string(month.status().message()));
     }
     const auto [place, is_new] =
         places.try_emplace(NameOfPeriod(*month, period), periods.names.size());
@@ -118,6 +119,8 @@ absl::Status CategoryColumns::Bind(const std::vector<std::string>& entries, Colu
         const std::optional<Slot> slot,
         binder.BindIfNamed(name, period.empty() ? ReadAs::kText : ReadAs::kCategory, cells));
     if (!slot) return InvalidArgument("name a column of dates before :{}", period);
+    binder.Spell(*slot, period.empty() ? ColumnBinder::Spelling::Kind::kShown
+                                       : ColumnBinder::Spelling::Kind::kAsWritten);
     parts_.push_back({*slot, period});
   }
   return absl::OkStatus();
@@ -144,7 +147,7 @@ absl::StatusOr<Categories> CategoryColumns::Take(RoleTable& table, Work& work) c
   for (const auto& [slot, period] : parts_) {
     RB_ASSIGN_OR_RETURN(Categories own, period.empty()
                                             ? CategoriesOfText(table[slot])
-                                            : CategoriesOfDates(table[slot], period, table.lines));
+                                            : CategoriesOfDates(table[slot], period, table));
     RB_ASSIGN_OR_RETURN(all, all.empty() ? std::move(own) : Combined(std::move(all), own, work));
   }
   return all;

@@ -16,7 +16,7 @@ absl::StatusOr<std::vector<double>> TakeMasses(Column& column, const LineMap& li
     const double value = column.numbers[row];
     if (value < 0 || !std::isfinite(value) || (whole && value != std::floor(value))) {
       return InvalidArgument(
-          "line {}, column {}: {} is not {}", lines.Line(row), Quoted(column.name), value,
+          "{}, column {}: {} is not {}", lines.Place(row), Quoted(column.name), value,
           whole ? "a count, which is a whole number from 0 up; for sampling weights use `weight`"
                 : "a weight, which is finite and 0 or more; a weight of 0 "
                   "drops the row");
@@ -98,7 +98,9 @@ absl::Status TableRows::Bind(ColumnBinder& binder) {
   RB_ASSIGN_OR_RETURN(slots_.negatives, binder.BindIfNamed(names_.negatives, ReadAs::kNumber));
   for (const std::string& name : names_.scores) {
     RB_ASSIGN_OR_RETURN(slots_.scores.emplace_back(), binder.Bind(Role::kScore, name));
-    if (!names_.grades.empty()) binder.ReadInstead(slots_.scores.back(), ReadAs::kCategory);
+    if (names_.grades.empty()) continue;
+    binder.ReadInstead(slots_.scores.back(), ReadAs::kCategory);
+    binder.Spell(slots_.scores.back(), ColumnBinder::Spelling::Kind::kAsWritten);
   }
   return BindDesign(binder);
 }

@@ -10,6 +10,7 @@
 #include "core/table/labels.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/collection.h"
+#include "server/app/model/numbered_columns.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
@@ -20,6 +21,7 @@ struct LabelledTable {
   Slot label = 0;
   std::optional<Slot> subject;
   std::vector<Slot> features;
+  v1::CertifiedData description;
 };
 
 absl::StatusOr<LabelledTable> ReadRoles(const v1::TableInput& input, TableOptions options,
@@ -35,6 +37,7 @@ absl::StatusOr<LabelledTable> ReadRoles(const v1::TableInput& input, TableOption
                                            ? binder.BindTheRest({ignored.begin(), ignored.end()})
                                            : binder.BindFeatures(wanted));
     if (!read.subject) binder.WatchIds();
+    DescribeNumberedColumns(binder.header(), read.description);
     return absl::OkStatus();
   };
   RoleReader reader(std::move(options), bind, backend, work);
@@ -48,8 +51,10 @@ absl::StatusOr<LabelledTable> ReadRoles(const v1::TableInput& input, TableOption
 absl::StatusOr<LabelledTable> ReadWithEveryKey(const v1::TableInput& input,
                                                const v1::CertifiedData& reading,
                                                const std::vector<WantedColumn>& wanted,
-                                               const Backend& backend, Work& work) {
+                                               bool as_first_release, const Backend& backend,
+                                               Work& work) {
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(input, backend));
+  options.as_first_release = as_first_release;
   ExpectColumns(wanted, options);
   for (const std::string& name : reading.ignored_columns()) options.late_keys.push_back({name});
   RB_ASSIGN_OR_RETURN(LabelledTable read,
@@ -81,12 +86,12 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
   if (copies.empty()) return absl::OkStatus();
   data.description.set_copy_count(std::ssize(copies));
   data.warnings.push_back(fmt::format(
-      "{} rows are exact copies of earlier rows, far more than chance should give; line {} repeats "
-      "line {}, for example. A model knows the copies of its training rows, so they were left out "
+      "{} rows are exact copies of earlier rows, far more than chance should give; {} repeats {}, "
+      "for example. A model knows the copies of its training rows, so they were left out "
       "and each such row counts once. If they are separate observations, this certificate is not "
       "about your population: use `genuine_copies=true`.",
-      WithCommas(copies.size()), data.lines.Line(copies[0].row),
-      data.lines.Line(copies[0].original)));
+      WithCommas(copies.size()), data.lines.Place(copies[0].row),
+      data.lines.Place(copies[0].original)));
   std::vector<uint32_t> kept;
   LineMap lines;
   auto next_copy = copies.begin();
@@ -120,48 +125,39 @@ bool HasMissingCell(const Column& column) {
              column.codes.end();
 }
 
-}  // namespace
-
-std::vector<WantedColumn> ColumnsOf(const Model& model) {
-  std::vector<WantedColumn> columns;
-  absl::flat_hash_map<std::string_view, size_t> places;
-  for (const Feature& feature : model.features) {
-    const auto [place, is_new] = places.try_emplace(feature.column, columns.size());
-    const bool text = feature.kind == FeatureKind::kCategory;
-    if (is_new) columns.push_back({feature.column, text ? ReadAs::kCategory : ReadAs::kNumber});
-    columns[place->second].may_be_absent |= feature.kind == FeatureKind::kMissing;
-  }
-  return columns;
+ReadAs TypeOfFeature(bool is_text, bool is_date) {
+  return is_text ? ReadAs::kCategory : is_date ? ReadAs::kDate : ReadAs::kNumber;
 }
 
-std::vector<std::string> ColumnNamesOf(const Model& model) {
-  std::vector<std::string> names;
-  for (WantedColumn& column : ColumnsOf(model)) names.push_back(std::move(column.name));
-  return names;
-}
-
-absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
-                                          const v1::CertifiedData& reading,
-                                          const std::vector<WantedColumn>& wanted,
-                                          const Backend& backend, Work& work) {
+absl::StatusOr<LabelledData> ReadDataset(const std::string& dataset,
+                                         const v1::CertifiedData& reading,
+                                         const std::vector<WantedColumn>& wanted,
+                                         bool as_first_release, const Backend& backend,
+                                         Work& work) {
   RB_ASSIGN_OR_RETURN(const v1::Dataset stored,
                       Collection<v1::Dataset>(backend.resources, "datasets").Get(dataset));
   v1::TableInput input;
   input.set_dataset(stored.name());
   *input.mutable_options() = reading.options();
-  RB_ASSIGN_OR_RETURN(LabelledTable read, ReadWithEveryKey(input, reading, wanted, backend, work));
+  RB_ASSIGN_OR_RETURN(LabelledTable read,
+                      ReadWithEveryKey(input, reading, wanted, as_first_release, backend, work));
   RoleTable& table = read.table;
   if (table.row_count >= UINT32_MAX) return InvalidArgument("the table has 2^32 rows or more");
 
   LabelledData data{.lines = std::move(table.lines),
+                    .description = std::move(read.description),
                     .warnings = std::move(table.warnings),
-                    .columns_come_from_rows = table.columns_come_from_rows};
+                    .columns_come_from_rows = table.columns_come_from_rows,
+                    .is_read_as_first_release = as_first_release};
   if (table.dropped_rows == 0) data.key_orders = std::move(table.key_orders);
   if (read.subject) {
     data.description.set_subject(table[*read.subject].name);
     data.examples.subject = std::move(table[*read.subject]);
   }
-  RB_ASSIGN_OR_RETURN(Labels labels, ReadLabels(table[read.label], {reading.positive()}, work));
+  RB_ASSIGN_OR_RETURN(
+      Labels labels,
+      ReadLabels(table[read.label],
+                 {.positive = reading.positive(), .as_first_release = as_first_release}, work));
   data.description.set_digest(stored.digest());
   data.description.set_label(table[read.label].name);
   data.description.set_positive(labels.positive);
@@ -179,6 +175,41 @@ absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
   if (!labels.note.empty()) data.warnings.push_back(std::move(labels.note));
   if (auto note = table.DroppedRowsNote()) data.warnings.push_back(*std::move(note));
   return data;
+}
+
+}  // namespace
+
+std::vector<WantedColumn> ColumnsOf(const Model& model) {
+  std::vector<WantedColumn> columns;
+  absl::flat_hash_map<std::string_view, size_t> places;
+  for (const Feature& feature : model.features) {
+    const auto [place, is_new] = places.try_emplace(feature.column, columns.size());
+    const bool text = feature.kind == FeatureKind::kCategory;
+    if (is_new) columns.push_back({feature.column, TypeOfFeature(text, feature.is_date)});
+    if (text) columns[place->second].categories.push_back(feature.category);
+    columns[place->second].may_be_absent |= feature.kind == FeatureKind::kMissing;
+  }
+  return columns;
+}
+
+std::vector<std::string> ColumnNamesOf(const Model& model) {
+  std::vector<std::string> names;
+  for (WantedColumn& column : ColumnsOf(model)) names.push_back(std::move(column.name));
+  return names;
+}
+
+absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
+                                          const v1::CertifiedData& reading,
+                                          const std::vector<WantedColumn>& wanted,
+                                          const Backend& backend, Work& work) {
+  return ReadDataset(dataset, reading, wanted, /*as_first_release=*/false, backend, work);
+}
+
+absl::StatusOr<LabelledData> ReadAsFirstRelease(const std::string& dataset,
+                                                const v1::CertifiedData& reading,
+                                                const std::vector<WantedColumn>& wanted,
+                                                const Backend& backend, Work& work) {
+  return ReadDataset(dataset, reading, wanted, /*as_first_release=*/true, backend, work);
 }
 
 absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
@@ -216,12 +247,13 @@ absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
   std::vector<WantedColumn> wanted;
   for (const Column& column : training.examples.columns) {
     wanted.push_back({.name = column.name,
-                      .as = column.type == ColumnType::kText ? ReadAs::kCategory : ReadAs::kNumber,
+                      .as = TypeOfFeature(column.type == ColumnType::kText, column.is_date),
                       .may_be_absent = training.columns_come_from_rows && HasMissingCell(column)});
   }
   v1::CertifiedData reading = training.description;
   reading.clear_ignored_columns();
-  auto holdout = ReadLabelledData(dataset, reading, wanted, backend, work);
+  const auto read = training.is_read_as_first_release ? ReadAsFirstRelease : ReadLabelledData;
+  auto holdout = read(dataset, reading, wanted, backend, work);
   if (!holdout.ok()) {
     return Error(holdout.status().code(), "in the hold-out file: {}",
                  std::string(holdout.status().message()));

@@ -23,6 +23,7 @@ struct LabelledData {
   std::vector<std::string> warnings;
   bool columns_come_from_rows = false;  // As in Table.
   KeyOrders key_orders;
+  bool is_read_as_first_release = false;
 };
 
 // The columns that `model` reads, each once.
@@ -36,7 +37,12 @@ absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
                                           const v1::CertifiedData& reading,
                                           const std::vector<WantedColumn>& wanted,
                                           const Backend& backend, Work& work);
-// The same, without the copies that chance cannot explain.
+// The same as release 0.1.0 read it, for its certificates.
+absl::StatusOr<LabelledData> ReadAsFirstRelease(const std::string& dataset,
+                                                const v1::CertifiedData& reading,
+                                                const std::vector<WantedColumn>& wanted,
+                                                const Backend& backend, Work& work);
+// Every row but the copies that chance cannot explain.
 absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
                                               const v1::CertifiedData& reading,
                                               const std::vector<WantedColumn>& wanted,

@@ -125,10 +125,10 @@ absl::StatusOr<Model> ModelOf(const v1::ModelFile& file) {
   Model model{.missing_values = VectorOf(file.missing_values())};
   for (const v1::Feature& feature : file.features()) {
     RB_ASSIGN_OR_RETURN(const FeatureKind kind, kFeatureKindTable.FindOrFirst(feature.kind()));
-    model.features.push_back({feature.column(), kind, feature.category(), feature.fill(),
-                              feature.log_origin(), feature.log_width(), feature.center(),
-                              feature.has_scale() ? feature.scale() : 1,
-                              feature.has_clip() ? feature.clip() : kLargestFeature});
+    model.features.push_back(
+        {feature.column(), kind, feature.category(), feature.fill(), feature.log_origin(),
+         feature.log_width(), feature.center(), feature.has_scale() ? feature.scale() : 1,
+         feature.has_clip() ? feature.clip() : kLargestFeature, feature.date()});
   }
   if (file.has_kernel_ranker()) {
     RB_ASSIGN_OR_RETURN(model.ranker, RankerOf(file.kernel_ranker()));
@@ -152,6 +152,7 @@ v1::ModelFile FileOf(const Model& model) {
     message.set_kind(kFeatureKindTable.NumberOf<v1::FeatureKind>(feature.kind));
     message.set_category(feature.category);
     message.set_fill(feature.fill);
+    message.set_date(feature.is_date);
     message.set_log_origin(feature.log_origin);
     message.set_log_width(feature.log_width);
     message.set_center(feature.center);

@@ -5,6 +5,7 @@
 #include "server/app/model/enum_table.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
+#include "server/app/model/numbered_columns.h"
 #include "server/app/model/repeated_looks.h"
 #include "server/app/model/training_rows.h"
 #include "server/report/model_report.h"
@@ -87,6 +88,10 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, store.Load(request.name(), work));
   v1::CertifiedData reading = ReadingOf(request);
   reading.mutable_options()->mutable_missing_values()->MergeFrom(loaded.file.missing_values());
+  if (reading.options().label_map().empty()) {
+    *reading.mutable_options()->mutable_label_map() =
+        loaded.file.certificate().data().options().label_map();
+  }
   if (reading.label().empty()) reading.set_label(loaded.file.label());
   if (reading.positive().empty()) reading.set_positive(loaded.file.positive());
 
@@ -98,6 +103,8 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   *response.mutable_certificate() = std::move(certified.certificate);
   *response.mutable_training_bounds() = std::move(certified.training_bounds);
   response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
+  if (const auto shifted = ShiftedColumnsWarning(loaded, data.description))
+    response.add_warnings(*shifted);
   UnknownCategories unknown(loaded.model);
   unknown.Count(data.examples.columns);
   for (const std::string& warning : unknown.Warnings()) response.add_warnings(warning);

@@ -7,6 +7,7 @@
 #include "server/app/model/labelled_data.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
+#include "server/app/model/numbered_columns.h"
 #include "server/app/table/role_reader.h"
 #include "server/report/notices.h"
 
@@ -40,6 +41,7 @@ class Predictor {
           const std::optional<Slot> slot,
           binder.BindIfNamed(name, ReadAs::kText, ColumnBinder::Cells::kMayBeMissing));
       if (!slot) return InvalidArgument("`keep` needs the name of a column");
+      binder.Spell(*slot, ColumnBinder::Spelling::Kind::kAsWritten);
       kept_.push_back(*slot);
       score_is_taken |= FoldCase(found) == "score";
       AppendCsvCell(found, csv_);
@@ -127,7 +129,13 @@ absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
   for (const std::string& word : loaded.model.missing_values)
     options.missing_values.push_back(word);
   ExpectColumns(predictor.wanted(), options);
-  const auto bind = [&](ColumnBinder& binder) { return predictor.Bind(binder); };
+  options.keeps_blank_rows = true;
+  const auto bind = [&](ColumnBinder& binder) {
+    v1::CertifiedData data;
+    DescribeNumberedColumns(binder.header(), data);
+    if (auto shifted = ShiftedColumnsWarning(loaded, data)) binder.Warn(*std::move(shifted));
+    return predictor.Bind(binder);
+  };
   RoleReader reader(std::move(options), bind, backend_, work);
   RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::PredictRequest& request) {
     return VisitBytes(request.table(), backend_, [&](std::string_view bytes) {

@@ -48,22 +48,17 @@ absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
   const v1::Certificate& stored = loaded.file.certificate();
   RB_ASSIGN_OR_RETURN(const CertificatePlan plan, PlanOf(stored));
   const bool is_first_version = plan.version == kFirstCertificateVersion;
-  v1::CertifiedData reading = stored.data();
-  if (is_first_version) reading.set_genuine_copies(true);
+  const auto read = is_first_version ? ReadAsFirstRelease : ReadLabelledData;
   const std::vector<WantedColumn> wanted = plan.is_from_training() && !is_first_version
                                                ? std::vector<WantedColumn>()
                                                : ColumnsOf(loaded.model);
   RB_ASSIGN_OR_RETURN(LabelledData data,
-                      ReadLabelledData(request.dataset(), reading, wanted, backend, work));
+                      read(request.dataset(), stored.data(), wanted, backend, work));
   // They were used, over whatever the data set itself was uploaded with.
   *data.description.mutable_options() = stored.data().options();
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
     RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work));
-  }
-  if (is_first_version) {
-    data.description.clear_genuine_copies();
-    if (holdout) holdout->description.clear_genuine_copies();
   }
   RB_ASSIGN_OR_RETURN(Certified certified,
                       CertifyOn(loaded.model, data, holdout ? &*holdout : nullptr, plan, work));
@@ -84,6 +79,8 @@ v1::Model WithoutWording(const v1::Certificate& certificate,
   v1::Certificate& bare = *model.mutable_certificate() = certificate;
   strip(bare);
   bare.clear_training_bounds_note();
+  bare.mutable_data()->clear_first_numbered_column();
+  bare.mutable_data()->clear_last_numbered_column();
   if (bare.rank_criterion().has_uniform()) strip(*bare.mutable_rank_criterion()->mutable_uniform());
   if (bare.rank_criterion().has_corollary_7()) {
     bare.mutable_rank_criterion()->mutable_corollary_7()->clear_note();

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "absl/strings/ascii.h"
-#include "core/table/number.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/text.h"
 #include "server/app/common/names.h"
 #include "server/app/monitor/batch_builder.h"
@@ -64,24 +63,10 @@ absl::StatusOr<size_t> ScorerOf(const v1::AppendRequest& request, const BatchDia
                          names.empty() ? "" : ", only " + QuotedList(names));
 }
 
-// The shortest spelling of the float 100000 is "1e+05".
-std::optional<int64_t> WholeNumberWithExponent(std::string_view id) {
-  if (id.size() <= 4 || id.substr(id.size() - 4, 2) != "e+") return std::nullopt;
-  const std::optional<double> number = ParseNumber(id);
-  if (!number || !(std::abs(*number) < 1e15) || *number != std::floor(*number)) return std::nullopt;
-  return static_cast<int64_t>(*number);
-}
-
 }  // namespace
 
 RowKey BatchDialect::KeyOf(std::string_view id) const {
-  if (verbatim_ids) return RowKey::OfId(id);
-  if (const auto whole = WholeNumberWithExponent(id)) return RowKey::OfId(std::to_string(*whole));
-  if (id.size() > 2 && id.ends_with(".0") &&
-      std::all_of(id.begin() + (id[0] == '-' ? 1 : 0), id.end() - 2, absl::ascii_isdigit)) {
-    id.remove_suffix(2);
-  }
-  return RowKey::OfId(id);
+  return verbatim_ids ? RowKey::OfId(id) : RowKey::OfId(CanonicalValue(id));
 }
 
 absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,

@@ -27,8 +27,7 @@ struct Batch {
 // What the reading of a batch needs to know of its monitor.
 struct BatchDialect {
   std::vector<std::string> challengers;
-  // Otherwise "7.0" is the id "7" and "1e+05" is "100000": a frame turns whole numbers into floats
-  // once one of them is missing.
+  // For a monitor of release 0.1.0, whose stored ids were not given their CanonicalValue.
   bool verbatim_ids = false;
 
   RowKey KeyOf(std::string_view id) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/table/internal/spellings.h"
 #include "server/app/monitor/id_index.h"
 #include "server/app/monitor/window_edits.h"
 #include "server/store/store.h"
@@ -22,6 +23,12 @@ absl::Status PlaceRows(Batch& batch, Micros now, MonitorState& state) {
           "segment {} is one more than the {} that {} allows; leave it out, or update the monitor "
           "with a larger `max_segments`",
           Quoted(segment), state.rules.max_segments, state.name());
+    }
+    for (const auto& track : book.tracks()) {
+      if (LooseValue(track.segment()) != LooseValue(segment)) continue;
+      batch.warnings.push_back(
+          fmt::format("The new segment {} is kept apart from the monitor's {}. Check its spelling.",
+                      Quoted(segment), Quoted(track.segment())));
     }
     book.add_tracks()->set_segment(segment);
   }
@@ -50,8 +57,7 @@ class Intake {
     int64_t accepted = 0;
     bool batch_gave_label = false;
     for (const MonitorRow& incoming : rows) {
-      if (!row.has_score() &&
-          (incoming.has_score() ? !state_.Keeps(incoming.time, true) : score_expired)) {
+      if (!row.has_score() && (incoming.has_score() ? IsLate(incoming, row) : score_expired)) {
         ++outcome_.late;
         late_scores_ += incoming.has_score() ? 1 : 0;
         continue;
@@ -102,6 +108,11 @@ class Intake {
   WindowEdits& edits() { return edits_; }
 
  private:
+  bool IsLate(const MonitorRow& scored, const MonitorRow& known) const {
+    const bool waits = !scored.has_label() && !known.has_label();
+    return !state_.Keeps(scored.time, true) || (waits && !state_.HasTimeToWait(scored.time, now_));
+  }
+
   bool IsFinal(const MonitorRow& row) const {
     const Window* window =
         row.has_score() ? state_.FindWindow(state_.rules.WindowOf(row.time)) : nullptr;

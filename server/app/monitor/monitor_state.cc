@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "core/table/internal/spellings.h"
 
 namespace rankbound::server {
 
@@ -62,6 +63,10 @@ absl::StatusOr<uint32_t> MonitorState::TrackOf(const std::string& segment) const
   for (int number = 0; number < book().tracks_size(); ++number) {
     if (book().tracks(number).segment() == segment) return number;
   }
+  const std::string canonical = CanonicalValue(segment);
+  for (int number = 1; number < book().tracks_size(); ++number) {
+    if (CanonicalValue(book().tracks(number).segment()) == canonical) return number;
+  }
   return Error(absl::StatusCode::kNotFound, "{} has no segment {}", name(), Quoted(segment));
 }
 
@@ -104,6 +109,11 @@ int64_t MonitorState::UnmatchedRows() const {
   int64_t rows = 0;
   for (const stored::UnmatchedDay& day : book().unmatched()) rows += day.rows();
   return rows;
+}
+
+bool MonitorState::HasTimeToWait(Micros time, Micros now) const {
+  const Window* window = FindWindow(rules.WindowOf(time));
+  return window == nullptr || now < window->CloseTime(rules) + rules.wait + rules.retention;
 }
 
 bool MonitorState::Keeps(Micros time, bool has_score) const {

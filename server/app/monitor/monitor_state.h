@@ -45,6 +45,8 @@ struct MonitorState {
   int64_t UnmatchedRows() const;
   // Whether a row of that time is within the retention.
   bool Keeps(Micros time, bool has_score) const;
+  // Whether an unlabelled score of that time may still set its window waiting.
+  bool HasTimeToWait(Micros time, Micros now) const;
 
   int64_t revision = 0;
   stored::MonitorState record;

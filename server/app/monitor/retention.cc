@@ -10,13 +10,14 @@ namespace {
 
 constexpr size_t kMostWindowsAStep = 1000;
 
-// A retention after the window became final. A trickle of rows cannot put that off for longer than
-// the wait, nor figures that lag for longer than an hour.
+// A retention after the window became final, and so never while rows wait. A trickle of labelled
+// rows cannot put that off for longer than the wait, nor figures that lag for longer than an hour.
+// MonitorState::HasTimeToWait() ends a trickle of unlabelled ones.
 Micros ExpiryOf(const Window& window, const MonitorRules& rules) {
   const Micros closed = window.CloseTime(rules);
   const Micros wait_end = window.counts().unlabelled() > 0 ? window.WaitEnd(rules) : 0;
-  const Micros final = std::max({closed, window.stored().last_arrival(), wait_end});
-  return std::min(final, closed + rules.wait) + rules.retention + (window.lags() ? kDay / 24 : 0);
+  const Micros last_row = std::min(window.stored().last_arrival(), closed + rules.wait);
+  return std::max({closed, last_row, wait_end}) + rules.retention + (window.lags() ? kDay / 24 : 0);
 }
 
 size_t ExpiredWindows(Micros now, const MonitorState& state) {

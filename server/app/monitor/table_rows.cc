@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/table/internal/spellings.h"
 #include "core/table/internal/times.h"
 #include "core/table/labels.h"
-#include "core/table/number.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
@@ -21,25 +21,14 @@ struct RowLayout {
   std::array<std::optional<Slot>, 1 + kMostChallengers> scores;
 };
 
-// A table may lack the role, but two columns that could fill it must not both be passed over.
-absl::StatusOr<std::optional<Slot>> BindIfAny(Role role, const std::string& name,
-                                              ColumnBinder& binder) {
-  const Header& header = binder.header();
-  const auto could_fill = [&](const std::string& column) {
-    return Header({column}).Guess(role).has_value();
-  };
-  if (std::any_of(header.names().begin(), header.names().end(), could_fill)) {
-    RB_RETURN_IF_ERROR(header.Find(role, name).status());
-  }
-  return binder.BindIfPresent(role, name);
-}
-
 // With ids, a table may bring scores alone, or labels alone.
 absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder& builder,
                             ColumnBinder& binder, RowLayout& layout) {
   using enum ColumnBinder::Cells;
   const Header& header = binder.header();
-  RB_ASSIGN_OR_RETURN(layout.id, BindIfAny(Role::kId, request.id(), binder));
+  RB_ASSIGN_OR_RETURN(layout.id, binder.BindIfPresent(Role::kId, request.id()));
+  // The monitor settles the spelling of ids, whichever way they come.
+  if (layout.id) binder.Spell(*layout.id, ColumnBinder::Spelling::Kind::kAsWritten);
   const auto bind = [&](Role role, const std::string& name, bool needed) {
     return needed ? absl::StatusOr<std::optional<Slot>>(binder.Bind(role, name))
                   : binder.BindIfPresent(role, name);
@@ -58,24 +47,12 @@ absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder
     RB_ASSIGN_OR_RETURN(own, bind(Role::kScore, request.score(), !layout.id));
   }
   if (layout.scores[0].has_value()) {
-    RB_ASSIGN_OR_RETURN(layout.time, BindIfAny(Role::kTime, request.time(), binder));
+    RB_ASSIGN_OR_RETURN(layout.time, binder.BindIfPresent(Role::kTime, request.time()));
   }
   RB_ASSIGN_OR_RETURN(layout.segment,
                       binder.BindIfNamed(request.by(), ReadAs::kText, kMayBeMissing));
+  if (layout.segment) binder.Spell(*layout.segment, ColumnBinder::Spelling::Kind::kShown);
   return absl::OkStatus();
-}
-
-// Python writes a label that is still to come as None. Beside a positive class that is a word, such
-// as "fraud", None may well be the other class, and stays.
-void TreatNoneAsPending(const std::string& positive, Column& labels) {
-  const auto none = std::find(labels.values.begin(), labels.values.end(), "None");
-  if (none == labels.values.end() || !(positive.empty() || ParseNumber(positive))) return;
-  const auto code_of_none = static_cast<uint32_t>(none - labels.values.begin());
-  labels.values.erase(none);
-  for (uint32_t& code : labels.codes) {
-    if (code == Column::kMissing || code < code_of_none) continue;
-    code = code == code_of_none ? Column::kMissing : code - 1;
-  }
 }
 
 // Whether each distinct label is positive.
@@ -87,7 +64,7 @@ absl::StatusOr<Labels> ReadDistinctLabels(const Column& column, const std::strin
   return ReadLabels(distinct, {.positive = positive, .positive_may_be_absent = true}, work);
 }
 
-absl::Status AddTableRow(const Table& table, const RowLayout& layout, const Labels& labels,
+absl::Status AddTableRow(const RoleTable& table, const RowLayout& layout, const Labels& labels,
                          size_t row, BatchBuilder& builder) {
   const auto text = [&](std::optional<size_t> place) {
     return place.has_value() ? table.columns[*place].text(row) : std::string_view();
@@ -102,12 +79,9 @@ absl::Status AddTableRow(const Table& table, const RowLayout& layout, const Labe
     incoming.positive = labels.is_positive[table.columns[*layout.label].codes[row]] != 0;
   }
   if (layout.time.has_value() && !std::isnan(incoming.scores[0])) {
-    incoming.seconds = SecondsOfTime(text(layout.time));
-    if (!incoming.seconds.has_value()) {
-      return InvalidArgument(
-          "{} in column {} is not a time; write 2025-03-01T12:00:00Z, or seconds since 1970",
-          Quoted(text(layout.time)), Quoted(table.columns[*layout.time].name));
-    }
+    if (text(layout.time).empty())
+      return InvalidArgument("column {} has no time", Quoted(table[*layout.time].name));
+    RB_ASSIGN_OR_RETURN(incoming.seconds, SecondsOfTime(text(layout.time), table.time_format));
   }
   return builder.Add(incoming);
 }
@@ -128,10 +102,15 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   RB_ASSIGN_OR_RETURN(RoleTable table, reader.Finish());
   for (const std::string& warning : table.warnings) builder.Warn(warning);
   if (const auto note = table.DroppedRowsNote()) builder.Warn(*note);
+  if (layout.id.has_value()) {
+    if (auto rounded = RoundedIdWarning(table[*layout.id].name, table[*layout.id].values))
+      builder.Warn(*std::move(rounded));
+  }
+  if (layout.time.has_value())
+    table.time_format = TimeFormatOf(table[*layout.time].values, table.time_format);
 
   Labels labels;
   if (layout.label.has_value()) {
-    if (layout.id.has_value()) TreatNoneAsPending(first.positive(), table[*layout.label]);
     RB_ASSIGN_OR_RETURN(labels,
                         ReadDistinctLabels(table.columns[*layout.label], first.positive(), work));
     // Rows cannot be taken back, so a misspelt --positive must not pass for "all negative".
@@ -155,7 +134,7 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   for (size_t row = 0; row < table.row_count; ++row) {
     const absl::Status status = AddTableRow(table, layout, labels, row, builder);
     if (!status.ok()) {
-      return InvalidArgument("line {}: {}", table.lines.Line(row), std::string(status.message()));
+      return InvalidArgument("{}: {}", table.lines.Place(row), std::string(status.message()));
     }
   }
   return absl::OkStatus();

@@ -91,11 +91,12 @@ bool TrackWalk::Pass(const Window& window) {
   AddCounts(track->stored->counts(), counts_);
   counts_.set_unlabelled(counts_.unlabelled() - waiting);
   waiting_ += waiting;
+  if (!phase.final) newest_provisional_window_ = window.index();
 
   // Figures that lag may have found rows unlabelled whose labels have come since.
   const bool unfinished = phase.waiting || window.lags();
   if (figures.has_bets()) {
-    all_.push_back({&window.stored(), &figures.bets(), phase.final});
+    all_.push_back({&window.stored(), &figures.bets()});
     if (!unfinished ||
         10 * static_cast<double>(figures.counts().unlabelled()) <= figures.bets().pairs()) {
       labelled_.push_back(all_.back());
@@ -129,7 +130,8 @@ TrackWalk::Recent TrackWalk::Latest(const std::vector<Passed>& passed) const {
     recent.bets += FromStored(*passed[at].bets);
     recent.start = passed[at].window->index() * state_.rules.window;
     recent.end = std::max(recent.end, passed[at].window->newest_row_time());
-    recent.provisional |= !passed[at].final;
+    // A window that was left out counts too, since the speed of its labels chose the span.
+    recent.provisional = newest_provisional_window_ >= passed[at].window->index();
   }
   return recent;
 }

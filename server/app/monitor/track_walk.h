@@ -42,7 +42,6 @@ class TrackWalk {
   struct Passed {
     const stored::Window* window;
     const stored::Bets* bets;
-    bool final;
   };
   struct Recent {
     WindowBets bets;
@@ -69,6 +68,7 @@ class TrackWalk {
   WindowBets bets_;
   WindowBets final_bets_;
   bool provisional_ = false;
+  std::optional<int64_t> newest_provisional_window_;
   Alarm alarm_;
   Alarm warning_;
   // The windows that have an AUC, and those of them that have nearly all their labels.

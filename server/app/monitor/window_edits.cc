@@ -24,12 +24,8 @@ void WindowEdits::Add(const MonitorRow& before, MonitorRow row) {
 
 stored::Window WindowEdits::Edited(int64_t index, const Edit& edit) const {
   stored::Window window;
-  // One straggler must not set all the rows that were given up on waiting again.
-  bool gave_up = false;
   if (const Window* known = state_.FindWindow(index)) {
     window = known->stored();
-    const WindowPhase phase = known->PhaseAt(now_, state_.rules);
-    gave_up = phase.closed && !phase.waiting && known->counts().unlabelled() > 0;
   } else {
     window.set_index(index);
     window.set_first_arrival(now_);
@@ -41,7 +37,8 @@ stored::Window WindowEdits::Edited(int64_t index, const Edit& edit) const {
     window.set_last_score_arrival(now_);
     window.set_looks(window.looks() + 1);
   }
-  if (edit.newest_unlabelled_score >= 0 && !gave_up) {
+  // Even in a final window: without a wait, the first labels to come would be judged as all.
+  if (edit.newest_unlabelled_score >= 0) {
     window.set_wait_start(std::max({window.wait_start(), now_, edit.newest_unlabelled_score}));
   }
   for (const auto& [segment, gains] : edit.gains) {

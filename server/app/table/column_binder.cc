@@ -5,19 +5,21 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/table/internal/id_columns.h"
+#include "core/table/text.h"
 
 namespace rankbound::server {
 namespace {
 
 ReadAs TypeOfRole(Role role) {
   if (role == Role::kScore) return ReadAs::kNumber;
-  return role == Role::kLabel ? ReadAs::kCategory : ReadAs::kText;
+  return role == Role::kLabel ? ReadAs::kLabel : ReadAs::kText;
 }
 
 }  // namespace
 
 Slot ColumnBinder::Add(size_t index, ReadAs as, bool required) {
   requests_.push_back({index, as, required});
+  spellings_.emplace_back();
   return requests_.size() - 1;
 }
 
@@ -31,12 +33,36 @@ absl::StatusOr<Slot> ColumnBinder::Bind(Role role, const std::string& name, Cell
   RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(role, name));
   if (role == Role::kLabel) label_ = index;
   if (role == Role::kScore) RB_RETURN_IF_ERROR(CheckIsNotTheLabel(index, "score"));
-  return Add(index, TypeOfRole(role), cells == Cells::kRequired);
+  if (name.empty()) guessed_.emplace_back(role, index);
+  const Slot slot = Add(index, TypeOfRole(role), cells == Cells::kRequired);
+  if (role == Role::kLabel || role == Role::kTime) Spell(slot, Spelling::Kind::kAsWritten);
+  return slot;
+}
+
+std::vector<std::string> ColumnBinder::Warnings() const {
+  std::vector<std::string> warnings = warnings_;
+  for (const auto& [role, chosen] : guessed_) {
+    std::vector<std::string> others;
+    for (const size_t index : header_.AllCandidates(role)) {
+      const auto has_a_role = [index](const ColumnRequest& request) {
+        return request.index == index && request.as != ReadAs::kHash &&
+               request.as != ReadAs::kInferred;
+      };
+      if (std::none_of(requests_.begin(), requests_.end(), has_a_role))
+        others.push_back(header_.name(index));
+    }
+    if (others.empty()) continue;
+    warnings.push_back(
+        fmt::format("Column {1} was taken as the {0}, but {2} could be the {0} too. Say which you "
+                    "mean with `{0}`.",
+                    WordOf(role), Quoted(header_.name(chosen)), QuotedList(others)));
+  }
+  return warnings;
 }
 
 absl::StatusOr<std::optional<Slot>> ColumnBinder::BindIfPresent(Role role,
                                                                 const std::string& name) {
-  if (name.empty() && !header_.Guess(role)) return std::nullopt;
+  if (name.empty() && header_.AllCandidates(role).empty()) return std::nullopt;
   return Bind(role, name, Cells::kMayBeMissing);
 }
 
@@ -54,6 +80,7 @@ absl::StatusOr<std::vector<Slot>> ColumnBinder::BindFeatures(
     RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(column.name));
     RB_RETURN_IF_ERROR(CheckIsNotTheLabel(index, "feature"));
     slots.push_back(Add(index, column.as, column.required));
+    spellings_.back().known = column.categories;
   }
   return slots;
 }

@@ -17,8 +17,9 @@ using Slot = size_t;
 struct WantedColumn {
   std::string name;
   ReadAs as = ReadAs::kNumber;
-  bool required = false;       // No cell may be missing.
-  bool may_be_absent = false;  // From JSON, whose rows leave out what they lack.
+  bool required = false;                // No cell may be missing.
+  bool may_be_absent = false;           // From JSON, whose rows leave out what they lack.
+  std::vector<std::string> categories;  // As a model spells them.
 };
 
 // Finds the columns of a header for the roles that a use case has. Bind the label first: a score or
@@ -26,14 +27,25 @@ struct WantedColumn {
 class ColumnBinder {
  public:
   enum class Cells { kRequired, kMayBeMissing };
+  // What becomes of the several ways to write one value, such as 7 and 7.0.
+  struct Spelling {
+    enum class Kind {
+      kCanonical,  // For ids and features.
+      kShown,      // For segments, whose names are kept where they can be.
+      kAsWritten,
+    };
+    Kind kind = Kind::kCanonical;
+    std::vector<std::string> known;
+  };
 
   explicit ColumnBinder(const Header& header) : header_(header) {}
 
   const Header& header() const { return header_; }
 
-  // The column called `name` or, if that is empty, the one with a usual name for the role.
+  // The column called `name` or, if that is empty, the one with a usual name for the role. If
+  // others have one too, a warning names them.
   absl::StatusOr<Slot> Bind(Role role, const std::string& name, Cells cells = Cells::kRequired);
-  // The same, but nothing if `name` is empty and no column clearly fills the role.
+  // The same, but nothing if `name` is empty and no column has a usual name for the role.
   absl::StatusOr<std::optional<Slot>> BindIfPresent(Role role, const std::string& name);
   // Nothing if `name` is empty.
   absl::StatusOr<std::optional<Slot>> BindIfNamed(const std::string& name, ReadAs as,
@@ -41,6 +53,8 @@ class ColumnBinder {
 
   // For a column whose cells are not of its role's usual type.
   void ReadInstead(Slot slot, ReadAs as) { requests_[slot].as = as; }
+  void Spell(Slot slot, Spelling::Kind kind) { spellings_[slot].kind = kind; }
+  void Warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
   // Features: those that are wanted, or else every named column that is neither bound nor ignored.
   absl::StatusOr<std::vector<Slot>> BindFeatures(const std::vector<WantedColumn>& wanted);
@@ -51,6 +65,8 @@ class ColumnBinder {
   void WatchIds(const std::vector<Slot>& meant_to_repeat = {});
 
   const std::vector<ColumnRequest>& requests() const { return requests_; }
+  const std::vector<Spelling>& spellings() const { return spellings_; }
+  std::vector<std::string> Warnings() const;
 
  private:
   Slot Add(size_t index, ReadAs as, bool required);
@@ -58,6 +74,9 @@ class ColumnBinder {
 
   const Header& header_;
   std::vector<ColumnRequest> requests_;
+  std::vector<Spelling> spellings_;
+  std::vector<std::string> warnings_;
+  std::vector<std::pair<Role, size_t>> guessed_;
   std::optional<size_t> label_;
 };
 

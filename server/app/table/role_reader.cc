@@ -3,6 +3,7 @@
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/table/internal/id_columns.h"
+#include "core/table/internal/spellings.h"
 
 namespace rankbound::server {
 
@@ -26,6 +27,8 @@ std::optional<std::string> RoleTable::DroppedRowsNote() const {
 RoleReader::RoleReader(TableOptions options, BindRoles bind, const Backend& backend, Work& work)
     : backend_(backend),
       work_(work),
+      time_format_(options.time_format),
+      as_first_release_(options.as_first_release),
       reader_(Selecting(std::move(options), std::move(bind)), backend.limits.table, work) {}
 
 TableOptions RoleReader::Selecting(TableOptions options, BindRoles bind) {
@@ -33,10 +36,9 @@ TableOptions RoleReader::Selecting(TableOptions options, BindRoles bind) {
                        const Header& header) -> absl::StatusOr<std::vector<ColumnRequest>> {
     ColumnBinder binder(header);
     RB_RETURN_IF_ERROR(bind(binder));
-    for (Slot slot = 0; slot < binder.requests().size(); ++slot) {
-      if (binder.requests()[slot].as == ReadAs::kHash) watched_.push_back(slot);
-    }
-    return binder.requests();
+    spellings_ = binder.spellings();
+    warnings_ = binder.Warnings();
+    return requests_ = binder.requests();
   };
   return options;
 }
@@ -47,12 +49,34 @@ absl::Status RoleReader::Feed(const v1::TableInput& input) {
 
 absl::StatusOr<RoleTable> RoleReader::Finish() {
   RB_ASSIGN_OR_RETURN(Table table, reader_.Finish());
-  for (const Slot slot : watched_) {
+  for (Slot slot = 0; slot < requests_.size(); ++slot) {
+    if (requests_[slot].as != ReadAs::kHash) continue;
     const Column ids = std::move(table.columns[slot]);
     RB_ASSIGN_OR_RETURN(const auto warning, RepeatedIdWarning(ids, table.lines, work_));
     if (warning) table.warnings.push_back(*warning);
   }
-  return RoleTable{std::move(table)};
+  return Respelled(std::move(table));
+}
+
+RoleTable RoleReader::Respelled(Table table) {
+  using enum ColumnBinder::Spelling::Kind;
+  table.warnings.insert(table.warnings.begin(), warnings_.begin(), warnings_.end());
+  warnings_.clear();
+  for (Slot slot = 0; slot < table.columns.size() && !as_first_release_; ++slot) {
+    Column& column = table.columns[slot];
+    const auto& [kind, known] = spellings_[slot];
+    std::optional<std::string> warning;
+    if (kind == kCanonical) {
+      if (requests_[slot].as == ReadAs::kText)
+        warning = RoundedIdWarning(column.name, column.values);
+      RespellValues(known, column.values, column.codes);
+    } else if (kind == kShown) {
+      JoinSpellings(column.values, column.codes);
+      warning = NearMissWarning(column.name, column.values, "values");
+    }
+    if (warning) table.warnings.push_back(*std::move(warning));
+  }
+  return {std::move(table), time_format_};
 }
 
 void ExpectColumns(const std::vector<WantedColumn>& wanted, TableOptions& options) {

@@ -25,13 +25,15 @@ struct RoleTable : Table {
 
   // A sentence, if rows were dropped.
   std::optional<std::string> DroppedRowsNote() const;
+
+  std::string time_format;  // As the options give it.
 };
 
 // Called once, when the header is known.
 using BindRoles = std::function<absl::Status(ColumnBinder&)>;
 
-// The one way in which a use case reads a table. It has TableReader's contract, and adds a warning
-// for each watched id column that has repeats.
+// The one way in which a use case reads a table. It has TableReader's contract, joins the
+// spellings of each value, and adds a warning for each watched id column that has repeats.
 class RoleReader {
  public:
   RoleReader(TableOptions options, BindRoles bind, const Backend& backend, Work& work);
@@ -39,15 +41,20 @@ class RoleReader {
   absl::Status Feed(std::string_view bytes) { return reader_.Feed(bytes); }
   // The bytes that one message carries, or those of the data set that it names.
   absl::Status Feed(const v1::TableInput& input);
-  RoleTable TakeRows() { return {reader_.TakeRows()}; }
+  RoleTable TakeRows() { return Respelled(reader_.TakeRows()); }
   absl::StatusOr<RoleTable> Finish();
 
  private:
   TableOptions Selecting(TableOptions options, BindRoles bind);
+  RoleTable Respelled(Table table);
 
   const Backend& backend_;
   Work& work_;
-  std::vector<Slot> watched_;
+  std::vector<ColumnBinder::Spelling> spellings_;
+  std::vector<ColumnRequest> requests_;
+  std::vector<std::string> warnings_;
+  const std::string time_format_;
+  const bool as_first_release_;
   TableReader reader_;
 };
 

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "core/base/status.h"
+#include "core/table/internal/times.h"
+#include "server/columnar/columnar_file.h"
 
 namespace rankbound::server {
 namespace {
@@ -22,6 +24,25 @@ absl::StatusOr<char> DelimiterOf(const std::string& text) {
         Quoted(text));
   }
   return text.front();
+}
+
+absl::StatusOr<std::vector<std::pair<std::string, std::string>>> LabelMapOf(
+    const v1::TableOptions& options) {
+  constexpr int kMostEntries = 1000;
+  if (options.label_map_size() > kMostEntries)
+    return InvalidArgument("`label_map` takes at most {} entries", kMostEntries);
+  std::vector<std::pair<std::string, std::string>> map;
+  for (const std::string& entry : options.label_map()) {
+    // A label such as "<=50K" has the sign in it, but seldom after anything else than < or >.
+    size_t sign = entry.find('=', 1);
+    while (sign != std::string::npos && (entry[sign - 1] == '<' || entry[sign - 1] == '>'))
+      sign = entry.find('=', sign + 1);
+    if (sign == std::string::npos)
+      return InvalidArgument("`label_map` has {}, but takes FROM=TO, such as Charged Off=bad",
+                             Quoted(entry));
+    map.emplace_back(entry.substr(0, sign), entry.substr(sign + 1));
+  }
+  return map;
 }
 
 // `choices` are in the order of the proto's values, from 1.
@@ -44,6 +65,10 @@ absl::StatusOr<TableOptions> FromProto(const v1::TableOptions& options) {
       .drop_missing = options.drop_missing(),
       .missing_values = {options.missing_values().begin(), options.missing_values().end()},
       .category_columns = {options.category_columns().begin(), options.category_columns().end()}};
+  RB_ASSIGN_OR_RETURN(result.label_map, LabelMapOf(options));
+  RB_RETURN_IF_ERROR(CheckTimeFormat(options.time_format()));
+  result.time_format = options.time_format();
+  result.read_columnar = ColumnarReader();
   RB_ASSIGN_OR_RETURN(result.format, ChoiceOf(options.format(), "format",
                                               std::array{TableFormat::kCsv, TableFormat::kJson,
                                                          TableFormat::kLibsvm}));

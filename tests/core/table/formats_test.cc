@@ -126,7 +126,7 @@ TEST(Npy, WhatCannotBeReadIsRefused) {
   EXPECT_THAT(Read(Npy("'|u1'", "(2, 2)", "\1\2\3")), IsRefused("cut short"));
   EXPECT_THAT(Read(Npy("'|u1'", "(1, 2)", "\1\2\3")), IsRefused("more bytes"));
   EXPECT_THAT(Read(Npy("'|O'", "(1,)", "")), IsRefused("type \"|O\""));
-  EXPECT_THAT(Read(Npy("'>f8'", "(1,)", "")), IsRefused("type \">f8\""));
+  EXPECT_THAT(Read(Npy("'>f8'", "(1,)", "12345678")), IsRefused("type \">f8\""));
   EXPECT_THAT(Read(Npy("'|u1'", "(1, 1, 1)", "1")), IsRefused("one or two dimensions"));
   EXPECT_THAT(Read(Npy("'|u1'", "(1, 99999999999)", "")),
               FailsWith(absl::StatusCode::kResourceExhausted, "`limits.max_columns`"));
@@ -159,7 +159,7 @@ TEST(Workbook, ReadsTheFirstVisibleSheet) {
       <row r="4"><c r="B4" t="b"><v>1</v></c><c r="C4" s="2"><f>1+1</f><v>1.234</v></c>
                  <c r="D4" s="1"><v>45322.5</v></c></row>
       <row r="7"><c r="B7"><v>0</v></c><c r="C7" t="e"><v>#N/A</v></c><c r="XFD7" s="1"/></row>)"));
-  ASSERT_EQ(Show(table), "label=[1 0] score=[1.234 -] \"when\"=['2024-01-31T12:00:00' -]");
+  ASSERT_EQ(Show(table), "label=[1 0] score=[1.234 -] \"when\"=[19753.5 -]");
   EXPECT_EQ(table->lines.Line(1), 7);
 }
 

@@ -51,6 +51,14 @@ class MonitorFixture : public ApplicationFixture {
     for (int row = 0; row < 100; ++row) request.add_times(time);
     return request;
   }
+  // In the window of RowsOfHoursAgo(1).
+  static v1::AppendRequest UnlabelledRow(const std::string& id) {
+    v1::AppendRequest request;
+    request.add_ids(id);
+    request.add_scores(0);
+    request.add_times(kStartSeconds - kHour);
+    return request;
+  }
   static v1::AppendRequest ScoresAlone(v1::AppendRequest request) {
     request.clear_labels();
     return request;

@@ -15,9 +15,7 @@ using MonitorWindows = MonitorFixture;
 
 TEST_F(MonitorWindows, OneMissingLabelDoesNotHideABrokenModel) {
   ASSERT_THAT(Create(R"({"floor": 0.8, "wait": "5184000s"})"), IsOk());
-  ASSERT_THAT(Append(fmt::format(R"({{"ids": ["slow"], "scores": [0], "times": [{}]}})",
-                                 kStartSeconds - kHour)),
-              IsOk());
+  ASSERT_THAT(Append(UnlabelledRow("slow")), IsOk());
   const v1::Monitor monitor = Append(RowsOfHoursAgo(1, -1))->monitor();
   EXPECT_EQ(monitor.state(), v1::MONITOR_STATE_ALARM);
   EXPECT_TRUE(monitor.overall().alarm_provisional());
@@ -65,6 +63,34 @@ TEST_F(MonitorWindows, AWindowIsFinalWhenItsWaitEndsAndStillTakesALabelThen) {
   const v1::Reading overall = Append(R"({"ids": ["b"], "labels": [true]})")->monitor().overall();
   EXPECT_EQ(overall.auc(), 1);
   EXPECT_EQ(overall.unlabelled_count(), 0);
+}
+
+TEST_F(MonitorWindows, ScoresThatJoinAFinalWindowGetTheWholeWait) {
+  ASSERT_THAT(Create(R"({"wait": "7200s"})"), IsOk());
+  ASSERT_THAT(Append(UnlabelledRow("never labelled")), IsOk());
+  ASSERT_EQ(After(3 * kHour).pending_count(), 0);
+  EXPECT_EQ(Append(ScoresAlone(RowsOfHoursAgo(1)))->monitor().pending_count(), 101);
+  EXPECT_FALSE(Readings().at(0).window_final());
+}
+
+TEST_F(MonitorWindows, TheRetentionOutlastsTheWaitButNotATrickleOfScores) {
+  ASSERT_THAT(Create(R"({"wait": "36000s", "retention": "3600s"})"), IsOk());
+  ASSERT_THAT(Append(UnlabelledRow("first")), IsOk());
+  MoveClock(9 * kHour);
+  ASSERT_THAT(Append(ScoresAlone(RowsOfHoursAgo(1))), IsOk());
+  EXPECT_EQ(After(9 * kHour).pending_count(), 101);
+  EXPECT_EQ(Append(UnlabelledRow("straggler"))->late_count(), 1);
+  EXPECT_EQ(Append(LabelsAlone(RowsOfHoursAgo(1)))->accepted_count(), 100);
+  After(2 * kHour);
+  EXPECT_THAT(Readings(), testing::IsEmpty());
+}
+
+TEST_F(MonitorWindows, TheRecentAucIsProvisionalWhileItLeavesOutAWindowThatWaits) {
+  ASSERT_THAT(Create(), IsOk());
+  EXPECT_FALSE(Append(RowsOfHoursAgo(3))->monitor().overall().recent_provisional());
+  const v1::Monitor waiting = Append(ScoresAlone(RowsOfHoursAgo(2)))->monitor();
+  EXPECT_THAT(waiting.recent_guaranteed().assumption_ids(), Contains("provisional-windows"));
+  EXPECT_FALSE(Append(LabelsAlone(RowsOfHoursAgo(2)))->monitor().overall().recent_provisional());
 }
 
 TEST_F(MonitorWindows, RowsOutsideTheRetentionAreReportedAndLowerTheLabelledShare) {

@@ -1,0 +1,191 @@
+#include "server/columnar/columnar_file.h"
+
+#include <arrow/io/memory.h>
+#include <arrow/ipc/reader.h>
+#include <arrow/memory_pool.h>
+#include <arrow/table.h>
+#include <parquet/arrow/reader.h>
+#include <parquet/arrow/schema.h>
+#include <parquet/file_reader.h>
+
+#include <algorithm>
+
+#include "core/base/parallel.h"
+#include "core/table/errors.h"
+#include "core/table/read_context.h"
+#include "core/table/text.h"
+#include "server/columnar/arrow/arrow_row.h"
+#include "server/columnar/arrow/charged_pool.h"
+
+namespace rankbound::server {
+namespace {
+
+constexpr int64_t kRowsOfABatch = 1 << 16;
+
+// Makes the plan, and returns the fields that it uses, in rising order.
+absl::StatusOr<std::vector<int>> StartTable(const arrow::Schema& schema, ReadContext& context) {
+  if (schema.num_fields() > context.limits.max_columns) return TooManyColumns(context.limits);
+  TableSample sample;
+  std::vector<std::string> names;
+  for (const auto& field : schema.fields()) {
+    // pandas stores its index under such a name.
+    if (!field->name().starts_with("__index_level_")) {
+      sample.fields.push_back(sample.profiles.size());
+      names.push_back(Composed(Trim(ToUtf8(field->name()))));
+    }
+    sample.profiles.push_back(ProfileOfType(*field->type()));
+  }
+  sample.header = Header(std::move(names));
+  RB_RETURN_IF_ERROR(context.builder.Start(sample, context.options));
+  std::vector<int> fields;
+  for (const ColumnPlan& column : context.builder.plan().columns)
+    fields.push_back(static_cast<int>(column.field));
+  std::sort(fields.begin(), fields.end());
+  fields.erase(std::unique(fields.begin(), fields.end()), fields.end());
+  return fields;
+}
+
+// Reads several sources of batches side by side, and adds their rows in the order of the file.
+class BatchReader {
+ public:
+  struct Source {
+    std::shared_ptr<arrow::RecordBatchReader> batches;
+    int64_t first_row = 0;
+  };
+
+  BatchReader(std::vector<int> fields, ReadContext& context, ChargedPool& pool)
+      : fields_(std::move(fields)), context_(context), pool_(pool) {}
+
+  // A source that is alone may be of any size, as it is added one batch at a time.
+  absl::Status Add(std::vector<Source> sources) {
+    while (blocks_.size() < sources.size()) blocks_.emplace_back(context_.builder.plan());
+    std::vector<absl::Status> statuses(sources.size());
+    ParallelFor(sources.size(), [&](size_t index) {
+      statuses[index] = Convert(sources[index], blocks_[index], /*is_alone=*/sources.size() == 1);
+    });
+    for (const absl::Status& status : statuses) RB_RETURN_IF_ERROR(status);
+    return context_.builder.Append(std::span(blocks_).first(sources.size()));
+  }
+
+ private:
+  absl::Status Convert(Source& source, Block& block, bool is_alone) {
+    block.Reset();
+    while (block.status().ok()) {
+      RB_RETURN_IF_ERROR(context_.work.Check());
+      RB_ASSIGN_OR_RETURN(const auto batch, FromArrow(source.batches->Next()));
+      if (batch == nullptr) break;
+      if (batch->num_rows() > context_.limits.max_rows - source.first_row)
+        return TooManyRows(context_.limits);
+      RB_ASSIGN_OR_RETURN(ArrowRow row,
+                          ArrowRow::Of(*batch, fields_, context_.builder.plan(), pool_));
+      for (int64_t index = 0; index < batch->num_rows(); ++index) {
+        if (!block.AddRow(row.At(index), ++source.first_row)) break;
+        if (!is_alone || source.first_row % kRowsOfABatch != 0) continue;
+        RB_RETURN_IF_ERROR(context_.builder.Append({&block, 1}));
+        block.Reset();
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const std::vector<int> fields_;
+  ReadContext& context_;
+  ChargedPool& pool_;
+  std::vector<Block> blocks_;
+};
+
+void AddLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
+  if (field.is_leaf()) leaves.push_back(field.column_index);
+  for (const parquet::arrow::SchemaField& child : field.children) AddLeaves(child, leaves);
+}
+
+absl::Status ReadParquet(const std::shared_ptr<arrow::io::BufferReader>& file, ReadContext& context,
+                         ChargedPool& pool) {
+  parquet::ArrowReaderProperties properties(/*use_threads=*/false);
+  properties.set_pre_buffer(false);
+  properties.set_batch_size(kRowsOfABatch);
+  parquet::arrow::FileReaderBuilder builder;
+  RB_RETURN_IF_ERROR(FromArrow(builder.Open(file, parquet::ReaderProperties(&pool))));
+  RB_ASSIGN_OR_RETURN(const auto reader,
+                      FromArrow(builder.memory_pool(&pool)->properties(properties)->Build()));
+  std::shared_ptr<arrow::Schema> schema;
+  RB_RETURN_IF_ERROR(FromArrow(reader->GetSchema(&schema)));
+  RB_ASSIGN_OR_RETURN(const std::vector<int> fields, StartTable(*schema, context));
+  std::vector<int> leaves;
+  for (const int field : fields) AddLeaves(reader->manifest().schema_fields[field], leaves);
+
+  // Row groups are converted side by side as far as their cells fit in this.
+  constexpr int64_t kMostCellsAtOnce = 8 << 20;
+  const auto cells_of_a_row = std::max<int64_t>(1, std::ssize(context.builder.plan().columns));
+  MemoryCharge charge(context.work, "parsing the table");
+  BatchReader batches(fields, context, pool);
+  std::vector<BatchReader::Source> sources;
+  int64_t rows = 0;
+  for (int group = 0; group < reader->num_row_groups(); ++group) {
+    const int64_t size = reader->parquet_reader()->metadata()->RowGroup(group)->num_rows();
+    if (size < 0 || size > context.limits.max_rows - rows) return TooManyRows(context.limits);
+    const auto cells_with_this = [&] {
+      return (rows + size - sources.front().first_row) * cells_of_a_row;
+    };
+    if (!sources.empty() &&
+        (sources.size() == 2 * ThreadCount() || cells_with_this() > kMostCellsAtOnce)) {
+      RB_RETURN_IF_ERROR(batches.Add(std::exchange(sources, {})));
+    }
+    RB_ASSIGN_OR_RETURN(auto own, FromArrow(reader->GetRecordBatchReader({group}, leaves)));
+    sources.push_back({std::move(own), rows});
+    RB_RETURN_IF_ERROR(charge.Cover(
+        2 * sizeof(double) *
+        std::min(cells_with_this(), std::max(kMostCellsAtOnce, kRowsOfABatch * cells_of_a_row))));
+    rows += size;
+  }
+  return batches.Add(std::move(sources));
+}
+
+// Arrow's own file format, which is also Feather's, and its stream.
+absl::StatusOr<std::shared_ptr<arrow::RecordBatchReader>> OpenArrow(std::string_view bytes,
+                                                                    const std::vector<int>& fields,
+                                                                    ChargedPool& pool) {
+  auto options = arrow::ipc::IpcReadOptions::Defaults();
+  options.memory_pool = &pool;
+  options.use_threads = false;
+  options.included_fields = fields;
+  const auto input =
+      std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
+  if (!bytes.starts_with("ARROW1"))
+    return FromArrow(arrow::ipc::RecordBatchStreamReader::Open(input, options));
+  RB_ASSIGN_OR_RETURN(const auto file,
+                      FromArrow(arrow::ipc::RecordBatchFileReader::Open(input, options)));
+  auto next = [file, index = 0]() mutable -> arrow::Result<std::shared_ptr<arrow::RecordBatch>> {
+    if (index == file->num_record_batches()) return nullptr;
+    return file->ReadRecordBatch(index++);
+  };
+  return FromArrow(arrow::RecordBatchReader::MakeFromIterator(
+      arrow::MakeFunctionIterator(std::move(next)), file->schema()));
+}
+
+absl::Status ReadArrow(std::string_view bytes, ReadContext& context, ChargedPool& pool) {
+  RB_ASSIGN_OR_RETURN(const auto whole, OpenArrow(bytes, {}, pool));
+  RB_ASSIGN_OR_RETURN(std::vector<int> fields, StartTable(*whole->schema(), context));
+  // An empty list would stand for every field.
+  if (fields.empty()) fields = {0};
+  RB_ASSIGN_OR_RETURN(const auto batches, OpenArrow(bytes, fields, pool));
+  return BatchReader(fields, context, pool).Add({{batches}});
+}
+
+absl::Status ReadColumnarFile(std::string_view bytes, ReadContext& context) {
+  ChargedPool pool(context.work);
+  if (!bytes.starts_with("PAR1")) return ReadArrow(bytes, context, pool);
+  try {
+    return ReadParquet(
+        std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes)), context,
+        pool);
+  } catch (const parquet::ParquetException& error) {
+    return FromArrow(arrow::Status::Invalid(error.what()));
+  }
+}
+
+}  // namespace
+
+decltype(TableOptions::read_columnar) ColumnarReader() { return ReadColumnarFile; }
+
+}  // namespace rankbound::server
