@@ -7,13 +7,29 @@ The work is done by rankbound-server. Unless `server=` or RANKBOUND_SERVER names
 is started at first use and stopped when Python ends.
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from . import v1
+from ._messages import equip_messages
 from .connection import Connection
-from .errors import Error, InputWarning, InvalidArgumentError, NotFoundError, UnavailableError
+from .errors import (
+    Error,
+    InputWarning,
+    InvalidArgumentError,
+    NoGuaranteeWarning,
+    NotFoundError,
+    UnavailableError,
+)
 from .evaluation import compare, evaluate, plan
 from .models import Model, load_model, train
 from .monitors import Monitor, create_monitor
 from .validation import validate
+
+if TYPE_CHECKING:
+    from .estimator import Ranker as Ranker  # noqa: F401
+    from .model_selection import Scorer as Scorer  # noqa: F401
+    from .model_selection import cross_validate as cross_validate  # noqa: F401
 
 __all__ = [
     "Connection",
@@ -22,6 +38,7 @@ __all__ = [
     "InvalidArgumentError",
     "Model",
     "Monitor",
+    "NoGuaranteeWarning",
     "NotFoundError",
     "UnavailableError",
     "compare",
@@ -33,3 +50,15 @@ __all__ = [
     "v1",
     "validate",
 ]
+
+# These need scikit-learn, so they are imported when they are first used.
+_MODULES = {"Ranker": "estimator", "Scorer": "model_selection", "cross_validate": "model_selection"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'rankbound' has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_MODULES[name]}", __name__), name)
+
+
+equip_messages()

@@ -4,6 +4,7 @@ import os
 import secrets
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -24,17 +25,22 @@ rm -rf "$2"
 
 def _find_program() -> str:
     named = os.environ.get("RANKBOUND_SERVER_PROGRAM")
-    in_checkout = Path(__file__, "../../../../build/rankbound-server").resolve()
-    found = shutil.which(named or "rankbound-server")
-    if found is None and not named:
-        found = shutil.which(str(in_checkout))
-    if found is None:
-        raise UnavailableError(
-            f"{named or 'rankbound-server'} was not found. Put it on PATH, name it in "
-            "RANKBOUND_SERVER_PROGRAM, or give the address of a running server.",
-            "UNAVAILABLE",
-        )
-    return found
+    package = Path(__file__).resolve().parent
+    in_checkout = (package / "../../../build/rankbound-server").resolve()
+    # A wheel's own, and that of a conda environment that may not be activated.
+    places: list[str | Path] = [
+        package / "bin/rankbound-server",
+        Path(sys.prefix, "bin/rankbound-server"),
+    ]
+    places = [named] if named else [*places, "rankbound-server", in_checkout]
+    for place in places:
+        if found := shutil.which(str(place)):
+            return found
+    raise UnavailableError(
+        f"{named or 'rankbound-server'} was not found. Install the wheel that has it, put it on "
+        "PATH, name it in RANKBOUND_SERVER_PROGRAM, or give the address of a running server.",
+        "UNAVAILABLE",
+    )
 
 
 def _is_inherited(variable: str) -> bool:

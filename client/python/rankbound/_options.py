@@ -1,7 +1,9 @@
 """Keyword arguments into the fields of a request."""
 
 import datetime
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,14 +23,16 @@ _FLAGS = {
     "fold": "fold_column",
     "group": "group_column",
     "class_score": "class_scores",
+    "pos_label": "positive",
 }
 
 
 def fill(request: Request, options: Mapping[str, Any]) -> Request:
     """None leaves a field unset. Enums go by short name, such as "rbf"; durations in seconds."""
+    own_fields = getattr(request, "DESCRIPTOR").fields_by_name
     for keyword, value in options.items():
         name = _FLAGS.get(keyword, keyword)
-        owner = _owner(request, name)
+        owner = request if name in own_fields else _owner(request, name)
         if owner is None:
             raise TypeError(f"unexpected keyword argument {keyword!r}")
         if value is not None:
@@ -63,15 +67,41 @@ def _set(message: Any, name: str, value: Any) -> None:
             value = [f"{key}={each}" for key, each in value.items()]
         values = [value] if np.isscalar(value) else value
         current.extend(_scalar(field, each) for each in values)
+    elif hasattr(current, "nanos") and hasattr(value, "nanos"):
+        current.CopyFrom(value)
     elif hasattr(current, "FromTimedelta"):
-        is_span = isinstance(value, datetime.timedelta)
-        current.FromTimedelta(value if is_span else datetime.timedelta(seconds=value))
+        current.FromMicroseconds(round(1e6 * _seconds_of_span(value)))
     elif hasattr(current, "FromDatetime"):
-        if isinstance(value, datetime.datetime):  # Without a zone it is in UTC, as in a table.
-            value = value.replace(tzinfo=value.tzinfo or datetime.timezone.utc).timestamp()
-        current.FromMicroseconds(round(1e6 * value))
+        current.FromMicroseconds(round(1e6 * _seconds_of_time(value)))
     else:
         setattr(message, name, _scalar(field, value))
+
+
+def _seconds_of_span(span: Any) -> float:
+    if isinstance(span, np.timedelta64):
+        return float(span / np.timedelta64(1, "s"))
+    return span.total_seconds() if isinstance(span, datetime.timedelta) else float(span)
+
+
+def _seconds_of_time(time: Any) -> float:
+    """Since 1970. A time with no zone is in UTC, as it is in a table."""
+    if isinstance(time, str):
+        time = datetime.datetime.fromisoformat(time.replace("Z", "+00:00"))
+    if isinstance(time, datetime.datetime) and time.tzinfo is not None:
+        return time.timestamp()
+    if isinstance(time, (datetime.date, np.datetime64)):
+        return _seconds_of_span(np.datetime64(time) - np.datetime64(0, "s"))
+    return float(time)
+
+
+def take_report_path(options: dict[str, Any]) -> Path | None:
+    """`report` may be a path. The request then asks for the report that is to go there."""
+    if not isinstance(path := options.get("report"), (str, os.PathLike)):
+        return None
+    if not Path(path).parent.is_dir():
+        raise FileNotFoundError(f"report={os.fspath(path)!r}: there is no such directory")
+    options["report"] = True
+    return Path(path)
 
 
 def _scalar(field: Any, value: Any) -> Any:

@@ -1,6 +1,5 @@
 """Arrays, frames and files as the requests of Evaluate and Compare."""
 
-import contextlib
 import itertools
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ._columns import Columns, column_names, column_of, columns_of, row_count
-from ._tables import MESSAGE_BYTES, file_pieces, is_file, npy_pieces, shown_name
+from ._files import loaded_if_columnar, path_pieces
+from ._tables import MESSAGE_BYTES, is_file, npy_pieces, shown_name
 from .connection import Connection
 from .errors import InvalidArgumentError
 
@@ -32,20 +32,35 @@ def pieces_of(data: Any, names: list[Any], request: Any, table: Any) -> Iterator
     names = [name for name in names if name is not None]
     if not all(isinstance(name, (str, int)) for name in names):
         raise InvalidArgumentError("with data=, give the names of its columns, not arrays")
-    if is_file(data):
-        table.file_name = shown_name(data)
-        return file_pieces(data)
+    table.file_name = shown_name(data)
     # Where a name is left to the server, it needs to see them all.
     is_named = request.label and (request.score or getattr(request, "class_scores", None))
-    only = [str(name) for name in names] if is_named else None
-    columns = columns_of(data, only)
-    for name in filter(_MAY_NEED_A_WARNING.search, column_names(data) if only else []):
-        with contextlib.suppress(InvalidArgumentError, ValueError):
-            if name not in columns:
-                extra = columns_of(data, [name])
-                row_count({**columns, **extra})
-                columns.update(extra)
-    return npy_pieces(columns)
+    needed = [str(name) for name in names]
+
+    def choose(columns: list[str]) -> list[str]:
+        if not is_named or not set(needed) <= set(columns):
+            return columns
+        return [name for name in columns if name in needed or _MAY_NEED_A_WARNING.search(name)]
+
+    data = loaded_if_columnar(data, choose)
+    if is_file(data):
+        return path_pieces(data)
+    columns = columns_of(
+        data, choose(column_names(data)) or needed * bool(is_named), is_needed=needed.__contains__
+    )
+    # A mapping may hold other things beside the columns.
+    rows = {len(columns[name]) for name in needed if name in columns}
+    return npy_pieces(
+        {name: each for name, each in columns.items() if len(each) in rows or not rows}
+    )
+
+
+def any_table_pieces(table: Any, first_number: int | None = None) -> Iterator[bytes]:
+    """For a call in which the server chooses the columns."""
+    table = loaded_if_columnar(table)
+    if is_file(table):
+        return path_pieces(table)
+    return npy_pieces(columns_of(table, is_needed=lambda name: False, first_number=first_number))
 
 
 def fits_raw(request: Any, columns: Columns, scorers: list[str]) -> bool:
@@ -59,7 +74,7 @@ def fits_raw(request: Any, columns: Columns, scorers: list[str]) -> bool:
         and not request.HasField("table")
         and all(columns[name].dtype.kind == "f" for name in scorers)
         and labels.dtype.kind in "biu"
-        and bool(labels.min() >= 0 and labels.max() <= 1)
+        and (labels.dtype.kind == "b" or bool(labels.min() >= 0 and labels.max() <= 1))
     )
 
 

@@ -27,9 +27,27 @@ def _token_of_environment() -> str:
     return text.strip().partition("\n")[0].strip()
 
 
+# The process that first used gRPC, whose threads a forked child does not have.
+_first_user: list[int] = []
+# Destroying one in a forked child would wait for those threads.
+_inherited_channels: list[Any] = []
+
+
+def _refuse_after_fork() -> None:
+    if _first_user and _first_user[0] != os.getpid():
+        raise Error(
+            "This process was forked from one that had already used rankbound, and gRPC does not "
+            'survive a fork. Start workers with multiprocessing.get_context("spawn") or with '
+            "joblib, or fork before the first call.",
+            "FAILED_PRECONDITION",
+        )
+
+
 def _release(channel: Any, local: LocalServer | None, owner: int) -> None:
     if owner == os.getpid():
         channel.close()
+    else:
+        _inherited_channels.append(channel)
     if local is not None:
         local.stop()
 
@@ -53,6 +71,8 @@ class Connection:
         client_key: FilePath | None = None,
         timeout: float | None = None,
     ) -> None:
+        _refuse_after_fork()
+        _first_user[:] = [os.getpid()]
         address = address or os.environ.get("RANKBOUND_SERVER")
         options = [("grpc.max_receive_message_length", -1)]
         local = None
@@ -112,6 +132,7 @@ class Connection:
             answers.cancel()
 
     def _start(self, method: str, request: Any, faults: list[Exception]) -> Any:
+        _refuse_after_fork()
         if method not in self._methods:
             self._methods[method] = self._bind(method)
         if isinstance(request, Iterable):
@@ -146,7 +167,7 @@ def _noting_faults(requests: Iterable[Any], faults: list[Exception]) -> Iterator
 
 Server = Connection | str | None
 
-_shared: dict[tuple[int, str | None], Connection] = {}
+_shared: dict[str | None, Connection] = {}
 _shared_lock = threading.Lock()
 
 
@@ -154,7 +175,8 @@ def connection_to(server: Server) -> Connection:
     """An address, or none, stands for a connection that is kept until the process ends."""
     if isinstance(server, Connection):
         return server
-    key = (os.getpid(), server or os.environ.get("RANKBOUND_SERVER"))
+    _refuse_after_fork()
+    key = server or os.environ.get("RANKBOUND_SERVER")
     with _shared_lock:
         if key not in _shared:
             _shared[key] = Connection(server)

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from . import v1
@@ -39,6 +40,10 @@ class InputWarning(UserWarning):
     """The server saw a sign that the input is not what was meant."""
 
 
+class NoGuaranteeWarning(UserWarning):
+    """An end of an interval was read that the result does not have."""
+
+
 def error_of(code: str, message: str, notice: v1.Notice | None = None) -> Error:
     kinds: dict[str, type[Error]] = {
         "INVALID_ARGUMENT": InvalidArgumentError,
@@ -60,10 +65,16 @@ def notice_in(trailers: Iterable[tuple[str, Any]] | None) -> v1.Notice | None:
     return None
 
 
-def pass_on(response: Any) -> None:
-    """Issues the warnings of a response at the line that called the caller."""
-    spelled = [_with_keywords(notice.parts) for notice in response.warning_details]
-    for sentence in spelled or response.warnings:  # An earlier release gives no details.
+def warnings_of(response: Any) -> list[str]:
+    spelled = [_with_keywords(notice.parts) for notice in getattr(response, "warning_details", ())]
+    return spelled or list(response.warnings)  # An earlier release gives no details.
+
+
+def pass_on(response: Any, report: Path | None = None) -> None:
+    """Writes the report, and issues the response's warnings at the line that called the caller."""
+    if report is not None:
+        report.write_text(response.report_html, encoding="utf-8")
+    for sentence in warnings_of(response):
         warnings.warn(sentence, InputWarning, stacklevel=3)
 
 

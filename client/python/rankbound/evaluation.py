@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._options import fill
+from ._options import fill, take_report_path
 from ._samples import arrays_of, fits_raw, pieces_of, raw_requests, send
 from ._tables import npy_pieces, table_requests
 from .connection import Server, connection_to
@@ -15,6 +15,7 @@ from .errors import InvalidArgumentError, pass_on
 
 # Besides the label and the scores, these arguments are arrays or the names of columns.
 _ROLES = ("count", "weight", "subject", "by", "fold", "group")
+_SCIKIT_LEARN_NAMES = {"sample_weight": "weight", "groups": "subject"}
 
 
 def evaluate(
@@ -37,9 +38,12 @@ def evaluate(
     predict_proba returns, whose columns follow the sorted classes.
 
     Other options are fields of EvaluateRequest or TableOptions, such as threshold=0.5,
-    min_specificity=0.95, require={"sensitivity": 0.8} and drop_missing=True.
+    min_specificity=0.95, require={"sensitivity": 0.8} and drop_missing=True. `report` is the path
+    of an HTML report. scikit-learn's sample_weight, pos_label and groups stand for weight, positive
+    and subject.
     """
     sources = {"label": y_true, **_take_roles(options, data)}
+    report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, at_least=at_least)
     request = fill(v1.EvaluateRequest(), options)
     by_class = _scores_by_class(y_true, y_score)
@@ -59,7 +63,7 @@ def evaluate(
         requests = _array_requests(request, sources, {"score": y_score})
     response: v1.EvaluateResponse
     response = send(connection_to(server), "EvaluationService.Evaluate", requests)
-    pass_on(response)
+    pass_on(response, report)
     return response
 
 
@@ -87,6 +91,7 @@ def compare(
     The other arguments are as for `evaluate`.
     """
     sources = {"label": y_true, **_take_roles(options, data)}
+    report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, margin=margin)
     request = fill(v1.CompareRequest(), options)
     sides, request.between = _between(between, data)
@@ -120,7 +125,7 @@ def compare(
     response = send(
         connection_to(server), "EvaluationService.Compare", itertools.chain(requests, later)
     )
-    pass_on(response)
+    pass_on(response, report)
     return response
 
 
@@ -137,6 +142,11 @@ def plan(
 def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
     if data is not None and isinstance(options.get("by"), (list, tuple)):
         options["by_columns"] = options.pop("by")
+    for theirs, ours in _SCIKIT_LEARN_NAMES.items():
+        if options.get(theirs) is not None and options.get(ours) is not None:
+            raise InvalidArgumentError(f"{theirs}= is another name for {ours}=; give one of them")
+        if (value := options.pop(theirs, None)) is not None:
+            options[ours] = value
     return {role: options.pop(role, options.pop(f"{role}_column", None)) for role in _ROLES}
 
 
@@ -153,7 +163,7 @@ def _scores_by_class(y_true: Any, y_score: Any) -> dict[Any, Any]:
     """Empty unless the scores are those of several classes."""
     if isinstance(y_score, Mapping):
         return dict(y_score)
-    shape = getattr(y_score, "shape", ())
+    shape: tuple[int, ...] = getattr(y_score, "shape", ())
     if len(shape) != 2 or shape[1] < 3:
         return {}
     classes = np.unique(np.asarray(y_true) if y_true is not None else [])

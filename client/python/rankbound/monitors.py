@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._columns import column_of, columns_of
+from ._columns import column_of
+from ._frames import frame_of, row_of
 from ._options import fill
-from ._tables import file_pieces, is_file, npy_pieces, table_requests
+from ._plots import plot_readings
+from ._samples import any_table_pieces
+from ._tables import npy_pieces, table_requests
 from .connection import Server, connection_to
 from .errors import pass_on
 
@@ -23,6 +26,12 @@ class Monitor:
 
     def __repr__(self) -> str:
         return f"Monitor({self.name!r})"
+
+    def __str__(self) -> str:
+        return self.describe().summary
+
+    def _repr_html_(self) -> str:
+        return self.describe()._repr_html_()
 
     def push(
         self,
@@ -50,7 +59,7 @@ class Monitor:
                 columns = {"label": blank, "score": blank, **columns}
             pieces, sources = npy_pieces(columns), {role: role for role in columns}
         else:
-            pieces = file_pieces(data) if is_file(data) else npy_pieces(columns_of(data))
+            pieces = any_table_pieces(data)
         request = fill(v1.AppendRequest(name=self.name), {**sources, **options})
         response: v1.AppendResponse = self._call("AppendStream", table_requests(request, pieces))
         pass_on(response)
@@ -78,7 +87,7 @@ class Monitor:
         start_time: datetime.datetime | float | None = None,
         end_time: datetime.datetime | float | None = None,
     ) -> list[v1.Reading]:
-        """One for each window that had rows, oldest first."""
+        """One for each window that had rows, oldest first. A time with no zone is in UTC."""
         span = {"segment": segment, "start_time": start_time, "end_time": end_time}
         request = fill(v1.ListReadingsRequest(name=self.name), span)
         readings: list[v1.Reading] = []
@@ -88,6 +97,14 @@ class Monitor:
             if not page.next_page_token:
                 return readings
             request.page_token = page.next_page_token
+
+    def to_frame(self, **which: Any) -> Any:
+        """The readings as a pandas frame. The arguments are those of `readings`."""
+        return frame_of(map(row_of, self.readings(**which)))
+
+    def plot(self, *, ax: Any = None, **which: Any) -> Any:
+        """Draws the readings with matplotlib, and returns the axes."""
+        return plot_readings([row_of(each) for each in self.readings(**which)], ax)
 
     def acknowledge(self, *, segment: str | None = None, restart: bool = False) -> v1.Monitor:
         """Marks alarms as seen. With `restart`, they also gather evidence afresh."""

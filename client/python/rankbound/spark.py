@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from pyspark.ml.feature import Bucketizer
+from pyspark.ml.functions import vector_to_array
+from pyspark.ml.linalg import VectorUDT
 from pyspark.sql import functions as sql
 
 from . import evaluation, v1
@@ -14,14 +16,31 @@ from .errors import InvalidArgumentError
 _MOST_FETCHED = 2_000_000
 
 
+def _score_of(frame: Any, name: str) -> Any:
+    """Of Spark ML's vector of two probabilities, the second. That column is also the default."""
+    if (
+        name == "score"
+        and "score" not in map(str.lower, frame.columns)
+        and "probability" in frame.columns
+    ):
+        name = "probability"
+    if not isinstance(frame.select(name).schema[0].dataType, VectorUDT):
+        return sql.col(name).cast("double")
+    first = frame.select(name).dropna().first()
+    if first is not None and len(first[0]) != 2:
+        raise InvalidArgumentError(
+            f"the vectors in {name!r} have {len(first[0])} entries; make a column of the one that "
+            "stands for the positive class"
+        )
+    return vector_to_array(sql.col(name))[1]
+
+
 def bin_edges(sample: Any, score: str = "score", bins: int = 20_000) -> NDArray[np.float64]:
     """Quantiles of the scores in `sample`, which must share no row with those to be evaluated.
 
     Ten rows a bin are enough. The interval grows by about 1 / `bins`.
     """
-    rows = _fetch(
-        sample.select(sql.col(score).cast("double")), "take a smaller sample for the edges"
-    )
+    rows = _fetch(sample.select(_score_of(sample, score)), "take a smaller sample for the edges")
     scores = np.array([row[0] for row in rows], np.float64)
     scores = np.sort(scores[np.isfinite(scores)])
     if len(scores) == 0:
@@ -32,7 +51,7 @@ def bin_edges(sample: Any, score: str = "score", bins: int = 20_000) -> NDArray[
 
 def bin_counts(frame: Any, edges: Any, label: str = "label", score: str = "score") -> Any:
     """A frame of label, bin and count. With no `edges`, each distinct score is a bin."""
-    value = sql.col(score).cast("double")
+    value = _score_of(frame, score)
     # Minus zero must fall in the bin of zero. A missing score keeps a row, so that it is noticed.
     value = sql.when(value == 0, 0.0).when(~sql.isnan(value), value)
     rows = frame.select(sql.col(label).alias("label"), value.alias("score"))

@@ -7,9 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import v1
-from ._columns import columns_of
-from ._samples import send
-from ._tables import file_pieces, is_file, npy_pieces
+from ._samples import any_table_pieces, send
 from .connection import Server, connection_to
 from .errors import pass_on
 
@@ -39,11 +37,9 @@ def validate(
         for name in needs.file_names:
             table = (files or {}).get(name, home / name)
             yield v1.ValidateRequest(files=[{"name": name}])
-            for piece in file_pieces(table) if is_file(table) else npy_pieces(columns_of(table)):
+            for piece in any_table_pieces(table):
                 yield v1.ValidateRequest(files=[{"name": name, "data": piece}])
 
     response: v1.ValidateResponse = send(connection, "ValidationService.Validate", requests())
-    if not isinstance(report, bool):
-        Path(report).write_text(response.report_html, encoding="utf-8")
-    pass_on(response)
+    pass_on(response, None if isinstance(report, bool) else Path(report))
     return response

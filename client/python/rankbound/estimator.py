@@ -1,0 +1,150 @@
+"""A ranker as a scikit-learn estimator. It needs scikit-learn."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state, validation
+from sklearn.utils.multiclass import check_classification_targets
+
+from . import v1
+from ._columns import category_names
+from .connection import FilePath, connection_to
+from .errors import Error, InvalidArgumentError
+from .models import Model, load_model, train
+
+
+@contextlib.contextmanager
+def _for_a_while(model: Model) -> Iterator[Model]:
+    try:
+        yield model
+    finally:
+        with contextlib.suppress(Error):
+            model.delete()
+
+
+def _holds_more_than_numbers(X: Any) -> bool:
+    return hasattr(X, "columns") and not all(
+        isinstance(dtype, np.dtype) and dtype.kind in "biuf"
+        for dtype in getattr(X, "dtypes", [None])
+    )
+
+
+class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Trains a ranker of two classes, and certifies its AUC on rows that it holds out.
+
+    The parameters are those of `rankbound.train`, and `options` is a mapping of any others. A frame
+    may have text, categories, dates and missing cells.
+
+    After `fit`, `certificate_` has the guarantee and `summary_` says it in words. In a pipeline, it
+    holds only if no earlier step learnt from the held-out rows, as a selection of features would.
+    Nor does it hold for the winner of a search.
+
+    `decision_function` gives the scores, shifted so that `predict` flags about as many rows as
+    there were positives. The model lives in this object, so it can be pickled.
+    """
+
+    def __init__(
+        self,
+        learner: str | None = None,
+        *,
+        kernel: str | None = None,
+        regularization: float | None = None,
+        holdout: float | None = None,
+        confidence: float | None = None,
+        random_state: Any = None,
+        server: str | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> None:
+        self.learner = learner
+        self.kernel = kernel
+        self.regularization = regularization
+        self.holdout = holdout
+        self.confidence = confidence
+        self.random_state = random_state
+        self.server = server
+        self.options = options
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> "Ranker":
+        """The rows of one of `groups` stay on one side of every split, and count as one subject."""
+        categories = category_names(X)
+        columns = self._columns(X, is_new=True)
+        labels = self._labels(y, columns)
+        options: dict[str, Any] = {
+            **self.get_params(),
+            "category_columns": categories,
+            **(self.options or {}),
+        }
+        del options["options"]
+        seed = options.pop("random_state")
+        if seed is not None and not isinstance(seed, (int, np.integer)):
+            seed = check_random_state(seed).randint(2**31)
+        with _for_a_while(train(columns, labels, groups=groups, seed=seed, **options)) as model:
+            assert model.run is not None
+            self.model_file_ = model.to_bytes()
+            self.certificate_, self.summary_ = model.run.certificate, model.run.summary
+            self.threshold_ = float(np.quantile(model.predict(columns), 1 - labels.mean()))
+            request = v1.DeleteRunRequest(name=model.run.name)
+            connection_to(self.server).call("TrainingService.DeleteRun", request)
+        return self
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        validation.check_is_fitted(self, "model_file_")
+        columns = self._columns(X, is_new=False)
+        with _for_a_while(load_model(self.model_file_, server=self.server)) as model:
+            return model.predict(columns) - self.threshold_
+
+    def predict(self, X: Any) -> Any:
+        is_flagged = self.decision_function(X) > 0
+        return self.classes_[is_flagged.astype(int)]
+
+    def save(self, path: FilePath) -> None:
+        """Writes the model file, which the command and `rankbound.load_model` read."""
+        validation.check_is_fitted(self, "model_file_")
+        Path(path).write_bytes(self.model_file_)
+
+    def _labels(self, y: Any, columns: dict[str, Any]) -> NDArray[np.bool_]:
+        if y is None:
+            raise InvalidArgumentError("Ranker requires y to be passed, but the target y is None")
+        y = validation.column_or_1d(y, warn=True)
+        validation.assert_all_finite(y, input_name="y")
+        validation.check_consistent_length(next(iter(columns.values())), y)
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        if len(self.classes_) != 2:
+            raise InvalidArgumentError(
+                f"Only binary classification is supported. y has {len(self.classes_)} class(es)."
+            )
+        return np.asarray(y == self.classes_[1])
+
+    def _columns(self, X: Any, is_new: bool) -> dict[str, Any]:
+        """By the names that they had in `fit`."""
+        is_mixed = _holds_more_than_numbers(X)
+        if hasattr(validation, "validate_data"):
+            checks = {"skip_check_array": is_mixed, "ensure_all_finite": False}
+            X = validation.validate_data(self, X, reset=is_new, accept_sparse="csr", **checks)
+        elif is_mixed:  # Before scikit-learn 1.6.
+            self._check_feature_names(X, reset=is_new)
+            self._check_n_features(X, reset=is_new)
+        else:
+            X = self._validate_data(X, reset=is_new, accept_sparse="csr", force_all_finite=False)
+        cells = (
+            [X[key] for key in X.columns]
+            if is_mixed
+            else (X.toarray() if hasattr(X, "toarray") else X).T
+        )
+        names = getattr(self, "feature_names_in_", range(1, len(cells) + 1))
+        return dict(zip(map(str, names), cells))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def _more_tags(self) -> dict[str, Any]:
+        return {"binary_only": True, "allow_nan": True}
