@@ -1,32 +1,37 @@
 ARG BASE=debian:12-slim
+ARG MICROMAMBA=mambaorg/micromamba:2.3.3
 
-FROM ${BASE} AS build
+FROM ${MICROMAMBA} AS micromamba
+
+# The certificates are those by which conda-forge and a webhook's host are checked.
+FROM ${BASE} AS base
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates \
+    && apt-get clean \
+    && rm -r /var/lib/apt/lists/*
+
+FROM base AS build
+COPY --from=micromamba /bin/micromamba /usr/local/bin/
 WORKDIR /source
-COPY tools/packages/build.txt packages.txt
-RUN apt-get update && xargs apt-get install -y --no-install-recommends < packages.txt
-COPY CMakeLists.txt ./
+COPY tools/packages/conda-build.txt packages.txt
+RUN micromamba create -y -q -p /libraries --override-channels -c conda-forge -f packages.txt \
+    && micromamba clean -y -q --all
+COPY CMakeLists.txt packaging/bundle.sh ./
 COPY cmake cmake
 COPY core core
 COPY proto proto
 COPY server server
 COPY client client
+ENV PATH=/libraries/bin:/usr/local/bin:/usr/bin:/bin CC=gcc CXX=g++ CMAKE_PREFIX_PATH=/libraries
 RUN cmake -S . -B build -G Ninja -DRANKBOUND_BUILD_TESTS=OFF -DCMAKE_UNITY_BUILD=ON \
     && ninja -C build -j "$(nproc)" rankbound rankbound-server \
-    && strip build/rankbound build/rankbound-server
-# The packages that hold the libraries which the programs load.
-RUN ldd build/rankbound build/rankbound-server | awk '$2 == "=>" { print $3 }' | xargs realpath \
-    | sed 's|^/usr|*|' | xargs dpkg-query --search | cut -d: -f1 | sort -u > runtime-packages.txt
+    && ./bundle.sh build /libraries /bundle
 
-FROM ${BASE}
-COPY --from=build /source/runtime-packages.txt /tmp/
-# The certificates are those by which a webhook's host is checked.
-RUN apt-get update \
-    && xargs apt-get install -y --no-install-recommends ca-certificates < /tmp/runtime-packages.txt \
-    && apt-get clean \
-    && rm -r /var/lib/apt/lists/* /tmp/runtime-packages.txt \
-    && useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin rankbound \
-    && install -d -o rankbound -g rankbound /data
-COPY --from=build /source/build/rankbound /source/build/rankbound-server /usr/local/bin/
+FROM base
+RUN useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin rankbound \
+    && install -d -o rankbound -g rankbound /data \
+    && ln -s /opt/rankbound/bin/rankbound /opt/rankbound/bin/rankbound-server /usr/local/bin/
+COPY --from=build /bundle /opt/rankbound
 ENV RANKBOUND_GRPC=0.0.0.0:50051 RANKBOUND_HTTP=0.0.0.0:8080 RANKBOUND_DATA=/data
 USER 10001
 VOLUME /data

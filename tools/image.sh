@@ -25,12 +25,16 @@ if ! buildah inspect --type image rankbound-base >/dev/null 2>&1; then
   mirror=$(apt-get indextargets --format "\$(REPO_URI)" 'Codename: bookworm' | sed -n 1p)
   debootstrap --variant=minbase bookworm "$scratch/base" "$mirror"
   rm "$scratch"/base/var/cache/apt/archives/*.deb
+  # It also stands in for micromamba's image, and trusts the authorities that this machine does.
+  install "$(command -v micromamba)" "$scratch/base/bin/"
+  install -D -m 644 /etc/ssl/certs/ca-certificates.crt \
+    "$scratch/base/usr/local/share/ca-certificates/host.crt"
   base=$(buildah from scratch)
   buildah add --quiet "$base" "$scratch/base" /
   buildah commit --quiet --rm "$base" rankbound-base
 fi
 buildah bud --isolation chroot --pull-never --format docker --build-arg BASE=rankbound-base \
-  --tag rankbound .
+  --build-arg MICROMAMBA=rankbound-base --tag rankbound .
 
 ip netns add "$inside"
 ip netns add "$outside"
@@ -57,7 +61,7 @@ in_container rankbound-server health
 from_outside env RANKBOUND_TOKEN="$token" build/rankbound train tests/data/uci/ionosphere.csv \
   --label Class --positive good --server 192.0.2.1:50051
 from_outside curl --noproxy '*' -fsS -o /dev/null -H "Authorization: Bearer $token" \
-  --data-binary @tests/data/cases/tiny_scores.csv 192.0.2.1:8080/v1/evaluate
+  --data-binary @tests/data/columnar/pyarrow.parquet 192.0.2.1:8080/v1/evaluate
 [[ $(from_outside curl --noproxy '*' -s -o /dev/null -w '%{http_code}' 192.0.2.1:8080/metrics) == 401 ]]
 in_container sh -c 'mountpoint -q /data && test -s /data/rankbound.db'
 echo "The image serves gRPC and HTTP to another host, and only with the token."

@@ -98,3 +98,5 @@ with_conda_libraries() {
   PATH=$prefix/bin:$PATH CC=$prefix/bin/gcc CXX=$prefix/bin/g++ CMAKE_PREFIX_PATH=$prefix \
     PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig:$prefix/share/pkgconfig "$@"
 }
+
+need_packaging_tools() { need_conda_environment "$PWD/.cache/conda-package" conda-package; }

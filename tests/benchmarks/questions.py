@@ -40,7 +40,7 @@ CALLS = {
     "Two samples, with weights": "compare --score score --between half=0,1 --weight by_stratum",
     "Ten folds": ONE + "--fold tenth",
     "Groups of five rows": ONE + "--group who",
-    "Three classes": "evaluate --label kind --class-score 0=p0 --class-score 1=p1 --class-score 2=p2",
+    "Three classes": "evaluate --label kind " + " ".join(f"--class-score {k}=p{k}" for k in "012"),
     "24 segments by month and a column": ONE + "--by day:month --by half",
     "A plan of three checks, with its report": "validate",
 }

@@ -121,7 +121,7 @@ def average_precision(positives, negatives):
 
 
 CASES = {
-    "Weights: negatives below a score of 1 weigh 10; 300 positives and 3,000 negatives": lambda: stratified(
+    "Weights: negatives below a score of 1 weigh 10; 300 and 3,000": lambda: stratified(
         300, 3000, 1, 10
     ),
     "Weights: all rows below it weigh 5; 1,000 and 3,000": lambda: stratified(1000, 3000, 5, 5),

@@ -2,10 +2,8 @@
 
 import json
 
-import pytest
-
 from support.examples import EXAMPLES, run
-from support.programs import BUILD, ROOT
+from support.programs import ROOT
 
 ENGINES = ROOT / "tests/extended/engines"
 
@@ -18,17 +16,6 @@ def check_binned(binned, exact):
     assert added < 0.0002
 
 
-@pytest.fixture
-def environment(conda):
-    return {
-        "PYTHONPATH": str(ROOT / "client/python"),
-        "PYSPARK_PYTHON": str(conda / "python"),
-        "JAVA_HOME": str(conda.parent / "lib/jvm"),
-        "SPARK_LOCAL_IP": "127.0.0.1",
-        "RANKBOUND_SERVER_PROGRAM": str(BUILD / "rankbound-server"),
-    }
-
-
 def test_spark(conda, environment, tmp_path):
     output = run(conda / "python", ENGINES / "on_spark.py", env=environment, cwd=tmp_path)
     result = json.loads(output.splitlines()[-1])
@@ -37,6 +24,7 @@ def test_spark(conda, environment, tmp_path):
     assert result["rows"] == 10**7
     assert result["grades"] == result["grades_exact"]
     assert "--drop-missing" in result["refusal"]
+    assert result["vector_auc"] == 3 / 4
     assert result["edge_cases_auc"] == 7 / 8
 
 

@@ -13,8 +13,10 @@ PROC = f"""
 suppressMessages(library(pROC))
 cells <- read.csv("{CANCER}")
 curve <- function(rows) roc(rows$Class, rows$Cl.thickness, direction = "<", quiet = TRUE)
-test <- roc.test(curve(cells[cells$Mitoses == 1, ]), curve(cells[cells$Mitoses == 2, ]), paired = FALSE)
-at <- coords(curve(cells), 5.5, input = "threshold", ret = c("sensitivity", "specificity", "ppv", "npv"))
+with_mitoses <- function(count) curve(cells[cells$Mitoses == count, ])
+test <- roc.test(with_mitoses(1), with_mitoses(2), paired = FALSE)
+figures <- c("sensitivity", "specificity", "ppv", "npv")
+at <- coords(curve(cells), 5.5, input = "threshold", ret = figures)
 point <- coords(curve(cells), 0.95, input = "specificity", ret = "sensitivity")
 cat(format(c(test$statistic, test$p.value, unlist(at), unlist(point)), digits = 15))
 """

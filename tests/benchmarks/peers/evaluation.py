@@ -119,11 +119,10 @@ def over_tcp(rows, statement=EVALUATE, setup="", **timing):
     return seconds, megabytes + int(peak) * 1024 / 1e6
 
 
-def write_csv(path, rows):
+def write_table(path, rows):
     write = "import polars\nscores = 1 / (1 + np.exp(2 - scores))\n"
-    write += (
-        f"polars.DataFrame(dict(label=labels.astype('u1'), score=scores)).write_csv({str(path)!r})"
-    )
+    write += "frame = polars.DataFrame(dict(label=labels.astype('u1'), score=scores))\n"
+    write += f"frame.write_{path.suffix[1:]}({str(path)!r})"
     run(sys.executable, "-c", SAMPLE.format(rows=rows, share=0.1) + write)
 
 
@@ -150,18 +149,19 @@ def compare_arrays(rows):
     report(title, over_tcp(rows), {"scikit-learn, AUC alone": scikit})
 
 
-def compare_file(rows, path):
-    write_csv(path, rows)
-    pandas = "import sys, pandas, sklearn.metrics\nframe = pandas.read_csv(sys.argv[1])\n"
+def compare_file(rows, path, build=BUILD):
+    write_table(path, rows)
+    read = f"read_{path.suffix[1:]}(sys.argv[1])\n"
+    pandas = f"import sys, pandas, sklearn.metrics\nframe = pandas.{read}"
     pandas += "sklearn.metrics.roc_auc_score(frame.label, frame.score)"
-    polars = f"import sys, polars, numpy as np{NUMPY_AUC}frame = polars.read_csv(sys.argv[1])\n"
+    polars = f"import sys, polars, numpy as np{NUMPY_AUC}frame = polars.{read}"
     polars += "numpy_auc(frame['label'].to_numpy() == 1, frame['score'].to_numpy())"
     peers = {
         "pandas and scikit-learn": whole_process(sys.executable, "-c", pandas, path),
         "polars and numpy": whole_process(sys.executable, "-c", polars, path),
     }
-    title = f"{rows:,} rows from a CSV of {path.stat().st_size / 1e6:.3g} MB, whole process"
-    report(title, whole_process(BUILD / "rankbound", "evaluate", path), peers)
+    title = f"{rows:,} rows from {path.name} of {path.stat().st_size / 1e6:.3g} MB, whole process"
+    report(title, whole_process(build / "rankbound", "evaluate", path), peers)
 
 
 def compare_bootstrap(rows):
@@ -187,7 +187,7 @@ def compare_sizes(powers):
 
 
 def main():
-    parts = ["arrays", "sizes", "file", "bootstrap", "small"]
+    parts = ["arrays", "sizes", "file", "parquet", "bootstrap", "small"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="ten times the rows")
     parser.add_argument("--only", choices=parts, action="append", help="one part; may be repeated")
@@ -202,6 +202,8 @@ def main():
             compare_sizes([8] if arguments.large else range(3, 8))
         if "file" in parts:
             compare_file(scale * 10**7, Path(scratch, "scores.csv"))
+        if "parquet" in parts:
+            compare_file(scale * 10**7, Path(scratch, "scores.parquet"), ROOT / "build-conda")
         if "bootstrap" in parts:
             compare_bootstrap(scale * 10**4)
         if "small" in parts:

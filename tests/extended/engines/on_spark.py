@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+from pyspark.ml.linalg import Vectors
 from pyspark.sql import SparkSession
 
 import rankbound
@@ -42,7 +43,11 @@ try:
 except rankbound.InvalidArgumentError as error:
     refusal = str(error)
 
+vectors = [(y, Vectors.dense(1 - p, p)) for y, p in [(0, 0.1), (0, 0.4), (1, 0.35), (1, 0.8)]]
+vectors = spark.createDataFrame(vectors, ["label", "probability"])
+
 result = {
+    "vector_auc": rankbound.spark.evaluate(vectors, None).auc,
     "rows": binned.positive_count + binned.negative_count,
     "binned": figures(binned),
     "repartitioned": figures(rankbound.spark.evaluate(rows(0, 10**7, 7), edges)),
