@@ -28,6 +28,8 @@ requirements:
     - expat
     - fmt
     - gnutls
+    # Not used by the build: it makes the solver pick a gRPC that both Python and Arrow have.
+    - grpcio
     - libabseil
     - libarrow
     - libboost-headers
@@ -45,6 +47,7 @@ requirements:
     - openssl
     - pip
     - prometheus-cpp
+    - protobuf
     - python 3.12.*
     - setuptools
     - simdjson
