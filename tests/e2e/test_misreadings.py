@@ -165,7 +165,7 @@ def test_a_monitor_knows_its_segments_and_times_in_other_spellings(rankbound, se
         command = ("monitor", "push", "spellings", "-", "--by", "kind", *flags, *server.flags)
         return rankbound(*command, stdin=table, status=status).stderr
 
-    rankbound("monitor", "create", "spellings", *server.flags)
+    rankbound("monitor", "create", "spellings", "--max-segments", "3", *server.flags)
     push("13/03/2025 10:00", ("7", "North"))
     assert "--time-format" in push("12/03/2025 10:00", ("7", "7"), status=2)
     assert "1970" in push("45729", ("7", "7"), status=2)

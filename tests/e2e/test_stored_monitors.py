@@ -9,6 +9,7 @@ import shutil
 
 import pytest
 
+from support.alerting import eventually
 from support.programs import DATA
 
 START = 1_699_999_200
@@ -49,6 +50,8 @@ def test_figures_alarms_and_readings_are_as_they_were(server):
 
 
 def test_a_second_start_finds_the_same(server, start_server):
+    # Its wait is 0.2 s, after which the clock completes its last window.
+    eventually(lambda: state(server, "late")["overall"]["window_positive_count"] == 8)
     converted = {name: state(server, name) for name in SHOWN}
     server.kill()
     again = start_server()
