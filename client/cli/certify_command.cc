@@ -77,6 +77,10 @@ void AddCertifyCommand(Command program) {
   add("--positive VALUE", "positive",
       "Rows with this label are the positive class. The default is the model's own.");
   AddCertifiedRowFlags(command, arguments.request);
+  add("--ignore COL", "ignore",
+      "Say that this column tells nothing about how the rows were sampled. With --stumps, it is "
+      "left "
+      "out. You may repeat this flag.");
   command.Group("The output");
   command.Option("--out MODEL", arguments.out,
                  "Write the model with its new certificate to this file.");
@@ -90,7 +94,8 @@ void AddCertifyCommand(Command program) {
       "fitted to them, but its features and kernel were not.");
   add("--choices N", "choices",
       "With --fixed kernel, the kernel was picked from a list of this many.");
-  add("--seed N", "seed", "The same seed gives the same certificate. The default is 1.");
+  add("--seed N", "seed",
+      "The same seed gives the same certificate. By default it is drawn at random.");
   add("--phi SPEC", "phi", "Also bound this rank criterion, as train does.");
   add("--norm-bound B", "bound_options.norm_bound",
       "The model's norm was limited to this before the rows were seen.");
@@ -101,7 +106,6 @@ void AddCertifyCommand(Command program) {
   add("--stumps", "stumps",
       "Find the best single threshold on any number column, with a bound that allows for the "
       "search.");
-  add("--ignore COL", "ignore", "With --stumps, leave this column out. You may repeat this flag.");
   add("--score COL", "scores",
       "Find the best of these score columns in the same way. Repeat the flag for each.");
   AddTableFlags(command, *arguments.request.mutable_table_options());

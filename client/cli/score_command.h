@@ -50,23 +50,20 @@ void AddSampleFlags(Command& command, Request& request) {
   command.Field("--subject COL", request, "subject",
                 "Name the column that says whom each row is about, if a customer or patient can "
                 "have several rows.");
-  command.Field("--weigh-equally subjects|rows", request, "weigh_equally",
-                "With --subject, count each subject once or each row once. The default is "
-                "subjects, or rows if --weight is given.");
-  command.Field("--max-subject-rows N", request, "max_subject_rows",
-                "Where each row counts once, state the most rows that any subject could have had.");
-  command.Field("--weight COL", request, "weight", "Read sampling weights from this column.");
-  command.Field("--max-weight W", request, "max_weight",
-                "State the largest weight that any row could have had. A guarantee needs it, "
-                "unless the weights take only a few values.");
-  command.Field("--max-positive-weight W", request, "max_positive_weight",
-                "State the largest weight that a positive row could have had, if that differs.");
+  AddDesignFlags(command, request);
+  command.Field(
+      "--ignore COL", request, "ignore",
+      "Say that this column tells nothing about how the rows were sampled, even if it looks "
+      "like an id, a fold, a weight or a count. It may be repeated.");
   command.Field("--count COL", request, "count",
                 "Read from this column how many times each row was really observed. Do not use it "
                 "for sampling weights.");
   command.Field(
       "--fold COL", request, "fold_column",
       "Name the column of cross-validation folds. The AUC is then the mean over the folds.");
+  command.Field("--repeat COL", request, "repeat_column",
+                "If the cross-validation was repeated, name the column that says which repeat a "
+                "row is from.");
   command.Field(
       "--group COL", request, "group_column",
       "Rank the rows within each group, such as a user. The AUC is then the mean over the groups.");
@@ -91,6 +88,10 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
                  "Also give the result for each value of this column. Repeat it to combine "
                  "columns. COL:month, COL:quarter and COL:year group dates.");
   command.NameField("by", "--by COL");
+  command.Field(
+      "--every-segment", request, "every_segment",
+      "Pass a gate only if each segment of --by is shown to pass it. By default, a segment "
+      "that is shown to fail fails the gate.");
   command.Field("--curve", request, "curve",
                 "Add the KS statistic and bounds on the average precision. With --json, also give "
                 "the curves and their bands.");

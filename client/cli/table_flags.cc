@@ -33,6 +33,10 @@ void AddTableFlags(Command& command, v1::TableOptions& options) {
   command.Field(
       "--drop-missing", options, "drop_missing",
       "Drop and count the rows that lack a required cell, rather than stop at the first.");
+  command.Field("--where COL=VALUE", options, "where",
+                "Read only the rows that have this value in this column. It may be repeated.");
+  command.Field("--spellings join|keep", options, "spellings",
+                "Read segments, samples and subjects such as Red and red as one value, or as two.");
   command.Field("--missing-value WORD", options, "missing_values",
                 "Read this word as a missing cell too, such as -999. It may be repeated.");
   command.Field("--category COL", options, "category_columns",
@@ -58,6 +62,30 @@ void AddTableFlags(Command& command, v1::TableOptions& options) {
       "Read the text as utf-8, utf-16le, utf-16be or windows-1252.");
   command.NameField("header", "--header yes|no");
   command.NameField("encoding", "--encoding NAME");
+}
+
+void AddDesignFlags(Command& command, google::protobuf::Message& request) {
+  const auto add = [&](const std::string& usage, const char* field, const char* help) {
+    command.Field(usage, request, field, help);
+  };
+  add("--weigh-equally rows|subjects", "weigh_equally",
+      "With subjects, count each row once (the default) or each subject once.");
+  add("--max-subject-rows N", "max_subject_rows",
+      "State the most rows that any subject could have had. The bound is then about the whole "
+      "population, and not only about subjects of the sizes in this sample.");
+  add("--max-positive-subject-rows N", "max_positive_subject_rows",
+      "State the most positive rows that any subject could have had, if that is fewer.");
+  add("--independent-rows", "independent_rows",
+      "Say that rows which share an id or look like copies are separate observations.");
+  add("--weight COL", "weight", "Read sampling weights from this column.");
+  add("--max-weight W", "max_weight",
+      "State the largest weight that any row could have had. A guarantee with weights needs this "
+      "or "
+      "--sampled-by-class.");
+  add("--max-positive-weight W", "max_positive_weight",
+      "State the largest weight that a positive row could have had, if that differs.");
+  add("--sampled-by-class", "sampled_by_class",
+      "Say that a row's chance of being kept depended on its class alone.");
 }
 
 }  // namespace rankbound::cli

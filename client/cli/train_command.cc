@@ -158,7 +158,8 @@ void AddCertificateFlags(Command& command, TrainArguments& arguments) {
   command.Field("--confidence C", request, "confidence",
                 "The certificate holds with this confidence. The default is 0.95.");
   command.Field("--seed N", request, "seed",
-                "The same seed gives the same split and the same model. The default is 1.");
+                "The same seed gives the same split and the same model. By default it is drawn at "
+                "random, and recorded.");
   command.Field("--pilot SHARE", request, "pilot",
                 "Work out a kernel model's scaling and categories from this share of the training "
                 "rows. The default is 0.2.");

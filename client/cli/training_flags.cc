@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "client/cli/table_flags.h"
+
 namespace rankbound::cli {
 
 void AddTermsFlag(Command& command, bool& shows_terms) {
@@ -16,16 +18,13 @@ void AddCertifiedRowFlags(Command& command, google::protobuf::Message& request) 
   };
   add("--subject COL", "subject",
       "Rows with the same value in this column belong to one subject, such as a patient. They are "
-      "kept together and count as one.");
-  add("--weight COL", "weight", "This column holds each row's sampling weight.");
-  add("--max-weight W", "max_weight",
-      "No row could have weighed more than this. It is needed unless the weights take only a few "
-      "values.");
-  add("--max-positive-weight W", "max_positive_weight",
-      "No positive row could have weighed more than this. A lower cap for them gives a higher "
-      "bound.");
+      "kept together, and the bound allows for them.");
+  AddDesignFlags(command, request);
+  add("--feature COL", "feature",
+      "Use this column as an ordinary feature, even if it looks like an id, a weight or the label. "
+      "You may repeat this flag.");
   add("--genuine-copies", "genuine_copies",
-      "Identical rows are separate observations, so count each of them.");
+      "Identical rows are separate observations, so the bound need not allow for copies.");
 }
 
 void AddTheoryFlags(Command& command, google::protobuf::Message& request) {

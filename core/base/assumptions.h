@@ -25,10 +25,24 @@ inline constexpr Assumption kSubjects = {
     "independent-subjects",
     "Subjects are independent and come from the population the bound is about. One subject's rows "
     "may depend on each other."};
-inline constexpr Assumption kSubjectsWeighEqually = {
-    "subjects-weigh-equally",
-    "The AUC weighs subjects equally, not rows. A subject with rows of both classes weighs half in "
-    "each."};
+inline constexpr Assumption kSubjectsShareOne = {
+    "subjects-share-one",
+    "Subjects weigh equally, not rows: each subject's rows share a weight of 1 among them."};
+// A report says in the sentence that gives a figure which of these four it holds fixed.
+inline constexpr Assumption kClassRowsFixed = {
+    "subject-class-rows-fixed",
+    "The figure is about subjects with the same numbers of positive and negative rows as in this "
+    "sample. It says nothing about a kind of subject that the sample lacks."};
+inline constexpr Assumption kFlaggedRowsFixed = {
+    "subject-flagged-rows-fixed",
+    "The precision is about subjects with the same numbers of flagged rows as in this sample."};
+inline constexpr Assumption kUnflaggedRowsFixed = {
+    "subject-unflagged-rows-fixed",
+    "The negative predictive value is about subjects with the same numbers of unflagged rows as in "
+    "this sample."};
+inline constexpr Assumption kAllRowsFixed = {
+    "subject-rows-fixed",
+    "The share flagged is about subjects with the same numbers of rows as in this sample."};
 inline constexpr Assumption kRowsWeighEqually = {
     "rows-weigh-equally",
     "Every row counts, so a subject with many rows has more influence than one with few."};
@@ -40,8 +54,7 @@ inline constexpr Assumption kWholeSubjects = {
     "whole-subjects",
     "Each subject was kept or left out with all of its rows, and its weight undoes that chance."};
 inline constexpr Assumption kWeightsByClass = {
-    "weights-by-class",
-    "All rows of a class had the same chance of being sampled, as their equal weights suggest."};
+    "weights-by-class", "All rows of a class had the same chance of being sampled."};
 inline constexpr Assumption kPrevalenceAsSampled = {
     "prevalence-as-sampled",
     "Rows were sampled without regard to their class, or the weights undo that. If the "
@@ -123,10 +136,13 @@ inline constexpr Assumption kOneRowASubject = {
     "one-row-a-subject",
     "Each subject is represented by one of its rows, which its name and the seed pick. So either "
     "each subject's rows must stand in random order, or the names must be random codes."};
-inline constexpr Assumption kCopiesCountOnce = {
-    "copies-count-once",
-    "The rows that were left out as copies are not separate observations. The AUC counts each such "
-    "row once."};
+inline constexpr Assumption kRepeatsEitherWay = {
+    "repeats-either-way",
+    "The rows that repeat are either all separate observations, or all copies of rows that were "
+    "picked without regard to their features."};
+inline constexpr Assumption kStatedIndependentRows = {
+    "stated-independent-rows",
+    "The caller states that rows which share an id or look alike are separate observations."};
 inline constexpr Assumption kStatedGenuineCopies = {
     "stated-genuine-copies", "The caller states that identical rows are separate observations."};
 
@@ -186,6 +202,14 @@ inline constexpr Assumption kAucOfBins = {
     "auc-of-bins", "This interval is about the AUC of the bins, not of the scores before binning."};
 
 // Methods that are kept only so that earlier certificates verify.
+inline constexpr Assumption kSubjectsWeighEqually = {
+    "subjects-weigh-equally",
+    "The AUC weighs subjects equally, not rows. A subject with rows of both classes weighs half in "
+    "each."};
+inline constexpr Assumption kCopiesCountOnce = {
+    "copies-count-once",
+    "The rows that were left out as copies are not separate observations. The AUC counts each such "
+    "row once."};
 inline constexpr Assumption kSeededDraws = {
     "seeded-draws",
     "The method's draws are taken to be random, although they come from a fixed seed."};

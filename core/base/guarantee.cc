@@ -25,6 +25,14 @@ void Guarantee::AssumeAsIn(const Guarantee& other) {
   }
 }
 
+void Guarantee::Replace(const Assumption& assumed, const Assumption& instead) {
+  for (size_t index = 0; index < assumption_ids.size(); ++index) {
+    if (assumption_ids[index] != assumed.id) continue;
+    assumption_ids[index] = instead.id;
+    assumptions[index] = instead.sentence;
+  }
+}
+
 Guarantee FiniteSampleGuarantee(std::string_view method, Delta delta, Sides sides,
                                 std::initializer_list<Assumption> assumptions) {
   Guarantee guarantee{.method = std::string(method),

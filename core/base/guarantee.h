@@ -24,6 +24,8 @@ struct Guarantee {
   void Assume(std::initializer_list<Assumption> more);
   // Adds those of `other`. Two sentences may then share an id.
   void AssumeAsIn(const Guarantee& other);
+  // Does nothing if the first is not among them.
+  void Replace(const Assumption& assumed, const Assumption& instead);
 
   // Versioned, such as "dominance/1". A change to the numbers it gives takes a new version.
   std::string method;

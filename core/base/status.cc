@@ -22,4 +22,12 @@ std::string Quoted(std::string_view text) {
   return quoted + (length < text.size() ? "...\"" : "\"");
 }
 
+std::string OptionText(std::string_view field, std::string_view value) {
+  constexpr size_t kLongestBare = 60;
+  const bool is_bare = !value.empty() && value.size() <= kLongestBare &&
+                       value.find_first_not_of(kOptionCharacters) == std::string_view::npos;
+  return is_bare ? fmt::format("`{}={}`", field, value)
+                 : fmt::format("`{}` {}", field, Quoted(value));
+}
+
 }  // namespace rankbound

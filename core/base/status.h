@@ -43,6 +43,13 @@ absl::Status ResourceExhausted(fmt::format_string<Args...> format, Args&&... arg
 // double quote inside it is doubled, as in CSV, so that the text cannot end its own quotation.
 std::string Quoted(std::string_view text);
 
+// An option with a value that comes from the caller's own text, such as `weight=w`.
+std::string OptionText(std::string_view field, std::string_view value);
+
+// All that can stand between the backticks of such a name.
+inline constexpr std::string_view kOptionCharacters =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.=-";
+
 }  // namespace rankbound
 
 #define RB_RETURN_IF_ERROR(expression)                            \

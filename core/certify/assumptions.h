@@ -1,9 +1,6 @@
 #ifndef RANKBOUND_CORE_CERTIFY_ASSUMPTIONS_H_
 #define RANKBOUND_CORE_CERTIFY_ASSUMPTIONS_H_
 
-#include <string>
-#include <vector>
-
 #include "core/base/guarantee.h"
 #include "core/certify/plan.h"
 
@@ -13,10 +10,6 @@ namespace rankbound {
 void AssumeForHoldout(const CertificatePlan& plan, bool by_subject, Guarantee& guarantee);
 void AssumeForLatestRows(bool by_subject, Guarantee& guarantee);
 void AssumeForTrainingRows(const CertificatePlan& plan, bool by_subject, Guarantee& guarantee);
-
-// Their sentences alone.
-std::vector<std::string> HoldoutAssumptions(const CertificatePlan& plan, bool by_subject);
-std::vector<std::string> TrainingRowAssumptions(const CertificatePlan& plan, bool by_subject);
 
 }  // namespace rankbound
 

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/certify/assumptions.h"
 #include "core/certify/pac_bayes.h"
-#include "core/interval/dominance.h"
+#include "core/certify/repeats.h"
+#include "core/earlier/designs.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/internal/rate_slack.h"
 #include "core/interval/roc_band.h"
@@ -43,26 +43,12 @@ absl::StatusOr<ScoreSample> SampleOfRows(std::span<const double> scores, const R
 }
 
 // Starts the bound on W_phi from the bound on the AUC, which costs no share of delta.
-RankCriterionBound CriterionFromAuc(const ScoreSample& sample, const Phi& phi, double auc_bound) {
-  const double prevalence =
-      sample.positive_mass() / (sample.positive_mass() + sample.negative_mass());
+RankCriterionBound CriterionFromAuc(const ScoreSample& sample, const Phi& phi, double auc_bound,
+                                    double prevalence) {
   return {.prevalence = prevalence,
           .empirical = RankStatistic(sample, phi),
           .lower_bound = RankCriterionFromAuc(auc_bound, prevalence, phi),
           .method = std::string(kFromAucMethod)};
-}
-
-absl::Status CheckNoSharedSubject(const Column& training, const Column& holdout) {
-  const absl::flat_hash_set<std::string_view> seen(training.values.begin(), training.values.end());
-  for (const std::string& subject : holdout.values) {
-    if (seen.contains(subject)) {
-      return InvalidArgument(
-          "the subject {} is in both the training file and the hold-out file; keep each subject in "
-          "one of them",
-          Quoted(subject));
-    }
-  }
-  return absl::OkStatus();
 }
 
 absl::StatusOr<Subjects> SubjectsOfRows(const Column& subject, const RowSet& set,
@@ -73,29 +59,28 @@ absl::StatusOr<Subjects> SubjectsOfRows(const Column& subject, const RowSet& set
   return Subjects::Group(ids, labels, work);
 }
 
-// What version 1 issued. Its split left each held-out subject with one class.
-Bound FirstSubjectBound(double auc, const Subjects& subjects, Delta delta) {
-  const int64_t rarer = std::min(subjects.positive_count(), subjects.negative_count());
-  return {DominanceInterval(auc, rarer, delta, Sides::kLower),
-          FiniteSampleGuarantee("subject-dominance/1", delta, Sides::kLower,
-                                {assumption::kSubjects, assumption::kSubjectTakesDrawnClass,
-                                 assumption::kScorerFixed})};
-}
-
-// The caps come from all rows of the table, which have seen more of the weights.
-absl::StatusOr<Weighting> WeightCaps(const Examples& examples, const CertificatePlan& plan) {
+// Whether the rows meet what the caller states. The design points to nothing.
+absl::StatusOr<RowDesign> StatedDesign(const Examples& examples, const CertificatePlan& plan,
+                                       Work& work) {
+  const bool is_earlier = plan.version < kCurrentCertificateVersion;
+  std::optional<Subjects> subjects;
+  if (examples.subject) {
+    RB_ASSIGN_OR_RETURN(subjects,
+                        SubjectsOfRows(*examples.subject, FirstRows(examples.is_positive.size(), 0),
+                                       examples.is_positive, work));
+  }
+  RowDesign design{.weights = examples.weights,
+                   .subjects = subjects ? &*subjects : nullptr,
+                   .subjects_have_weights = !examples.weights.empty()};
   RB_ASSIGN_OR_RETURN(
-      const Weighting weighting,
-      Weighting::Of(examples.is_positive, examples.weights, nullptr, plan.weighting));
-  if (examples.weights.empty() || weighting.weight_caps_are_stated ||
-      weighting.weights == Weighting::Weights::kByClass)
-    return weighting;
-  const size_t draws = examples.subject ? examples.subject->values.size() : examples.weights.size();
-  if (weighting.weights == Weighting::Weights::kCapped && HasFewWeights(examples.weights, draws))
-    return weighting;
-  return InvalidArgument(
-      "the weights take many different values, so a certificate needs a cap on them; give the "
-      "largest weight that any row could have had as `max_weight`");
+      design.weighting,
+      Weighting::Of(examples.is_positive, examples.weights, design.subjects,
+                    is_earlier ? EarlierWeighting(examples, plan.weighting) : plan.weighting));
+  if (const std::optional<Obstacle> obstacle = design.WhyNoGuarantee(); obstacle && !is_earlier)
+    return InvalidArgument("a certificate needs more than the weights themselves; {}",
+                           obstacle->remedy);
+  return RowDesign{.weighting = design.weighting,
+                   .subjects_have_weights = design.subjects_have_weights};
 }
 
 // For rows that have subjects, weights or both.
@@ -104,28 +89,31 @@ absl::Status BoundByDesign(const Examples& examples, std::span<const double> sco
                            Work& work) {
   std::vector<uint8_t> labels(scores.size());
   std::fill_n(labels.begin(), certificate.rows.positive_count, 1);
-  RowDesign design{.labels = labels};
+  RB_ASSIGN_OR_RETURN(RowDesign design, StatedDesign(examples, plan, work));
+  design.labels = labels;
   std::optional<Subjects> subjects;
   if (examples.subject) {
     RB_ASSIGN_OR_RETURN(subjects,
                         SubjectsOfRows(*examples.subject, certificate.rows, labels, work));
     design.subjects = &*subjects;
   }
-  std::vector<double> masses;
-  if (!examples.weights.empty()) {
-    RB_ASSIGN_OR_RETURN(design.weighting, WeightCaps(examples, plan));
-    masses = design.weighting.Masses(labels, WeightsOfRows(examples, certificate.rows.rows),
-                                     design.subjects);
-    design.weights = masses;
-    design.subjects_have_weights = true;
+  const std::vector<double> masses = design.weighting.Masses(
+      labels, WeightsOfRows(examples, certificate.rows.rows), design.subjects);
+  design.weights = masses;
+  const auto record = [&certificate](const Tally& tally, const Bound& bound) {
+    certificate.auc = Auc(tally);
+    certificate.roc = Thinned(RocOf(tally), kPlottedPoints);
+    certificate.bound = {.guarantee = bound.guarantee, .auc_lower_bound = bound.interval.lower};
+  };
+  if (subjects && plan.version < kCurrentCertificateVersion) {
+    RB_ASSIGN_OR_RETURN(const SubjectBound earlier,
+                        EarlierSubjectBound(plan.version, scores, design, delta, work));
+    record(earlier.tally, earlier.bound);
+  } else {
+    RB_ASSIGN_OR_RETURN(const ScorerEstimate estimate, ScorerEstimate::Of(scores, design, work));
+    RB_ASSIGN_OR_RETURN(const Bound bound, estimate.Guaranteed(delta, Sides::kLower));
+    record(estimate.tally(), bound);
   }
-  RB_ASSIGN_OR_RETURN(const ScorerEstimate estimate, ScorerEstimate::Of(scores, design, work));
-  RB_ASSIGN_OR_RETURN(const Bound bound, subjects&& plan.version == kFirstCertificateVersion
-                                             ? FirstSubjectBound(estimate.auc(), *subjects, delta)
-                                             : estimate.Guaranteed(delta, Sides::kLower));
-  certificate.auc = estimate.auc();
-  certificate.roc = Thinned(RocOf(estimate.tally()), kPlottedPoints);
-  certificate.bound = {.guarantee = bound.guarantee, .auc_lower_bound = bound.interval.lower};
   if (!subjects) return absl::OkStatus();
   certificate.bound.terms = {
       {"positive_subjects", static_cast<double>(subjects->positive_count())},
@@ -133,21 +121,10 @@ absl::Status BoundByDesign(const Examples& examples, std::span<const double> sco
   return absl::OkStatus();
 }
 
-absl::Status CheckOneWeightASubject(const Column& subject, std::span<const double> weights) {
-  std::vector<double> by_code(subject.values.size());
-  for (size_t row = 0; row < weights.size(); ++row) {
-    const double earlier = std::exchange(by_code[subject.codes[row]], weights[row]);
-    if (earlier == 0 || earlier == weights[row]) continue;
-    return InvalidArgument(
-        "the subject {} has rows that weigh {} and {}, but with `subject`, a certificate needs one "
-        "`weight` for each subject",
-        Quoted(subject.text(row)), earlier, weights[row]);
-  }
-  return absl::OkStatus();
-}
-
 // Empty if the bounds on training rows apply.
-std::string_view WhyNoTrainingBounds(const Model& model, const Examples& examples) {
+std::string_view WhyNoTrainingBounds(const Model& model, const Examples& examples,
+                                     const CertificatePlan& plan) {
+  if (plan.training_rows_are_made_up) return "rows that were made from each other";
   if (model.kernel_ranker() == nullptr) return "a boosted model";
   if (model.is_sparse()) return "a sparse model";
   if (!examples.weights.empty()) return "rows that have weights";
@@ -162,9 +139,10 @@ absl::StatusOr<RowSet> UnseenRows(const Examples& examples, const CertificatePla
   return RowsWhere(examples.is_positive, [](uint32_t) { return true; });
 }
 
+// W_phi is taken at `prevalence`.
 absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
-                                const CertificatePlan& plan, Delta delta, Certificate& certificate,
-                                Work& work) {
+                                const CertificatePlan& plan, double prevalence, Delta delta,
+                                Certificate& certificate, Work& work) {
   RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
                       ScoreExamples(model, examples, certificate.rows.rows, work));
   RB_ASSIGN_OR_RETURN(const ScoreSample sample, SampleOfRows(scores, certificate.rows, work));
@@ -196,7 +174,7 @@ absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
   if (!plan.phi) return absl::OkStatus();
 
   RankCriterionBound& criterion = certificate.rank_criterion.emplace(
-      CriterionFromAuc(sample, *plan.phi, bound.auc_lower_bound));
+      CriterionFromAuc(sample, *plan.phi, bound.auc_lower_bound, prevalence));
   if (with_band) {
     const bool is_first = plan.version == kFirstCertificateVersion;
     const RocBand band =
@@ -210,8 +188,9 @@ absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
 }
 
 absl::Status BoundOnTrainingRows(const Model& model, const Examples& examples,
-                                 const RowSet& counted, const CertificatePlan& plan, Delta delta,
-                                 Certificate& certificate, Work& work) {
+                                 const RowSet& counted, const CertificatePlan& plan,
+                                 double prevalence, Delta delta, Certificate& certificate,
+                                 Work& work) {
   const KernelRanker& ranker = *model.kernel_ranker();
   RB_ASSIGN_OR_RETURN(const FeatureMatrix x,
                       ReadFeatures(model.features, examples.columns, counted.rows, work));
@@ -246,14 +225,58 @@ absl::Status BoundOnTrainingRows(const Model& model, const Examples& examples,
     certificate.rows = counted;
     certificate.roc = Thinned(RocOf(sample), kPlottedPoints);
     if (!plan.phi) return absl::OkStatus();
-    certificate.rank_criterion = CriterionFromAuc(sample, *plan.phi, pac_bayes.auc_lower_bound);
+    certificate.rank_criterion =
+        CriterionFromAuc(sample, *plan.phi, pac_bayes.auc_lower_bound, prevalence);
   }
   std::optional<UniformRankBound>& uniform = certificate.rank_criterion->uniform;
-  if (ranker.is_linear()) {
+  if (ranker.is_linear() && !plan.allows_for_copies) {
     uniform = VcBandBound(sample, *plan.phi, model.features.size(), plan.choices, delta);
   }
   if (uniform) AssumeForTrainingRows(plan, by_subject, uniform->guarantee);
   return absl::OkStatus();
+}
+
+// The rows that a certificate's bounds count.
+struct CountedRows {
+  RowSet held_out;
+  RowSet training;  // Empty if the bounds on training rows do not apply.
+};
+
+// Those that are still independent if equal rows are copies.
+absl::StatusOr<CountedRows> WithoutRepeats(const CountedRows& rows, const Split& split,
+                                           const Examples& examples, const Examples* holdout,
+                                           const CertificatePlan& plan, Work& work) {
+  RB_ASSIGN_OR_RETURN(const EqualRows equal, EqualRows::Of(examples, work));
+  const std::vector<uint64_t> seen =
+      plan.is_from_training() ? equal.HashesOf(split.training) : std::vector<uint64_t>();
+  CountedRows once{.training = equal.UnseenOnce(rows.training, equal.HashesOf(split.pilot))};
+  if (holdout == nullptr) {
+    once.held_out = equal.UnseenOnce(rows.held_out, seen);
+  } else {
+    RB_ASSIGN_OR_RETURN(const EqualRows in_holdout, EqualRows::Of(*holdout, work));
+    once.held_out = in_holdout.UnseenOnce(rows.held_out, seen);
+  }
+  if (!once.training.has_both_classes()) once.training = {};
+  if ((plan.holds_rows_out() ? once.held_out : once.training).has_both_classes()) return once;
+  return absl::FailedPreconditionError(
+      "nearly every row of one class repeats a row that the model saw");
+}
+
+void KeepTheLower(const Certificate& without_repeats, Certificate& certificate) {
+  const auto lower = [](const AucBound& other, AucBound& bound) {
+    bound.terms.push_back({"bound_on_all_rows", bound.auc_lower_bound});
+    bound.terms.push_back({"bound_without_repeats", other.auc_lower_bound});
+    bound.auc_lower_bound = std::min(bound.auc_lower_bound, other.auc_lower_bound);
+  };
+  lower(without_repeats.bound, certificate.bound);
+  certificate.training_bounds.resize(without_repeats.training_bounds.size());
+  for (size_t index = 0; index < certificate.training_bounds.size(); ++index)
+    lower(without_repeats.training_bounds[index], certificate.training_bounds[index]);
+  if (certificate.rank_criterion && without_repeats.rank_criterion) {
+    certificate.rank_criterion->lower_bound = std::min(certificate.rank_criterion->lower_bound,
+                                                       without_repeats.rank_criterion->lower_bound);
+  }
+  certificate.independent_holdout.reset();
 }
 
 }  // namespace
@@ -264,16 +287,15 @@ absl::Status CheckCertifiable(const Examples& examples, const CertificatePlan& p
         "`holdout_by_time` holds out the latest rows of the table, so it goes with neither "
         "`holdout=0` nor `holdout_dataset`");
   }
-  RB_RETURN_IF_ERROR(WeightCaps(examples, plan).status());
-  if (examples.weights.empty()) return absl::OkStatus();
-  if (!plan.holds_rows_out())
+  const bool has_weights = !examples.weights.empty();
+  if (has_weights && !plan.holds_rows_out())
     return InvalidArgument(
         "`weight` needs held-out rows, because the bounds on training rows take no weights");
-  if (plan.phi)
+  if (has_weights && plan.phi)
     return InvalidArgument(
         "`weight` goes with neither `phi` nor rank-ascent, which take no weights");
-  return examples.subject ? CheckOneWeightASubject(*examples.subject, examples.weights)
-                          : absl::OkStatus();
+  Work unlimited;
+  return StatedDesign(examples, plan, unlimited).status();
 }
 
 absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
@@ -288,28 +310,37 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
             : fmt::runtime("this certificate used no hold-out file; leave out `holdout_dataset`"));
   }
   RB_RETURN_IF_ERROR(CheckCertifiable(holdout != nullptr ? *holdout : examples, plan));
-  const std::string_view obstacle = WhyNoTrainingBounds(model, examples);
+  const std::string_view obstacle = WhyNoTrainingBounds(model, examples, plan);
   if (!plan.holds_rows_out() && !obstacle.empty()) {
     return InvalidArgument("the kernel bounds do not apply to {}; certify it on rows it never saw",
                            obstacle);
   }
-  if (holdout != nullptr && examples.subject && holdout->subject) {
-    RB_RETURN_IF_ERROR(CheckNoSharedSubject(*examples.subject, *holdout->subject));
+  RB_ASSIGN_OR_RETURN(const Split split, SplitRows(examples, plan.split_options(), work));
+  const Examples& unseen = holdout != nullptr ? *holdout : examples;
+  CountedRows all{split.holdout, obstacle.empty() ? split.counted : RowSet()};
+  if (plan.holds_rows_out() && plan.basis != Basis::kHoldoutSplit) {
+    RB_ASSIGN_OR_RETURN(all.held_out, UnseenRows(unseen, plan, work));
   }
-  RB_ASSIGN_OR_RETURN(Split split, SplitRows(examples, plan.split_options(), work));
-  Certificate certificate{.period = split.period};
-  if (plan.holds_rows_out()) {
-    const Examples& unseen = holdout != nullptr ? *holdout : examples;
-    certificate.rows = std::move(split.holdout);
-    if (plan.basis != Basis::kHoldoutSplit) {
-      RB_ASSIGN_OR_RETURN(certificate.rows, UnseenRows(unseen, plan, work));
+  const RowSet& main_rows = plan.holds_rows_out() ? all.held_out : all.training;
+  const double prevalence = 1.0 * main_rows.positive_count / main_rows.size();
+  const auto certify_on = [&](const CountedRows& rows) -> absl::StatusOr<Certificate> {
+    Certificate made{.rows = rows.held_out, .period = split.period};
+    if (plan.holds_rows_out())
+      RB_RETURN_IF_ERROR(BoundOnHeldOutRows(model, unseen, plan, prevalence, delta, made, work));
+    if (rows.training.size() > 0) {
+      RB_RETURN_IF_ERROR(
+          BoundOnTrainingRows(model, examples, rows.training, plan, prevalence, delta, made, work));
     }
-    RB_RETURN_IF_ERROR(BoundOnHeldOutRows(model, unseen, plan, delta, certificate, work));
+    return made;
+  };
+  RB_ASSIGN_OR_RETURN(Certificate certificate, certify_on(all));
+  if (plan.allows_for_copies) {
+    RB_ASSIGN_OR_RETURN(const CountedRows once,
+                        WithoutRepeats(all, split, examples, holdout, plan, work));
+    RB_ASSIGN_OR_RETURN(const Certificate without_repeats, certify_on(once));
+    KeepTheLower(without_repeats, certificate);
   }
-  if (obstacle.empty()) {
-    RB_RETURN_IF_ERROR(
-        BoundOnTrainingRows(model, examples, split.counted, plan, delta, certificate, work));
-  } else {
+  if (!obstacle.empty()) {
     certificate.training_bounds_note =
         fmt::format("The bounds from training rows alone do not apply to {}.", obstacle);
   }

@@ -46,7 +46,8 @@ struct Certificate {
 
 // Bounds the true AUC of `model`, which has passed CheckModel. The result depends on the arguments
 // alone, so calling it again is how a certificate is verified. `holdout` is for
-// Basis::kHoldoutFile, and null otherwise.
+// Basis::kHoldoutFile, and null otherwise. FAILED_PRECONDITION, with a clause that says why, if
+// allowing for copies leaves no rows of one class.
 absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
                                     const Examples* holdout, const CertificatePlan& plan,
                                     Work& work);

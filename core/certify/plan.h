@@ -58,6 +58,13 @@ struct CertificatePlan {
   int version = kCurrentCertificateVersion;
   // The caps on the rows' weights, as the caller states them.
   WeightingOptions weighting;
+  // Nobody chose the seed, so the split is random whatever the order of the rows and their names.
+  bool seed_is_drawn = false;
+  // Equal rows may be copies. Each bound is then the lower of that on all its rows, and that on
+  // those which repeat no row that the model saw.
+  bool allows_for_copies = false;
+  // As by oversampling. A separate hold-out file can still certify the model.
+  bool training_rows_are_made_up = false;
 };
 
 // The bounds on training rows hold all the rows that they count in memory. Beside a hold-out they

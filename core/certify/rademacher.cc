@@ -6,9 +6,11 @@
 #include <numeric>
 #include <tuple>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/internal/log_sum.h"
 #include "core/base/status.h"
 #include "core/certify/margin_bound.h"
+#include "core/certify/repeats.h"
 #include "core/certify/split.h"
 #include "core/sample/sort.h"
 #include "core/sample/tally.h"
@@ -88,6 +90,19 @@ class SortedColumn {
     return best;
   }
 
+  double AucOf(const ClassMember& member) const {
+    if (!member.threshold) return Best(ScorerClass::kColumns).auc;
+    double lead = 0;
+    for (const ScoreGroup& group : groups_) {
+      if (group.score <= *member.threshold) lead += group.negatives - group.positives;
+    }
+    return 0.5 + (member.rising ? lead : -lead) / 2;
+  }
+
+  void AddTo(MassartBound& bound, ScorerClass scorers) const {
+    scorers == ScorerClass::kStumps ? AddStumps(bound) : AddAsScorer(bound);
+  }
+
   // A row's mean Q is 1/2 less its placement.
   void AddAsScorer(MassartBound& bound) const {
     double squares = 0;
@@ -139,11 +154,34 @@ AucBound BoundOfClass(ScorerClass scorers, const RowSet& set, double auc, double
                           {"rademacher_estimate", delta.value() / 2}}};
 }
 
+// The bound is uniform, so on one row of each kind it covers the members that all rows picked.
+absl::Status LowerForCopies(const Examples& examples, const RowSet& set, ScorerClass scorers,
+                            Delta delta, std::vector<ClassMember>& members, Work& work) {
+  RB_ASSIGN_OR_RETURN(const EqualRows equal, EqualRows::Of(examples, work));
+  const RowSet once = equal.UnseenOnce(set, {});
+  absl::flat_hash_map<std::string_view, const Column*> by_name;
+  for (const Column& column : examples.columns) by_name[column.name] = &column;
+  MassartBound average(once.positive_count, once.negative_count());
+  std::vector<double> aucs;
+  for (const ClassMember& member : members) {
+    RB_RETURN_IF_ERROR(work.Check());
+    const SortedColumn sorted(*by_name[member.column], once);
+    aucs.push_back(sorted.AucOf(member));
+    sorted.AddTo(average, scorers);
+  }
+  const double slack = 1 - BoundOfClass(scorers, once, 1, average.Average(), delta).auc_lower_bound;
+  for (size_t index = 0; index < members.size(); ++index) {
+    members[index].auc_lower_bound =
+        std::clamp(aucs[index] - slack, 0.0, members[index].auc_lower_bound);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass scorers,
-                                           Delta delta, uint64_t seed, Work& work) {
-  RB_ASSIGN_OR_RETURN(const Split split, SplitRows(examples, {.seed = seed}, work));
+                                           Delta delta, const CertificatePlan& plan, Work& work) {
+  RB_ASSIGN_OR_RETURN(const Split split, SplitRows(examples, {.seed = plan.seed}, work));
   const RowSet& set = split.counted;
   // A column's values, their keys and order, and groups that grow by doubling.
   constexpr size_t kBytesPerRow = 2 * sizeof(double) + sizeof(uint32_t) + 2 * sizeof(ScoreGroup);
@@ -159,11 +197,7 @@ absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass
     const SortedColumn sorted(column, set);
     result.members.push_back(sorted.Best(scorers));
     result.members.back().column = column.name;
-    if (scorers == ScorerClass::kStumps) {
-      sorted.AddStumps(average);
-    } else {
-      sorted.AddAsScorer(average);
-    }
+    sorted.AddTo(average, scorers);
   }
   if (result.members.empty()) {
     return InvalidArgument("no column beside the label holds numbers, so there is no scorer");
@@ -177,11 +211,16 @@ absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass
   guarantee.Assume(
       {examples.subject ? assumption::kSubjects : assumption::kRows,
        scorers == ScorerClass::kStumps ? assumption::kStumpColumnsFixed : assumption::kListFixed});
-  if (examples.subject) guarantee.Assume({assumption::kOneRowASubject});
+  if (examples.subject) {
+    guarantee.Assume(
+        {plan.seed_is_drawn ? assumption::kSubjectsShareOne : assumption::kOneRowASubject});
+  }
   const double slack = result.members.front().auc - result.best.auc_lower_bound;
   for (ClassMember& member : result.members) {
     member.auc_lower_bound = std::max(0.0, member.auc - slack);
   }
+  if (plan.allows_for_copies)
+    RB_RETURN_IF_ERROR(LowerForCopies(examples, set, scorers, delta, result.members, work));
   result.best.auc_lower_bound = result.members.front().auc_lower_bound;
   return result;
 }

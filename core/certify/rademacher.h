@@ -11,6 +11,7 @@
 #include "core/base/delta.h"
 #include "core/base/work.h"
 #include "core/certify/auc_bound.h"
+#include "core/certify/plan.h"
 #include "core/model/examples.h"
 
 namespace rankbound {
@@ -45,9 +46,10 @@ struct ClassBound {
 //
 // The Rademacher average of their equation 4 is bounded from above by Massart's lemma, so no sign
 // is drawn. A missing cell counts as the lowest value. With subjects, one row of each is used, and
-// `seed` helps to pick it. Derived in docs/certificates.md.
+// the plan's seed helps to pick it. Of the plan it also reads whether to allow for copies. Derived
+// in docs/certificates.md.
 absl::StatusOr<ClassBound> RademacherBound(const Examples& examples, ScorerClass scorers,
-                                           Delta delta, uint64_t seed, Work& work);
+                                           Delta delta, const CertificatePlan& plan, Work& work);
 
 }  // namespace rankbound
 

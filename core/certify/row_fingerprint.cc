@@ -200,12 +200,4 @@ absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examp
   return OverlapWith(fingerprint, other, columns, work);
 }
 
-std::optional<std::string> RowOverlap::Warning() const {
-  if (shared_rows == 0) return std::nullopt;
-  return fmt::format(
-      "About {} of the certifying rows are also in the training file. If they are the same "
-      "observations, the certificate does not hold.",
-      WithCommas(shared_rows));
-}
-
 }  // namespace rankbound

@@ -31,9 +31,6 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
                                              std::span<const uint32_t> training, Work& work);
 
 struct RowOverlap {
-  // A sentence, if any rows are shared.
-  std::optional<std::string> Warning() const;
-
   bool is_same_table = false;
   // About how many rows repeat a training row. 0 unless they are far more than chance explains.
   double shared_rows = 0;

@@ -16,11 +16,9 @@ inline constexpr std::string_view kSplitMethod = "stratified-split/1";
 inline constexpr std::string_view kSubjectSplitMethod = "subject-split/1";
 inline constexpr std::string_view kTimeSplitMethod = "time-split/1";
 
-// The procedure behind a certificate. The first is replayed only to verify what it issued.
+// The procedure behind a certificate. Earlier ones are replayed only to verify what they issued.
 inline constexpr int kFirstCertificateVersion = 1;
-inline constexpr int kCurrentCertificateVersion = 2;
-// The same procedure with weights, a hold-out by time or a sparse model.
-inline constexpr int kLatestCertificateVersion = 3;
+inline constexpr int kCurrentCertificateVersion = 4;
 
 struct SplitOptions {
   double holdout_share = 0;  // Of each class; below 1.

@@ -8,6 +8,7 @@
 #include "core/base/status.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/internal/unit_bet.h"
+#include "core/interval/internal/unit_cut.h"
 #include "core/metric/auc.h"
 
 namespace rankbound {
@@ -47,10 +48,10 @@ double LowerEndForSubjects(const ScoreSample& sample, Delta delta) {
     add(half.by_scorer[0].negatives, group.score, group.negatives);
   }
   const UnitCut cut(half, half);
+  const UnitFactors* const only[] = {&cut};
   Work work;
   return UnitBetLowerEnd(
-      {&cut, 1},
-      UnitStakes::ForSubjects(sample.positive_mass() + sample.negative_mass(), false, delta),
+      only, UnitStakes::ForSubjects(sample.positive_mass() + sample.negative_mass(), false, delta),
       Auc(sample), /*mirrored=*/false, work);
 }
 

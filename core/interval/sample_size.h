@@ -14,7 +14,7 @@ struct SampleSizeQuestion {
   double prevalence = 0.5;
   // The chance that the sample shows it, if the true AUC is the expected one.
   double power = 0.8;
-  // Count subjects with one class each, for SubjectInterval, and not rows.
+  // Count subjects that weigh equally and have one class each, and not rows.
   bool by_subjects = false;
 };
 

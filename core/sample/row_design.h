@@ -2,8 +2,10 @@
 #define RANKBOUND_CORE_SAMPLE_ROW_DESIGN_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
+#include "core/sample/obstacle.h"
 #include "core/sample/subjects.h"
 #include "core/sample/weighting.h"
 
@@ -14,7 +16,7 @@ namespace rankbound {
 struct RowDesign {
   std::span<const uint8_t> labels;
   std::span<const double> counts;
-  // Weighting::Masses. With subjects they may be left out, and each subject then weighs 1.
+  // Weighting::Masses.
   std::span<const double> weights;
   const Subjects* subjects = nullptr;
   // The scores are bins of the scores that the bounds are about. Not with weights or subjects.
@@ -22,6 +24,8 @@ struct RowDesign {
   Weighting weighting;
   // With subjects: whether `weights` has sampling weights in it.
   bool subjects_have_weights = false;
+  // What an inspection found that no bound allows for, if anything.
+  const Obstacle* obstacle = nullptr;
 
   // Whether each class's rows are independent draws that all weigh the same.
   bool is_plain() const { return weights.empty() && subjects == nullptr; }
@@ -30,18 +34,17 @@ struct RowDesign {
     return weighting.weights != Weighting::Weights::kAsGiven ||
            (subjects != nullptr ? subjects_have_weights : !weights.empty());
   }
-  bool lacks_weight_cap() const {
-    return has_sampling_weights() && weighting.weights == Weighting::Weights::kAsGiven;
-  }
-  bool lacks_subject_cap() const {
+  // Whether a bound is about subjects with the numbers of rows that they have in this sample, since
+  // nothing limits what a subject of the population can weigh.
+  bool holds_sizes_fixed() const {
     return subjects != nullptr && !weighting.subjects_weigh_equally && !weighting.most_subject_rows;
   }
-  bool allows_guarantee() const { return !lacks_weight_cap() && !lacks_subject_cap(); }
+
+  std::optional<Obstacle> WhyNoGuarantee() const;
+  bool allows_guarantee() const { return !WhyNoGuarantee(); }
 
   // What each row weighs in the AUC, or nothing if each weighs 1.
-  std::span<const double> masses() const {
-    return !weights.empty() ? weights : subjects != nullptr ? subjects->weights() : counts;
-  }
+  std::span<const double> masses() const { return !weights.empty() ? weights : counts; }
 };
 
 }  // namespace rankbound

@@ -16,10 +16,10 @@ uint64_t SubjectId(std::string_view name) {
 absl::StatusOr<Subjects> Subjects::Group(std::span<const uint64_t> ids,
                                          std::span<const uint8_t> labels, Work& work) {
   RB_RETURN_IF_ERROR(CheckOnePerLabel(ids.size(), labels.size(), "subjects"));
-  // If each row is a subject of its own: the row's place and weight, the subject, and its entry in
+  // If each row is a subject of its own: the row's place, the subject, and its entry in
   // a map that is half empty.
-  constexpr size_t kBytesPerRow = sizeof(uint32_t) + sizeof(double) + sizeof(Subject) +
-                                  2 * sizeof(std::pair<uint64_t, uint32_t>);
+  constexpr size_t kBytesPerRow =
+      sizeof(uint32_t) + sizeof(Subject) + 2 * sizeof(std::pair<uint64_t, uint32_t>);
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(kBytesPerRow * ids.size(), "the subjects"));
   Subjects grouped;
@@ -38,13 +38,6 @@ absl::StatusOr<Subjects> Subjects::Group(std::span<const uint64_t> ids,
     grouped.of_rows_.push_back(place->second);
   }
   RB_RETURN_IF_ERROR(CheckBothClasses(grouped.positive_count_, grouped.negative_count_));
-
-  grouped.weights_.reserve(ids.size());
-  for (size_t row = 0; row < ids.size(); ++row) {
-    const Subject& subject = grouped.subjects_[grouped.of_rows_[row]];
-    grouped.weights_.push_back((subject.has_both_classes() ? 0.5 : 1.0) /
-                               (labels[row] ? subject.positives : subject.negatives));
-  }
   return grouped;
 }
 

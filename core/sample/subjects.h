@@ -23,6 +23,7 @@ class Subjects {
     uint32_t negatives = 0;
 
     bool has_both_classes() const { return positives > 0 && negatives > 0; }
+    int64_t rows() const { return int64_t{positives} + negatives; }
   };
 
   // One id and one label for each row. Refuses unequal lengths and a missing class.
@@ -32,8 +33,6 @@ class Subjects {
   std::span<const Subject> all() const { return subjects_; }
   // Each row's place in all().
   std::span<const uint32_t> of_rows() const { return of_rows_; }
-  // Each row's weight, such that every subject weighs 1: half in each class if it has both.
-  std::span<const double> weights() const { return weights_; }
 
   // Subjects with a row of that class, and with rows of both.
   int64_t positive_count() const { return positive_count_; }
@@ -45,7 +44,6 @@ class Subjects {
 
   std::vector<Subject> subjects_;
   std::vector<uint32_t> of_rows_;
-  std::vector<double> weights_;
   int64_t positive_count_ = 0;
   int64_t negative_count_ = 0;
 };

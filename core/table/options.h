@@ -26,17 +26,21 @@ enum class ReadAs {
   kCategory,
   // kNumber, kDate or kCategory, by what the cells hold.
   kInferred,
-  // A number that stands for the text, the same for equal cells, and NaN for a missing one. It
-  // finds repeats among ids without keeping them.
+  // A number that stands for the text, the same for all spellings of it whatever their case, and
+  // NaN
+  // for a missing cell. It finds repeats among ids without keeping them.
   kHash,
   // As kCategory, after TableOptions::label_map. None, unknown and the like are missing too.
   kLabel,
   // A date or a time, as days since 1970.
   kDate,
+  // Any other word is missing.
+  kNumberOrMissing,
 };
 
 inline bool IsKeptAsNumbers(ReadAs as) {
-  return as == ReadAs::kNumber || as == ReadAs::kHash || as == ReadAs::kDate;
+  return as == ReadAs::kNumber || as == ReadAs::kHash || as == ReadAs::kDate ||
+         as == ReadAs::kNumberOrMissing;
 }
 
 struct ColumnRequest {
@@ -44,6 +48,8 @@ struct ColumnRequest {
   ReadAs as = ReadAs::kInferred;
   // A missing cell is refused by line or, under drop_missing, drops its row.
   bool required = false;
+  // Unless it is empty, rows that have none of these values here are passed over.
+  std::vector<std::string> only = {};
 };
 
 // Chooses the columns to keep, once the header is known. The table has them in this order. A
@@ -88,6 +94,10 @@ struct TableOptions {
   // Puts the cells of LIBSVM into Table::sparse, with no limit on their columns. The header then
   // lists the label alone, though any number can be asked for as a column.
   bool keeps_sparse = false;
+  // These two are for `select` to act on: columns with a value to keep, and what becomes of values
+  // that differ only by case or spacing.
+  std::vector<std::pair<std::string, std::string>> where = {};
+  std::optional<bool> joins_spellings = {};
 };
 
 }  // namespace rankbound

@@ -11,7 +11,6 @@
 #include "core/certify/certificate.h"
 #include "core/train/all_rows_learner.h"
 #include "core/train/boost_learner.h"
-#include "core/train/column_warnings.h"
 #include "core/train/internal/fitting/calibrate.h"
 #include "core/train/internal/fitting/contest.h"
 #include "core/train/internal/fitting/sparse_design.h"
@@ -139,7 +138,6 @@ absl::StatusOr<Trained> Train(const Examples& examples, const Settings& settings
   }
   RB_ASSIGN_OR_RETURN(const Split split, SplitRows(examples, plan.split_options(), work));
   const TrainingRun run{examples, split, plan.seed, progress, work};
-  RB_ASSIGN_OR_RETURN(trained.warnings, ColumnWarnings(run));
   RB_RETURN_IF_ERROR(FitAndDescribe(run, checked, trained));
   // Tuning may stop rank-ascent early on purpose.
   const bool stopped_by_tuning = checked.learner == Learner::kRankAscent && checked.is_tuned();

@@ -1,5 +1,6 @@
 #include "server/app/dataset/datasets.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/model/inspected_data.h"
 #include "server/app/model/models.h"
 #include "server/app/table/list_columns.h"
 #include "server/app/training/runs.h"
@@ -17,6 +18,11 @@ void AddEvaluationRoutes(Router& router, Evaluator& evaluator) {
       "POST /v1/columns", "ListColumns",
       [&backend = router.application().backend()](auto& requests, Work& work) {
         return ListColumns(requests, backend, work);
+      });
+  router.AddStream<v1::InspectFeaturesRequest>(
+      "POST /v1/inspect", "InspectFeatures",
+      [&backend = router.application().backend()](auto& requests, Work& work) {
+        return InspectFeatures(requests, backend, work);
       });
   router.AddStream<v1::ValidateRequest>(
       "POST /v1/validate", "Validate",

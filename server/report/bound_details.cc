@@ -23,6 +23,8 @@ std::string TermInWords(const std::string& name) {
       {"deviation", "allowance for chance"},
       {"positive_subjects", "subjects with a positive row"},
       {"negative_subjects", "subjects with a negative row"},
+      {"bound_on_all_rows", "bound if equal rows are separate observations"},
+      {"bound_without_repeats", "bound if they are copies"},
       {"empirical_loss", "loss on these rows"},
       {"complexity", "allowance for the model's complexity"},
       {"rademacher_average", "allowance for the choice of scorer"},

@@ -17,7 +17,8 @@ constexpr int kCertificateDecimals = 4;
 v1::TextTable CertificateFacts(const v1::Certificate& certificate) {
   const v1::CertifiedData& data = certificate.data();
   TextRows rows = {
-      {"method", fmt::format("{}, seed {}", certificate.method(), certificate.plan().seed())},
+      {"method", fmt::format("{}, seed {}{}", certificate.method(), certificate.plan().seed(),
+                             certificate.plan().seed_was_drawn() ? " (drawn at random)" : "")},
       {"rows", fmt::format("{} positive ({} = {}) and {} negative",
                            WithCommas(certificate.positive_count()), data.label(), data.positive(),
                            WithCommas(certificate.negative_count()))},
@@ -56,18 +57,29 @@ std::string PeriodSentence(const v1::Certificate& certificate) {
 
 }  // namespace
 
-std::string SummaryOf(const v1::Certificate& certificate) {
+std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
   const double bound = certificate.auc_lower_bound();
   const bool held_out = certificate.has_holdout_auc();
   const int decimals = bound >= 0.995 ? 4 : 3;
   return fmt::format(
-      "With {} confidence the true AUC is at least {} (guaranteed{}). It is {} on {} {} rows{}.{}",
-      Percent(certificate.confidence()), RoundedDown(bound, decimals),
-      bound > 0.5 ? "" : ", but no better than chance",
+      "With {} confidence the true AUC{} is at least {} ({}). It is {} on {} {} rows{}.{}{}",
+      Percent(certificate.confidence()), HeldFixedText(certificate.assumption_ids()),
+      RoundedDown(bound, decimals),
+      is_in_doubt   ? "so the certificate says"
+      : bound > 0.5 ? "guaranteed"
+                    : "guaranteed, but no better than chance",
       Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
       WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
       held_out ? "held-out" : "training",
-      certificate.data().has_weight() ? ", with their weights" : "", PeriodSentence(certificate));
+      certificate.data().has_weight() ? ", with their weights" : "", PeriodSentence(certificate),
+      FindingsText(certificate.data()));
+}
+
+std::string FindingsText(const v1::CertifiedData& data) {
+  std::string text =
+      DroppedRowsText(data.dropped_rows(), data.positive_count() + data.negative_count());
+  for (const std::string& finding : data.findings()) text += " " + OnOneLine(finding);
+  return text;
 }
 
 std::string LowerBoundText(double bound) { return RoundedDown(bound, kCertificateDecimals); }

@@ -12,7 +12,10 @@ namespace rankbound::server {
 using TrainingBounds = google::protobuf::RepeatedPtrField<v1::TrainingBound>;
 
 // The answer in words.
-std::string SummaryOf(const v1::Certificate& certificate);
+// One that `is_in_doubt` is not called guaranteed.
+std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt = false);
+// The rows that were dropped, and what was found in the table. Each sentence has a space before it.
+std::string FindingsText(const v1::CertifiedData& data);
 
 // A lower bound of a certificate, as its tables show it.
 std::string LowerBoundText(double bound);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include "core/base/status.h"
+#include "server/report/phrases.h"
 
 namespace rankbound::server {
 namespace {
@@ -89,10 +90,17 @@ std::string SummaryOf(const v1::Cutoff& cutoff, bool is_rounded) {
   std::vector<std::string> parts;
   std::string confidence;
   std::string kind;
+  std::string said;
   for (const v1::Figure* figure :
        {&cutoff.sensitivity(), &cutoff.specificity(), &cutoff.precision()}) {
     if (figure->id().empty() || figure->id() == cutoff.target_figure()) continue;
-    parts.push_back(fmt::format("the {} is {}", figure->name(), ValueAndRange(*figure)));
+    // What the figure before holds fixed need not be said again.
+    const std::string held_fixed = HeldFixedText(figure->guaranteed().assumption_ids());
+    parts.push_back(fmt::format("the {}{} is {}", figure->name(),
+                                held_fixed == std::exchange(said, held_fixed) && !held_fixed.empty()
+                                    ? ", likewise,"
+                                    : held_fixed,
+                                ValueAndRange(*figure)));
     confidence = Percent(figure->approximate().confidence());
     kind = KindOfRanges(*figure);
   }
@@ -106,9 +114,12 @@ std::string SummaryOf(const v1::Cutoff& cutoff, bool is_rounded) {
   if (!cutoff.has_target())
     return fmt::format("If rows with {} are flagged, {}{}", rule, figures, rounding);
   return fmt::format(
-      "Flag rows with {}: with {} confidence the true {} is then at least {} (guaranteed). At that "
+      "Flag rows with {}: with {} confidence the true {}{} is then at least {} (guaranteed). At "
+      "that "
       "threshold {}{}",
-      rule, confidence, cutoff.target_figure(), cutoff.target(), figures, rounding);
+      rule, confidence, cutoff.target_figure(),
+      HeldFixedText(cutoff.sensitivity().guaranteed().assumption_ids()), cutoff.target(), figures,
+      rounding);
 }
 
 TextRows CutoffTable(const v1::Cutoff& cutoff) {

@@ -64,8 +64,11 @@ constexpr MethodText kMethodTexts[] = {
     {"dominance",
      "With few rows in a class, the AUC is bounded by comparison with a binomial count"},
     {"scaled-bet",
-     "Guaranteed bounds for weights, subjects or paired scorers come from e-values on disjoint "
+     "Guaranteed bounds for weights or paired scorers come from e-values on disjoint "
      "pairs, whose average is bounded by van der Waerden's theorem on permanents"},
+    {"pair-bet share-bet",
+     "Guaranteed bounds for subjects come from e-values on all pairs of subjects, in the form of "
+     "Gurvits's capacity, with stakes chosen as in Waudby-Smith and Ramdas's betting"},
     {"binned-",
      "For binned scores, pairs within one bin count as ranked wrongly for the lower bound and as "
      "ranked correctly for the upper"},

@@ -60,6 +60,9 @@ std::string SummaryOf(const v1::Model& model) {
            ". No row was left to test it on, so nothing is guaranteed about its AUC. Certify it on "
            "new rows.";
   }
+  if (!model.has_certificate() && !model.training().caveat().empty())
+    return fmt::format("{}. It is not certified. {}.", model.description(),
+                       model.training().caveat());
   if (!model.has_certificate()) return model.description() + ". It has no certificate.";
   if (!IsCertified(model)) {
     return model.description() + ". The certificate in its file is for a different model.";
@@ -81,6 +84,13 @@ std::string SummaryOf(const v1::VerifyCertificateResponse& response) {
   if (!response.verified()) {
     return "Not verified: the certificate does not follow from this model and this data.";
   }
+  if (response.is_in_doubt()) {
+    return fmt::format(
+        "The figures follow from this model and this data, but this release would not guarantee "
+        "them; "
+        "the warnings say why. {}",
+        SummaryOf(response.certificate(), /*is_in_doubt=*/true));
+  }
   return fmt::format(
       "Verified: the model and the data are the certified ones, and every figure agrees within "
       "{:f}. {}",
@@ -94,7 +104,9 @@ v1::View BriefViewOf(const v1::Model& model) {
   *view.mutable_overview() =
       HeadedTable({{"AUC at least", "Description"}, {at_least, model.description()}});
   if (!IsCertified(model)) {
-    view.set_badge(model.training().refitted() ? "refitted, not certified" : "no certificate");
+    view.set_badge(model.training().refitted()         ? "refitted, not certified"
+                   : model.training().caveat().empty() ? "no certificate"
+                                                       : "not certified");
   } else if (model.certificate_imported()) {
     view.set_badge(fmt::format("AUC at least {}, as imported", at_least));
   } else {

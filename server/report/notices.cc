@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/status.h"
+
 namespace rankbound::server {
 namespace {
 
@@ -10,7 +12,7 @@ constexpr std::string_view kLimitPrefix = "limits.";
 // The name in backticks at the start of `text`, without them. Empty if there is none.
 std::string_view LeadingName(std::string_view text) {
   if (!text.starts_with('`')) return {};
-  const size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_.=-", 1);
+  const size_t end = text.find_first_not_of(kOptionCharacters, 1);
   return end != std::string_view::npos && text[end] == '`' ? text.substr(1, end - 1) : "";
 }
 

@@ -1,11 +1,13 @@
 #ifndef RANKBOUND_SERVER_REPORT_PHRASES_H_
 #define RANKBOUND_SERVER_REPORT_PHRASES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/ascii.h"
+#include "core/base/assumptions.h"
 #include "core/base/interval.h"
 #include "core/base/rounding.h"
 
@@ -25,6 +27,28 @@ inline std::string Capitalized(std::string text) {
 // Such as "1 row" or "3,221 rows".
 inline std::string CountText(int64_t count, std::string_view noun) {
   return WithCommas(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+// A sentence with a space before it, or nothing if no row was dropped.
+inline std::string DroppedRowsText(int64_t dropped, int64_t kept, std::string_view noun = "row") {
+  if (dropped == 0) return "";
+  return " This leaves out " + WithCommas(dropped) + " of " + CountText(dropped + kept, noun) +
+         ", for a missing cell.";
+}
+
+// What a bound holds fixed, to follow the name of its figure. It is empty or has a comma at each
+// end.
+template <typename Ids>
+std::string HeldFixedText(const Ids& assumption_ids) {
+  for (const auto& [assumed, rows] :
+       {std::pair{assumption::kClassRowsFixed, "positive and negative rows"},
+        {assumption::kFlaggedRowsFixed, "flagged rows"},
+        {assumption::kUnflaggedRowsFixed, "unflagged rows"},
+        {assumption::kAllRowsFixed, "rows"}}) {
+    if (std::find(assumption_ids.begin(), assumption_ids.end(), assumed.id) != assumption_ids.end())
+      return ", for subjects with the same numbers of " + std::string(rows) + " as these,";
+  }
+  return "";
 }
 
 // Such as "1,813 positive and 2,788 negative rows".

@@ -65,6 +65,12 @@ std::string RefitText(const v1::Run& run) {
                                      "certified: this certificate is about the first model only.";
 }
 
+std::string OutcomeOf(const v1::Run& run) {
+  if (run.has_certificate()) return SummaryOf(run.certificate());
+  return fmt::format("A model was trained, but it is not certified. {}.{}", run.caveat(),
+                     FindingsText(run.data()));
+}
+
 void AddEveryBound(const v1::Run& run, Page& page) {
   const v1::Certificate& certificate = run.certificate();
   const double auc =
@@ -92,19 +98,22 @@ std::string SummaryOf(const v1::Run& run) {
     return fmt::format("{} is {}: {} done.", run.name(), StateWord(run), ProgressText(run));
   }
   if (run.has_error()) return "The run made no model: " + run.error().message();
-  return SummaryOf(run.certificate());
+  return OutcomeOf(run);
 }
 
 v1::View BriefViewOf(const v1::Run& run) {
   v1::View view;
   view.set_badge(StateWord(run));
-  if (run.state() == v1::RUN_STATE_SUCCEEDED) view.set_tone(v1::TONE_GOOD);
+  if (run.state() == v1::RUN_STATE_SUCCEEDED)
+    view.set_tone(run.has_certificate() ? v1::TONE_GOOD : v1::TONE_UNSURE);
   if (run.state() == v1::RUN_STATE_FAILED) view.set_tone(v1::TONE_BAD);
-  *view.mutable_overview() = HeadedTable(
-      {{"State", "Done", "AUC at least", "Model"},
-       {view.badge(), ProgressText(run),
-        run.has_certificate() ? LowerBoundText(run.certificate().auc_lower_bound()) : "",
-        run.model()}});
+  *view.mutable_overview() =
+      HeadedTable({{"State", "Done", "AUC at least", "Model"},
+                   {view.badge(), ProgressText(run),
+                    run.has_certificate()  ? LowerBoundText(run.certificate().auc_lower_bound())
+                    : run.caveat().empty() ? ""
+                                           : "not certified",
+                    run.model()}});
   return view;
 }
 
@@ -117,7 +126,8 @@ v1::View ViewOf(const v1::Run& run) {
                         {"settings", SettingsAsFlags(fit.settings())},
                         {"monotone", absl::StrJoin(fit.monotone(), ", ")},
                         {"fit", SolverText(fit)},
-                        {"tuning", TuningText(run)}}),
+                        {"tuning", TuningText(run)},
+                        {"seed", run.has_certificate() ? "" : std::to_string(run.seed())}}),
              *view.mutable_sections());
   AddCertificateSections(run.certificate(), run.training_bounds(), *view.mutable_sections());
   AddImportanceSection(run.importances(), 5, *view.mutable_sections());
@@ -127,13 +137,15 @@ v1::View ViewOf(const v1::Run& run) {
 
 std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band) {
   const v1::Certificate& certificate = run.certificate();
-  const v1::CertifiedData& data = certificate.data();
-  Page page("Model certificate");
-  page.Lead(SummaryOf(certificate),
+  const v1::CertifiedData& data = run.data();
+  Page page(run.has_certificate() ? "Model certificate" : "Model without a certificate");
+  page.Lead(OutcomeOf(run),
             certificate.auc_lower_bound() > 0.5 ? v1::TONE_UNSPECIFIED : v1::TONE_UNSURE);
   page.Warnings(Sentences(run.warnings()));
-  AddCertifiedCurve(certificate, {"model", std::move(curve), std::move(band)}, page);
-  AddEveryBound(run, page);
+  if (run.has_certificate()) {
+    AddCertifiedCurve(certificate, {"model", std::move(curve), std::move(band)}, page);
+    AddEveryBound(run, page);
+  }
   page.List("Assumptions", Sentences(certificate.assumptions()));
   constexpr int kMostRows = 100;
   Sections explanation;
@@ -155,14 +167,15 @@ std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band) {
               {"Weights", WeightsText(certificate)},
               {"Held out", HeldOutText(certificate)},
               {"Refit", RefitText(run)},
-              {"Certified on",
-               ClassCountsText(certificate.positive_count(), certificate.negative_count())},
-              {"Seed", std::to_string(certificate.plan().seed())},
-
+              {"Certified on", run.has_certificate() ? ClassCountsText(certificate.positive_count(),
+                                                                       certificate.negative_count())
+                                                     : ""},
+              {"Seed", std::to_string(run.seed())},
               {"Data digest", data.digest()},
               {"Hold-out file digest", certificate.holdout_digest()},
               {"Held-out lines digest", certificate.holdout_rows().digest()},
               {"Model digest", certificate.model_digest()}});
+  if (!run.has_certificate()) return std::move(page).Finish(run.create_time());
   AddToPage(BoundSections(certificate, run.training_bounds()), page);
   std::set<std::string> methods;
   CollectMethods(certificate, methods);

@@ -5,8 +5,10 @@
 #include <algorithm>
 
 #include "core/base/rounding.h"
+#include "core/table/text.h"
 #include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
+#include "server/report/phrases.h"
 #include "server/report/text_layout.h"
 
 namespace rankbound::server {
@@ -23,8 +25,9 @@ std::string WhereItLies(const v1::Bound& bound, int decimals) {
 std::string IntervalSentence(const v1::Figure& figure) {
   const int decimals = DecimalsOf(figure);
   if (figure.has_guaranteed()) {
-    return fmt::format("With {} confidence the true {} is {} (guaranteed).",
+    return fmt::format("With {} confidence the true {}{} is {} (guaranteed).",
                        Percent(figure.guaranteed().confidence()), figure.name(),
+                       HeldFixedText(figure.guaranteed().assumption_ids()),
                        WhereItLies(figure.guaranteed(), decimals));
   }
   const std::string caveat = figure.caveat().empty() ? "No guarantee applies" : figure.caveat();
@@ -42,26 +45,32 @@ std::string RoughCount(int64_t count) {
   return WithCommas(static_cast<double>(rounded));
 }
 
-// `claim` and `denial` complete "with 95% confidence ...".
+// `claim` and `denial` complete "with 95% confidence ...". If segments have had the last word, the
+// verdict on all rows does not lead its line.
 std::string VerdictSentence(const v1::Figure& figure, const v1::InputSummary& input,
-                            const std::string& claim, const std::string& denial) {
+                            bool is_overruled, const std::string& claim,
+                            const std::string& denial) {
+  const std::string start = is_overruled
+                                ? "\nOn all rows together,"
+                                : "\n" + absl::AsciiStrToUpper(VerdictWord(figure.verdict())) + ":";
   const v1::Gate& gate = figure.gate();
   const std::string confidence = Percent(gate.from_below().confidence());
   const std::string lower = RoundedDown(gate.from_below().lower(), DecimalsOf(figure));
   const std::string upper = RoundedUp(gate.from_above().upper(), DecimalsOf(figure));
   const char* of_what = figure.id() == "difference" ? " on the difference" : "";
   if (figure.verdict() == v1::VERDICT_PASS) {
-    return fmt::format("\nPASS: with {} confidence {}. The one-sided lower bound{} is {}.",
+    return fmt::format("{} with {} confidence {}. The one-sided lower bound{} is {}.", start,
                        confidence, claim, of_what, lower);
   }
   if (figure.verdict() == v1::VERDICT_FAIL) {
-    return fmt::format("\nFAIL: with {} confidence {}. The one-sided upper bound{} is {}.",
+    return fmt::format("{} with {} confidence {}. The one-sided upper bound{} is {}.", start,
                        confidence, denial, of_what, upper);
   }
   std::string text = fmt::format(
-      "\nINCONCLUSIVE: these rows neither show nor rule out that {}. The one-sided bounds{} are {} "
+      "{} these rows neither show nor rule out that {}. The one-sided bounds{} are {} "
       "and {}.",
-      claim, of_what, lower, upper);
+      start, claim, of_what, lower, upper);
+  if (is_overruled) return text;
   if (gate.has_fresh_sample()) {
     text += fmt::format(
         " A fresh sample of about {} {}, {} of them positive, would probably settle it.",
@@ -73,22 +82,81 @@ std::string VerdictSentence(const v1::Figure& figure, const v1::InputSummary& in
          " If you add rows to this sample and ask again, the stated confidence no longer holds.";
 }
 
-std::string GateSentence(const v1::Figure& figure, const v1::InputSummary& input) {
+std::string GateSentence(const v1::Figure& figure, const v1::InputSummary& input,
+                         bool is_overruled) {
   if (!figure.has_gate()) return "";
-  const double threshold = figure.gate().threshold();
-  return VerdictSentence(figure, input,
-                         fmt::format("the true {} is at least {}", figure.name(), threshold),
-                         fmt::format("the true {} is below {}", figure.name(), threshold));
+  const std::string subject =
+      "the true " + figure.name() + HeldFixedText(figure.gate().from_below().assumption_ids());
+  return VerdictSentence(figure, input, is_overruled,
+                         fmt::format("{} is at least {}", subject, figure.gate().threshold()),
+                         fmt::format("{} is below {}", subject, figure.gate().threshold()));
 }
 
-std::string SegmentSentence(const SegmentList& segments) {
-  if (segments.empty()) return "";
-  const auto passed = std::count_if(
-      segments.begin(), segments.end(),
-      [](const v1::Segment& segment) { return segment.verdict() == v1::VERDICT_PASS; });
-  return fmt::format(
-      " The verdict is about all rows together. Taken one by one, {} of {} would pass.", passed,
-      CountText(segments.size(), "segment"));
+// What the segments make of a verdict.
+class SegmentVerdicts {
+ public:
+  SegmentVerdicts(const SegmentList& segments, bool every_segment)
+      : count_(segments.size()), every_segment_(every_segment) {
+    for (const v1::Segment& segment : segments) {
+      if (segment.verdict() == v1::VERDICT_FAIL) failed_.push_back(SegmentName(segment));
+      if (segment.verdict() != v1::VERDICT_PASS) not_passed_.push_back(SegmentName(segment));
+      are_judged_ |= segment.verdict() != v1::VERDICT_UNSPECIFIED;
+    }
+  }
+
+  bool overrule() const { return !(every_segment_ ? not_passed_ : failed_).empty(); }
+
+  // It stands before the verdicts on all rows, and is empty unless it overrules them.
+  std::string Before(v1::Verdict verdict) const {
+    if (!overrule()) return "";
+    const bool has_failed = !failed_.empty();
+    const std::vector<std::string>& names = has_failed ? failed_ : not_passed_;
+    return fmt::format("\n{}: {} of {} {}: {}.", absl::AsciiStrToUpper(VerdictWord(verdict)),
+                       WithCommas(names.size()), CountText(count_, "segment"),
+                       !has_failed         ? "could not be shown to pass"
+                       : names.size() == 1 ? "is shown to fail"
+                                           : "are shown to fail",
+                       QuotedList(names));
+  }
+
+  std::string After() const {
+    if (count_ == 0 || overrule()) return "";
+    if (!are_judged_)
+      return " The verdict is about all rows together, and says nothing about a segment.";
+    if (not_passed_.empty()) return " Each segment passes too.";
+    return fmt::format(
+        " The verdict is about all rows together. No segment is shown to fail, and {} of {} would "
+        "pass.",
+        WithCommas(count_ - not_passed_.size()), WithCommas(count_));
+  }
+
+ private:
+  size_t count_;
+  bool every_segment_;
+  bool are_judged_ = false;
+  std::vector<std::string> failed_;
+  std::vector<std::string> not_passed_;
+};
+
+// The rows that were dropped, and what was found in the table. Each sentence has a space before it.
+std::string InputSentences(const v1::InputSummary& input, bool has_counts) {
+  std::string text =
+      DroppedRowsText(input.dropped_rows(), input.row_count(), has_counts ? "line" : "row");
+  for (const std::string& finding : input.findings()) text += " " + finding;
+  return text;
+}
+
+std::string InputSentences(const v1::CompareResponse& response) {
+  const bool has_counts = !response.input().count_column().empty();
+  const v1::InputSummary& other = response.baseline_input();
+  v1::InputSummary both = response.input();
+  both.set_row_count(both.row_count() + other.row_count());
+  both.set_dropped_rows(both.dropped_rows() + other.dropped_rows());
+  for (const std::string& finding : other.findings()) {
+    if (std::find(both.findings().begin(), both.findings().end(), finding) == both.findings().end())
+      both.add_findings(fmt::format("In {}: {}", Quoted(response.score_b()), finding));
+  }
+  return InputSentences(both, has_counts);
 }
 
 std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
@@ -114,13 +182,21 @@ std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
 
 }  // namespace
 
-std::string SummaryOf(const v1::EvaluateResponse& response) {
+std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment) {
   const v1::Figure& figure = response.figures(0);
   std::string text =
       fmt::format("{} {}. {}", TitleOf(figure), Rounded(figure.value(), DecimalsOf(figure)),
                   IntervalSentence(figure));
-  text += GateSentence(figure, response.input());
-  if (figure.has_gate()) text += SegmentSentence(response.segments());
+  const v1::InputSummary& input = response.input();
+  text += InputSentences(
+      input, !input.count_column().empty() || (input.label().empty() && input.dropped_rows() > 0));
+  const SegmentVerdicts segments(response.segments(), every_segment);
+  text += segments.Before(response.verdict());
+  const auto add_gate = [&](const v1::Figure& gated) {
+    if (gated.has_gate())
+      text += GateSentence(gated, input, segments.overrule()) + segments.After();
+  };
+  add_gate(figure);
   if (response.has_initial_auc_test()) {
     const v1::InitialAucTest& test = response.initial_auc_test();
     text += fmt::format(
@@ -129,11 +205,11 @@ std::string SummaryOf(const v1::EvaluateResponse& response) {
         Brief(test.initial_auc()), test.statistic(), PValueText(test.p_value()));
   }
   for (int index = 1; index < response.figures_size(); ++index) {
-    text += GateSentence(response.figures(index), response.input());
+    add_gate(response.figures(index));
   }
   for (const v1::Cutoff& cutoff : response.cutoffs()) {
     text += "\n" + cutoff.summary();
-    for (const auto& [id, its] : FiguresOf(cutoff)) text += GateSentence(*its, response.input());
+    for (const auto& [id, its] : FiguresOf(cutoff)) add_gate(*its);
   }
   return text;
 }
@@ -145,7 +221,7 @@ std::string DifferenceTitle(const v1::CompareResponse& response) {
                                compared.name(), response.score_b()));
 }
 
-std::string SummaryOf(const v1::CompareResponse& response) {
+std::string SummaryOf(const v1::CompareResponse& response, bool every_segment) {
   const v1::Figure& difference = response.figures(0);
   const std::string a = OnOneLine(response.score_a());
   const std::string b = OnOneLine(response.score_b());
@@ -156,17 +232,20 @@ std::string SummaryOf(const v1::CompareResponse& response) {
                          response.scorers(0).figure().name(), response.scorers_size(), value, b)
            : fmt::format("{}: {}. ", DifferenceTitle(response), value)) +
       IntervalSentence(difference);
-  if (!difference.has_gate()) return text + WhoLeads(response, a, b);
+  if (!difference.has_gate()) return text + WhoLeads(response, a, b) + InputSentences(response);
   const double margin = -difference.gate().threshold();
+  const std::string held_fixed = HeldFixedText(difference.gate().from_below().assumption_ids());
   const auto is_worse = [&](const std::string& by) {
     return response.has_baseline_input()
-               ? fmt::format("the AUC in {} is {}lower than in {}", a, by, b)
-               : fmt::format("{} is {}worse than {}", a, by, b);
+               ? fmt::format("the AUC in {}{} is {}lower than in {}", a, held_fixed, by, b)
+               : fmt::format("{}{} is {}worse than {}", a, held_fixed, by, b);
   };
   const std::string claim = is_worse(margin == 0 ? "no " : fmt::format("at most {} ", margin));
   const std::string denial = is_worse(margin == 0 ? "" : fmt::format("more than {} ", margin));
-  return text + VerdictSentence(difference, response.input(), claim, denial) +
-         SegmentSentence(response.segments());
+  const SegmentVerdicts segments(response.segments(), every_segment);
+  return text + InputSentences(response) + segments.Before(response.verdict()) +
+         VerdictSentence(difference, response.input(), segments.overrule(), claim, denial) +
+         segments.After();
 }
 
 std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta) {

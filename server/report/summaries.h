@@ -10,8 +10,8 @@
 namespace rankbound::server {
 
 // The answer in a few sentences. It is about the first of a response's `figures`.
-std::string SummaryOf(const v1::EvaluateResponse& response);
-std::string SummaryOf(const v1::CompareResponse& response);
+std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment = false);
+std::string SummaryOf(const v1::CompareResponse& response, bool every_segment = false);
 std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta);
 
 // Such as "AUC of new minus AUC of old".

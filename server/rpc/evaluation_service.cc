@@ -1,5 +1,6 @@
 #include "rankbound/v1/evaluation.grpc.pb.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/model/inspected_data.h"
 #include "server/app/table/list_columns.h"
 #include "server/rpc/dispatcher.h"
 #include "server/rpc/services.h"
@@ -55,6 +56,15 @@ class EvaluationService final : public v1::EvaluationService::Service {
     return dispatcher_.ClientStreaming(
         __func__, *context, *reader, *response, [&](auto& requests, Work& work) {
           return server::ListColumns(requests, dispatcher_.application().backend(), work);
+        });
+  }
+
+  grpc::Status InspectFeatures(grpc::ServerContext* context,
+                               grpc::ServerReader<v1::InspectFeaturesRequest>* reader,
+                               v1::InspectFeaturesResponse* response) override {
+    return dispatcher_.ClientStreaming(
+        __func__, *context, *reader, *response, [&](auto& requests, Work& work) {
+          return server::InspectFeatures(requests, dispatcher_.application().backend(), work);
         });
   }
 

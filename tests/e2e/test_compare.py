@@ -86,7 +86,7 @@ def test_identical_scorers_have_a_bound_but_no_test(call):
 def test_every_design_of_rows(call):
     labels, a, b = draw(300)
     plain = call(a, b, labels=labels)
-    weighted = call(a, b, labels=labels, weights=[2.5] * 300)
+    weighted = call(a, b, labels=labels, weights=[2.5] * 300, sampled_by_class=True)
     assert weighted.delong.z == pytest.approx(plain.delong.z)
     assert weighted.guaranteed.lower == plain.guaranteed.lower
     subjects = call(

@@ -79,6 +79,8 @@ def test_case(rankbound, case):
 )
 def test_agrees_with_proc(evaluate, file, label, positive, score, expected):
     flags = ["--label", label, "--positive", positive, "--score", score, "--fpr-range", "0,0.1"]
+    # pROC takes each row as independent, though some patients were seen twice.
+    flags += ["--ignore", "Id"] * (file == "breast_cancer")
     got = evaluate((DATA / "uci" / f"{file}.csv").read_bytes(), *flags)
     delong, partial = got["delong"], got["partial_auc"]
     figures = [
@@ -93,7 +95,6 @@ def test_agrees_with_proc(evaluate, file, label, positive, score, expected):
         got["guaranteed"]["lower"] < delong["lower"] < delong["upper"] < got["guaranteed"]["upper"]
     )
     assert partial["area_range"]["lower"] < partial["area"] < partial["area_range"]["upper"]
-    assert any("--subject" in warning for warning in got["warnings"]) == (file == "breast_cancer")
     assert bool(got["notes"]) == (file == "satellite")
 
 
@@ -217,7 +218,8 @@ def test_counts_are_repeated_rows_however_many(evaluate):
 def test_a_weight_of_zero_drops_its_row_and_the_scale_is_nothing(evaluate, scale):
     labels, scores = draw(80)
     keep = np.arange(80) % 5 > 0
-    got = evaluate(table(label=labels, score=scores, w=keep * scale), "--weight", "w")
+    text = table(label=labels, score=scores, w=keep * scale)
+    got = evaluate(text, "--weight", "w", "--sampled-by-class")
     plain = evaluate(table(label=labels[keep], score=scores[keep]))
     assert got["delong"]["lower"] == pytest.approx(plain["delong"]["lower"], abs=1e-12)
     assert got["positive_count"] == plain["positive_count"]
@@ -226,12 +228,13 @@ def test_a_weight_of_zero_drops_its_row_and_the_scale_is_nothing(evaluate, scale
 
 def test_repeating_a_subject_adds_no_confidence(evaluate):
     labels, scores = draw(80)
-    once = evaluate(table(label=labels, score=scores, id=np.arange(80)), "--subject", "id")
+    flags = ("--subject", "id", "--weigh-equally", "subjects")
+    once = evaluate(table(label=labels, score=scores, id=np.arange(80)), *flags)
     times = 1 + np.arange(80) % 7
     text = table(
         label=labels.repeat(times), score=scores.repeat(times), id=np.arange(80).repeat(times)
     )
-    got = evaluate(text, "--subject", "id")
+    got = evaluate(text, *flags)
     assert got["guaranteed"]["lower"] == pytest.approx(once["guaranteed"]["lower"], abs=1e-9)
     assert got["delong"]["lower"] == pytest.approx(once["delong"]["lower"], abs=1e-9)
     assert "subjects equally" in got["notes"][0] and not got["warnings"]

@@ -159,40 +159,35 @@ def test_an_oversampled_file_does_not_certify_noise(rankbound, tmp_path):
     rows = noise(50, 1, draw) * 10 + noise(500, 0, draw)
     draw.shuffle(rows)
     done = train(as_csv(rows), *LEARNERS["trees"])
-    certificate = done.json()["certificate"]
-    assert "450 rows are exact copies" in done.stderr and "--genuine-copies" in done.stderr
-    assert certificate["auc_lower_bound"] < 0.5 and certificate["positive_count"] == 25
-    assert "copies-count-once" in certificate["assumption_ids"]
-    held = [json.dumps(rows[line - 2]) for line in certificate["holdout_rows"]["lines"]]
-    assert len(set(held)) == 275
+    assert "certificate" not in done.json() and "--independent-rows" in done.stderr
 
     declared = train(as_csv(rows), *LEARNERS["trees"], "--genuine-copies")
     assert declared.stderr == "" and declared.json()["certificate"]["positive_count"] == 200
     assert "stated-genuine-copies" in declared.json()["certificate"]["assumption_ids"]
-    for model in (done, declared):
-        (tmp_path / "m.json").write_text(model.stdout)
-        rankbound("verify", "m.json", "-", stdin=as_csv(rows))
+    (tmp_path / "m.json").write_text(declared.stdout)
+    rankbound("verify", "m.json", "-", stdin=as_csv(rows))
 
 
 @pytest.mark.parametrize("negatives", [500, 20_000])
-def test_a_file_that_was_oversampled_and_then_split_is_refused(rankbound, tmp_path, negatives):
+def test_a_file_that_was_oversampled_and_then_split_is_not_certified(
+    rankbound, tmp_path, negatives
+):
     draw = random.Random(3)
     rows = noise(50, 1, draw) * 10 + noise(negatives, 0, draw)
     draw.shuffle(rows)
     (tmp_path / "train.csv").write_bytes(as_csv(rows[::2]))
     (tmp_path / "held.csv").write_bytes(as_csv(rows[1::2]))
     flags = ("--holdout-file", "held.csv", *LEARNERS["trees"])
-    done = rankbound("train", "train.csv", *flags, status=2)
-    assert "rows of the hold-out file are training rows" in done.stderr
+    run = rankbound("train", "train.csv", *flags, "--json").json()
+    assert "certificate" not in run and "oversampling" in run["caveat"]
 
 
 def test_a_real_table_of_coarse_columns_is_left_alone(rankbound):
     table = programs.DATA / "uci" / "breast_cancer.csv"
     flags = ("--label", "Class", "--positive", "malignant", "--ignore", "Id", "--json")
     run = rankbound("train", table, *flags, *LEARNERS["linear"]).json()
-    assert run["certificate"]["data"]["copy_count"] == 0
-    (warning,) = run["warnings"]
-    assert '"Id" repeats values: 699 rows have 645 different ones' in warning
+    assert "repeats-either-way" not in run["certificate"]["assumption_ids"]
+    assert run["warnings"] == []
 
 
 def test_certify_knows_the_training_rows_in_every_format(rankbound, tmp_path):
@@ -208,7 +203,7 @@ def test_certify_knows_the_training_rows_in_every_format(rankbound, tmp_path):
     for write in FORMATS:
         assert "has the same rows" in certify(write(rows[::-1]), 2)
         assert "are training rows" in certify(write(rows[20:] + fresh[:30]), 2)
-    assert "also in the training file" in certify(as_csv(rows[:40] + fresh), 0)
+    assert "are training rows" in certify(as_csv(rows[:40] + fresh), 2)
     assert certify(as_csv(fresh), 0) == ""
 
 
@@ -228,7 +223,7 @@ def test_certify_knows_training_rows_that_were_rounded_and_numbered_afresh(rankb
     )
 
 
-def test_certify_warns_of_the_subjects_that_the_model_was_trained_on(rankbound, tmp_path):
+def test_certify_refuses_the_subjects_that_the_model_was_trained_on(rankbound, tmp_path):
     draw = random.Random(6)
 
     def visits(first):
@@ -238,15 +233,7 @@ def test_certify_warns_of_the_subjects_that_the_model_was_trained_on(rankbound, 
     (tmp_path / "m.json").write_text(
         train(visits(0), "--subject", "who", *LEARNERS["trees"]).stdout
     )
-    for first, warned in ((0, True), (1000, False)):
-        done = rankbound("certify", "m.json", "-", "--subject", "who", stdin=visits(first))
-        assert ("have the name of a subject" in done.stderr) == warned
-
-
-def test_evaluate_warns_of_oversampled_positives_but_not_of_a_coarse_score(rankbound):
-    draw = random.Random(7)
-    rows = noise(50, 1, draw) * 10 + noise(500, 0, draw)
-    for digits, warned in ((6, True), (1, False)):
-        scores = {id(row): round(draw.gauss(row["label"], 1), digits) for row in rows}
-        table = as_csv([{"label": row["label"], "score": scores[id(row)]} for row in rows])
-        assert ("oversampled" in rankbound("evaluate", "-", stdin=table).stderr) == warned
+    certify = ("certify", "m.json", "-")
+    assert "the name of a subject" in rankbound(*certify, stdin=visits(0), status=2).stderr
+    rankbound(*certify, "--independent-rows", stdin=visits(0))
+    rankbound(*certify, stdin=visits(1000))

@@ -22,7 +22,6 @@ def lines(rows, header="label,score"):
 @pytest.mark.parametrize(
     "name, flags, auc, warning",
     [
-        ("predicted_class_named_label.csv", "", 1, '"Label" was taken as the label, but "target"'),
         ("dot_label_missing.csv", "--drop-missing --positive 1", 13 / 16, None),
         ("label_trailing_period.csv", "--positive >50K", 13 / 16, None),
         ("label_escaped_return.xlsx", "--positive bad", 0.79714286, None),
@@ -36,6 +35,11 @@ def test_an_untidy_file_gives_the_right_auc(rankbound, name, flags, auc, warning
     result = rankbound("evaluate", FAULTS / name, "--json", *flags.split()).json()
     assert result["auc"] == pytest.approx(auc)
     assert [warning in each for each in result["warnings"]] == [True] * bool(warning)
+
+
+def test_two_columns_that_could_be_the_label_stop_the_command(rankbound):
+    done = rankbound("evaluate", FAULTS / "predicted_class_named_label.csv", status=2)
+    assert "--label Label or --label target" in done.stderr
 
 
 def test_text_without_a_header_is_trained_on(rankbound):

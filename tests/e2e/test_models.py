@@ -51,7 +51,15 @@ def test_predict_matches_columns_by_name_and_keeps_text_as_text(rankbound, model
 def test_predict_warns_of_unknown_categories_and_recalls_missing_values(rankbound):
     rows = [f"{[row % 9, -999][row % 5 == 0]},{['Rome', 'Oslo'][row % 2]}" for row in range(100)]
     table = "x,city,label\n" + "".join(f"{row},{int('Rome' in row)}\n" for row in rows)
-    flags = ("--missing-value=-999", "--regularization", "1", "--out", "m.json")
+    flags = (
+        "--missing-value=-999",
+        "--feature",
+        "city",
+        "--regularization",
+        "1",
+        "--out",
+        "m.json",
+    )
     rankbound("train", "-", *flags, stdin=table)
     rankbound("verify", "m.json", "-", stdin=table)
     new = "x,city\n-999,Rome\nNA,Rome\n1,Bern\n1,ROME\n"
@@ -163,11 +171,14 @@ def test_verify_allows_other_wording_and_says_what_is_assumed(rankbound, model_f
         ("v1-subjects", "breast_cancer", ["subject-dominance/1 takes draws"]),
         ("v1-block-bet", "spambase", ["exact copies", "block-bet/1 takes draws"]),
         ("v1-sampled-pairs", "spambase", ["exact copies", "pac-bayes/1 takes draws"]),
-        ("v2-copies", "spambase", []),
-        ("v2-all-rows", "spambase", []),
+        ("v2-copies", "spambase", ["counts equal rows once"]),
+        ("v2-all-rows", "spambase", ["counts equal rows once"]),
         ("v2-subjects", "breast_cancer", []),
         ("v3-monotone", "breast_cancer", []),
-        ("v3-weights-and-time", "breast_cancer", []),
+        ("v3-weights-and-time", "breast_cancer", ["largest weight in its sample"]),
+        ("v3-subjects", "breast_cancer", []),
+        ("v4-subjects", "breast_cancer", []),
+        ("v4-repeats", "spambase", []),
     ],
 )
 def test_a_file_of_every_version_still_opens_and_verifies(rankbound, name, table, warnings):
@@ -186,9 +197,8 @@ def test_a_sparse_file_of_version_3_still_opens_and_verifies(rankbound):
 @pytest.mark.parametrize("name, table", [("v1-linear", "ionosphere"), ("v2-copies", "spambase")])
 def test_a_file_of_every_version_knows_its_training_rows(rankbound, name, table):
     model, rows = programs.DATA / "models" / f"{name}.json", (UCI / f"{table}.csv").read_text()
-    assert (
-        "has the same rows" in rankbound("certify", model, "-", stdin=rows + "\n", status=2).stderr
-    )
+    refusal = rankbound("certify", model, "-", stdin=rows + "\n", status=2).stderr
+    assert "has the same rows" in refusal or "are training rows" in refusal
 
 
 def test_the_models_digest_is_laid_out_as_documented(rankbound, model_file):
@@ -212,7 +222,7 @@ def test_verify_reads_the_data_as_training_did(rankbound):
     "changes, words",
     [
         ({"format": "other"}, "not a model file"),
-        ({"version": 4}, "version 4"),
+        ({"version": 5}, "version 5"),
         ({"calibration": {"slope": -1}}, "slope above 0"),
         ({"importances": [{"column": "a", "share": 2}]}, "share from 0 to 1"),
         ({"sparse_features": {"columns": [1, 2]}}, "no other features"),

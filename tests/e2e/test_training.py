@@ -43,8 +43,8 @@ def test_the_svm_certifies_spambase_and_shows_theorem_6(rankbound):
     run = rankbound("train", *SPAM, "--learner", "svm", "--json").json()
     certificate = run["certificate"]
     assert 0.945 < certificate["auc_lower_bound"] < certificate["holdout_auc"]
-    assert (certificate["positive_count"], certificate["negative_count"]) == (505, 808)
-    assert certificate["data"]["copy_count"] == 226
+    assert (certificate["positive_count"], certificate["negative_count"]) == (544, 836)
+    assert "repeats-either-way" in certificate["assumption_ids"]
     assert certificate["data"]["digest"][7:] == hashlib.sha256(SPAM[0].read_bytes()).hexdigest()
     theorem, equation, pac_bayes = run["training_bounds"]
     assert (theorem["method"], equation["method"]) == ("theorem-6/1", "equation-14/1")
@@ -61,7 +61,9 @@ def test_the_certificate_is_what_evaluate_gives_on_the_lines_it_names(rankbound)
     assert held["digest"][7:] == hashlib.sha256(listing.encode()).hexdigest()
     lines = CANCER[0].read_text().splitlines()
     table = "\n".join(lines[line - 1] for line in [1, *held["lines"]])
-    scores = rankbound("predict", "m.json", "-", "--keep", "Class", stdin=table).stdout
+    scores = rankbound(
+        "predict", "m.json", "-", "--keep", "Class", "--keep", "Id", stdin=table
+    ).stdout
     # One end of a two-sided 90% interval is a one-sided 95% bound.
     flags = (*CANCER[1:], "--confidence", "0.9", "--json")
     result = rankbound("evaluate", "-", *flags, stdin=scores).json()
@@ -69,16 +71,16 @@ def test_the_certificate_is_what_evaluate_gives_on_the_lines_it_names(rankbound)
     assert result["guaranteed"]["lower"] == pytest.approx(run["certificate"]["auc_lower_bound"])
 
 
-def test_plain_output_leads_with_the_answer_and_warns_of_the_id(rankbound):
+def test_plain_output_leads_with_the_answer_and_names_the_subjects(rankbound):
     done = rankbound("train", *CANCER, "--kernel", "linear")
-    assert done.stdout.startswith("With 95% confidence the true AUC is at least 0.9")
+    assert done.stdout.startswith("With 95% confidence the true AUC, for subjects with the same")
     assert "from the training rows alone" in done.stdout and "theorem-6" not in done.stdout
     terms = rankbound("train", *CANCER, "--kernel", "linear", "--terms").stdout
     assert terms.startswith(done.stdout) and "theorem-6/1" in terms
-    assert '"Id" looks like a row id' in done.stderr and "--subject" in done.stderr
+    assert '"Id" repeats' in done.stdout and done.stderr == ""
     by_subject = rankbound("train", *CANCER, *ONE_FIT, "--subject", "Id", "--json")
     assert by_subject.stderr == ""
-    assert by_subject.json()["certificate"]["method"] == "subject-scaled-bet/1"
+    assert by_subject.json()["certificate"]["method"] == "pair-bet/1"
 
 
 @pytest.mark.parametrize("data, least", [(SPAM, 0.92), (CANCER, 0.85)])
@@ -110,8 +112,9 @@ def test_with_no_holdout_pac_bayes_is_the_certificate(rankbound, data, least):
     ],
 )
 def test_every_learner_makes_a_model_that_verifies(rankbound, tmp_path, flags):
-    write_rows(tmp_path / "a.csv", person=lambda row: row // 3)
-    write_rows(tmp_path / "other.csv", seed=2, person=lambda row: row // 3)
+    subjects = {"person": lambda row: row // 3} if "person" in flags else {}
+    write_rows(tmp_path / "a.csv", **subjects)
+    write_rows(tmp_path / "other.csv", seed=2)
     run = rankbound("train", "a.csv", *flags.split(), "--out", "m.json", "--json").json()
     certificate = run["certificate"]
     assert certificate["auc_lower_bound"] > 0.5
@@ -152,7 +155,7 @@ def test_one_class_and_a_missing_label_are_refused(rankbound):
     assert "line 3" in rankbound("train", "-", stdin="x,label\n1,1\n2,\n", status=2).stderr
 
 
-def test_a_holdout_file_that_repeats_training_rows_is_refused_or_draws_a_warning(
+def test_a_holdout_file_that_repeats_training_rows_is_refused_or_bounded_without_them(
     rankbound, tmp_path
 ):
     header, *seen = write_rows(tmp_path / "a.csv").read_text().splitlines()
@@ -165,7 +168,11 @@ def test_a_holdout_file_that_repeats_training_rows_is_refused_or_draws_a_warning
         )
 
     assert "hold-out file are training rows" in train(seen[:100], status=2).stderr
-    assert "also in the training file" in train(seen[:60] + fresh).stderr
+
+    def bound(rows):
+        return train(rows, "--json").json()["certificate"]["auc_lower_bound"]
+
+    assert bound(seen[:60] + fresh) == pytest.approx(bound(fresh), abs=0.003)
     assert train(fresh).stderr == train(seen[:100], "--genuine-copies").stderr == ""
 
 

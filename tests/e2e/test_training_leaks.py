@@ -19,27 +19,17 @@ def test_a_sparse_refit_knows_its_rows_although_a_column_was_left_out(rankbound,
     assert "are training rows" in refusal.stderr
 
 
-def test_a_heavier_training_row_shows_that_the_largest_weight_was_not_seen(rankbound, tmp_path):
-    loans(300).assign(w=np.tile([1, 2, 50], 100)).to_csv(tmp_path / "heavy.csv", index=False)
-    loans(300, 2).assign(w=np.tile([1, 2], 150)).to_csv(tmp_path / "light.csv", index=False)
-    train = ("train", "heavy.csv", *LINEAR, "--weight", "w", "--out", "m.json")
-    refusal = rankbound(*train, "--holdout-file", "light.csv", status=2)
-    assert "weighs 50" in refusal.stderr and "--max-weight" in refusal.stderr
-    rankbound(*train, "--holdout-file", "light.csv", "--max-weight", 50)
-    certify = ("certify", "m.json", "light.csv", "--weight", "w")
-    assert "weighs 50" in rankbound(*certify).stderr
-    assert "weighs 50" not in rankbound(*certify, "--max-weight", 50).stderr
-
-
-def test_the_rows_of_a_subject_do_not_make_its_weight_a_common_one(rankbound, tmp_path):
+def test_a_certificate_takes_no_cap_from_the_rows(rankbound, tmp_path):
     who = np.repeat(np.arange(40), 10)
-    frame = loans(400).assign(who=who, w=1 + who / 10, label=who % 2, score=np.arange(400))
+    frame = loans(400).assign(who=who, w=1 + who % 2, label=who // 2 % 2)
     frame.to_csv(tmp_path / "rows.csv", index=False)
-    flags = ("rows.csv", "--subject", "who", "--weight", "w")
-    assert "--max-weight" in rankbound("train", *flags, *LINEAR, status=2).stderr
-    rankbound("train", *flags, *LINEAR, "--max-weight", 5)
-    assert "guaranteed" not in rankbound("evaluate", *flags, "--json").json()
-    assert "guaranteed" in rankbound("evaluate", *flags, "--max-weight", 5, "--json").json()
+    train = ("train", "rows.csv", "--subject", "who", "--weight", "w", *LINEAR)
+    assert "--max-weight" in rankbound(*train, status=2).stderr
+    assert "--max-subject-rows" in rankbound(*train, "--max-weight", 2, status=2).stderr
+    for flags in (("--max-subject-rows", 10), ("--weigh-equally", "subjects")):
+        run = rankbound(*train, "--max-weight", 2, *flags, "--out", "m.json", "--json").json()
+        assert run["certificate"]["method"] == "population-pair-bet/1"
+        rankbound("verify", "m.json", "rows.csv")
 
 
 def test_a_held_out_word_does_not_turn_dates_into_categories(rankbound, tmp_path):

@@ -38,7 +38,7 @@ def test_a_weighted_certificate_is_the_weighted_bound_of_the_held_out_rows(rankb
     assert "--max-weight is 3" in rankbound(*train, "--max-weight", 3, status=2).stderr
     run = rankbound(*train, "--max-weight", 4, "--json").json()
     certificate = run["certificate"]
-    assert "weight is 0: 10" in run["warnings"][-1] and certificate["version"] == 3
+    assert "weight is 0: 10" in run["warnings"][-1] and certificate["version"] == 4
     assert "w" not in [each["column"] for each in run["importances"]]
     rankbound("verify", "m.json", "loans.csv")
 
@@ -51,7 +51,8 @@ def test_a_weighted_certificate_is_the_weighted_bound_of_the_held_out_rows(rankb
     assert set(result["guaranteed"]["assumption_ids"]) <= set(certificate["assumption_ids"])
     again = rankbound("certify", "m.json", rows, *flags).json()["certificate"]
     assert again["auc_lower_bound"] == pytest.approx(certificate["auc_lower_bound"])
-    assert "only with --weight" in rankbound("certify", "m.json", rows).stderr
+    inherited = rankbound("certify", "m.json", rows, *flags[2:]).json()["certificate"]
+    assert inherited["auc_lower_bound"] == again["auc_lower_bound"]
 
 
 def test_a_holdout_by_time_names_its_period(rankbound, saved):
@@ -133,7 +134,8 @@ def test_a_libsvm_file_with_more_columns_than_the_limit(rankbound, tmp_path):
     refusal = rankbound("certify", "m.json", "-", stdin="".join(reversed(lines)), status=2)
     assert "has the same rows" in refusal.stderr
     oversampled = "".join(lines + [line for line in lines[:600] if line[0] == "1"])
-    assert "exact copies" in rankbound("train", "-", stdin=oversampled).stderr
+    certificate = rankbound("train", "-", "--json", stdin=oversampled).json()["certificate"]
+    assert "repeats-either-way" in certificate["assumption_ids"]
     assert "linear SVM" in rankbound("train", "train.svm", "--depth", 3, status=None).stderr
     assert (
         "no numbered column" in rankbound("predict", "m.json", "-", stdin="a\n1\n", status=2).stderr

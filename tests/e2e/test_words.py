@@ -25,7 +25,7 @@ LONG_NUMBER = re.compile(r"\d\.0*[1-9]\d{6,}")
 def rows(tmp_path):
     """Writes scores.csv, last_year.csv and plan.yaml. Scores and weights have all their digits."""
     draw = random.Random(1)
-    header = "id,time,label,score,old_score,customer,region,split,mass"
+    header = "id,time,label,score,old_score,customer,region,third,mass"
     lines = []
     for row in range(1500):
         label = int(draw.random() < 0.3)
@@ -89,9 +89,9 @@ def test_help_fits_a_terminal_and_is_in_sentences(helps):
         " --gains --curve --at-specificity 0.9 --phi mww --confidence 0.983333333333",
         "evaluate scores.csv --lower-is-positive --min-sensitivity 0.5 --gains --curve",
         "evaluate scores.csv --threshold 0.9123456789 --prevalence 0.0333333333333 --by region",
-        "evaluate scores.csv --weight mass --subject customer --min-specificity 0.8"
-        " --min-sensitivity 0.8 --gains",
-        "evaluate scores.csv --fold split --initial-auc 0.851234567891",
+        "evaluate scores.csv --weight mass --max-weight 4 --subject customer --max-subject-rows 2"
+        " --min-specificity 0.8 --min-sensitivity 0.8 --gains",
+        "evaluate scores.csv --fold third --ignore customer --initial-auc 0.851234567891",
         "compare scores.csv --score score --score old_score --by region --margin 0",
         "compare scores.csv --baseline last_year.csv --score score",
         "validate plan.yaml",

@@ -17,9 +17,11 @@ def build_under_test(monkeypatch):
 
 
 @pytest.fixture
-def rb():
-    """The package, with no server named in the environment."""
-    return importlib.import_module("rankbound")
+def rb(monkeypatch):
+    """The package, with no server named in the environment. Training is seeded by default."""
+    package = importlib.import_module("rankbound")
+    monkeypatch.setitem(package.train.__kwdefaults__, "seed", 1)
+    return package
 
 
 @pytest.fixture(params=["pandas", "polars"])

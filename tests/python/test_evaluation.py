@@ -81,7 +81,7 @@ def test_options_reach_the_server(rb):
     assert pickle.loads(pickle.dumps(result)) == result
     weights = np.arange(3000) % 7
     weighted = roc_auc_score(labels, scores, sample_weight=weights)
-    assert rb.evaluate(labels, scores, weight=weights).auc == pytest.approx(weighted)
+    assert rb.evaluate(labels, scores, weight=weights, max_weight=6).auc == pytest.approx(weighted)
 
 
 def test_compare_takes_arrays_mappings_and_columns(rb):
@@ -137,7 +137,6 @@ def test_the_servers_warnings_point_at_the_caller(rb):
     assert caught[0].filename == __file__
 
 
-def test_repeated_subjects_in_a_frame_get_a_warning_though_their_column_is_not_named(rb):
+def test_repeated_subjects_in_a_frame_are_found_though_their_column_is_not_named(rb):
     frame = {"customer_id": [1, 2, 2, 3], "y": [0, 1, 1, 0], "p": [0.1, 0.9, 0.8, 0.2], "no": [[]]}
-    with pytest.warns(UserWarning, match="customer_id"):
-        assert rb.evaluate("y", "p", data=frame).auc == 1
+    assert rb.evaluate("y", "p", data=frame).input.subject_count == 3

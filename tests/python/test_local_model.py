@@ -72,7 +72,8 @@ def test_a_wide_sparse_matrix_stays_sparse(rb):
     x, y = words(3000, width=50_000_000)
     weight = 1 + (np.arange(3000) // 2) % 2
     labels = np.where(y, "very bad", "fine")
-    model = rb.train(x, labels, positive="very bad", weight=weight, groups=np.arange(3000) // 2)
+    design = dict(weight=weight, max_weight=2, groups=np.arange(3000) // 2, max_subject_rows=2)
+    model = rb.train(x, labels, positive="very bad", **design)
     assert "sparse features" in model.describe().description
     assert {"sampling-weights", "independent-subjects"} <= set(model.certificate.assumption_ids)
     assert all(int(name) <= 40 for name in list(model.importances())[:30])
@@ -91,7 +92,7 @@ def test_a_narrow_sparse_matrix_gives_the_model_of_its_dense_form(rb):
 
 def test_the_ranker_scores_without_its_server(rb, start_server):
     server, (x, y) = start_server(), words(1500)
-    ranker = rb.Ranker(server=server.address, probability=True).fit(x, y)
+    ranker = rb.Ranker(server=server.address, probability=True, random_state=1).fit(x, y)
     server.stop()
     fresh, truth = words(2000, seed=2)
     probabilities = ranker.predict_proba(fresh)[:, 1]

@@ -44,8 +44,7 @@ def test_a_frames_categories_stay_categories(rb):
 
     codes = np.arange(900) % 3
     frame = pandas.DataFrame({"label": pandas.Categorical(codes)})
-    with pytest.warns(rb.InputWarning, match="gives the label away"):
-        model = rb.train(frame, codes == 1, **LINEAR)
+    model = rb.train(frame, codes == 1, feature="label", **LINEAR)
     assert roc_auc_score(codes == 1, model.predict(frame)) == 1
 
 

@@ -63,8 +63,9 @@ def test_a_missing_guarantee_is_not_an_interval_from_zero_to_zero(rb):
 
 def test_scikit_learns_names_are_understood(rb):
     words, weight, who = np.where(Y, "bad", "good"), 1.0 + 4 * (Y == 0), np.arange(400) // 2
-    theirs = rb.evaluate(words, SCORE, pos_label="bad", sample_weight=weight, groups=who)
-    assert theirs == rb.evaluate(words, SCORE, positive="bad", weight=weight, subject=who)
+    design = {"sampled_by_class": True}
+    theirs = rb.evaluate(words, SCORE, pos_label="bad", sample_weight=weight, groups=who, **design)
+    assert theirs == rb.evaluate(words, SCORE, positive="bad", weight=weight, subject=who, **design)
 
 
 def test_a_report_goes_to_its_path(rb, tmp_path):

@@ -19,7 +19,7 @@ def random():
 def test_weighted_figures_are_scikit_learns(rb, random):
     y, score, weight = populations.stratified(random, 300, 900, 2, 5)
     score = score.round(1)
-    result = rb.evaluate(y, score, weight=weight, threshold=0.5)
+    result = rb.evaluate(y, score, weight=weight, max_weight=10, threshold=0.5)
     cutoff, weighted = result.cutoffs[0], {"sample_weight": weight}
     for ours, theirs in [
         (result.auc, metrics.roc_auc_score(y, score, **weighted)),

@@ -100,7 +100,8 @@ class ApplicationFixture : public testing::Test {
     return run;
   }
 
-  absl::StatusOr<v1::Run> TrainToTheEnd(const v1::CreateRunRequest& request) {
+  absl::StatusOr<v1::Run> TrainToTheEnd(v1::CreateRunRequest request) {
+    if (!request.has_seed()) request.set_seed(1);
     RB_ASSIGN_OR_RETURN(const v1::Run queued, app().runs().Create(request));
     return AwaitRun(queued.name());
   }

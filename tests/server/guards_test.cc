@@ -1,5 +1,6 @@
 // The guards that keep a guarantee honest, through the use cases that read tables.
 
+#include "absl/strings/str_replace.h"
 #include "core/base/random.h"
 #include "core/certify/plan.h"
 #include "server/app/model/model_store.h"
@@ -12,7 +13,6 @@ namespace {
 using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::Not;
 
 class Guards : public EvaluationFixture {
@@ -33,6 +33,10 @@ class Guards : public EvaluationFixture {
     Work work;
     return app().models().Certify(request, work);
   }
+
+  std::string SubjectIn(const std::string& table, std::string_view options = "{}") {
+    return Evaluate(table, options)->input().subject_column();
+  }
 };
 
 // Every id is different, except that the last row has the first row's if `repeats`.
@@ -47,32 +51,34 @@ std::string TableWithIds(std::string_view column, int rows, bool repeats, uint64
 }
 
 TEST_F(Guards, EvaluateFindsARepeatedSubjectAnywhereInTheFile) {
-  EXPECT_THAT(Evaluate(TableWithIds("customer_id", 150'000, true))->warnings(),
-              ElementsAre(HasSubstr("line 2 and line 150001 have the same")));
-  for (const char* column : {"patient_id", "userId", "USERID", "Account No", "customer", "id"}) {
-    EXPECT_THAT(Evaluate(TableWithIds(column, 20, true))->warnings(),
-                ElementsAre(HasSubstr(column)));
-    EXPECT_THAT(Evaluate(TableWithIds(column, 20, false))->warnings(), IsEmpty());
+  EXPECT_EQ(SubjectIn(TableWithIds("customer_id", 150'000, true)), "customer_id");
+  for (const char* column : {"patient_id", "userId", "USERID", "Account No", "customer", "id",
+                             "patient_code", "loan_number", "email"}) {
+    EXPECT_EQ(SubjectIn(TableWithIds(column, 20, true)), column);
+    EXPECT_EQ(SubjectIn(TableWithIds(column, 20, false)), "");
   }
 }
 
-TEST_F(Guards, RepeatsThatSayNothingAboutSubjectsGetNoWarning) {
+TEST_F(Guards, RepeatsThatSayNothingAboutSubjectsArePassedOver) {
   const std::string table = TableWithIds("store_id", 20, true);
-  EXPECT_THAT(Evaluate(table, R"({"subject": "store_id"})")->warnings(), IsEmpty());
-  EXPECT_THAT(Evaluate(table, R"({"by": "store_id"})")->warnings(), IsEmpty());
-  EXPECT_THAT(Evaluate(TableWithIds("paid", 20, true))->warnings(), IsEmpty());
-  EXPECT_THAT(
-      Evaluate("model_id,user_id,label,score\nv1,,0,1\nv1,,1,2\nv1,NA,1,3\nv1,NA,1,4\nv1,7,0,0\n")
-          ->warnings(),
-      IsEmpty());
+  EXPECT_EQ(SubjectIn(table, R"({"ignore": ["store_id"]})"), "");
+  EXPECT_EQ(SubjectIn(table, R"({"by": "store_id"})"), "");
+  EXPECT_EQ(SubjectIn(TableWithIds("paid", 20, true)), "");
+  EXPECT_EQ(
+      SubjectIn("model_id,user_id,label,score\nv1,,0,1\nv1,,1,2\nv1,NA,1,3\nv1,NA,1,4\nv1,7,0,0\n"),
+      "");
 }
 
-TEST_F(Guards, TrainAndCertifyFindRepeatedSubjectsInAColumnThatTheyDoNotUse) {
+TEST_F(Guards, TrainAndCertifyFindRepeatedSubjectsInAColumnThatIsNoFeature) {
   const v1::Run run = Train("m", TableWithIds("patient_id", 60, true),
                             R"({"ignore": ["patient_id"], "settings": {"regularization": 1}})");
-  EXPECT_THAT(run.warnings(), ElementsAre(HasSubstr("\"patient_id\" repeats values")));
-  EXPECT_THAT(Certify("m", "fresh", TableWithIds("patient_id", 60, true, /*seed=*/2))->warnings(),
-              ElementsAre(HasSubstr("\"patient_id\" repeats values")));
+  EXPECT_THAT(run.certificate().assumption_ids(), Contains("independent-subjects"));
+  EXPECT_THAT(Certify("m", "known", TableWithIds("patient_id", 60, true, /*seed=*/2)),
+              IsRefused("a subject that the model was trained on"));
+  const std::string others =
+      absl::StrReplaceAll(TableWithIds("patient_id", 60, true, /*seed=*/2), {{"c-", "d-"}});
+  EXPECT_THAT(Certify("m", "fresh", others)->certificate().assumption_ids(),
+              Contains("independent-subjects"));
 }
 
 TEST_F(Guards, NoUseCaseTakesTheLabelForAScoreOrAFeature) {
@@ -100,9 +106,9 @@ TEST_F(Guards, ACertificateCarriesTheAssumptionsOfItsMethodAndItsOwn) {
   const v1::Run run = Train("m", TableWithIds("who", 200, true),
                             R"({"subject": "who", "settings": {"regularization": 1}})");
   EXPECT_THAT(run.certificate().assumption_ids(),
-              ElementsAre("independent-subjects", "subjects-weigh-equally", "neutral-subject-names",
-                          "scorer-fixed", "options-fixed"));
-  EXPECT_EQ(run.certificate().assumptions_size(), 5);
+              ElementsAre("independent-subjects", "rows-weigh-equally", "subject-class-rows-fixed",
+                          "scorer-fixed", "options-fixed", "neutral-subject-names"));
+  EXPECT_EQ(run.certificate().assumptions_size(), 6);
   EXPECT_THAT(run.training_bounds(0).assumption_ids(), Contains("one-row-a-subject"));
 }
 

@@ -1,5 +1,6 @@
 #include <string>
 
+#include <cmath>
 #include "absl/status/statusor.h"
 #include "core/base/status.h"
 #include "gmock/gmock.h"
@@ -18,7 +19,8 @@ class TrainedModels : public ApplicationFixture {
     Restart();
     std::string table = "label,income,leak\n";
     for (int row = 0; row < 200; ++row)
-      table += fmt::format("{0},{1},{0}\n", row % 2, 1000 * row + 90'000 * (row % 2));
+      table += fmt::format("{},{},{}\n", row % 2, 1000 * row + 90'000 * (row % 2),
+                           row % 2 * 9 + std::sin(row));
     ASSERT_THAT(Upload("loans", table), IsOk());
   }
 
@@ -59,7 +61,7 @@ TEST_F(TrainedModels, ARecordKeepsItsDataAndItsWarningsAndIsNotGoodNewsWithThem)
   EXPECT_EQ(model.training().file_name(), "loans.csv");
   EXPECT_EQ(model.training().row_count(), 100);
   EXPECT_THAT(model.warnings(),
-              testing::ElementsAre(HasSubstr("\"leak\" alone gives the label away")));
+              testing::ElementsAre(HasSubstr("\"leak\" alone separates the classes")));
   EXPECT_EQ(model.view().tone(), v1::TONE_UNSURE);
   EXPECT_EQ(model.view().sections(0).table().rows(0).cells(1), "2023-11-14 22:13:20 UTC");
   EXPECT_EQ(model.importances(0).column(), "leak");

@@ -10,7 +10,7 @@ EXAMPLES = programs.ROOT / "client" / "examples"
 TRAINING_DATA = programs.DATA / "uci" / "ionosphere.csv"
 TRAIN_IN_PYTHON = f"""
 import rankbound
-model = rankbound.train({str(TRAINING_DATA)!r}, "Class", positive="good")
+model = rankbound.train({str(TRAINING_DATA)!r}, "Class", positive="good", seed=1)
 print(rankbound.__file__, model.certificate.auc_lower_bound)
 """
 

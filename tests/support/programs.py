@@ -24,8 +24,13 @@ def environment(extra=None):
     return {**kept, **(extra or {})}
 
 
-def rankbound(*arguments, status=0, stdin=b"", env=None, cwd=None):
-    """Checks the exit status (unless it is None) and returns .stdout, .stderr and .json()."""
+def rankbound(*arguments, status=0, stdin=b"", env=None, cwd=None, seed=1):
+    """Checks the exit status (unless it is None) and returns .stdout, .stderr and .json().
+
+    A command that would draw its seed gets `seed`, unless that is None.
+    """
+    if arguments[:1] in (("train",), ("certify",)) and "--seed" not in arguments and seed:
+        arguments = (*arguments, "--seed", seed)
     done = subprocess.run(
         [BUILD / "rankbound", *map(str, arguments)],
         input=stdin.encode() if isinstance(stdin, str) else stdin,

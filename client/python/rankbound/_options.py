@@ -21,6 +21,7 @@ _FLAGS = {
     "category": "category_columns",
     "input_format": "format",
     "fold": "fold_column",
+    "repeat": "repeat_column",
     "group": "group_column",
     "class_score": "class_scores",
     "pos_label": "positive",

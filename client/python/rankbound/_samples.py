@@ -1,25 +1,46 @@
 """Arrays, frames and files as the requests of Evaluate and Compare."""
 
+import csv
+import io
 import itertools
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
+from . import v1
 from ._columns import Columns, column_names, column_of, columns_of, row_count
 from ._files import loaded_if_columnar, path_pieces
+from ._options import fill
 from ._sparse import is_sparse, libsvm_pieces
 from ._tables import MESSAGE_BYTES, is_file, npy_pieces, shown_name
 from .connection import Connection
 from .errors import InvalidArgumentError
 
-# Columns that are sent unasked, so that the server can warn of folds and of subjects that repeat.
-_MAY_NEED_A_WARNING = re.compile(
-    r"(id|key|nbr|no|nr|num|number)$|^(id|account|applicant|borrower|client|cust|household|member"
-    r"|mrn|participant|patient|person|subj|user|cv|resample)|fold",
-    re.IGNORECASE,
-)
+_MOST_NAMES_IN_A_CALL = 10_000
+# A loop over frames with the same columns asks the server once.
+_inspected_by_header: dict[tuple[str, ...], frozenset[str]] = {}
+
+
+def _inspected_columns(names: list[str], connection: Connection) -> frozenset[str]:
+    """The columns that the server would look at for the design of the sample."""
+    header = tuple(names)
+    if header not in _inspected_by_header:
+        found: set[str] = set()
+        for start in range(0, len(names), _MOST_NAMES_IN_A_CALL):
+            part, text = names[start : start + _MOST_NAMES_IN_A_CALL], io.StringIO()
+            csv.writer(text, quoting=csv.QUOTE_ALL).writerows([part, [0] * len(part)])
+            request = v1.ListColumnsRequest(
+                table={"data": text.getvalue().encode(errors="replace")}
+            )
+            fill(request, {"format": "csv", "delimiter": ",", "header": True, "skip_lines": 0})
+            found.update(
+                connection.call("EvaluationService.ListColumns", [request]).inspected_columns
+            )
+        if len(_inspected_by_header) >= 100:
+            _inspected_by_header.clear()
+        _inspected_by_header[header] = frozenset(found)
+    return _inspected_by_header[header]
 
 
 def arrays_of(sources: Mapping[str, Any]) -> Columns:
@@ -28,7 +49,9 @@ def arrays_of(sources: Mapping[str, Any]) -> Columns:
     return {name: column_of(source, name) for name, source in sources.items() if source is not None}
 
 
-def pieces_of(data: Any, names: list[Any], request: Any, table: Any) -> Iterator[bytes]:
+def pieces_of(
+    data: Any, names: list[Any], request: Any, table: Any, connection: Connection
+) -> Iterator[bytes]:
     """The bytes of a file, or of a frame's columns. `table` is the request's field for them."""
     names = [name for name in names if name is not None]
     if not all(isinstance(name, (str, int)) for name in names):
@@ -36,12 +59,14 @@ def pieces_of(data: Any, names: list[Any], request: Any, table: Any) -> Iterator
     table.file_name = shown_name(data)
     # Where a name is left to the server, it needs to see them all.
     is_named = request.label and (request.score or getattr(request, "class_scores", None))
-    needed = [str(name) for name in names]
+    conditions = (entry.partition("=")[0] for entry in request.table.options.where)
+    needed = [*map(str, names), *conditions, *request.ignore]
 
     def choose(columns: list[str]) -> list[str]:
-        if not is_named or not set(needed) <= set(columns):
+        if not is_named or not set(needed) < set(columns):
             return columns
-        return [name for name in columns if name in needed or _MAY_NEED_A_WARNING.search(name)]
+        inspected = _inspected_columns(columns, connection)
+        return [name for name in columns if name in needed or name.strip() in inspected]
 
     data = loaded_if_columnar(data, choose)
     if is_file(data):

@@ -1,6 +1,8 @@
 """A ranker as a scikit-learn estimator. It needs scikit-learn."""
 
 import contextlib
+import inspect
+import traceback
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.model_selection._search import BaseSearchCV
+from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state, validation
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
@@ -37,15 +41,28 @@ def _holds_more_than_numbers(X: Any) -> bool:
     )
 
 
+def _who_saw_the_rows_first(ranker: "Ranker") -> str | None:
+    """scikit-learn does not tell an estimator what it is part of, so the callers are looked at."""
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        caller = frame.f_locals.get("self") if "fit" in frame.f_code.co_name else None
+        if isinstance(caller, BaseSearchCV):
+            return "a search picks its settings with the held-out rows in sight"
+        if isinstance(caller, Pipeline) and any(
+            step not in (None, "passthrough", ranker) for _, step in caller.steps[:-1]
+        ):
+            return "earlier steps of the pipeline were fitted to the held-out rows too"
+    return None
+
+
 class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Trains a ranker of two classes, and certifies its AUC on rows that it holds out.
 
     The parameters are those of `rankbound.train`, and `options` is a mapping of any others. A frame
     may have text, categories, dates and missing cells.
 
-    After `fit`, `certificate_` has the guarantee and `summary_` says it in words. In a pipeline, it
-    holds only if no earlier step learnt from the held-out rows, as a selection of features would.
-    Nor does it hold for the winner of a search.
+    After `fit`, `certificate_` has the guarantee and `summary_` says it in words. Behind other steps
+    of a pipeline, or in a search, the held-out rows have been seen already. The model is then not
+    certified, and `certificate_` is empty; `rankbound.cross_validate` bounds the whole pipeline.
 
     `decision_function` gives the scores, shifted so that `predict` flags about as many rows as
     there were positives. With probability=True there is also `predict_proba`, and `predict` flags
@@ -93,6 +110,7 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         del options["options"], options["probability"]
         if weight is not None:
             options["weight"] = weight
+        options.setdefault("no_guarantee_because", _who_saw_the_rows_first(self))
         seed = options.pop("random_state")
         if seed is not None and not isinstance(seed, (int, np.integer)):
             seed = check_random_state(seed).randint(2**31)

@@ -14,7 +14,7 @@ from .connection import Server, connection_to
 from .errors import InvalidArgumentError, pass_on
 
 # Besides the label and the scores, these arguments are arrays or the names of columns.
-_ROLES = ("count", "weight", "subject", "by", "fold", "group")
+_ROLES = ("count", "weight", "subject", "by", "fold", "repeat", "group")
 _SCIKIT_LEARN_NAMES = {"sample_weight": "weight", "groups": "subject"}
 
 
@@ -31,8 +31,8 @@ def evaluate(
 ) -> v1.EvaluateResponse:
     """The AUC of `y_score`, with a guaranteed interval for its true value.
 
-    `y_true` and `y_score`, and the options `count`, `weight`, `subject`, `by`, `fold` and `group`,
-    are arrays; or, with `data` (a frame or the path of a file), the names of its columns.
+    `y_true` and `y_score`, and the options `count`, `weight`, `subject`, `by`, `fold`, `repeat` and
+    `group`, are arrays; or, with `data` (a frame or the path of a file), the names of its columns.
 
     For several classes, `y_score` maps each class to its scores. It may also be the matrix that
     predict_proba returns, whose columns follow the sorted classes.
@@ -46,12 +46,14 @@ def evaluate(
     report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, at_least=at_least)
     request = fill(v1.EvaluateRequest(), options)
-    by_class = _scores_by_class(y_true, y_score)
+    connection, by_class = connection_to(server), _scores_by_class(y_true, y_score)
     if data is not None:
         fill(request, {**sources, "class_scores" if by_class else "score": by_class or y_score})
         scores = [entry.rpartition("=")[2] for entry in request.class_scores] or [y_score]
         names = [*sources.values(), *scores, *request.by_columns]
-        requests = table_requests(request, pieces_of(data, names, request, request.table))
+        requests = table_requests(
+            request, pieces_of(data, names, request, request.table, connection)
+        )
     elif y_true is None or y_score is None:
         raise InvalidArgumentError("give y_true and y_score, or a frame or a file as data=")
     elif by_class:
@@ -62,7 +64,7 @@ def evaluate(
         request.score = "score"
         requests = _array_requests(request, sources, {"score": y_score})
     response: v1.EvaluateResponse
-    response = send(connection_to(server), "EvaluationService.Evaluate", requests)
+    response = send(connection, "EvaluationService.Evaluate", requests)
     pass_on(response, report)
     return response
 
@@ -95,6 +97,7 @@ def compare(
     options.update(positive=positive, confidence=confidence, margin=margin)
     request = fill(v1.CompareRequest(), options)
     sides, request.between = _between(between, data)
+    connection = connection_to(server)
     earlier: Iterator[bytes] = iter(())
     if baseline is not None:
         request.baseline.file_name = ""
@@ -102,8 +105,10 @@ def compare(
         fill(request, {**sources, "score": y_scores})
         names = [*sources.values(), *y_scores, *request.by_columns, sides]
         if baseline is not None:
-            earlier = pieces_of(baseline, names, request, request.baseline)
-        requests = table_requests(request, pieces_of(data, names, request, request.table))
+            earlier = pieces_of(baseline, names, request, request.baseline, connection)
+        requests = table_requests(
+            request, pieces_of(data, names, request, request.table, connection)
+        )
     elif baseline is not None or between is not None:
         if len(y_scores) != 1:
             raise InvalidArgumentError("two samples are compared on one array of scores")
@@ -122,9 +127,7 @@ def compare(
         requests = _array_requests(request, sources, scorers)
     later = (v1.CompareRequest(baseline={"data": piece}) for piece in earlier)
     response: v1.CompareResponse
-    response = send(
-        connection_to(server), "EvaluationService.Compare", itertools.chain(requests, later)
-    )
+    response = send(connection, "EvaluationService.Compare", itertools.chain(requests, later))
     pass_on(response, report)
     return response
 

@@ -21,7 +21,7 @@ from .errors import InvalidArgumentError
 #: The columns that move one row's score most, each with what it adds to the score.
 Reasons = list[tuple[str, float]]
 
-_LATEST_VERSION = 3
+_LATEST_VERSION = 4
 _STRENGTHS: dict[str, Any] = {"either": np.abs, "high": np.positive, "low": np.negative}
 
 

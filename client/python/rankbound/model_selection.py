@@ -1,5 +1,8 @@
-"""Guaranteed AUCs for any scikit-learn estimator. It needs scikit-learn."""
+"""Bounds on the AUC of any scikit-learn estimator. It needs scikit-learn."""
 
+import math
+import secrets
+import warnings
 from typing import Any
 
 import numpy as np
@@ -10,8 +13,11 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import _safe_indexing, indexable
 
 from . import v1
-from .errors import InvalidArgumentError
+from ._columns import column_names, columns_of
+from .connection import connection_to
+from .errors import InvalidArgumentError, NoGuaranteeWarning
 from .evaluation import evaluate
+from .models import inspect_features
 
 Splits = list[tuple[NDArray[Any], NDArray[Any]]]
 
@@ -37,12 +43,43 @@ def _scores_of(estimator: Any, X: Any, positive: Any, classes: Any) -> NDArray[n
     return scores[:, place] if scores.ndim == 2 else scores if place > 0 else -scores
 
 
-class Scorer:
-    """For `scoring=` in cross_validate and GridSearchCV: the guaranteed lower bound on the AUC.
+def _is_table(X: Any) -> bool:
+    """A list of texts is none, and nor is a stack of images."""
+    if isinstance(X, (list, tuple)):
+        X = np.asarray(X, object)
+    return bool(column_names(X)) or len(getattr(X, "shape", ())) == 2
 
-    The options are those of `rankbound.evaluate`, such as confidence=0.9. The bound holds for each
-    model on its own test rows. It does not hold for the best of several, so evaluate the winner of
-    a search on other rows.
+
+def _inspected(
+    X: Any, is_positive: Any, options: dict[str, Any], **more: Any
+) -> v1.InspectFeaturesResponse:
+    if not _is_table(X):
+        return v1.InspectFeaturesResponse()
+    connection = connection_to(options.get("server"))
+    stated = options.get("independent_rows")
+    return inspect_features(X, is_positive, connection, independent_rows=stated, **more)
+
+
+def _column(X: Any, name: str) -> Any:
+    return columns_of(X, [name])[name]
+
+
+def _subjects_in(X: Any, name: str) -> NDArray[np.intp]:
+    """A row with no id is a subject of its own."""
+    ids = np.char.lower(np.char.strip(_column(X, name).astype(str)))
+    codes = np.unique(ids, return_inverse=True)[1]
+    return np.where(np.isin(ids, ("", "nan")), len(ids) + np.arange(len(ids)), codes)
+
+
+class Scorer:
+    """For `scoring=` in cross_validate and GridSearchCV: a lower bound on the AUC, to rank models by.
+
+    It is no guarantee, because a scorer is not told how its test rows were split from the training
+    rows, nor that its model will be picked as the best. `rankbound.cross_validate` gives one.
+
+    It allows for the groups and weights that scikit-learn's metadata routing passes on, and for a
+    column of subjects in `X`. If the test rows look like copies of each other, the score is NaN. The
+    options are those of `rankbound.evaluate`, such as confidence=0.9.
     """
 
     def __init__(self, *, pos_label: Any = None, **options: Any) -> None:
@@ -52,25 +89,81 @@ class Scorer:
     def __repr__(self) -> str:
         return f"Scorer(pos_label={self.pos_label!r}, **{self.options})"
 
-    def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def get_metadata_routing(self) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest  # Since scikit-learn 1.3.
+
+        request = MetadataRequest(owner=type(self).__name__)
+        for name in ("groups", "sample_weight"):
+            request.score.add_request(param=name, alias=True)
+        return request
+
+    def __call__(
+        self, estimator: Any, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
+    ) -> float:
         classes = getattr(estimator, "classes_", np.unique(y))
         positive = _positive_class(classes, self.pos_label)
+        is_positive = np.asarray(y) == positive
+        found = _inspected(X, is_positive, self.options, groups=groups, rows_only=True)
+        if found.no_guarantee_because:
+            warnings.warn(
+                f"The score is NaN, because {found.no_guarantee_because}. Pass the groups on with "
+                "metadata routing, or use independent_rows=True if the rows are independent.",
+                NoGuaranteeWarning,
+                stacklevel=2,
+            )
+            return math.nan
+        if groups is None and found.subject:
+            groups = _subjects_in(X, found.subject)
+        options = {
+            "weight": sample_weight,
+            "subject": groups,
+            "independent_rows": _is_table(X),
+            **self.options,
+        }
         scores = _scores_of(estimator, X, positive, classes)
-        options: dict[str, Any] = {"weight": sample_weight, **self.options}
-        return evaluate(np.asarray(y) == positive, scores, **options).guaranteed.lower
+        return evaluate(is_positive, scores, **options).guaranteed.lower
 
 
 def _splits(cv: Any, X: Any, y: Any, groups: Any, random_state: int) -> Splits:
     if hasattr(cv, "split"):
         return list(cv.split(X, y, groups))
-    if not isinstance(cv, int):
+    if not isinstance(cv, (int, np.integer)):
         return list(cv)
     if groups is None:
         return list(StratifiedKFold(cv, shuffle=True, random_state=random_state).split(X, y))
-    # GroupKFold balances the folds by the subjects' sizes, which the guarantee does not allow.
+    # GroupKFold balances the folds by the subjects' sizes, which a bound under a cap does not allow.
     names, subjects = np.unique(groups, return_inverse=True)
     folds = (np.random.default_rng(random_state).permutation(len(names)) % cv)[subjects]
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(cv)]
+
+
+def _repeats_of(splits: Splits, rows: int) -> list[int]:
+    """A split that tests a row again starts the next repeat."""
+    repeats, is_tested = [], np.zeros(rows, bool)
+    repeat = 1
+    for _, test in splits:
+        if is_tested[test].any():
+            repeat, is_tested = repeat + 1, np.zeros(rows, bool)
+        is_tested[test] = True
+        repeats.append(repeat)
+    return repeats
+
+
+def _without_row_ids(X: Any, names: list[str]) -> Any:
+    """Each becomes constant, so the estimator still gets the columns that it expects."""
+    if not names:
+        return X
+    if not column_names(X):
+        X = np.array(X)
+        places = [int(name) - 1 for name in names]
+        X[:, places] = X[0, places]
+        return X
+    keys = [key for key in X.columns if str(key) in names]
+    if hasattr(X, "with_columns"):
+        return X.with_columns(X[key] * 0 for key in keys)
+    X = X.copy()
+    X[keys] = 0
+    return X
 
 
 def _fit_and_score(estimator: Any, X: Any, y: Any, split: Any, positive: Any) -> Any:
@@ -89,32 +182,72 @@ def cross_validate(
     sample_weight: Any = None,
     pos_label: Any = None,
     n_jobs: int | None = None,
-    random_state: int = 0,
+    random_state: int | None = None,
+    feature: Any = None,
     **options: Any,
 ) -> v1.EvaluateResponse:
     """Cross-validates `estimator`, and bounds the mean true AUC of the folds' models.
 
     The bound does not cover a model that is fitted again on all rows. `cv` is a number of folds, a
-    splitter or a list of splits. The rows of one of `groups` stay in one fold and count as one
-    subject. `sample_weight` weighs the evaluation, not the fit. Other options are those of
-    `rankbound.evaluate`.
+    splitter or a list of splits. With a number, the folds are drawn with `random_state`, or else
+    with a random seed that the notes give. The rows of one of `groups` stay in one fold.
+    `sample_weight` weighs the evaluation, not the fit.
+
+    `X` is inspected as `rankbound.train` does, and `feature` lists the columns that are ordinary
+    features whatever they look like. Other options are those of `rankbound.evaluate`.
     """
     X, labels = indexable(X, np.asarray(y))
     positive = _positive_class(np.unique(labels), pos_label)
-    splits = _splits(cv, X, labels, groups, random_state)
+    found = _inspected(
+        X, labels == positive, options, groups=groups, weight=sample_weight, feature=feature
+    )
+    if found.repeated_rows and not found.no_guarantee_because:
+        raise InvalidArgumentError(
+            f"{found.repeated_rows:,} rows repeat an earlier one, far more than chance would give; "
+            "keep one of each if they are copies, or use independent_rows=True if they are separate "
+            "observations"
+        )
+    if groups is None and found.subject:
+        groups = _subjects_in(X, found.subject)
+    if sample_weight is None and found.weight:
+        sample_weight = _column(X, found.weight)
+    # A column of different texts may be what the estimator reads.
+    row_ids = [name for name in found.row_id_columns if _column(X, name).dtype.kind in "fiu"]
+    X = _without_row_ids(X, row_ids)
+    seed = secrets.randbits(31) if random_state is None else random_state
+    splits = _splits(cv, X, labels, groups, seed)
     units = np.arange(len(labels)) if groups is None else np.asarray(groups)
     for train, test in splits:
         if np.isin(units[test], units[train]).any():
-            raise InvalidArgumentError("a split trains on rows, or on groups, that it also tests")
+            raise InvalidArgumentError(
+                " ".join(
+                    ["a split trains on rows, or on groups, that it also tests.", *found.findings]
+                )
+            )
     scores = Parallel(n_jobs)(
         delayed(_fit_and_score)(estimator, X, labels, split, positive) for split in splits
     )
     rows = np.concatenate([np.arange(len(labels))[test] for _, test in splits])
-    return evaluate(
+    sizes, repeats = [len(each) for each in scores], _repeats_of(splits, len(labels))
+    # Features show copies better than scores do.
+    options.setdefault("independent_rows", _is_table(X))
+    result = evaluate(
         labels[rows] == positive,
         np.concatenate(scores),
-        fold=np.repeat(np.arange(1, len(splits) + 1), [len(each) for each in scores]),
+        fold=np.repeat(np.arange(1, len(splits) + 1), sizes),
+        repeat=np.repeat(repeats, sizes) if repeats[-1] > 1 else None,
         subject=None if groups is None else units[rows],
         weight=None if sample_weight is None else np.asarray(sample_weight)[rows],
+        no_guarantee_because=found.no_guarantee_because,
         **options,
     )
+    findings = [
+        *found.findings,
+        *(f'Column "{name}" is a row id, so it was held constant.' for name in row_ids),
+    ]
+    result.input.findings.extend(findings)
+    first, newline, rest = result.summary.partition("\n")
+    result.summary = " ".join([first, *findings]) + newline + rest
+    if isinstance(cv, (int, np.integer)):
+        result.notes.append(f"The folds were drawn with random_state={seed}.")
+    return result

@@ -137,7 +137,8 @@ class Model:
 
     def _first_number(self) -> int | None:
         """What the first column was called in training, if it had a number for a name."""
-        data = self.certificate.data
+        model = self.describe()
+        data = model.certificate.data if model.HasField("certificate") else model.training.data
         return (
             min(1, data.first_numbered_column) if data.HasField("first_numbered_column") else None
         )
@@ -162,7 +163,8 @@ def train(
     `X` is a frame, a matrix, a sparse matrix or the path of a file. `y` is an array or the name of
     a column of `X`, and so are `groups` (the subjects), `weight` and `holdout_by_time`.
     Options are fields of CreateRunRequest, Settings or TableOptions, such as kernel="rbf" and
-    ignore=["id"]. `report` is the path of an HTML report.
+    ignore=["id"]. `report` is the path of an HTML report. With no `seed`, one is drawn at random and
+    recorded. If no bound can hold for the rows, the model has no certificate, and says why.
 
     A long run shows a bar in a terminal or a notebook. `progress` turns that on or off, or is
     called with the run as it changes. An interrupt cancels the run.
@@ -204,6 +206,17 @@ def load_model(path: FilePath | bytes, *, model_id: str = "", server: Server = N
     pieces = (v1.ImportModelRequest(data=piece) for piece in file_pieces(path))
     requests = itertools.chain([v1.ImportModelRequest(model_id=model_id)], pieces)
     return Model(connection.call("ModelService.ImportModel", requests).name, server=connection)
+
+
+def inspect_features(
+    X: Any, y: Any, connection: Connection, **options: Any
+) -> v1.InspectFeaturesResponse:
+    """What training would find in these rows. Options are fields of InspectFeaturesRequest."""
+    pieces = _labelled_pieces(X, y, options, None)
+    request = fill(v1.InspectFeaturesRequest(), options)
+    response: v1.InspectFeaturesResponse
+    response = connection.call("EvaluationService.InspectFeatures", table_requests(request, pieces))
+    return response
 
 
 def _labelled_pieces(

@@ -17,16 +17,6 @@ class _Message:
     @classmethod
     def FromString(cls: type[_Self], data: bytes) -> _Self: ...
 
-class Bound(_Message):
-    lower: float
-    upper: float
-    method: str
-    confidence: float
-    sides: int
-    kind: int
-    assumptions: MutableSequence[str]
-    assumption_ids: MutableSequence[str]
-
 class TableInput(_Message):
     data: bytes
     dataset: str
@@ -45,102 +35,8 @@ class TableOptions(_Message):
     category_columns: MutableSequence[str]
     label_map: MutableSequence[str]
     time_format: str
-
-class Certificate(_Message):
-    auc_lower_bound: float
-    method: str
-    holdout_auc: float
-    training_auc: float
-    confidence: float
-    sides: int
-    kind: int
-    assumptions: MutableSequence[str]
-    terms: MutableSequence[Term]
-    delta_spent: MutableSequence[Term]
-    positive_count: int
-    negative_count: int
-    rank_criterion: RankCriterionBound
-    model_digest: str
-    data: CertifiedData
-    holdout_digest: str
-    holdout_rows: HeldOutRows
-    plan: CertificatePlan
-    training_bounds_note: str
-    version: int
-    assumption_ids: MutableSequence[str]
-
-class Term(_Message):
-    name: str
-    value: float
-
-class TrainingBound(_Message):
-    method: str
-    auc_lower_bound: float
-    beats_chance: bool
-    terms: MutableSequence[Term]
-    delta_spent: MutableSequence[Term]
-    confidence: float
-    sides: int
-    kind: int
-    assumptions: MutableSequence[str]
-    positive_count: int
-    negative_count: int
-    assumption_ids: MutableSequence[str]
-
-class RankCriterionBound(_Message):
-    phi: str
-    prevalence: float
-    empirical: float
-    lower_bound: float
-    method: str
-    uniform: Bound
-    uniform_excess_bound: float
-    corollary_7: Corollary7
-
-class Corollary7(_Message):
-    excess: float
-    conditions_met: bool
-    note: str
-
-class CertifiedData(_Message):
-    digest: str
-    label: str
-    positive: str
-    subject: str
-    options: TableOptions
-    positive_count: int
-    negative_count: int
-    ignored_columns: MutableSequence[str]
-    genuine_copies: bool
-    copy_count: int
-    first_numbered_column: int
-    last_numbered_column: int
-    weight: str
-    max_weight: float
-    max_positive_weight: float
-    holdout_by_time: str
-
-class HeldOutRows(_Message):
-    method: str
-    digest: str
-    lines: MutableSequence[int]
-    later_than: str
-    until: str
-
-class CertificatePlan(_Message):
-    basis: int
-    seed: int
-    holdout: float
-    pilot: float
-    choices: int
-    options: BoundOptions
-    phi: str
-
-class BoundOptions(_Message):
-    loss: int
-    margin: float
-    norm_bound: float
-    corollary_7: MutableSequence[float]
+    where: MutableSequence[str]
+    spellings: int
 
 class ListColumnsRequest(_Message):
     table: TableInput
@@ -153,56 +49,35 @@ class ListColumnsResponse(_Message):
     values: MutableSequence[str]
     value_count: int
     row_count: int
+    inspected_columns: MutableSequence[str]
 
-class View(_Message):
-    badge: str
-    tone: int
-    overview: TextTable
-    sections: MutableSequence[Section]
-
-class Section(_Message):
-    heading: str
-    table: TextTable
-    text: str
-    items: MutableSequence[str]
-
-class TextTable(_Message):
-    headings: MutableSequence[str]
-    rows: MutableSequence[TextRow]
-
-class TextRow(_Message):
-    cells: MutableSequence[str]
-    tone: int
-
-class Dataset(_Message):
-    name: str
-    digest: str
-    size_bytes: int
-    row_count: int
-    column_count: int
-    columns: MutableSequence[str]
-    options: TableOptions
-    create_time: Any
-    view: View
-
-class UploadDatasetRequest(_Message):
-    dataset_id: str
+class InspectFeaturesRequest(_Message):
     table: TableInput
-    request_id: str
+    label: str
+    positive: str
+    subject: str
+    weight: str
+    feature: MutableSequence[str]
+    independent_rows: bool
+    rows_only: bool
 
-class GetDatasetRequest(_Message):
-    name: str
+class InspectFeaturesResponse(_Message):
+    subject: str
+    weight: str
+    row_id_columns: MutableSequence[str]
+    repeated_rows: int
+    no_guarantee_because: str
+    findings: MutableSequence[str]
 
-class ListDatasetsRequest(_Message):
-    page_size: int
-    page_token: str
-
-class ListDatasetsResponse(_Message):
-    datasets: MutableSequence[Dataset]
-    next_page_token: str
-
-class DeleteDatasetRequest(_Message):
-    name: str
+class Bound(_Message):
+    lower: float
+    upper: float
+    method: str
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+    assumption_ids: MutableSequence[str]
 
 class Notice(_Message):
     parts: MutableSequence[NoticePart]
@@ -271,6 +146,13 @@ class EvaluateRequest(_Message):
     at_specificity: MutableSequence[float]
     initial_auc: float
     require: MutableSequence[str]
+    ignore: MutableSequence[str]
+    independent_rows: bool
+    sampled_by_class: bool
+    max_positive_subject_rows: int
+    every_segment: bool
+    repeat_column: str
+    no_guarantee_because: str
 
 class RawArrays(_Message):
     labels: bytes
@@ -334,6 +216,8 @@ class InputSummary(_Message):
     grades: MutableSequence[str]
     lower_is_positive_for: MutableSequence[str]
     report_time: Any
+    findings: MutableSequence[str]
+    repeat_count: int
 
 class EvaluateResponse(_Message):
     summary: str
@@ -490,6 +374,12 @@ class CompareRequest(_Message):
     lower_is_positive_for: MutableSequence[str]
     baseline: TableInput
     between: str
+    ignore: MutableSequence[str]
+    independent_rows: bool
+    sampled_by_class: bool
+    max_positive_subject_rows: int
+    every_segment: bool
+    repeat_column: str
 
 class ScoreArray(_Message):
     values: MutableSequence[float]
@@ -561,6 +451,164 @@ class PlanSampleSizeResponse(_Message):
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
 
+class Certificate(_Message):
+    auc_lower_bound: float
+    method: str
+    holdout_auc: float
+    training_auc: float
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+    terms: MutableSequence[Term]
+    delta_spent: MutableSequence[Term]
+    positive_count: int
+    negative_count: int
+    rank_criterion: RankCriterionBound
+    model_digest: str
+    data: CertifiedData
+    holdout_digest: str
+    holdout_rows: HeldOutRows
+    plan: CertificatePlan
+    training_bounds_note: str
+    version: int
+    assumption_ids: MutableSequence[str]
+
+class Term(_Message):
+    name: str
+    value: float
+
+class TrainingBound(_Message):
+    method: str
+    auc_lower_bound: float
+    beats_chance: bool
+    terms: MutableSequence[Term]
+    delta_spent: MutableSequence[Term]
+    confidence: float
+    sides: int
+    kind: int
+    assumptions: MutableSequence[str]
+    positive_count: int
+    negative_count: int
+    assumption_ids: MutableSequence[str]
+
+class RankCriterionBound(_Message):
+    phi: str
+    prevalence: float
+    empirical: float
+    lower_bound: float
+    method: str
+    uniform: Bound
+    uniform_excess_bound: float
+    corollary_7: Corollary7
+
+class Corollary7(_Message):
+    excess: float
+    conditions_met: bool
+    note: str
+
+class CertifiedData(_Message):
+    digest: str
+    label: str
+    positive: str
+    subject: str
+    options: TableOptions
+    positive_count: int
+    negative_count: int
+    ignored_columns: MutableSequence[str]
+    genuine_copies: bool
+    copy_count: int
+    first_numbered_column: int
+    last_numbered_column: int
+    weight: str
+    max_weight: float
+    max_positive_weight: float
+    holdout_by_time: str
+    feature_columns: MutableSequence[str]
+    independent_rows: bool
+    sampled_by_class: bool
+    weigh_equally: int
+    max_subject_rows: int
+    max_positive_subject_rows: int
+    subject_was_found: bool
+    dropped_rows: int
+    findings: MutableSequence[str]
+
+class HeldOutRows(_Message):
+    method: str
+    digest: str
+    lines: MutableSequence[int]
+    later_than: str
+    until: str
+
+class CertificatePlan(_Message):
+    basis: int
+    seed: int
+    holdout: float
+    pilot: float
+    choices: int
+    options: BoundOptions
+    phi: str
+    seed_was_drawn: bool
+    allows_for_copies: bool
+    training_rows_are_made_up: bool
+
+class BoundOptions(_Message):
+    loss: int
+    margin: float
+    norm_bound: float
+    corollary_7: MutableSequence[float]
+
+class View(_Message):
+    badge: str
+    tone: int
+    overview: TextTable
+    sections: MutableSequence[Section]
+
+class Section(_Message):
+    heading: str
+    table: TextTable
+    text: str
+    items: MutableSequence[str]
+
+class TextTable(_Message):
+    headings: MutableSequence[str]
+    rows: MutableSequence[TextRow]
+
+class TextRow(_Message):
+    cells: MutableSequence[str]
+    tone: int
+
+class Dataset(_Message):
+    name: str
+    digest: str
+    size_bytes: int
+    row_count: int
+    column_count: int
+    columns: MutableSequence[str]
+    options: TableOptions
+    create_time: Any
+    view: View
+
+class UploadDatasetRequest(_Message):
+    dataset_id: str
+    table: TableInput
+    request_id: str
+
+class GetDatasetRequest(_Message):
+    name: str
+
+class ListDatasetsRequest(_Message):
+    page_size: int
+    page_token: str
+
+class ListDatasetsResponse(_Message):
+    datasets: MutableSequence[Dataset]
+    next_page_token: str
+
+class DeleteDatasetRequest(_Message):
+    name: str
+
 class Importance(_Message):
     column: str
     share: float
@@ -588,6 +636,7 @@ class TrainingRecord(_Message):
     data: CertifiedData
     largest_negative_weight: float
     largest_positive_weight: float
+    caveat: str
 
 class Model(_Message):
     name: str
@@ -682,6 +731,12 @@ class CertifyRequest(_Message):
     weight: str
     max_weight: float
     max_positive_weight: float
+    feature: MutableSequence[str]
+    independent_rows: bool
+    sampled_by_class: bool
+    weigh_equally: int
+    max_subject_rows: int
+    max_positive_subject_rows: int
 
 class CertifyResponse(_Message):
     summary: str
@@ -716,6 +771,7 @@ class VerifyCertificateResponse(_Message):
     certificate: Certificate
     warnings: MutableSequence[str]
     warning_details: MutableSequence[Notice]
+    is_in_doubt: bool
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
@@ -1028,6 +1084,9 @@ class Run(_Message):
     importances: MutableSequence[Importance]
     coefficients: MutableSequence[Coefficient]
     bound_details: str
+    caveat: str
+    data: CertifiedData
+    seed: int
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
@@ -1078,6 +1137,13 @@ class CreateRunRequest(_Message):
     holdout_by_time: str
     monotone: MutableSequence[str]
     refit: bool
+    feature: MutableSequence[str]
+    independent_rows: bool
+    sampled_by_class: bool
+    weigh_equally: int
+    max_subject_rows: int
+    max_positive_subject_rows: int
+    no_guarantee_because: str
 
 class GetRunRequest(_Message):
     name: str
@@ -1132,15 +1198,9 @@ class CheckResult(_Message):
     evaluation: EvaluateResponse
     comparison: CompareResponse
 
-SIDES_UNSPECIFIED: int
-SIDES_BOTH: int
-SIDES_LOWER: int
-SIDES_UPPER: int
-GUARANTEE_KIND_UNSPECIFIED: int
-GUARANTEE_KIND_APPROXIMATE: int
-GUARANTEE_KIND_FINITE_SAMPLE: int
-GUARANTEE_KIND_UNIFORM: int
-GUARANTEE_KIND_ANYTIME: int
+SPELLINGS_UNSPECIFIED: int
+SPELLINGS_JOIN: int
+SPELLINGS_KEEP: int
 TABLE_FORMAT_UNSPECIFIED: int
 TABLE_FORMAT_CSV: int
 TABLE_FORMAT_JSON: int
@@ -1153,6 +1213,25 @@ TEXT_ENCODING_WINDOWS1252: int
 DECIMAL_MARK_UNSPECIFIED: int
 DECIMAL_MARK_POINT: int
 DECIMAL_MARK_COMMA: int
+SIDES_UNSPECIFIED: int
+SIDES_BOTH: int
+SIDES_LOWER: int
+SIDES_UPPER: int
+GUARANTEE_KIND_UNSPECIFIED: int
+GUARANTEE_KIND_APPROXIMATE: int
+GUARANTEE_KIND_FINITE_SAMPLE: int
+GUARANTEE_KIND_UNIFORM: int
+GUARANTEE_KIND_ANYTIME: int
+WEIGH_EQUALLY_UNSPECIFIED: int
+WEIGH_EQUALLY_SUBJECTS: int
+WEIGH_EQUALLY_ROWS: int
+AVERAGE_UNSPECIFIED: int
+AVERAGE_OVO: int
+AVERAGE_OVR: int
+VERDICT_UNSPECIFIED: int
+VERDICT_PASS: int
+VERDICT_FAIL: int
+VERDICT_INCONCLUSIVE: int
 BASIS_UNSPECIFIED: int
 BASIS_HOLDOUT_SPLIT: int
 BASIS_HOLDOUT_FILE: int
@@ -1166,16 +1245,6 @@ TONE_UNSPECIFIED: int
 TONE_GOOD: int
 TONE_BAD: int
 TONE_UNSURE: int
-WEIGH_EQUALLY_UNSPECIFIED: int
-WEIGH_EQUALLY_SUBJECTS: int
-WEIGH_EQUALLY_ROWS: int
-AVERAGE_UNSPECIFIED: int
-AVERAGE_OVO: int
-AVERAGE_OVR: int
-VERDICT_UNSPECIFIED: int
-VERDICT_PASS: int
-VERDICT_FAIL: int
-VERDICT_INCONCLUSIVE: int
 COEFFICIENT_KIND_UNSPECIFIED: int
 COEFFICIENT_KIND_PER_UNIT: int
 COEFFICIENT_KIND_PER_UNIT_AT_MEDIAN: int

@@ -4,16 +4,29 @@
 #include <cmath>
 #include <string>
 
+#include "absl/strings/ascii.h"
 #include "core/base/random.h"
 #include "core/base/status.h"
 #include "core/model/feature_matrix.h"
 #include "core/sample/sort.h"
 #include "core/sample/subjects.h"
-#include "core/table/internal/id_columns.h"
 
 namespace rankbound {
 
 namespace {
+
+// "id", "user_id" and "userId" are, but "paid" is not. Stored fingerprints and certificates rest on
+// this very rule.
+bool IsNamedLikeAnId(std::string_view name) {
+  const std::string lower = absl::AsciiStrToLower(std::string(name));
+  for (const std::string_view word : {"id", "uuid", "guid"}) {
+    if (!lower.ends_with(word)) continue;
+    const size_t before = name.size() - word.size();
+    if (before == 0 || !absl::ascii_isalnum(name[before - 1])) return true;
+    if (absl::ascii_islower(name[before - 1]) && absl::ascii_isupper(name[before])) return true;
+  }
+  return false;
+}
 
 template <typename Cell>
 bool AreRowNumbers(const std::string& name, const std::vector<Cell>& cells) {

@@ -153,7 +153,7 @@ Estimate AveragePrecisionEstimate(const ScorerEstimate& scorer,
       AveragePrecision(scorer.tally(), stated_prevalence.value_or(scorer.prevalence()));
   Estimate estimate = BlankEstimate(value, "precision-band/1", "delta-method/1", design);
   AssumePrevalence(stated_prevalence, design, estimate);
-  if (design.is_plain() && !design.binned) {
+  if (design.is_plain() && !design.binned && design.allows_guarantee()) {
     estimate.guaranteed.interval =
         std::bind_front(GuaranteedAveragePrecision, std::cref(scorer), stated_prevalence);
   }

@@ -141,6 +141,8 @@ Estimate EstimateOfMeasure(const ClassRates& rates, Measure measure, const Flagg
   estimate.approximate.interval = std::bind_front(&MeasureOfRates::Approximate, of_rates);
   AssumePrevalence(rates.stated_prevalence, rates.design(), estimate);
   if (!rates.design().allows_guarantee()) return estimate;
+  // Each subject's rows of each class then settle the prevalence too.
+  if (rates.design().holds_sizes_fixed()) of_rates.prevalence.reset();
   estimate.guaranteed.interval = [of_rates](Delta delta, Sides sides) -> Interval {
     const Delta each = DeltaPerSide(delta, sides);
     return {sides == Sides::kUpper ? 0 : of_rates.GuaranteedEnd(false, each),
@@ -154,23 +156,26 @@ Estimate EstimateOfMeasure(const ClassRates& rates, Measure measure, const Flagg
 void BoundAsShares(const ClassRates& rates, bool is_fixed, Cutoff& cutoff) {
   const RowDesign& design = rates.design();
   const std::span<const double> scores = rates.scorer->scores();
-  const auto estimate_of = [&](auto member_of) {
+  const auto estimate_of = [&](const Assumption& held_fixed, auto member_of) {
     const auto member = [&](size_t row) {
       return member_of(scores[row] >= cutoff.threshold, design.labels[row] != 0);
     };
     Estimate estimate = EstimateOfRate({ShareSample::OfRows(design, member)}, design);
     AssumePrevalence(std::nullopt, design, estimate);
+    estimate.guaranteed.promise.Replace(assumption::kClassRowsFixed, held_fixed);
     return estimate;
   };
   const auto within = [](bool whole, bool part) {
     return !whole ? Member::kOutside : part ? Member::kPart : Member::kWhole;
   };
-  if (cutoff.precision) cutoff.precision = estimate_of(within);
+  if (cutoff.precision) cutoff.precision = estimate_of(assumption::kFlaggedRowsFixed, within);
   if (!is_fixed) return;
-  cutoff.share_flagged = estimate_of([&](bool flagged, bool) { return within(true, flagged); });
+  cutoff.share_flagged = estimate_of(assumption::kAllRowsFixed,
+                                     [&](bool flagged, bool) { return within(true, flagged); });
   if (cutoff.negative_predictive_value) {
     cutoff.negative_predictive_value =
-        estimate_of([&](bool flagged, bool positive) { return within(!flagged, !positive); });
+        estimate_of(assumption::kUnflaggedRowsFixed,
+                    [&](bool flagged, bool positive) { return within(!flagged, !positive); });
   }
 }
 
@@ -207,7 +212,9 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origi
   if (std::min(rates.positives.scores().back(), rates.negatives.scores().back()) < threshold) {
     cutoff.negative_predictive_value = measured(kNegativePredictiveMeasure);
   }
-  if (!rates.stated_prevalence && (is_fixed || origin.by_fixed_rank))
+  // Subjects that were sampled by class are no draws once their flagged rows are held fixed.
+  const bool are_draws = !(design.holds_sizes_fixed() && design.has_sampling_weights());
+  if (!rates.stated_prevalence && are_draws && (is_fixed || origin.by_fixed_rank))
     BoundAsShares(rates, is_fixed, cutoff);
   if (!is_fixed) return cutoff;
   for (Estimate* estimate : {&cutoff.sensitivity, &cutoff.specificity, &cutoff.share_flagged}) {

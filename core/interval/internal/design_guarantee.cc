@@ -7,24 +7,25 @@
 namespace rankbound {
 namespace {
 
-std::string_view SourceOfCap(bool is_stated) {
-  return is_stated ? "as was stated" : "which is the most in this sample";
-}
-
 void AssumeCaps(const RowDesign& design, Guarantee& guarantee) {
   const Weighting& weighting = design.weighting;
   if (weighting.weights == Weighting::Weights::kCapped) {
-    guarantee.Assume({{assumption::kWeightCapId,
-                       fmt::format("No positive row could have weighed more than {} and no "
-                                   "negative row more than {}, {}.",
-                                   Brief(weighting.class_scale[1]), Brief(weighting.class_scale[0]),
-                                   SourceOfCap(weighting.weight_caps_are_stated))}});
+    guarantee.Assume(
+        {{assumption::kWeightCapId,
+          fmt::format("No positive row could have weighed more than {} and no "
+                      "negative row more than {}, as was stated.",
+                      Brief(weighting.class_scale[1]), Brief(weighting.class_scale[0]))}});
   }
+  if (design.holds_sizes_fixed()) guarantee.Assume({assumption::kClassRowsFixed});
   if (design.subjects != nullptr && weighting.most_subject_rows) {
+    const std::string of_positives =
+        weighting.most_positive_mass() < 1
+            ? fmt::format(", nor more than {} that are positive",
+                          WithCommas(weighting.most_positive_subject_rows))
+            : "";
     guarantee.Assume({{assumption::kSubjectSizeCapId,
-                       fmt::format("No subject could have had more than {} rows, {}.",
-                                   WithCommas(*weighting.most_subject_rows),
-                                   SourceOfCap(weighting.most_rows_is_stated))}});
+                       fmt::format("No subject could have had more than {} rows{}, as was stated.",
+                                   WithCommas(*weighting.most_subject_rows), of_positives)}});
   }
 }
 
@@ -38,7 +39,7 @@ Guarantee DesignGuarantee(std::string_view method, GuaranteeKind kind, const Row
                       .kind = kind};
   if (design.subjects != nullptr) {
     guarantee.Assume({assumption::kSubjects, design.weighting.subjects_weigh_equally
-                                                 ? assumption::kSubjectsWeighEqually
+                                                 ? assumption::kSubjectsShareOne
                                                  : assumption::kRowsWeighEqually});
   } else {
     guarantee.Assume({assumption::kRows});

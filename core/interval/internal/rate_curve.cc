@@ -7,14 +7,15 @@ namespace rankbound {
 
 RateCurve::RateCurve(std::span<const double> scores, std::span<const uint32_t> order,
                      const RowDesign& design, bool positive)
-    : is_plain_(design.is_plain()) {
+    : is_plain_(design.is_plain()), holds_sizes_fixed_(design.holds_sizes_fixed()) {
   constexpr uint32_t kNotSeen = UINT32_MAX;
   const Subjects* subjects = design.subjects;
   std::vector<uint32_t> unit_of_subject(subjects != nullptr ? subjects->all().size() : 0, kNotSeen);
   const std::span<const double> masses = design.masses();
+  const double cap = positive ? design.weighting.most_positive_mass() : 1;
   for (auto next = order.rbegin(); next != order.rend(); ++next) {
     const uint32_t row = *next;
-    const double mass = masses.empty() ? 1 : masses[row];
+    const double mass = masses.empty() ? 1 : masses[row] / cap;
     if ((design.labels[row] != 0) != positive || mass == 0) continue;
     if (scores_.empty() || scores[row] != scores_.back()) {
       scores_.push_back(scores[row] + 0.0);
@@ -61,7 +62,8 @@ ShareSample RateCurve::From(SoftThreshold threshold) const {
     parts[unit_of_row_[row]] +=
         mass_of_row_[row] * (row < row_counts_[above] ? 1 : threshold.level);
   }
-  return ShareSample::OfUnits(parts, wholes_);
+  return holds_sizes_fixed_ ? ShareSample::OfFixedWholes(parts, wholes_)
+                            : ShareSample::OfUnits(parts, wholes_);
 }
 
 }  // namespace rankbound

@@ -45,6 +45,7 @@ class RateCurve {
   size_t CountFrom(double threshold) const;
 
   bool is_plain_;
+  bool holds_sizes_fixed_;
   std::vector<double> scores_;
   std::vector<double> masses_ = {0};  // Of the rows that have one of the first so many scores.
   // Unless the design is plain: the number of those rows, the rows themselves, and the units.

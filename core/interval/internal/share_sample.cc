@@ -54,6 +54,13 @@ ShareSample ShareSample::OfUnits(std::span<const double> parts, std::span<const 
   return sample;
 }
 
+ShareSample ShareSample::OfFixedWholes(std::span<const double> parts,
+                                       std::span<const double> wholes) {
+  ShareSample sample = OfUnits(parts, wholes);
+  if (!sample.empty()) sample.bet_.emplace(parts, wholes);
+  return sample;
+}
+
 ShareSample ShareSample::OfRows(const RowDesign& design,
                                 absl::FunctionRef<Member(size_t row)> member) {
   const std::span<const double> masses = design.masses();
@@ -76,7 +83,8 @@ ShareSample ShareSample::OfRows(const RowDesign& design,
     wholes[unit] += mass;
     if (its == Member::kPart) parts[unit] += mass;
   }
-  return is_binomial ? OfTrials(parts[0], wholes[0]) : OfUnits(parts, wholes);
+  if (is_binomial) return OfTrials(parts[0], wholes[0]);
+  return design.holds_sizes_fixed() ? OfFixedWholes(parts, wholes) : OfUnits(parts, wholes);
 }
 
 ShareSample ShareSample::OfPositives(const RowDesign& design) {
@@ -91,6 +99,7 @@ ShareSample ShareSample::Mirrored() const {
   for (const int p : {1, 3}) {
     for (double& sum : mirrored.sums_[p]) sum = -sum;
   }
+  if (bet_) mirrored.bet_ = bet_->Mirrored();
   return mirrored;
 }
 
@@ -98,6 +107,7 @@ ShareSample ShareSample::Mirrored() const {
 // distance from its own mean is u + (value - g) v, which gives its moments by the binomial theorem.
 double ShareSample::Evidence(double share, Delta delta) const {
   if (empty()) return -1;
+  if (bet_) return bet_->Evidence(share, delta);
   if (is_binomial_) {
     const double chance =
         BinomialTail(static_cast<int64_t>(count_), share, static_cast<int64_t>(hits_));

@@ -1,11 +1,13 @@
 #ifndef RANKBOUND_CORE_INTERVAL_INTERNAL_SHARE_SAMPLE_H_
 #define RANKBOUND_CORE_INTERVAL_INTERNAL_SHARE_SAMPLE_H_
 
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "core/base/interval.h"
+#include "core/bound/share_bet.h"
 #include "core/sample/row_design.h"
 
 namespace rankbound {
@@ -20,6 +22,8 @@ class ShareSample {
   // Units with a whole of 0 are left out. `copies` may be empty.
   static ShareSample OfUnits(std::span<const double> parts, std::span<const double> wholes,
                              std::span<const double> copies = {});
+  // The wholes are held fixed, and need no cap. The true share is then sum(E a) / sum(b).
+  static ShareSample OfFixedWholes(std::span<const double> parts, std::span<const double> wholes);
 
   // Which rows form the whole, and which of those the part.
   enum class Member { kOutside, kWhole, kPart };
@@ -31,7 +35,9 @@ class ShareSample {
   bool empty() const { return count_ == 0; }
   double unit_count() const { return count_; }
   double value() const { return value_; }
-  std::string_view method() const { return is_binomial_ ? "clopper-pearson/1" : "gaffke-ratio/1"; }
+  std::string_view method() const {
+    return is_binomial_ ? "clopper-pearson/1" : bet_ ? "share-bet/1" : "gaffke-ratio/1";
+  }
   // Of the rest of each whole.
   ShareSample Mirrored() const;
 
@@ -56,6 +62,7 @@ class ShareSample {
   double hits_ = 0;
   // The sums of u^p v^q for p + q <= 4, where u = a - value b and v = b - mean(b).
   double sums_[5][5] = {};
+  std::optional<ShareBet> bet_;  // If the wholes are held fixed.
 };
 
 }  // namespace rankbound

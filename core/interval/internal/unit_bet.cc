@@ -26,8 +26,8 @@ size_t FavouredBets(size_t units) { return units < 200'000 ? 3 : 2; }
 // The wealth of some of the bets. Leaving out the others only lowers it.
 class UnitWealth {
  public:
-  UnitWealth(std::span<const UnitCut> cuts, const UnitStakes& stakes, std::vector<int> bets,
-             bool mirrored, Work& work)
+  UnitWealth(std::span<const UnitFactors* const> cuts, const UnitStakes& stakes,
+             std::vector<int> bets, bool mirrored, Work& work)
       : cuts_(cuts),
         stakes_(stakes),
         bets_(std::move(bets)),
@@ -43,8 +43,8 @@ class UnitWealth {
       if (!work_.Check().ok()) return;
       const int bet = bets_[run / cuts_.size()];
       logs[run] = std::log(stakes_.Share(bet) / cuts_.size()) +
-                  cuts_[run % cuts_.size()].LogWealth(g, stakes_.Lambda(bet, g), mirrored_,
-                                                      scales_[run], goal + kHopeless);
+                  cuts_[run % cuts_.size()]->LogWealth(g, stakes_.Lambda(bet, g), mirrored_,
+                                                       scales_[run], goal + kHopeless);
     });
     return std::max(LogSumExp(logs) - goal, kHopeless);
   }
@@ -80,7 +80,7 @@ class UnitWealth {
         out, in, [this](double g) { return Excess(g); }, tolerance * (in.at - out.at));
   }
 
-  std::span<const UnitCut> cuts_;
+  std::span<const UnitFactors* const> cuts_;
   const UnitStakes& stakes_;
   std::vector<int> bets_;
   bool mirrored_;
@@ -89,6 +89,12 @@ class UnitWealth {
 };
 
 }  // namespace
+
+double UnitFactors::Forecast::LogWealth(double g, double lambda, bool mirrored) const {
+  const double x = mirrored ? 1 - g : g;
+  return (mirrored ? -lambda : lambda) * (total[0] + total[1] * x) -
+         lambda * lambda / 2 * (squares[0] + x * (squares[1] + x * squares[2]));
+}
 
 // The first bet is ideal when the classes are equal and each subject has one row.
 UnitStakes UnitStakes::ForSubjects(double subjects, bool is_difference, Delta delta) {
@@ -123,17 +129,17 @@ double UnitStakes::Lambda(int bet, double g) const {
   return std::pow(std::pow(Ideal(bet, g), -4) + std::pow(g / 0.97, 4), -0.25);
 }
 
-double UnitBetLowerEnd(std::span<const UnitCut> cuts, const UnitStakes& stakes, double estimate,
-                       bool mirrored, Work& work) {
+double UnitBetLowerEnd(std::span<const UnitFactors* const> cuts, const UnitStakes& stakes,
+                       double estimate, bool mirrored, Work& work) {
   estimate = std::min(estimate, 1 - 1e-12);
   std::vector<int> bets(stakes.count());
   std::iota(bets.begin(), bets.end(), 0);
-  if (cuts.front().line_count() < kUnitsForForecast) {
+  if (cuts.front()->line_count() < kUnitsForForecast) {
     return UnitWealth(cuts, stakes, bets, mirrored, work)
         .SearchDown({estimate, UnitWealth::kHopeless}, stakes.typical_gap(), 1e-4);
   }
 
-  const UnitCut::Forecast forecast = cuts.front().MakeForecast();
+  const UnitFactors::Forecast forecast = cuts.front()->MakeForecast();
   std::vector<double> logs(bets.size());
   const auto seems_ruled_out = [&](double g) {
     for (const int bet : bets) {
@@ -145,7 +151,7 @@ double UnitBetLowerEnd(std::span<const UnitCut> cuts, const UnitStakes& stakes, 
   if (estimate <= kLeastOutcomeTried) return 0;
   const double guess = LastRuledOut(kLeastOutcomeTried, estimate, seems_ruled_out, 40);
   std::stable_sort(bets.begin(), bets.end(), [&](int x, int y) { return logs[x] > logs[y]; });
-  bets.resize(std::min(bets.size(), FavouredBets(cuts.front().line_count())));
+  bets.resize(std::min(bets.size(), FavouredBets(cuts.front()->line_count())));
 
   UnitWealth wealth(cuts, stakes, bets, mirrored, work);
   const Probe first{guess, wealth.Excess(guess)};

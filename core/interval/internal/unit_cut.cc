@@ -85,10 +85,4 @@ UnitCut::Forecast UnitCut::MakeForecast() const {
   return forecast;
 }
 
-double UnitCut::Forecast::LogWealth(double g, double lambda, bool mirrored) const {
-  const double x = mirrored ? 1 - g : g;
-  return (mirrored ? -lambda : lambda) * (total[0] + total[1] * x) -
-         lambda * lambda / 2 * (squares[0] + x * (squares[1] + x * squares[2]));
-}
-
 }  // namespace rankbound

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/interval/internal/outcome_table.h"
+#include "core/interval/internal/unit_bet.h"
 
 namespace rankbound {
 
@@ -29,33 +30,16 @@ struct UnitSide {
 //   h(s, t) = A_st + A_ts - g (p_s q_t + p_t q_s)
 //
 // has mean 0. Derived in docs/sample-bounds.md. Immutable.
-class UnitCut {
+class UnitCut final : public UnitFactors {
  public:
-  // LogWealth to second order in lambda, from the means of h by row and by column:
-  //
-  //   lambda k mean(h) - lambda^2 / 2 (sum of row means^2 + (k/M)^2 sum of centred column means^2).
-  //
-  // It is no bound, and only guides a search.
-  struct Forecast {
-    double LogWealth(double g, double lambda, bool mirrored) const;
-
-    // Of polynomials in g, from the constant term up.
-    double total[2] = {0, 0};
-    double squares[3] = {0, 0, 0};
-  };
-
   // `first` stands for no more units than `second`.
   UnitCut(const UnitSide& first, const UnitSide& second);
 
-  // LogScaledProduct of the factors 1 + lambda h, for 0 < lambda < 1 / g. When `mirrored`, the
-  // outcomes and g are those of one minus the mean outcome. `scales` starts empty.
+  // LogScaledProduct of the factors.
   double LogWealth(double g, double lambda, bool mirrored, std::vector<double>& scales,
-                   double hopeless) const;
-
-  Forecast MakeForecast() const;
-
-  // The rows and columns that are given, which the time of LogWealth goes by.
-  size_t line_count() const { return rows_.copies.size() + columns_.copies.size(); }
+                   double hopeless) const override;
+  Forecast MakeForecast() const override;
+  size_t line_count() const override { return rows_.copies.size() + columns_.copies.size(); }
 
  private:
   struct Masses {

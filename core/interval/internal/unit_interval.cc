@@ -1,19 +1,17 @@
 #include "core/interval/internal/unit_interval.h"
 
 #include <algorithm>
+#include <deque>
 
-#include "core/base/random.h"
 #include "core/base/status.h"
+#include "core/bound/pair_bet.h"
 #include "core/interval/ends.h"
 #include "core/interval/internal/design_guarantee.h"
-#include "core/interval/internal/unit_bet.h"
-#include "core/interval/subject_interval.h"
+#include "core/interval/internal/unit_cut.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {
 namespace {
-
-constexpr std::string_view kWeightedMethod = "weighted-scaled-bet/1";
 
 // A scorer's rows from the lowest score up. With a sign of -1 its outcomes are turned round.
 struct SortedScorer {
@@ -26,33 +24,6 @@ struct SortedScorer {
   double sign;
   std::vector<uint32_t> order;
 };
-
-// The units in a line, of which those before `middle` form the first side.
-struct Seating {
-  std::vector<uint32_t> place_of_row;
-  uint32_t middle = 0;
-  uint32_t units = 0;
-};
-
-// On few subjects the wealth depends on how they are cut, and the mean over cuts is the larger.
-size_t CutCount(size_t subjects) { return std::clamp<size_t>(3200 / subjects, 1, 8); }
-
-// Subjects are ordered by a hash of their ids, which looks at no row.
-Seating SeatByHash(const Subjects& subjects, uint64_t cut) {
-  std::vector<std::pair<uint64_t, uint32_t>> hashed;
-  hashed.reserve(subjects.all().size());
-  for (const Subjects::Subject& subject : subjects.all()) {
-    hashed.emplace_back(Mix64(Mix64(subject.id) + cut), hashed.size());
-  }
-  std::sort(hashed.begin(), hashed.end());
-  const auto units = static_cast<uint32_t>(hashed.size());
-  std::vector<uint32_t> places(units);
-  for (uint32_t place = 0; place < units; ++place) places[hashed[place].second] = place;
-  Seating seating{.middle = units / 2, .units = units};
-  seating.place_of_row.reserve(subjects.of_rows().size());
-  for (const uint32_t subject : subjects.of_rows()) seating.place_of_row.push_back(places[subject]);
-  return seating;
-}
 
 // The rarer class is the first side. Places follow the scores only so that memory is read in order.
 Seating SeatByClass(std::span<const uint8_t> labels, std::span<const uint32_t> order) {
@@ -86,56 +57,85 @@ UnitCut CutAt(const Seating& seating, std::span<const SortedScorer> scorers,
   return {sides[0], sides[1]};
 }
 
-// For the mean outcome under `a` or, if `b` is given, for (1 + outcome A - outcome B) / 2.
+absl::StatusOr<Interval> WeightedRowsInterval(std::span<const double> a, std::span<const double> b,
+                                              double estimate, const RowDesign& design, Delta delta,
+                                              Sides sides, Work& work) {
+  const auto negatives =
+      static_cast<double>(std::count(design.labels.begin(), design.labels.end(), 0));
+  const auto by_class = [&design](size_t, std::span<const uint32_t> order) {
+    return SeatByClass(design.labels, order);
+  };
+  const UnitStakes stakes = UnitStakes::ForWeightedRows(a.size() - negatives, negatives, !b.empty(),
+                                                        DeltaPerSide(delta, sides));
+  return SeatedInterval({stakes, a.size(), 1, by_class}, a, b, estimate, design, sides, work);
+}
+
+absl::StatusOr<Interval> SubjectsInterval(std::span<const double> a, std::span<const double> b,
+                                          const RowDesign& design, Delta delta, Sides sides,
+                                          Work& work) {
+  const size_t subjects = design.subjects->all().size();
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow((a.size() + b.size()) * PairTerms::kBytesPerRow +
+                                      subjects * PairBetBytesPerUnit(),
+                                  "the bound for subjects"));
+  const PairTerms terms({design.labels, design.masses(), design.subjects->of_rows(), subjects}, a,
+                        b);
+  // The largest p_s q_t + p_t q_s, if each p is at most this and each p + q at most 1.
+  const double p = design.weighting.most_positive_mass();
+  const double pair_cap = std::max(p, 2 * p * (1 - p));
+  const Interval interval = FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
+    return design.holds_sizes_fixed() ? FixedSizesLowerEnd(terms, mirrored, each, work)
+                                      : PopulationLowerEnd(terms, pair_cap, mirrored, each, work);
+  });
+  RB_RETURN_IF_ERROR(work.Check());
+  return interval;
+}
+
 absl::StatusOr<Interval> MeanOutcomeInterval(std::span<const double> a, std::span<const double> b,
                                              double estimate, const RowDesign& design, Delta delta,
                                              Sides sides, Work& work) {
-  const Subjects* subjects = design.subjects;
-  const size_t units = subjects != nullptr ? subjects->all().size() : a.size();
-  if (units < 2) return Interval{};
-  const auto negatives =
-      static_cast<double>(std::count(design.labels.begin(), design.labels.end(), 0));
-  const Delta each = DeltaPerSide(delta, sides);
-  const UnitStakes stakes =
-      subjects != nullptr
-          ? UnitStakes::ForSubjects(units, !b.empty(), each)
-          : UnitStakes::ForWeightedRows(units - negatives, negatives, !b.empty(), each);
-  const size_t cut_count = subjects != nullptr ? CutCount(units) : 1;
+  return design.subjects != nullptr
+             ? SubjectsInterval(a, b, design, delta, sides, work)
+             : WeightedRowsInterval(a, b, estimate, design, delta, sides, work);
+}
+
+Guarantee UnitGuarantee(const RowDesign& design, Delta delta, Sides sides, Assumption scorers) {
+  const char* method = design.subjects == nullptr   ? "weighted-scaled-bet/1"
+                       : design.holds_sizes_fixed() ? "pair-bet/1"
+                                                    : "population-pair-bet/1";
+  return DesignGuarantee(method, GuaranteeKind::kFiniteSample, design, delta, sides, {scorers});
+}
+
+}  // namespace
+
+absl::StatusOr<Interval> SeatedInterval(const SeatedBet& bet, std::span<const double> a,
+                                        std::span<const double> b, double estimate,
+                                        const RowDesign& design, Sides sides, Work& work) {
+  if (bet.units < 2) return Interval{};
   const size_t entries = a.size() + b.size();
-  const size_t bytes_per_cut =
-      entries * OutcomeTable::BytesPerEntry() + units * UnitBetBytesPerUnit(stakes, units);
+  const size_t bytes_per_cut = entries * OutcomeTable::BytesPerEntry() +
+                               bet.units * UnitBetBytesPerUnit(bet.stakes, bet.units);
   RB_ASSIGN_OR_RETURN(
       const Work::Lease lease,
-      work.Borrow(cut_count * bytes_per_cut +
+      work.Borrow(bet.seatings * bytes_per_cut +
                       entries * (sizeof(OutcomeTable::Entry) + 2 * sizeof(uint32_t)),
                   "the bound for weights and subjects"));
 
   std::vector<SortedScorer> scorers;
   scorers.emplace_back(a, 1);
   if (!b.empty()) scorers.emplace_back(b, -1);
-  std::vector<UnitCut> cuts;
-  while (cuts.size() < cut_count) {
-    const Seating seating = subjects != nullptr ? SeatByHash(*subjects, cuts.size())
-                                                : SeatByClass(design.labels, scorers[0].order);
-    cuts.push_back(CutAt(seating, scorers, design));
+  std::deque<UnitCut> cuts;
+  std::vector<const UnitFactors*> factors;
+  while (cuts.size() < bet.seatings) {
+    cuts.push_back(CutAt(bet.seat(cuts.size(), scorers[0].order), scorers, design));
+    factors.push_back(&cuts.back());
   }
-  const Interval interval = FromLowerEnds(delta, sides, [&](bool mirrored, Delta) {
-    return UnitBetLowerEnd(cuts, stakes, mirrored ? 1 - estimate : estimate, mirrored, work);
+  const Interval interval = FromLowerEnds(bet.stakes.delta(), sides, [&](bool mirrored, Delta) {
+    return UnitBetLowerEnd(factors, bet.stakes, mirrored ? 1 - estimate : estimate, mirrored, work);
   });
   RB_RETURN_IF_ERROR(work.Check());
   return interval;
 }
-
-Guarantee UnitGuarantee(const RowDesign& design, Delta delta, Sides sides, Assumption scorers) {
-  constexpr GuaranteeKind kKind = GuaranteeKind::kFiniteSample;
-  if (design.subjects == nullptr) {
-    return DesignGuarantee(kWeightedMethod, kKind, design, delta, sides, {scorers});
-  }
-  return DesignGuarantee(kSubjectMethod, kKind, design, delta, sides,
-                         {assumption::kNeutralNames, scorers});
-}
-
-}  // namespace
 
 absl::StatusOr<Bound> UnitInterval(std::span<const double> scores, double auc,
                                    const RowDesign& design, Delta delta, Sides sides, Work& work) {

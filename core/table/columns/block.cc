@@ -1,11 +1,11 @@
 #include "core/table/columns/block.h"
 
-#include <xxhash.h>
-
-#include <bit>
+#include <algorithm>
 
 #include "core/base/status.h"
 #include "core/table/columns/cell.h"
+#include "core/table/id_hash.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {
@@ -31,14 +31,17 @@ bool Block::Fail(int64_t line, absl::Status status) {
   return false;
 }
 
+bool Block::Passes(const RowFilter& filter, std::string_view cell) {
+  return std::find(filter.keys.begin(), filter.keys.end(), LooseKey(cell)) != filter.keys.end();
+}
+
 double Block::Hash(std::string_view cell) const {
   constexpr size_t kLongestMarker = 8;
   if (cell.empty() || (cell.size() <= kLongestMarker && !IsDigit(cell.back()) &&
                        plan_->missing.Includes(ToUtf8(cell), ReadAs::kCategory))) {
     return NAN;
   }
-  // With its two highest bits clear, any pattern is a finite number.
-  return std::bit_cast<double>(XXH3_64bits(cell.data(), cell.size()) >> 2);
+  return IdHash(cell);
 }
 
 uint32_t Block::Intern(std::string_view cell, const ColumnPlan& column, Cells& out) {
@@ -52,8 +55,8 @@ uint32_t Block::Intern(std::string_view cell, const ColumnPlan& column, Cells& o
 bool Block::ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, int64_t line,
                               double& value) {
   const absl::StatusOr<double> number = ReadNumberCell(cell, column, *plan_);
-  if (!number.ok()) return Fail(line, number.status());
-  value = *number;
+  if (!number.ok() && !column.allows_words) return Fail(line, number.status());
+  value = number.value_or(NAN);
   return true;
 }
 

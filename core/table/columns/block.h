@@ -48,6 +48,9 @@ class alignas(64) Block {
   template <typename Row>
     requires requires(Row row) { row.Text(0); }
   bool AddRow(Row&& row, int64_t line) {
+    for (const RowFilter& filter : plan_->filters) {
+      if (!Passes(filter, row.Text(plan_->columns[filter.column].field))) return true;
+    }
     const ColumnPlan* column = plan_->columns.data();
     bool is_complete = true;
     for (Cells& out : columns_) {
@@ -128,6 +131,7 @@ class alignas(64) Block {
     return code;
   }
 
+  static bool Passes(const RowFilter& filter, std::string_view cell);
   double Hash(std::string_view cell) const;
   uint32_t Intern(std::string_view cell, const ColumnPlan& column, Cells& out);
   bool ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, int64_t line,

@@ -201,6 +201,11 @@ absl::StatusOr<Table> TableBuilder::Finish() {
   if (rows_kept_ == 0 && rows_dropped_ > 0) {
     return InvalidArgument("no rows are left: `drop_missing=true` dropped all {}", rows_dropped_);
   }
+  if (rows_kept_ == 0 && !plan_.filters.empty()) {
+    return InvalidArgument(
+        "no rows are left: none has the value that `where` asks for in column {}",
+        Quoted(plan_.columns[plan_.filters[0].column].name));
+  }
   if (rows_kept_ == 0) return InvalidArgument("the table has no rows, only a header");
   const size_t bytes = Bytes(table_.row_count);
   Table table = TakeRows();

@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
 
@@ -86,7 +87,12 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
                       .as = request.as,
                       .is_inferred = request.as == ReadAs::kInferred,
                       .required = request.required,
-                      .index = request.index};
+                      .index = request.index,
+                      .allows_words = request.as == ReadAs::kNumberOrMissing};
+    if (column.allows_words) column.as = ReadAs::kNumber;
+    if (!request.only.empty()) plan.filters.push_back({plan.columns.size()});
+    for (const std::string& value : request.only)
+      plan.filters.back().keys.push_back(LooseKey(value));
     const ColumnProfile& profile = is_present ? sample.profiles[column.field] : absent;
     if (column.is_inferred) {
       column.is_declared_category = categories.contains(request.index);

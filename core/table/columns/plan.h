@@ -26,7 +26,14 @@ struct ColumnPlan {
   DecimalMark mark = DecimalMark::kPoint;
   bool mark_is_certain = false;
   bool is_declared_category = false;
-  size_t index = 0;  // In the header.
+  size_t index = 0;           // In the header.
+  bool allows_words = false;  // Among numbers, as missing cells.
+};
+
+// Rows are passed over unless the LooseKey of their cell in this column is one of these.
+struct RowFilter {
+  size_t column = 0;  // In the plan.
+  std::vector<uint64_t> keys;
 };
 
 struct TablePlan {
@@ -42,6 +49,7 @@ struct TablePlan {
   std::map<std::string, std::string> label_map;  // By CanonicalLabel.
   std::string time_format;
   bool keeps_singles = false;
+  std::vector<RowFilter> filters = {};
 };
 
 // What a format learnt from the start of the file.

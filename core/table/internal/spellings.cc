@@ -1,9 +1,13 @@
 #include "core/table/internal/spellings.h"
 
+#include <xxhash.h>
+
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
 #include "core/base/status.h"
 #include "core/table/columns/dictionary.h"
 #include "core/table/table.h"
@@ -62,6 +66,11 @@ void MergeValues(SpellingOf spelling_of, std::vector<std::string>& values,
   for (uint32_t& code : codes) code = code == Column::kMissing ? code : new_codes[code];
 }
 
+std::string WithoutSpaces(std::string text) {
+  std::erase(text, ' ');
+  return text;
+}
+
 }  // namespace
 
 std::string_view Unquoted(std::string_view text) {
@@ -87,6 +96,23 @@ std::string LooseValue(std::string_view text) {
       loose.end());
   if (loose.size() > 1 && loose.ends_with('.')) loose.pop_back();
   return loose;
+}
+
+uint64_t LooseKey(std::string_view cell) {
+  if (AreDigits(cell)) return XXH3_64bits(cell.data(), cell.size());
+  std::array<char, 64> lower;
+  bool is_plain = cell.size() <= lower.size() && !cell.ends_with('.');
+  for (size_t place = 0; is_plain && place < cell.size(); ++place) {
+    const char c = lower[place] = absl::ascii_tolower(cell[place]);
+    is_plain = absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '@' ||
+               (c == '.' && absl::ascii_isalpha(cell[0]));
+  }
+  if (is_plain) {
+    const std::string_view text(lower.data(), cell.size());
+    if (text != "true" && text != "false") return XXH3_64bits(text.data(), text.size());
+  }
+  const std::string loose = LooseValue(ToUtf8(cell));
+  return XXH3_64bits(loose.data(), loose.size());
 }
 
 void RespellValues(std::span<const std::string> known, std::vector<std::string>& values,
@@ -116,6 +142,22 @@ void JoinSpellings(std::vector<std::string>& values, std::vector<uint32_t>& code
   MergeValues(spelling_of, values, codes);
 }
 
+void JoinLooseSpellings(std::vector<std::string>& values, std::vector<uint32_t>& codes) {
+  absl::flat_hash_map<uint64_t, const std::string*> firsts;
+  const auto spelling_of = [&](const std::string& value) {
+    return *firsts.try_emplace(LooseKey(WithoutSpaces(value)), &value).first->second;
+  };
+  MergeValues(spelling_of, values, codes);
+}
+
+std::optional<std::string> NearMissOf(std::string_view value, std::span<const std::string> values) {
+  const uint64_t key = LooseKey(WithoutSpaces(std::string(value)));
+  for (const std::string& other : values) {
+    if (other != value && LooseKey(WithoutSpaces(other)) == key) return other;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> NearMissWarning(std::string_view column,
                                            std::span<const std::string> values,
                                            std::string_view what) {
@@ -123,9 +165,7 @@ std::optional<std::string> NearMissWarning(std::string_view column,
   if (values.size() > kMostValuesToCompare) return std::nullopt;
   absl::flat_hash_map<std::string, const std::string*> spellings;
   for (const std::string& value : values) {
-    std::string loose = LooseValue(value);
-    std::erase(loose, ' ');
-    const auto [first, is_new] = spellings.try_emplace(std::move(loose), &value);
+    const auto [first, is_new] = spellings.try_emplace(WithoutSpaces(LooseValue(value)), &value);
     if (is_new || CanonicalValue(*first->second) == CanonicalValue(value)) continue;
     return fmt::format("Column {} holds both {} and {}, which are read as different {}.",
                        Quoted(column), Quoted(*first->second), Quoted(value), what);

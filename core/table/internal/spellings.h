@@ -22,6 +22,9 @@ std::string CanonicalValue(std::string_view text);
 // this were very likely meant to be one.
 std::string LooseValue(std::string_view text);
 
+// A hash of the LooseValue of a cell in any encoding. It is quick for the usual forms of an id.
+uint64_t LooseKey(std::string_view cell);
+
 // These change a column's `values`, merge those that become equal, and mend its `codes`.
 
 // Gives each value its canonical spelling, or else the one of `known` that has the same.
@@ -29,6 +32,12 @@ void RespellValues(std::span<const std::string> known, std::vector<std::string>&
                    std::vector<uint32_t>& codes);
 // For values that are shown: only those that occur in several spellings get the canonical one.
 void JoinSpellings(std::vector<std::string>& values, std::vector<uint32_t>& codes);
+
+// The same for all values that agree in their LooseValue, but for spaces. The first spelling stays.
+void JoinLooseSpellings(std::vector<std::string>& values, std::vector<uint32_t>& codes);
+
+// One of `values` that is not `value`, but that JoinLooseSpellings would join with it.
+std::optional<std::string> NearMissOf(std::string_view value, std::span<const std::string> values);
 
 // A sentence, if two of the values differ only as LooseValue allows. `what` is such as "segments".
 std::optional<std::string> NearMissWarning(std::string_view column,

@@ -1,6 +1,7 @@
 #include "server/app/common/conversions.h"
 
 #include "core/base/status.h"
+#include "proto/text/view_text.h"
 
 namespace rankbound::server {
 
@@ -55,6 +56,14 @@ google::protobuf::Timestamp ToProto(absl::Time time) {
   proto.set_nanos(
       static_cast<int>(absl::ToInt64Nanoseconds(time - absl::FromUnixSeconds(proto.seconds()))));
   return proto;
+}
+
+absl::StatusOr<Obstacle> StatedObstacle(const std::string& cause) {
+  constexpr size_t kLongestCause = 500;
+  if (cause.size() > kLongestCause)
+    return InvalidArgument("the reason that no guarantee applies may have {} bytes at most",
+                           kLongestCause);
+  return ObstacleBecause(OnOneLine(cause), "");
 }
 
 }  // namespace rankbound::server

@@ -4,7 +4,10 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "core/base/guarantee.h"
+#include "core/sample/obstacle.h"
+#include "core/sample/weighting.h"
 #include "google/protobuf/timestamp.pb.h"
+#include "rankbound/v1/evaluation.pb.h"
 #include "rankbound/v1/guarantee.pb.h"
 
 namespace rankbound::server {
@@ -31,6 +34,24 @@ void WriteAssumptions(const Guarantee& guarantee, Message& message) {
 
 v1::Bound ToProto(const Bound& bound);
 google::protobuf::Timestamp ToProto(absl::Time time);
+
+// For any message with the fields that describe weights and subjects.
+template <typename Message>
+WeightingOptions WeightingOf(const Message& message) {
+  WeightingOptions options{
+      .sampled_by_class = message.sampled_by_class(),
+      .subjects_weigh_equally = message.weigh_equally() == v1::WEIGH_EQUALLY_SUBJECTS};
+  if (message.has_max_weight()) options.max_weight = message.max_weight();
+  if (message.has_max_positive_weight())
+    options.max_positive_weight = message.max_positive_weight();
+  if (message.has_max_subject_rows()) options.max_subject_rows = message.max_subject_rows();
+  if (message.has_max_positive_subject_rows())
+    options.max_positive_subject_rows = message.max_positive_subject_rows();
+  return options;
+}
+
+// From a request's `no_guarantee_because`.
+absl::StatusOr<Obstacle> StatedObstacle(const std::string& cause);
 
 }  // namespace rankbound::server
 

@@ -23,16 +23,15 @@ MaybeApproximation DeLongApproximation(double value, std::optional<double> stand
 }  // namespace
 
 Figure AucFigure(const ScorerEstimate& estimate) {
-  Figure figure{
-      .id = "auc", .name = "AUC", .value = estimate.auc(), .caveat = CaveatOf(estimate.design())};
-  if (estimate.design().allows_guarantee()) {
-    figure.guaranteed = std::bind_front(&ScorerEstimate::Guaranteed, &estimate);
-  }
+  Figure figure{.id = "auc",
+                .name = "AUC",
+                .value = estimate.auc(),
+                .guaranteed = std::bind_front(&ScorerEstimate::Guaranteed, &estimate)};
   figure.approximate = [&estimate](Delta delta, Sides sides) {
     return DeLongApproximation(estimate.auc(), estimate.StandardError(), estimate.design(), delta,
                                sides, {0, 1});
   };
-  return figure;
+  return Unless(estimate.design().WhyNoGuarantee(), std::move(figure));
 }
 
 absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const ScorerEstimate& b,
@@ -43,15 +42,12 @@ absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const Scorer
   Figure figure{.id = "difference",
                 .name = "difference",
                 .value = estimate->value(),
-                .caveat = CaveatOf(a.design())};
-  if (a.design().allows_guarantee()) {
-    figure.guaranteed = std::bind_front(&DifferenceEstimate::Guaranteed, estimate);
-  }
+                .guaranteed = std::bind_front(&DifferenceEstimate::Guaranteed, estimate)};
   figure.approximate = [estimate, &a, &work](Delta each, Sides sides) -> MaybeApproximation {
     RB_ASSIGN_OR_RETURN(const std::optional<double> error, estimate->StandardError(work));
     return DeLongApproximation(estimate->value(), error, a.design(), each, sides, {-1, 1});
   };
-  return figure;
+  return Unless(a.design().WhyNoGuarantee(), std::move(figure));
 }
 
 Figure GiniOf(const Figure& auc) { return Rescaled(auc, "gini", "Gini", 2, -1); }
@@ -62,28 +58,6 @@ Figure::Approximation NormalApproximation(double value, double standard_error, I
   guarantee.sides = sides;
   return {{NormalInterval(value, standard_error, delta, sides, range), std::move(guarantee)},
           standard_error};
-}
-
-std::string CaveatOf(const RowDesign& design) {
-  if (design.lacks_weight_cap())
-    return "No guarantee applies until the largest possible weight is stated";
-  return design.lacks_subject_cap()
-             ? "No guarantee applies until the most rows that a subject could have is stated"
-             : "";
-}
-
-std::string RemedyFor(const RowDesign& design) {
-  return design.lacks_weight_cap()
-             ? "give the largest weight that any row could have had as `max_weight`"
-             : "give the most rows that any subject could have had as `max_subject_rows`";
-}
-
-absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view field) {
-  if (design.allows_guarantee()) return absl::OkStatus();
-  return InvalidArgument(
-      "{0} needs a guaranteed bound, and these rows have none yet; {1}, or leave out {0} to get "
-      "the approximate interval",
-      field, RemedyFor(design));
 }
 
 }  // namespace rankbound::server

@@ -23,14 +23,6 @@ Figure GiniOf(const Figure& auc);
 Figure::Approximation NormalApproximation(double value, double standard_error, Interval range,
                                           Guarantee guarantee, Delta delta, Sides sides);
 
-// Why rows of this design get no guarantee, as a sentence without its full stop. Empty if they do.
-std::string CaveatOf(const RowDesign& design);
-// What the caller can do about that, to end a sentence.
-std::string RemedyFor(const RowDesign& design);
-
-// Refuses a field that needs a guarantee on rows that have none, before any work is done on them.
-absl::Status CheckGateIsPossible(const RowDesign& design, std::string_view field);
-
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_EVALUATION_AUC_FIGURES_H_

@@ -65,6 +65,8 @@ absl::StatusOr<Categories> CategoriesOfDates(Column& column, std::string_view pe
   return periods;
 }
 
+}  // namespace
+
 absl::StatusOr<Categories> Combined(Categories first, const Categories& second, Work& work) {
   const auto shown = [](const std::string& name) { return name.empty() ? "(empty)" : name; };
   absl::flat_hash_map<std::pair<uint32_t, uint32_t>, uint32_t> places;
@@ -82,8 +84,6 @@ absl::StatusOr<Categories> Combined(Categories first, const Categories& second, 
   first.names = std::move(names);
   return first;
 }
-
-}  // namespace
 
 absl::Status CategoryColumns::Bind(const std::vector<std::string>& entries, ColumnBinder& binder,
                                    ColumnBinder::Cells cells) {

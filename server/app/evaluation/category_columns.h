@@ -18,6 +18,9 @@ class CategoryColumns {
   absl::Status Bind(const std::vector<std::string>& entries, ColumnBinder& binder,
                     ColumnBinder::Cells cells);
 
+  // For a column of text that is read already.
+  void Adopt(Slot slot) { parts_.push_back({slot}); }
+
   std::vector<Slot> slots() const;
   // For people, such as "region, date by month".
   std::string Title(const RoleTable& table) const;
@@ -32,6 +35,9 @@ class CategoryColumns {
 
   std::vector<Part> parts_;
 };
+
+// A category for each pair of them that some row has.
+absl::StatusOr<Categories> Combined(Categories first, const Categories& second, Work& work);
 
 // For each of a text column's different values, its place among `names`. A value that is none of
 // them is refused by its line, and `advice` completes "... is not ".

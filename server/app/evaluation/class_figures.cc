@@ -21,13 +21,14 @@ absl::StatusOr<Figure> MeasureClasses(ScoredRows& rows, v1::Average average, Que
     v1::Segment& segment = *response.add_classes();
     segment.set_name(rows.classes.names[place]);
     SetCounts({own.sample()->positive_count(), own.sample()->negative_count()}, segment);
-    RB_RETURN_IF_ERROR(AssessAucInto(AucFigure(own), question, segment));
+    RB_RETURN_IF_ERROR(AssessAucInto(Unless(rows.obstacle, AucFigure(own)), question, segment));
+    WarnOfDirection(rows.input.scores(place), own.auc(), rows);
+    if (rows.obstacle) continue;
     for (v1::Bound* bound :
          {segment.mutable_guaranteed(), segment.mutable_gini()->mutable_guaranteed()}) {
       bound->add_assumptions(std::string(assumption::kClassesAsSampled.sentence));
       bound->add_assumption_ids(std::string(assumption::kClassesAsSampled.id));
     }
-    WarnOfDirection(rows.input.scores(place), own.auc(), rows);
   }
   rows.notes.emplace_back(
       "The range of each class is for its AUC against all other classes, and assumes that rows "
@@ -42,8 +43,10 @@ absl::StatusOr<Figure> MeasureClasses(ScoredRows& rows, v1::Average average, Que
       AucOfClasses(rows.scores, classes,
                    against_rest ? ClassAverage::kOneAgainstRest : ClassAverage::kOneAgainstOne,
                    work));
-  return FigureOf("auc", against_rest ? "one-against-the-rest AUC" : "one-against-one AUC",
-                  estimate);
+  NoteDesign(rows);
+  return Unless(
+      rows.obstacle,
+      FigureOf("auc", against_rest ? "one-against-the-rest AUC" : "one-against-one AUC", estimate));
 }
 
 }  // namespace rankbound::server

@@ -5,6 +5,8 @@
 #include "absl/strings/str_split.h"
 #include "core/base/status.h"
 #include "core/table/text.h"
+#include "server/app/evaluation/curve_figures.h"
+#include "server/app/evaluation/cutoff_figures.h"
 
 namespace rankbound::server {
 namespace {
@@ -36,8 +38,11 @@ absl::StatusOr<ColumnNames> SharedNamesOf(const Request& request) {
                     .subject = request.subject(),
                     .by = {request.by_columns().begin(), request.by_columns().end()},
                     .fold = request.fold_column(),
+                    .repeat = request.repeat_column(),
                     .group = request.group_column(),
-                    .positive = request.positive()};
+                    .ignored = {request.ignore().begin(), request.ignore().end()},
+                    .positive = request.positive(),
+                    .independent_rows = request.independent_rows()};
   if (!request.by().empty()) names.by.insert(names.by.begin(), request.by());
   RB_ASSIGN_OR_RETURN(names.grades, GradesOf(request.grades()));
   return names;
@@ -72,12 +77,18 @@ absl::Status AddClassScores(const v1::EvaluateRequest& request, ColumnNames& nam
 
 }  // namespace
 
+bool NeedsOneCurve(const v1::EvaluateRequest& request) {
+  return AsksAboutTheCurve(request) || AsksForCutoffs(request) || request.has_prevalence() ||
+         request.baselines() || request.bootstrap() != 0;
+}
+
 absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) {
   RB_ASSIGN_OR_RETURN(ColumnNames names, SharedNamesOf(request));
   names.scores = {request.score()};
   names.positives = request.positives();
   names.negatives = request.negatives();
   names.binned = request.binned();
+  names.needs_one_curve = NeedsOneCurve(request);
   if (!request.class_scores().empty()) RB_RETURN_IF_ERROR(AddClassScores(request, names));
   return names;
 }
@@ -85,6 +96,7 @@ absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) 
 absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::CompareRequest& request) {
   RB_ASSIGN_OR_RETURN(ColumnNames names, SharedNamesOf(request));
   names.scores = {request.score().begin(), request.score().end()};
+  names.needs_one_curve = request.has_baseline() || !request.between().empty();
   return names;
 }
 

@@ -9,6 +9,9 @@
 
 namespace rankbound::server {
 
+// Whether the request asks for something that only the ROC curve of all rows has.
+bool NeedsOneCurve(const v1::EvaluateRequest& request);
+
 // The columns that a request names. An empty name is not given.
 struct ColumnNames {
   static absl::StatusOr<ColumnNames> Of(const v1::EvaluateRequest& request);
@@ -21,16 +24,20 @@ struct ColumnNames {
   std::string subject;
   std::vector<std::string> by;
   std::string fold;
+  std::string repeat;
   std::string group;
   std::string between;
   std::string positives;
   std::string negatives;
+  std::vector<std::string> ignored;
 
   // These are no columns.
   std::string positive;
   std::vector<std::string> classes;  // For several classes: the label of each of `scores`.
   std::vector<std::string> grades;
   bool binned = false;
+  bool independent_rows = false;
+  bool needs_one_curve = false;  // The request asks for what a mean over folds does not have.
 };
 
 }  // namespace rankbound::server

@@ -64,16 +64,18 @@ void Finish(ScoredRows& rows, v1::CompareResponse& response) {
   MoveRemarks(rows, response);
 }
 
-std::optional<double> LeastDifferenceOf(const v1::CompareRequest& request) {
-  return request.has_margin() ? std::optional(0 - request.margin()) : std::nullopt;
-}
-
-absl::Status CheckMarginIsPossible(const v1::CompareRequest& request, const ScoredRows& rows) {
-  if (!request.has_margin()) return absl::OkStatus();
+absl::StatusOr<Question> QuestionOf(const v1::CompareRequest& request, const SharedDelta& delta,
+                                    const ScoredRows& rows) {
+  RB_RETURN_IF_ERROR(CheckHasSegments(request.every_segment(), rows));
+  if (!request.has_margin()) {
+    if (request.every_segment()) return InvalidArgument("`every_segment=true` needs `margin`");
+    return Question{delta};
+  }
   if (rows.scores.size() > 2) {
     return InvalidArgument("`margin` takes two scorers: first the challenger, then the champion");
   }
-  return rows.groups.empty() ? CheckGateIsPossible(rows.design(), "`margin`") : absl::OkStatus();
+  return Question{
+      .delta = delta, .at_least = 0 - request.margin(), .shares_a_fail = !rows.segments.empty()};
 }
 
 absl::Status AddScorers(const v1::CompareRequest& request, const ScoredRows& rows,
@@ -92,12 +94,8 @@ absl::Status AddScorers(const v1::CompareRequest& request, const ScoredRows& row
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::CompareResponse> CompareScorers(RequestStream<v1::CompareRequest>& requests,
-                                                   Delta delta, const Backend& backend,
-                                                   Work& work) {
-  const v1::CompareRequest& request = requests.first();
-  RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend, work));
-  RB_RETURN_IF_ERROR(CheckMarginIsPossible(request, rows));
+absl::StatusOr<v1::CompareResponse> CompareRows(const v1::CompareRequest& request, ScoredRows& rows,
+                                                Delta delta, const Backend& backend, Work& work) {
   std::vector<int> all(rows.scores.size());
   std::iota(all.begin(), all.end(), 0);
   RB_ASSIGN_OR_RETURN(const auto scorers, Scorers::Of(rows, all, backend.limits, work));
@@ -108,11 +106,11 @@ absl::StatusOr<v1::CompareResponse> CompareScorers(RequestStream<v1::CompareRequ
                         delta);
 
   v1::CompareResponse response;
-  SetCounts(CountClasses(rows), response);
+  SetCounts(CountClassesOnce(rows), response);
   response.set_score_a(rows.input.scores(contest.a()));
   response.set_score_b(rows.input.scores(contest.b()));
-  const Question question{.delta = contest.among_pairs(), .at_least = LeastDifferenceOf(request)};
-  RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question.at_least));
+  RB_ASSIGN_OR_RETURN(const Question question, QuestionOf(request, contest.among_pairs(), rows));
+  RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question));
   // Any of the pairs could have been the one that is tested.
   AddDifference(
       std::move(difference), [&](double z) { return NormalCdf(-z) * question.delta.parts; },
@@ -134,20 +132,28 @@ absl::StatusOr<v1::CompareResponse> CompareScorers(RequestStream<v1::CompareRequ
   return response;
 }
 
+absl::StatusOr<v1::CompareResponse> CompareScorers(RequestStream<v1::CompareRequest>& requests,
+                                                   Delta delta, const Backend& backend,
+                                                   Work& work) {
+  RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend, work));
+  absl::StatusOr<v1::CompareResponse> response =
+      CompareRows(requests.first(), rows, delta, backend, work);
+  RB_RETURN_IF_ERROR(rows.WithFindings(response.status()));
+  return response;
+}
+
 absl::StatusOr<v1::CompareResponse> CompareTwoSamples(RequestStream<v1::CompareRequest>& requests,
                                                       Delta delta, const Backend& backend,
                                                       Work& work) {
   const v1::CompareRequest& request = requests.first();
   RB_ASSIGN_OR_RETURN(auto samples, ReadTwoSamples(requests, backend, work));
-  for (const NamedSample& sample : samples)
-    RB_RETURN_IF_ERROR(CheckMarginIsPossible(request, sample.rows));
+  RB_ASSIGN_OR_RETURN(const Question question, QuestionOf(request, {delta}, samples[0].rows));
   v1::CompareResponse response;
   response.set_score_a(samples[0].name);
   response.set_score_b(samples[1].name);
-  RB_ASSIGN_OR_RETURN(
-      SampleComparison comparison,
-      CompareSamples(samples, {.delta = {delta}, .at_least = LeastDifferenceOf(request)},
-                     request.curve() || request.report(), backend.limits, work, response));
+  RB_ASSIGN_OR_RETURN(SampleComparison comparison,
+                      CompareSamples(samples, question, request.curve() || request.report(),
+                                     backend.limits, work, response));
   AddDifference(std::move(comparison.difference),
                 std::bind_front(StudentTail, comparison.degrees_of_freedom), response);
   SetCounts({response.scorers(0).positive_count() + response.scorers(1).positive_count(),
@@ -174,7 +180,9 @@ absl::StatusOr<v1::CompareResponse> Evaluator::Compare(RequestStream<v1::Compare
   RB_ASSIGN_OR_RETURN(
       v1::CompareResponse response,
       (has_two_samples ? CompareTwoSamples : CompareScorers)(requests, delta, backend_, work));
-  response.set_summary(SummaryOf(response));
+  response.set_verdict(
+      WithSegments(response.verdict(), response.segments(), request.every_segment()));
+  response.set_summary(SummaryOf(response, request.every_segment()));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response));
   return response;

@@ -31,9 +31,9 @@ SharedDelta Contest::among_scorers() const {
   return {delta_, static_cast<double>(entries_.size()), "scorers"};
 }
 
-absl::StatusOr<v1::Figure> Contest::AssessPair(std::optional<double> at_least) const {
+absl::StatusOr<v1::Figure> Contest::AssessPair(const Question& question) const {
   RB_ASSIGN_OR_RETURN(const Figure difference, difference_(a_, b_, among_pairs().each()));
-  return Assess(difference, {.delta = among_pairs(), .at_least = at_least});
+  return Assess(difference, question);
 }
 
 absl::StatusOr<std::vector<v1::RankedScorer>> Contest::AssessScorers(const v1::Figure& pair) const {

@@ -33,8 +33,8 @@ class Contest {
   // For statements about each scorer.
   SharedDelta among_scorers() const;
 
-  // The difference between a() and b().
-  absl::StatusOr<v1::Figure> AssessPair(std::optional<double> at_least) const;
+  // The difference between a() and b(). The question's delta is among_pairs().
+  absl::StatusOr<v1::Figure> AssessPair(const Question& question) const;
   // In the order of ranking(). `pair` is the result of AssessPair.
   absl::StatusOr<std::vector<v1::RankedScorer>> AssessScorers(const v1::Figure& pair) const;
 

@@ -83,11 +83,11 @@ absl::Status AddOperatingPoints(const v1::EvaluateRequest& request, CurveReader&
     if (rates) question.delta = question.delta.Among(rates_and_names.size(), "points of the curve");
     v1::Figure& figure = *response.add_figures();
     RB_ASSIGN_OR_RETURN(
-        figure,
-        Assess(rates ? FigureOf(by_band.id, name, SensitivityAtFpr(*rates, reader.curve(), fpr),
-                                CaveatOf(design))
-                     : by_band,
-               question));
+        figure, Assess(rates ? Unless(design.WhyNoGuarantee(),
+                                      FigureOf(by_band.id, name,
+                                               SensitivityAtFpr(*rates, reader.curve(), fpr)))
+                             : by_band,
+                       question));
     point.set_fpr(fpr);
     point.set_tpr(figure.value());
     if (figure.has_guaranteed()) *point.mutable_tpr_range() = figure.guaranteed();

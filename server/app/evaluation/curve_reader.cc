@@ -23,13 +23,13 @@ v1::RocPoint PointOf(const RocPoint& point) {
 Figure CurveReader::FigureOf(std::string id, std::string name, const Statistic& statistic) {
   Figure figure{.id = std::move(id), .name = std::move(name), .value = statistic(curve_)};
   if (estimate_.sample() == nullptr) {
-    figure.caveat = kNoBand;
+    figure.obstacle = {kNoBand};
     return figure;
   }
   figure.guaranteed = [this, statistic](Delta delta, Sides) {
     return Bound{BandAt(delta).Range(statistic), BandGuaranteeFor(estimate_.design(), delta)};
   };
-  return figure;
+  return Unless(estimate_.design().WhyNoGuarantee(), std::move(figure));
 }
 
 absl::StatusOr<v1::Figure*> CurveReader::Add(const Figure& figure) {
@@ -62,7 +62,7 @@ absl::StatusOr<v1::RocCurve> PlottedCurve(const ScorerEstimate& estimate, const 
   for (const RocPoint& point : Thinned(curve, kPlotSteps)) {
     *plotted.add_points() = RuleOf(point, lower_is_positive);
   }
-  if (estimate.sample() == nullptr) return plotted;
+  if (estimate.sample() == nullptr || !estimate.design().allows_guarantee()) return plotted;
   const RocBand band = estimate.Band(curve, delta.each(), kPlotSteps);
   for (const RocPoint& point : band.lower) *plotted.add_lower() = PointOf(point);
   for (const RocPoint& point : band.upper) *plotted.add_upper() = PointOf(point);

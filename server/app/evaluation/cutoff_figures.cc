@@ -7,7 +7,6 @@
 #include "core/base/status.h"
 #include "core/interval/internal/cutoff_choice.h"
 #include "core/table/labels.h"
-#include "server/app/evaluation/auc_figures.h"
 #include "server/report/cutoff_report.h"
 
 namespace rankbound::server {
@@ -74,7 +73,7 @@ absl::Status Describe(const Cutoff& cutoff, double shown, const RowDesign& desig
                        v1::Figure* (v1::Cutoff::*field)()) -> absl::Status {
     if (!estimate) return absl::OkStatus();
     RB_ASSIGN_OR_RETURN(*(message.*field)(),
-                        answer(FigureOf(id, name, *estimate, CaveatOf(design))));
+                        answer(Unless(design.WhyNoGuarantee(), FigureOf(id, name, *estimate))));
     return absl::OkStatus();
   };
   using Message = v1::Cutoff;
@@ -184,7 +183,8 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate
   }
   for (const TargetField& field : TargetsOf(request)) {
     for (const double target : field.values) {
-      RB_RETURN_IF_ERROR(CheckGateIsPossible(design, "`min_" + field.figure_id + "`"));
+      if (const std::optional<Obstacle> obstacle = design.WhyNoGuarantee())
+        return Refusal("`min_" + field.figure_id + "`", *obstacle);
       v1::Cutoff& message = *response.add_cutoffs();
       message.set_target_figure(field.figure_id);
       message.set_target(target);
@@ -204,22 +204,29 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate
 }
 
 absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSummary& input,
-                        const ScorerEstimate& estimate, const SharedDelta& delta, Work& work,
-                        v1::Segment& segment) {
+                        const ScorerEstimate& estimate, const Questions& questions,
+                        const SharedDelta& delta, Work& work, v1::Segment& segment) {
   RB_ASSIGN_OR_RETURN(const std::vector<double> thresholds, GivenThresholds(request, input));
   if (thresholds.empty()) return absl::OkStatus();
   RB_ASSIGN_OR_RETURN(const ClassRates rates, ClassRates::Of(estimate, std::nullopt, work));
   // Each bound carries its assumptions, and a response must fit one message.
   const auto answer = [&](const Figure& figure) {
-    const bool is_bounded =
-        figure.id == "sensitivity" || figure.id == "specificity" || figure.id == "precision";
-    return Assess(is_bounded ? figure : Figure{figure.id, figure.name, figure.value}, {delta});
+    const bool is_rate = figure.id == "sensitivity" || figure.id == "specificity";
+    Question question = questions.About(figure.id);
+    question.delta = delta;
+    if (request.has_prevalence() && !is_rate) question.at_least.reset();
+    const bool is_bounded = is_rate || figure.id == "precision" || question.at_least;
+    absl::StatusOr<v1::Figure> assessed =
+        Assess(is_bounded ? figure : Figure{figure.id, figure.name, figure.value}, question);
+    if (assessed.ok()) segment.set_verdict(WorseOf(segment.verdict(), assessed->verdict()));
+    return assessed;
   };
   for (const double threshold : thresholds) {
     RB_RETURN_IF_ERROR(work.Check());
     v1::Cutoff& cutoff = *segment.add_cutoffs();
     RB_RETURN_IF_ERROR(
         Describe(CutoffAt(rates, threshold), threshold, estimate.design(), input, answer, cutoff));
+    segment.set_verdict(WorseOf(segment.verdict(), questions.OfUndefinedFigures(cutoff)));
     if (!request.has_prevalence()) continue;
     // Neither the stated prevalence nor the sample's is that of the segment.
     cutoff.clear_precision();

@@ -20,10 +20,11 @@ std::optional<double> StatedPrevalence(const v1::EvaluateRequest& request);
 absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate& estimate,
                         const Questions& questions, Work& work, v1::EvaluateResponse& response);
 
-// Adds the cut-offs at the given thresholds to a segment, whose rows `estimate` is of.
+// Adds the cut-offs at the given thresholds to a segment, whose rows `estimate` is of. Their gates
+// count towards its verdict.
 absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSummary& input,
-                        const ScorerEstimate& estimate, const SharedDelta& delta, Work& work,
-                        v1::Segment& segment);
+                        const ScorerEstimate& estimate, const Questions& questions,
+                        const SharedDelta& delta, Work& work, v1::Segment& segment);
 
 }  // namespace rankbound::server
 

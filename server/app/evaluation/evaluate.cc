@@ -8,6 +8,7 @@
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/class_figures.h"
+#include "server/app/evaluation/column_names.h"
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/cutoff_figures.h"
 #include "server/app/evaluation/evaluator.h"
@@ -94,7 +95,7 @@ absl::Status AddOtherIntervals(const v1::EvaluateRequest& request, const ScorerE
     bound.guarantee.method = "percentile-bootstrap/1";
     *response.mutable_bootstrap() = ToProto(bound);
   }
-  if (!request.baselines()) return absl::OkStatus();
+  if (!request.baselines() || !estimate.design().allows_guarantee()) return absl::OkStatus();
   for (const std::string_view method : {kDominanceMethod, kChernoffMethod, kAgarwalMethod}) {
     RB_ASSIGN_OR_RETURN(Bound bound, IntervalByMethod(method, *sample, delta, sides));
     if (estimate.design().has_sampling_weights())
@@ -115,8 +116,7 @@ absl::Status CheckEvaluateOptions(const v1::EvaluateRequest& request) {
   }
   const bool is_a_mean =
       !(request.fold_column() + request.group_column()).empty() || !request.class_scores().empty();
-  if (is_a_mean && (AsksAboutTheCurve(request) || AsksForCutoffs(request) ||
-                    request.has_prevalence() || request.baselines() || request.bootstrap() != 0)) {
+  if (is_a_mean && NeedsOneCurve(request)) {
     return InvalidArgument(
         "with `fold_column`, `group_column` or `class_scores` the AUC is a mean of several AUCs "
         "and has no single ROC curve; leave out the options that need one, such as `threshold`, "
@@ -141,8 +141,8 @@ absl::Status AddPooledFigures(const v1::EvaluateRequest& request, const std::vec
 }
 
 absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows,
-                      const Scorers& scorer, const Question& question, const Limits& limits,
-                      Work& work, v1::EvaluateResponse& response) {
+                      const Scorers& scorer, const Questions& questions, const Question& question,
+                      const Limits& limits, Work& work, v1::EvaluateResponse& response) {
   const std::vector<Scorers::Fold> folds = scorer.Folds(0);
   for (const Scorers::Fold& fold : folds) {
     v1::Segment& segment = *response.add_folds();
@@ -157,9 +157,10 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
   const auto assess = [&](const ScoredRows& part, const Question& asked,
                           v1::Segment& segment) -> absl::Status {
     RB_ASSIGN_OR_RETURN(const auto own, Scorers::Of(part, {0}, limits, work));
-    RB_RETURN_IF_ERROR(AssessAucInto(own->Auc(0), asked, segment));
+    RB_RETURN_IF_ERROR(
+        AssessAucInto(own->Auc(0), asked, segment, questions.About("gini").at_least));
     if (own->pooled(0) == nullptr) return absl::OkStatus();
-    return AddCutoffs(request, rows.input, *own->pooled(0),
+    return AddCutoffs(request, rows.input, *own->pooled(0), questions,
                       question.delta.Among(every_segment, "segments"), work, segment);
   };
   RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
@@ -173,6 +174,37 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
   return absl::OkStatus();
 }
 
+absl::StatusOr<v1::EvaluateResponse> EvaluateRows(const v1::EvaluateRequest& request,
+                                                  Questions questions, Sides sides,
+                                                  const std::vector<Phi>& phis, ScoredRows& rows,
+                                                  const Limits& limits, Work& work) {
+  RB_RETURN_IF_ERROR(CheckHasSegments(request.every_segment(), rows));
+  if (!rows.segments.empty()) questions.ExpectSegments();
+  v1::EvaluateResponse response;
+  *response.mutable_input() = rows.input;
+  Question question = questions.About("auc");
+  question.sides = sides;
+  if (!rows.classes.empty()) {
+    RB_ASSIGN_OR_RETURN(const Figure auc,
+                        MeasureClasses(rows, request.average(), question, work, response));
+    RB_RETURN_IF_ERROR(AddAuc(request, auc, questions, sides, response));
+  } else {
+    RB_ASSIGN_OR_RETURN(const auto scorer, Scorers::Of(rows, {0}, limits, work));
+    SetCounts(CountClassesOnce(rows), response);
+    RB_RETURN_IF_ERROR(AddAuc(request, scorer->Auc(0), questions, sides, response));
+    if (const ScorerEstimate* estimate = scorer->pooled(0)) {
+      RB_RETURN_IF_ERROR(
+          AddPooledFigures(request, phis, *estimate, questions, sides, work, response));
+    }
+    RB_RETURN_IF_ERROR(
+        AddParts(request, rows, *scorer, questions, question, limits, work, response));
+    scorer->Remark(rows);
+  }
+  if (response.figures(0).has_gate()) *response.mutable_gate() = response.figures(0).gate();
+  RB_RETURN_IF_ERROR(questions.Conclude(response));
+  return response;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::EvaluateResponse> Evaluator::Evaluate(
@@ -183,36 +215,14 @@ absl::StatusOr<v1::EvaluateResponse> Evaluator::Evaluate(
   RB_ASSIGN_OR_RETURN(const std::vector<Phi> phis, CheckCurveOptions(request));
   RB_RETURN_IF_ERROR(CheckEvaluateOptions(request));
   RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend_, work));
-  if (questions.has_gates() && rows.groups.empty()) {
-    RB_RETURN_IF_ERROR(
-        CheckGateIsPossible(rows.design(), request.has_at_least() ? "`at_least`" : "`require`"));
-  }
+  absl::StatusOr<v1::EvaluateResponse> evaluated =
+      EvaluateRows(request, questions, sides, phis, rows, backend_.limits, work);
+  RB_RETURN_IF_ERROR(rows.WithFindings(evaluated.status()));
 
-  v1::EvaluateResponse response;
-  *response.mutable_input() = rows.input;
-  Question question = questions.About("auc");
-  question.sides = sides;
-  if (!rows.classes.empty()) {
-    RB_ASSIGN_OR_RETURN(const Figure auc,
-                        MeasureClasses(rows, request.average(), question, work, response));
-    RB_RETURN_IF_ERROR(AddAuc(request, auc, questions, sides, response));
-  } else {
-    RB_ASSIGN_OR_RETURN(const auto scorer, Scorers::Of(rows, {0}, backend_.limits, work));
-    SetCounts(CountClasses(rows), response);
-    RB_RETURN_IF_ERROR(AddAuc(request, scorer->Auc(0), questions, sides, response));
-    if (const ScorerEstimate* estimate = scorer->pooled(0)) {
-      RB_RETURN_IF_ERROR(
-          AddPooledFigures(request, phis, *estimate, questions, sides, work, response));
-    }
-    RB_RETURN_IF_ERROR(AddParts(request, rows, *scorer, question, backend_.limits, work, response));
-    scorer->Remark(rows);
-  }
-  if (response.figures(0).has_gate()) *response.mutable_gate() = response.figures(0).gate();
-  RB_RETURN_IF_ERROR(questions.Conclude(response));
-
+  v1::EvaluateResponse response = *std::move(evaluated);
   if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
   MoveRemarks(rows, response);
-  response.set_summary(SummaryOf(response));
+  response.set_summary(SummaryOf(response, request.every_segment()));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response));
   return response;

@@ -11,15 +11,18 @@
 namespace rankbound::server {
 namespace {
 
-absl::Status AddVerdict(const Figure& figure, double threshold, const SharedDelta& delta,
+absl::Status AddVerdict(const Figure& figure, double threshold, const Question& question,
                         v1::Figure& result) {
   if (!figure.guaranteed) {
-    return InvalidArgument(
-        "a verdict needs a guaranteed bound, and the {} has none on these rows{}", figure.name,
-        figure.caveat.empty() ? "" : ". " + figure.caveat);
+    return Refusal(fmt::format("the {} is {} on these rows, but a verdict", figure.name,
+                               Rounded(figure.value)),
+                   figure.obstacle);
   }
+  const SharedDelta& delta = question.delta;
   RB_ASSIGN_OR_RETURN(const Bound below, figure.guaranteed(delta.each(), Sides::kLower));
-  RB_ASSIGN_OR_RETURN(const Bound above, figure.guaranteed(delta.each(), Sides::kUpper));
+  RB_ASSIGN_OR_RETURN(
+      const Bound above,
+      figure.guaranteed(delta.each().Split(question.shares_a_fail ? 2 : 1), Sides::kUpper));
   v1::Gate& gate = *result.mutable_gate();
   gate.set_threshold(threshold);
   *gate.mutable_from_below() = delta.Restate(below);
@@ -44,11 +47,11 @@ void Remember(std::function<Result(Delta, Sides)>& method) {
 
 }  // namespace
 
-Figure FigureOf(std::string id, std::string name, const Estimate& estimate, std::string caveat) {
+Figure FigureOf(std::string id, std::string name, const Estimate& estimate, Obstacle obstacle) {
   Figure figure{.id = std::move(id),
                 .name = std::move(name),
                 .value = estimate.value,
-                .caveat = std::move(caveat)};
+                .obstacle = std::move(obstacle)};
   if (estimate.guaranteed)
     figure.guaranteed = std::bind_front(&Estimate::Method::At, estimate.guaranteed);
   if (!estimate.approximate) return figure;
@@ -57,6 +60,19 @@ Figure FigureOf(std::string id, std::string name, const Estimate& estimate, std:
     return std::optional(Figure::Approximation{method.At(delta, sides), error});
   };
   return figure;
+}
+
+Figure Unless(const std::optional<Obstacle>& obstacle, Figure figure) {
+  if (!obstacle) return figure;
+  figure.guaranteed = nullptr;
+  figure.obstacle = *obstacle;
+  return figure;
+}
+
+absl::Status Refusal(const std::string& what, const Obstacle& obstacle) {
+  return InvalidArgument("{} needs a guaranteed bound. {}{}", what,
+                         obstacle.caveat.empty() ? "There is none" : obstacle.caveat,
+                         obstacle.remedy.empty() ? "" : ". For a guarantee, " + obstacle.remedy);
 }
 
 Figure Remembering(Figure figure) {
@@ -72,7 +88,7 @@ Figure Rescaled(const Figure& x, std::string id, std::string name, double scale,
   Figure figure{.id = std::move(id),
                 .name = std::move(name),
                 .value = scale * x.value + shift,
-                .caveat = x.caveat};
+                .obstacle = x.obstacle};
   if (x.guaranteed) {
     figure.guaranteed = [rescale, of_x = x.guaranteed](Delta delta, Sides sides) {
       absl::StatusOr<Bound> bound = of_x(delta, sides);
@@ -98,6 +114,17 @@ v1::Verdict WorseOf(v1::Verdict a, v1::Verdict b) {
     if (a == verdict || b == verdict) return verdict;
   }
   return v1::VERDICT_UNSPECIFIED;
+}
+
+v1::Verdict WithSegments(v1::Verdict verdict,
+                         const google::protobuf::RepeatedPtrField<v1::Segment>& segments,
+                         bool every_segment) {
+  for (const v1::Segment& segment : segments) {
+    if (segment.verdict() == v1::VERDICT_FAIL) return v1::VERDICT_FAIL;
+    if (every_segment && segment.verdict() != v1::VERDICT_PASS)
+      verdict = WorseOf(verdict, v1::VERDICT_INCONCLUSIVE);
+  }
+  return verdict;
 }
 
 SharedDelta SharedDelta::Among(size_t count, const std::string& members) const {
@@ -128,9 +155,10 @@ absl::StatusOr<v1::Figure> Assess(const Figure& figure, const Question& question
     result.set_upper(bound.interval.upper);
     *result.mutable_guaranteed() = delta.Restate(bound);
   } else {
-    result.set_caveat(figure.caveat);
+    result.set_caveat(figure.obstacle.caveat);
   }
-  if (question.at_least) RB_RETURN_IF_ERROR(AddVerdict(figure, *question.at_least, delta, result));
+  if (question.at_least)
+    RB_RETURN_IF_ERROR(AddVerdict(figure, *question.at_least, question, result));
   if (!figure.approximate) return result;
   RB_ASSIGN_OR_RETURN(const auto approximation, figure.approximate(delta.each(), question.sides));
   if (!approximation) return result;

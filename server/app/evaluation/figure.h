@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "core/base/guarantee.h"
 #include "core/interval/internal/estimate.h"
+#include "core/sample/obstacle.h"
 #include "rankbound/v1/evaluation.pb.h"
 
 namespace rankbound::server {
@@ -24,15 +25,20 @@ struct Figure {
   std::string id;    // Such as "auc". It never changes.
   std::string name;  // As it stands in the middle of a sentence.
   double value = 0;
-  // A finite-sample bound. Empty if none covers these rows, and `caveat` may then say why.
+  // A finite-sample bound. Empty if none covers these rows, and `obstacle` may then say why.
   std::function<absl::StatusOr<Bound>(Delta, Sides)> guaranteed;
-  std::string caveat;
+  Obstacle obstacle;
   // May be empty, and may find that these rows give no interval.
   std::function<absl::StatusOr<std::optional<Approximation>>(Delta, Sides)> approximate;
 };
 
-Figure FigureOf(std::string id, std::string name, const Estimate& estimate,
-                std::string caveat = "");
+Figure FigureOf(std::string id, std::string name, const Estimate& estimate, Obstacle obstacle = {});
+
+// The same figure, with no guarantee if there is an obstacle.
+Figure Unless(const std::optional<Obstacle>& obstacle, Figure figure);
+
+// Says that `what` needs a guaranteed bound, why there is none, and how to get one.
+absl::Status Refusal(const std::string& what, const Obstacle& obstacle);
 
 // The same figure, which works out each bound only once. Its copies share what they have worked
 // out, and so must stay on one thread.
@@ -60,10 +66,19 @@ struct Question {
   Sides sides = Sides::kBoth;
   // Asks for a verdict on the claim that the true value is at least this.
   std::optional<double> at_least;
+  // All rows and their segments can each fail the claim, so each has half of the chance to be
+  // wrong.
+  bool shares_a_fail = false;
 };
 
 // The figure with its bounds and its verdict. Refuses a verdict where nothing is guaranteed.
 absl::StatusOr<v1::Figure> Assess(const Figure& figure, const Question& question);
+
+// The verdict on all rows, with those on their segments. A segment that fails is a fail, and with
+// `every_segment` each must pass.
+v1::Verdict WithSegments(v1::Verdict verdict,
+                         const google::protobuf::RepeatedPtrField<v1::Segment>& segments,
+                         bool every_segment);
 
 // Fail, then inconclusive, then pass, then none.
 v1::Verdict WorseOf(v1::Verdict a, v1::Verdict b);

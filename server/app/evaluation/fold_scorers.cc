@@ -1,7 +1,6 @@
 #include <cmath>
 #include <deque>
 
-#include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/remarks.h"
@@ -18,7 +17,9 @@ void RestateForFolds(Guarantee& guarantee, std::string_view method) {
     const std::string& id = guarantee.assumption_ids[index];
     if (id == assumption::kScorerFixed.id || id == assumption::kScorersFixed.id) continue;
     restated.Assume({{id, guarantee.assumptions[index]}});
-    if (id == assumption::kSubjects.id) restated.Assume({assumption::kFoldsIgnoreSubjects});
+    // A bound that holds the sizes fixed does not mind how they were dealt out.
+    if (id == assumption::kSubjectsShareOne.id || id == assumption::kSubjectSizeCapId)
+      restated.Assume({assumption::kFoldsIgnoreSubjects});
   }
   restated.Assume({assumption::kFoldModels, assumption::kRefitNotCovered});
   guarantee = std::move(restated);
@@ -60,9 +61,9 @@ class FoldScorers final : public Scorers {
   absl::Status Add(const CategoryRows& fold, const Limits& limits, Work& work) {
     const ClassCounts counts = CountClasses(rows_, fold.rows);
     if (!counts.has_both()) {
-      return InvalidArgument(
-          "fold {} has {} positive and {} negative rows, and so no AUC; use fewer folds",
-          Quoted(fold.name), counts.positives, counts.negatives);
+      return Error(absl::StatusCode::kFailedPrecondition,
+                   "fold {} has {} positive and {} negative rows, and so no AUC; use fewer folds",
+                   Quoted(fold.name), counts.positives, counts.negatives);
     }
     RB_ASSIGN_OR_RETURN(ScoredRows own, rows_.Subset(fold.rows, work));
     own.folds = {};
@@ -106,18 +107,12 @@ class FoldScorers final : public Scorers {
     for (int place = 0; place < std::ssize(which_); ++place) {
       WarnOfDirection(rows.input.scores(which_[place]), Auc(place).value, rows);
     }
-    absl::flat_hash_map<uint64_t, uint32_t> fold_of_subject;
-    for (size_t row = 0; row < rows.subjects.size(); ++row) {
-      const uint32_t fold = rows.folds.codes[row];
-      const uint32_t first = fold_of_subject.try_emplace(rows.subjects[row], fold).first->second;
-      if (first == fold) continue;
-      rows.warnings.push_back(
-          fmt::format("A subject has rows in both fold {} and fold {}. Unless those come from two "
-                      "repeats of the cross-validation, a model was trained on subjects that it "
-                      "scored, and the guarantee does not hold. Keep each subject in one fold.",
-                      Quoted(rows.folds.names[first]), Quoted(rows.folds.names[fold])));
-      break;
-    }
+    if (rows.input.repeat_count() == 0) return;
+    rows.notes.push_back(
+        fmt::format("The {} repeats of the cross-validation use the same rows. So the rows are "
+                    "counted once, and "
+                    "the approximate interval is as wide as that of one repeat.",
+                    rows.input.repeat_count()));
   }
 
  private:
@@ -146,7 +141,7 @@ class FoldScorers final : public Scorers {
 
   Figure MeanOf(const std::vector<Figure>& folds, std::string name, Interval range,
                 std::optional<double> ledell_error) const {
-    Figure mean{.id = folds[0].id, .name = std::move(name), .caveat = folds[0].caveat};
+    Figure mean{.id = folds[0].id, .name = std::move(name), .obstacle = folds[0].obstacle};
     for (const Figure& fold : folds) mean.value += fold.value;
     mean.value /= static_cast<double>(folds.size());
     if (folds[0].guaranteed) mean.guaranteed = std::bind_front(MeanOfBounds, folds);
@@ -156,9 +151,11 @@ class FoldScorers final : public Scorers {
       RB_ASSIGN_OR_RETURN(const std::optional<double> error,
                           ledell_error ? ledell_error : ErrorOfIndependentFolds(folds, delta));
       if (!(error > 0)) return std::nullopt;
+      const double repeats = std::max<size_t>(1, CountOfDistinct(rows_.repeats));
       Guarantee guarantee = DeLongGuarantee(rows_.design(), delta, sides);
       RestateForFolds(guarantee, ledell_error ? "ledell/1" : "fold-delong/1");
-      return NormalApproximation(value, error.value_or(0), range, guarantee, delta, sides);
+      return NormalApproximation(value, error.value_or(0) * std::sqrt(repeats), range, guarantee,
+                                 delta, sides);
     };
     return mean;
   }

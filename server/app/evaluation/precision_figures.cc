@@ -22,9 +22,10 @@ absl::Status AddAveragePrecision(const v1::EvaluateRequest& request, const Score
                                : 0;
     RB_ASSIGN_OR_RETURN(lease, work.Borrow(estimate.tally().groups().size_bytes() + of_rows,
                                            "the average precision"));
-    figure =
+    figure = Unless(
+        estimate.design().WhyNoGuarantee(),
         FigureOf(figure.id, figure.name, AveragePrecisionEstimate(estimate, stated),
-                 "It has no guarantee with bins, subjects or weights that vary within a class");
+                 {"It has no guarantee with bins, subjects or weights that vary within a class"}));
   } else {
     figure.value = AveragePrecision(estimate.tally(), stated.value_or(estimate.prevalence()));
   }

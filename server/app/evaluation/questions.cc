@@ -43,11 +43,40 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
       return InvalidArgument("there are two gates on {}; keep one of them", Quoted(id));
     }
   }
+  RB_RETURN_IF_ERROR(questions.CheckEverySegment(request));
+  questions.every_segment_ = request.every_segment();
   return questions;
 }
 
+absl::Status Questions::CheckEverySegment(const v1::EvaluateRequest& request) const {
+  if (!request.every_segment()) return absl::OkStatus();
+  if (!has_gates()) return InvalidArgument("`every_segment=true` needs a gate, such as `at_least`");
+  const bool has_threshold = request.threshold_size() + request.threshold_grade_size() > 0;
+  for (const auto& [id, threshold] : gates_) {
+    const bool is_rate = id == "sensitivity" || id == "specificity";
+    const bool is_of_cutoff = is_rate || id == "precision" || id == "negative_predictive_value" ||
+                              id == "share_flagged" || id == "lift";
+    if (id == "auc" || id == "gini" ||
+        (is_of_cutoff && has_threshold && (is_rate || !request.has_prevalence()))) {
+      continue;
+    }
+    return InvalidArgument(
+        "`every_segment=true` cannot judge {}; a segment has an AUC, a Gini, and the figures of a "
+        "given `threshold` that need no stated `prevalence`",
+        Quoted(id));
+  }
+  return absl::OkStatus();
+}
+
+v1::Verdict Questions::OfUndefinedFigures(const v1::Cutoff& cutoff) const {
+  for (const auto& [id, figure] : FiguresOf(cutoff)) {
+    if (figure->id().empty() && HasGate(std::string(id))) return v1::VERDICT_INCONCLUSIVE;
+  }
+  return v1::VERDICT_UNSPECIFIED;
+}
+
 Question Questions::About(const std::string& id) const {
-  Question question{.delta = {delta_}};
+  Question question{.delta = {delta_}, .shares_a_fail = has_segments_};
   if (const auto gate = gates_.find(id); gate != gates_.end()) question.at_least = gate->second;
   return question;
 }
@@ -63,12 +92,11 @@ absl::Status Questions::Conclude(v1::EvaluateResponse& response) const {
     if (!cutoff.has_threshold()) verdict = WorseOf(verdict, v1::VERDICT_INCONCLUSIVE);
     for (const auto& [id, figure] : FiguresOf(cutoff)) {
       ids.emplace(id);
-      // Such as the precision where nothing is flagged.
-      const bool is_undefined = figure->id().empty() && HasGate(std::string(id));
-      verdict = WorseOf(verdict, is_undefined ? v1::VERDICT_INCONCLUSIVE : figure->verdict());
+      verdict = WorseOf(verdict, figure->verdict());
     }
+    verdict = WorseOf(verdict, OfUndefinedFigures(cutoff));
   }
-  response.set_verdict(verdict);
+  response.set_verdict(WithSegments(verdict, response.segments(), every_segment_));
   for (const auto& [id, threshold] : gates_) {
     if (ids.contains(id)) continue;
     return InvalidArgument(

@@ -21,13 +21,24 @@ class Questions {
   // Both ends are asked for.
   Question About(const std::string& id) const;
 
-  // Sets the response's verdict from those of its figures. Refuses a gate on none of them.
+  // The rows have segments, which can fail a gate too.
+  void ExpectSegments() { has_segments_ = true; }
+  // Inconclusive if there is a gate on a figure that the cut-off lacks, such as the precision where
+  // nothing is flagged.
+  v1::Verdict OfUndefinedFigures(const v1::Cutoff& cutoff) const;
+
+  // Sets the response's verdict from those of its figures and segments. Refuses a gate on none of
+  // them.
   absl::Status Conclude(v1::EvaluateResponse& response) const;
 
  private:
   explicit Questions(Delta delta) : delta_(delta) {}
 
+  absl::Status CheckEverySegment(const v1::EvaluateRequest& request) const;
+
   Delta delta_;
+  bool has_segments_ = false;
+  bool every_segment_ = false;
   std::map<std::string, double> gates_;
 };
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
+#include "core/sample/copied_scores.h"
 #include "core/table/text.h"
+#include "server/app/common/conversions.h"
 #include "server/app/evaluation/row_source.h"
 
 namespace rankbound::server {
@@ -23,6 +26,25 @@ absl::Status NoteTurnedScorers(const v1::CompareRequest& request, v1::InputSumma
   return absl::OkStatus();
 }
 
+std::optional<Obstacle> SubjectInTwoFolds(const ScoredRows& rows) {
+  if (rows.folds.empty()) return std::nullopt;
+  absl::flat_hash_map<std::pair<uint64_t, uint32_t>, uint32_t> fold_of_subject;
+  for (size_t row = 0; row < rows.subjects.size(); ++row) {
+    const uint32_t fold = rows.folds.codes[row];
+    const std::pair key(rows.subjects[row], rows.repeats.empty() ? 0 : rows.repeats.codes[row]);
+    const uint32_t first = fold_of_subject.try_emplace(key, fold).first->second;
+    if (first == fold) continue;
+    return ObstacleBecause(
+        fmt::format("a subject has rows in both fold {} and fold {}, so a model was trained on "
+                    "subjects that it scored",
+                    Quoted(rows.folds.names[first]), Quoted(rows.folds.names[fold])),
+        "keep each subject in one fold or, if the cross-validation was repeated, name the column "
+        "of "
+        "repeats with `repeat_column`");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool IsTurned(const v1::InputSummary& input, int scorer) {
@@ -38,23 +60,23 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
     if (!IsTurned(rows.input, scorer)) continue;
     for (double& score : rows.scores[scorer]) score = -score;
   }
-  if (request.weigh_equally() != v1::WEIGH_EQUALLY_UNSPECIFIED && rows.subjects.empty()) {
+  if (request.weigh_equally() == v1::WEIGH_EQUALLY_SUBJECTS && rows.subjects.empty()) {
     return InvalidArgument(
         "`weigh_equally` chooses between subjects and their rows, so it needs `subject`");
   }
-  WeightingOptions& options = rows.weighting_options;
-  options.subjects_weigh_equally = request.weigh_equally() == v1::WEIGH_EQUALLY_UNSPECIFIED
-                                       ? rows.weights.empty()
-                                       : request.weigh_equally() == v1::WEIGH_EQUALLY_SUBJECTS;
-  if (request.has_max_weight()) options.max_weight = request.max_weight();
-  if (request.has_max_positive_weight())
-    options.max_positive_weight = request.max_positive_weight();
-  if (request.has_max_subject_rows()) options.max_subject_rows = request.max_subject_rows();
+  rows.weighting_options = WeightingOf(request);
   RB_RETURN_IF_ERROR(work.Reserve(
       (sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double)) * rows.subjects.size() +
           sizeof(double) * std::max(rows.subjects.size(), rows.weights.size()),
       "the weights and subjects"));
-  return rows.Seal(work);
+  RB_RETURN_IF_ERROR(rows.WithFindings(rows.Seal(work)));
+  // Copies of a subject's rows keep its name, and counts say themselves which rows are alike.
+  const bool may_hide_copies = rows.subjects.empty() && rows.groups.empty() &&
+                               rows.counts.empty() && !rows.binned && rows.repeats.empty();
+  if (!rows.obstacle && may_hide_copies && !request.independent_rows())
+    rows.obstacle = CopiesAmongScores(rows.scores, rows.labels);
+  if (!rows.obstacle) rows.obstacle = SubjectInTwoFolds(rows);
+  return absl::OkStatus();
 }
 
 template absl::Status TurnAndSeal(const v1::CompareRequest&, ScoredRows&, Work&);
@@ -70,6 +92,9 @@ absl::StatusOr<ScoredRows> ReadRows(RequestStream<v1::EvaluateRequest>& requests
   }
   if (rows.input.scores().empty()) {
     rows.input.add_scores(first.score().empty() ? "score" : first.score());
+  }
+  if (!first.no_guarantee_because().empty()) {
+    RB_ASSIGN_OR_RETURN(rows.obstacle, StatedObstacle(first.no_guarantee_because()));
   }
   RB_RETURN_IF_ERROR(TurnAndSeal(first, rows, work));
   return rows;

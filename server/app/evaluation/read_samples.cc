@@ -1,6 +1,7 @@
 #include "server/app/evaluation/read_samples.h"
 
 #include "core/base/status.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
 #include "server/app/evaluation/row_source.h"
@@ -36,6 +37,15 @@ absl::StatusOr<std::array<NamedSample, 2>> ReadBetween(RequestStream<v1::Compare
   names.between = between.substr(0, sign);
   RB_ASSIGN_OR_RETURN(ScoredRows all, ReadOneSample(requests, names, backend, work));
   RB_ASSIGN_OR_RETURN(const auto places, PlacesOfBoth(between.substr(sign + 1), all.samples));
+  for (const size_t place : places) {
+    const std::string& name = all.samples.names[place];
+    const std::optional<std::string> other = NearMissOf(name, all.samples.names);
+    if (!other || !all.asks_about_spellings) continue;
+    return InvalidArgument(
+        "column {} holds both {} and {}; read them as one value with `spellings=join`, or as two "
+        "with `spellings=keep`",
+        Quoted(names.between), Quoted(name), Quoted(*other));
+  }
   RB_RETURN_IF_ERROR(work.Reserve(all.labels.size() * all.BytesPerRow(), "the two samples"));
   std::array<NamedSample, 2> samples;
   for (const size_t side : {0, 1}) {
@@ -45,9 +55,12 @@ absl::StatusOr<std::array<NamedSample, 2>> ReadBetween(RequestStream<v1::Compare
     }
     samples[side] = {names.between + " = " + all.samples.names[places[side]], all.Select(rows)};
     samples[side].rows.input = all.input;
+    samples[side].rows.found_design = all.found_design;
     samples[side].rows.notes = all.notes;
     samples[side].rows.warnings = all.warnings;
     samples[side].rows.input.set_row_count(std::ssize(rows));
+    // Nobody knows which sample the dropped rows belong to, and they are to be counted once.
+    if (side == 1) samples[side].rows.input.clear_dropped_rows();
   }
   return samples;
 }

@@ -1,37 +1,20 @@
 #include "server/app/evaluation/remarks.h"
 
-#include <algorithm>
-
 #include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "server/app/evaluation/auc_figures.h"
 
 namespace rankbound::server {
-namespace {
-
-// Whether most scores of the positives come in copies that no negative has, although the negatives
-// lie all among them. A coarse score ties the two classes instead.
-bool PositivesLookOversampled(const ScoreSample& sample) {
-  double scores = 0;
-  double copied = 0;
-  double shared = 0;
-  for (const ScoreGroup& group : sample.groups()) {
-    scores += group.positives > 0;
-    copied += group.positives > 1 && group.negatives == 0;
-    shared += group.positives > 0 && group.negatives > 0;
-  }
-  const double runs_of_negatives = static_cast<double>(sample.groups().size()) - scores;
-  return copied >= std::max(10.0, 0.8 * scores) && shared <= scores / 20 &&
-         runs_of_negatives >= scores / 4;
-}
-
-}  // namespace
 
 void NoteDesign(ScoredRows& rows) {
   const RowDesign design = rows.design();
-  if (!design.allows_guarantee()) {
+  if (const std::optional<Obstacle> obstacle = design.WhyNoGuarantee();
+      obstacle && !obstacle->remedy.empty()) {
     rows.warnings.push_back(
-        fmt::format("Every interval is approximate. For a guarantee, {}.", RemedyFor(design)));
+        fmt::format("Every interval is approximate. For a guarantee, {}.", obstacle->remedy));
+  }
+  if (!rows.found_design.empty()) {
+    rows.notes.emplace_back(
+        "If a column was taken for what it is not, name it with the option \"ignore\".");
   }
   if (design.weighting.weights == Weighting::Weights::kByClass) {
     rows.notes.emplace_back(
@@ -46,12 +29,6 @@ void NoteDesign(ScoredRows& rows) {
   } else if (subjects != nullptr) {
     rows.notes.push_back(fmt::format("The AUC weighs the {} subjects equally, not the rows.",
                                      WithCommas(subjects->all().size())));
-    if (subjects->mixed_count() > 0) {
-      rows.notes.push_back(
-          fmt::format("Subjects with rows of both classes: {}. Each of them counts as half a "
-                      "positive and half a negative subject.",
-                      WithCommas(subjects->mixed_count())));
-    }
   }
 }
 
@@ -70,13 +47,6 @@ void WarnOfDirection(const std::string& name, double auc, ScoredRows& rows) {
 void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, ScoredRows& rows) {
   const size_t groups = estimate.tally().groups().size();
   WarnOfDirection(name, estimate.auc(), rows);
-  if (estimate.sample() != nullptr && !rows.binned &&
-      PositivesLookOversampled(*estimate.sample())) {
-    rows.warnings.push_back(fmt::format(
-        "Most positive rows have the very same {} as another one, as if they had been oversampled. "
-        "Copies are not independent, so the bounds would be too narrow: keep one of each.",
-        Quoted(name)));
-  }
   if (groups == 1) {
     rows.warnings.push_back(fmt::format("Every row has the same {}.", Quoted(name)));
   } else if (groups == 2 && estimate.tally().groups()[0].positives > 0 &&

@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/sample/row_checks.h"
+#include "server/app/table/design_watch.h"
 
 namespace rankbound::server {
 namespace {
@@ -62,10 +63,6 @@ absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
         "`group_column` cannot be combined with `weight`: no guarantee covers the AUC of a group "
         "whose rows were sampled unevenly");
   }
-  if (!rows.folds.empty() && !rows.segments.empty()) {
-    return InvalidArgument(
-        "`by` cannot be combined with `fold_column`; evaluate one segment at a time");
-  }
   if (!rows.classes.empty() &&
       (has_weights_or_subjects || !rows.counts.empty() || !rows.segments.empty() ||
        !rows.folds.empty() || !rows.groups.empty())) {
@@ -93,6 +90,8 @@ absl::Status DropWeightlessRows(ScoredRows& rows, Work& work) {
   if (!counts.has_both()) return WeightlessClass(rows.labels, counts.positives == 0, "weight");
   ScoredRows rest = rows.Select(kept);
   rest.input = std::move(rows.input);
+  rest.found_design = std::move(rows.found_design);
+  rest.single_subjects = std::move(rows.single_subjects);
   rest.notes = std::move(rows.notes);
   rest.warnings = std::move(rows.warnings);
   rows = std::move(rest);
@@ -130,7 +129,12 @@ RowDesign ScoredRows::design() const {
           .subjects = grouped_subjects.get(),
           .binned = binned,
           .weighting = weighting.value_or(Weighting()),
-          .subjects_have_weights = !weights.empty()};
+          .subjects_have_weights = !weights.empty(),
+          .obstacle = obstacle ? &*obstacle : nullptr};
+}
+
+absl::Status ScoredRows::WithFindings(const absl::Status& status) const {
+  return server::WithFindings(status, found_design, "ignore");
 }
 
 ScoredRows ScoredRows::Select(std::span<const uint32_t> rows) const {
@@ -141,8 +145,12 @@ ScoredRows ScoredRows::Select(std::span<const uint32_t> rows) const {
                   .groups = Gathered(groups, rows),
                   .segments = Gathered(segments, rows),
                   .folds = Gathered(folds, rows),
+                  .repeats = Gathered(repeats, rows),
+                  .classes = Gathered(classes, rows),
                   .binned = binned,
-                  .weighting_options = weighting_options};
+                  .weighting_options = weighting_options,
+                  .obstacle = obstacle,
+                  .shares_subjects = shares_subjects};
   for (const std::vector<double>& column : scores) part.scores.push_back(Gathered(column, rows));
   return part;
 }
@@ -159,6 +167,15 @@ size_t ScoredRows::BytesPerRow() const {
       sizeof(uint64_t) + sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double);
   return sizeof(uint8_t) + 2 * sizeof(uint32_t) + sizeof(double) * (2 + scores.size()) +
          (subjects.empty() && groups.empty() ? 0 : of_subjects);
+}
+
+ClassCounts CountClassesOnce(const ScoredRows& rows) {
+  if (rows.repeats.empty()) return CountClasses(rows);
+  std::vector<uint32_t> first;
+  for (uint32_t row = 0; row < rows.labels.size(); ++row) {
+    if (rows.repeats.codes[row] == rows.repeats.codes[0]) first.push_back(row);
+  }
+  return CountClasses(rows, first);
 }
 
 ClassCounts CountClasses(const ScoredRows& rows) {

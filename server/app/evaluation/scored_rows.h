@@ -27,6 +27,8 @@ struct ScoredRows {
   ScoredRows Select(std::span<const uint32_t> rows) const;
   // The same, sealed, and with the caps of all these rows.
   absl::StatusOr<ScoredRows> Subset(std::span<const uint32_t> rows, Work& work) const;
+  // A refusal that may be due to a design that was found says so.
+  absl::Status WithFindings(const absl::Status& status) const;
   // What a sealed copy takes for each row.
   size_t BytesPerRow() const;
 
@@ -41,10 +43,18 @@ struct ScoredRows {
   std::vector<uint64_t> groups;
   Categories segments;
   Categories folds;
+  Categories repeats;  // Of the cross-validation. No fold is in two of them.
   Categories samples;  // The column of a comparison's `between`.
   Categories classes;  // In the order of `scores`. `labels` then has the first against the rest.
   bool binned = false;
   WeightingOptions weighting_options;
+
+  // From the inspection.
+  std::optional<Obstacle> obstacle;
+  std::vector<std::string> found_design;
+  std::vector<uint64_t> single_subjects;  // If each row names a subject that no other has.
+  bool shares_subjects = false;           // With the sample that it is compared with.
+  bool asks_about_spellings = false;
 
   // From Seal.
   std::optional<Weighting> weighting;
@@ -66,6 +76,8 @@ struct ClassCounts {
 // Of all sealed `rows`, or of the `chosen` ones: the rows, or the sums of their counts.
 ClassCounts CountClasses(const ScoredRows& rows);
 ClassCounts CountClasses(const ScoredRows& rows, std::span<const uint32_t> chosen);
+// Of a repeated cross-validation, only the first repeat.
+ClassCounts CountClassesOnce(const ScoredRows& rows);
 
 // For any message with `positive_count` and `negative_count`.
 template <typename Message>

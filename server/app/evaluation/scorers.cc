@@ -35,20 +35,26 @@ class PooledScorers final : public Scorers {
 
 class GroupScorers final : public Scorers {
  public:
-  GroupScorers(std::vector<int> which, std::vector<std::vector<double>> aucs, size_t group_count)
-      : which_(std::move(which)), aucs_(std::move(aucs)), group_count_(group_count) {}
+  GroupScorers(std::vector<int> which, std::vector<std::vector<double>> aucs, size_t group_count,
+               std::optional<Obstacle> obstacle)
+      : which_(std::move(which)),
+        aucs_(std::move(aucs)),
+        group_count_(group_count),
+        obstacle_(std::move(obstacle)) {}
 
   Figure Auc(int scorer) const override {
-    return FigureOf("auc", "AUC within groups", MeanOverGroups(aucs_[scorer], {0, 1}));
+    return Unless(obstacle_,
+                  FigureOf("auc", "AUC within groups", MeanOverGroups(aucs_[scorer], {0, 1})));
   }
 
   absl::StatusOr<Figure> Difference(int a, int b, Delta) const override {
     std::vector<double> leads = aucs_[a];
     for (size_t group = 0; group < leads.size(); ++group) leads[group] -= aucs_[b][group];
-    return FigureOf("difference", "difference", MeanOverGroups(leads, {-1, 1}));
+    return Unless(obstacle_, FigureOf("difference", "difference", MeanOverGroups(leads, {-1, 1})));
   }
 
   void Remark(ScoredRows& rows) const override {
+    NoteDesign(rows);
     const size_t used = aucs_.front().size();
     rows.input.set_group_count(static_cast<int64_t>(used));
     rows.input.set_one_class_group_count(static_cast<int64_t>(group_count_ - used));
@@ -65,6 +71,7 @@ class GroupScorers final : public Scorers {
   std::vector<int> which_;
   std::vector<std::vector<double>> aucs_;  // By scorer, and then by group.
   size_t group_count_;
+  std::optional<Obstacle> obstacle_;
 };
 
 absl::StatusOr<std::unique_ptr<Scorers>> ScorersByGroup(const ScoredRows& rows,
@@ -83,7 +90,7 @@ absl::StatusOr<std::unique_ptr<Scorers>> ScorersByGroup(const ScoredRows& rows,
   }
   if (aucs.front().empty())
     return absl::FailedPreconditionError("no group has counts above 0 in both classes");
-  return std::make_unique<GroupScorers>(which, std::move(aucs), groups.all().size());
+  return std::make_unique<GroupScorers>(which, std::move(aucs), groups.all().size(), rows.obstacle);
 }
 
 }  // namespace

@@ -6,6 +6,11 @@
 
 namespace rankbound::server {
 
+absl::Status CheckHasSegments(bool every_segment, const ScoredRows& rows) {
+  if (!every_segment || !rows.segments.empty()) return absl::OkStatus();
+  return InvalidArgument("`every_segment=true` needs segments; name their column with `by`");
+}
+
 absl::Status AssessInto(const Figure& figure, const Question& question, v1::Segment& segment) {
   RB_ASSIGN_OR_RETURN(v1::Figure assessed, Assess(figure, question));
   segment.set_value(assessed.value());
@@ -15,12 +20,15 @@ absl::Status AssessInto(const Figure& figure, const Question& question, v1::Segm
   return absl::OkStatus();
 }
 
-absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment) {
+absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment,
+                           std::optional<double> least_gini) {
   const Figure remembered = Remembering(auc);
   RB_RETURN_IF_ERROR(AssessInto(remembered, question, segment));
   segment.set_auc(auc.value);
   RB_ASSIGN_OR_RETURN(*segment.mutable_gini(),
-                      Assess(GiniOf(remembered), {question.delta, question.sides}));
+                      Assess(GiniOf(remembered),
+                             {question.delta, question.sides, least_gini, question.shares_a_fail}));
+  segment.set_verdict(WorseOf(segment.verdict(), segment.gini().verdict()));
   return absl::OkStatus();
 }
 
@@ -39,7 +47,7 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
     if (counts.has_both()) with_both_classes.push_back(segments.size());
     v1::Segment& segment = *segments.Add();
     segment.set_name(part.name);
-    SetCounts(counts, segment);
+    SetCounts(rows.repeats.empty() ? counts : CountClassesOnce(rows.Select(part.rows)), segment);
   }
   // With subjects or groups, which segments have both classes is part of what is random.
   const bool all_pay = !rows.subjects.empty() || !rows.groups.empty();

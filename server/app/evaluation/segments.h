@@ -23,10 +23,13 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
     const ScoredRows& rows, const Question& question, SegmentAssessor assess, const Limits& limits,
     Work& work);
 
+absl::Status CheckHasSegments(bool every_segment, const ScoredRows& rows);
+
 // Answers the question about a segment's figure.
 absl::Status AssessInto(const Figure& figure, const Question& question, v1::Segment& segment);
 // The same for an AUC, which also has a field of its own and a Gini.
-absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment);
+absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment,
+                           std::optional<double> least_gini = std::nullopt);
 
 }  // namespace rankbound::server
 

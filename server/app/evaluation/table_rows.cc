@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/table/internal/id_columns.h"
+#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
 
@@ -25,14 +25,33 @@ absl::StatusOr<std::vector<double>> TakeMasses(Column& column, const LineMap& li
   return std::move(column.numbers);
 }
 
-std::vector<uint64_t> SubjectIdsOf(const Column& column) {
+// A bound holds whether or not "AB1" and "ab1" are one subject if it takes them as one.
+std::vector<uint64_t> SubjectIdsOf(const Column& column, bool joins_spellings) {
+  if (column.type == ColumnType::kNumber) return SubjectIdsOfHashes(column);
   std::vector<uint64_t> by_code;
   by_code.reserve(column.values.size());
-  for (const std::string& name : column.values) by_code.push_back(SubjectId(name));
+  for (const std::string& name : column.values)
+    by_code.push_back(joins_spellings ? LooseKey(name) : SubjectId(name));
   std::vector<uint64_t> ids;
   ids.reserve(column.codes.size());
   for (const uint32_t code : column.codes) ids.push_back(by_code[code]);
   return ids;
+}
+
+// caret calls its folds "Fold1.Rep1" and so on. Empty unless all are named like that.
+Categories RepeatsInNames(const Categories& folds) {
+  Categories repeats;
+  std::vector<uint32_t> by_fold;
+  for (const std::string& name : folds.names) {
+    const size_t mark = name.rfind(".Rep");
+    if (mark == std::string::npos && !name.empty()) return {};
+    const std::string repeat = name.empty() ? "" : name.substr(mark + 1);
+    by_fold.push_back(std::find(repeats.names.begin(), repeats.names.end(), repeat) -
+                      repeats.names.begin());
+    if (by_fold.back() == repeats.names.size()) repeats.names.push_back(repeat);
+  }
+  for (const uint32_t fold : folds.codes) repeats.codes.push_back(by_fold[fold]);
+  return repeats;
 }
 
 // Beside other scorers, a column of numbers that are no grades is taken as it is.
@@ -113,20 +132,27 @@ absl::Status TableRows::BindDesign(ColumnBinder& binder) {
   RB_ASSIGN_OR_RETURN(slots_.group, binder.BindIfNamed(names_.group, ReadAs::kText));
   RB_RETURN_IF_ERROR(slots_.by.Bind(names_.by, binder, kMayBeMissing));
   RB_RETURN_IF_ERROR(slots_.fold.Bind({names_.fold}, binder, kRequired));
+  for (const Slot slot : slots_.fold.slots()) binder.ReadInstead(slot, ReadAs::kCategory);
+  RB_RETURN_IF_ERROR(slots_.repeat.Bind({names_.repeat}, binder, kRequired));
   RB_RETURN_IF_ERROR(slots_.between.Bind({names_.between}, binder, kMayBeMissing));
-  const std::vector<std::string>& columns = binder.header().names();
-  const auto like_a_fold = std::find_if(columns.begin(), columns.end(), IsNamedLikeAFold);
-  if (names_.fold.empty() && like_a_fold != columns.end()) {
-    slots_.unnamed_fold =
-        binder.BindIfNamed(*like_a_fold, ReadAs::kText, kMayBeMissing).value_or(std::nullopt);
+
+  std::vector<std::string> other_scores;
+  for (const size_t index : binder.TakeRivals(Role::kScore))
+    other_scores.push_back(binder.header().name(index));
+  if (!other_scores.empty()) {
+    findings_ = {fmt::format("The scores are those of column {}, and not of {}.",
+                             Quoted(binder.header().name(binder.IndexOf(slots_.scores[0]))),
+                             QuotedList(other_scores))};
   }
-  if (slots_.subject || slots_.group) return absl::OkStatus();
-  std::vector<Slot> meant_to_repeat = slots_.by.slots();
-  for (const CategoryColumns* others : {&slots_.fold, &slots_.between}) {
-    for (const Slot slot : others->slots()) meant_to_repeat.push_back(slot);
-  }
-  binder.WatchIds(meant_to_repeat);
-  return absl::OkStatus();
+  std::vector<Slot> shown_apart = slots_.by.slots();
+  for (const Slot slot : slots_.between.slots()) shown_apart.push_back(slot);
+  return watch_.Bind({.subjects = slots_.subject || slots_.group || names_.independent_rows,
+                      .folds = !names_.fold.empty(),
+                      .repeats = !names_.repeat.empty(),
+                      .weights = slots_.weight.has_value(),
+                      .counts = slots_.count || slots_.positives,
+                      .ordinary = names_.ignored},
+                     {}, shown_apart, binder);
 }
 
 absl::Status TableRows::Feed(std::string_view bytes) {
@@ -142,16 +168,67 @@ absl::StatusOr<ScoredRows> TableRows::Finish() {
   if (digest_) rows.input.set_digest(digest_->Finish());
 
   RB_RETURN_IF_ERROR(TakeScores(table, rows));
-  RB_RETURN_IF_ERROR(TakeDesign(table, rows));
+  RB_RETURN_IF_ERROR(TakeFoundDesign(table, rows));
+  RB_RETURN_IF_ERROR(rows.WithFindings(TakeDesign(table, rows)));
   RB_RETURN_IF_ERROR(names_.classes.empty() ? TakeClasses(table, rows)
                                             : TakeSeveralClasses(table, rows));
-  if (auto note = table.DroppedRowsNote()) {
-    if (slots_.count || slots_.positives) {
-      *note += " The dropped rows are lines of counts, so each may stand for many observations.";
-    }
-    rows.notes.push_back(*std::move(note));
-  }
+  rows.input.mutable_findings()->Add(findings_.begin(), findings_.end());
   return rows;
+}
+
+absl::Status TableRows::TakeFoundDesign(RoleTable& table, ScoredRows& rows) {
+  const bool is_of_rows =
+      !slots_.count && !slots_.positives && !names_.binned && names_.classes.empty();
+  const InspectionTerms terms = {.takes_subjects = is_of_rows,
+                                 .takes_folds = !names_.needs_one_curve && !names_.binned &&
+                                                names_.classes.empty() && !slots_.group};
+  RB_ASSIGN_OR_RETURN(FoundDesign found, watch_.Inspect(table, slots_.label, terms, work_));
+  if (found.subject) slots_.subject = found.subject;
+  if (found.weight) slots_.weight = found.weight;
+  if (found.fold) slots_.fold.Adopt(*found.fold);
+  if (found.repeat && !slots_.fold.slots().empty()) {
+    slots_.repeat.Adopt(*found.repeat);
+    found.findings.push_back(
+        fmt::format("Column {} was taken as the repeats of the cross-validation.",
+                    Quoted(table[*found.repeat].name)));
+  }
+  if (found.single_subject && !found.subject && names_.needs_one_curve) {
+    RB_RETURN_IF_ERROR(work_.Reserve(sizeof(uint64_t) * table.row_count, "the subjects"));
+    rows.single_subjects = SubjectIdsOfHashes(table[*found.single_subject]);
+  }
+  rows.obstacle = std::move(found.obstacle);
+  findings_.insert(findings_.end(), found.findings.begin(), found.findings.end());
+  rows.found_design = std::move(found.findings);
+  return absl::OkStatus();
+}
+
+absl::Status TableRows::TakeFolds(RoleTable& table, ScoredRows& rows) {
+  for (const Slot slot : slots_.fold.slots()) {
+    const Column& column = table[slot];
+    std::vector<bool> is_no_fold;
+    for (const std::string& value : column.values)
+      is_no_fold.push_back(IsMissingMarker(Trim(value)));
+    for (size_t row = 0; row < column.size(); ++row) {
+      if (column.codes[row] != Column::kMissing && !is_no_fold[column.codes[row]]) continue;
+      return InvalidArgument(
+          "{} is in no fold of column {}; to leave such rows out, use {} with `drop_missing=true`",
+          table.lines.Place(row), Quoted(column.name), OptionText("fold_column", column.name));
+    }
+  }
+  rows.input.set_fold_column(slots_.fold.Title(table));
+  RB_ASSIGN_OR_RETURN(rows.folds, slots_.fold.Take(table, work_));
+  RB_ASSIGN_OR_RETURN(rows.repeats, slots_.repeat.Take(table, work_));
+  if (rows.repeats.empty()) {
+    rows.repeats = RepeatsInNames(rows.folds);
+  } else if (rows.folds.empty()) {
+    return InvalidArgument(
+        "`repeat_column` is for a repeated cross-validation, so it needs `fold_column`");
+  } else {
+    RB_ASSIGN_OR_RETURN(rows.folds, Combined(rows.repeats, rows.folds, work_));
+  }
+  if (const size_t repeats = CountOfDistinct(rows.repeats); repeats > 1)
+    rows.input.set_repeat_count(static_cast<int64_t>(repeats));
+  return absl::OkStatus();
 }
 
 absl::Status TableRows::TakeScores(RoleTable& table, ScoredRows& rows) const {
@@ -180,26 +257,18 @@ absl::Status TableRows::TakeDesign(RoleTable& table, ScoredRows& rows) {
   if (slots_.subject) {
     rows.input.set_subject_column(table[*slots_.subject].name);
     RB_RETURN_IF_ERROR(work_.Reserve(sizeof(uint64_t) * table.row_count, "the subjects"));
-    rows.subjects = SubjectIdsOf(table[*slots_.subject]);
+    rows.subjects = SubjectIdsOf(table[*slots_.subject], table.joins_spellings.value_or(true));
   }
   if (slots_.group) {
     rows.input.set_group_column(table[*slots_.group].name);
     RB_RETURN_IF_ERROR(work_.Reserve(sizeof(uint64_t) * table.row_count, "the groups"));
-    rows.groups = SubjectIdsOf(table[*slots_.group]);
+    rows.groups = SubjectIdsOf(table[*slots_.group], table.joins_spellings.value_or(true));
   }
   rows.input.set_by(slots_.by.Title(table));
-  rows.input.set_fold_column(slots_.fold.Title(table));
   RB_ASSIGN_OR_RETURN(rows.segments, slots_.by.Take(table, work_));
-  RB_ASSIGN_OR_RETURN(rows.folds, slots_.fold.Take(table, work_));
   RB_ASSIGN_OR_RETURN(rows.samples, slots_.between.Take(table, work_));
-  if (slots_.unnamed_fold && table[*slots_.unnamed_fold].values.size() > 1) {
-    rows.warnings.push_back(fmt::format(
-        "Column {0} looks like the folds of a cross-validation. Each fold's model was then trained "
-        "on the other folds, so the pooled scores are not independent and the guarantee does not "
-        "hold for them. If so, pass {0} as `fold_column`.",
-        Quoted(table[*slots_.unnamed_fold].name)));
-  }
-  return absl::OkStatus();
+  rows.asks_about_spellings = !table.joins_spellings.has_value();
+  return TakeFolds(table, rows);
 }
 
 absl::Status TableRows::TakeSeveralClasses(const RoleTable& table, ScoredRows& rows) {
@@ -245,6 +314,7 @@ absl::Status TableRows::TakeClasses(RoleTable& table, ScoredRows& rows) {
   Repeat(rows.scores[0]);
   Repeat(rows.segments.codes);
   Repeat(rows.folds.codes);
+  Repeat(rows.repeats.codes);
   Repeat(rows.groups);
   return absl::OkStatus();
 }

@@ -12,6 +12,7 @@
 #include "server/app/evaluation/category_columns.h"
 #include "server/app/evaluation/column_names.h"
 #include "server/app/evaluation/scored_rows.h"
+#include "server/app/table/design_watch.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
@@ -29,14 +30,15 @@ class TableRows {
  private:
   struct Slots {
     std::optional<Slot> label, positives, negatives, count, weight, subject, group;
-    std::optional<Slot> unnamed_fold;
     std::vector<Slot> scores;
-    CategoryColumns by, fold, between;
+    CategoryColumns by, fold, repeat, between;
   };
 
   absl::Status Bind(ColumnBinder& binder);
   absl::Status BindDesign(ColumnBinder& binder);
   absl::Status TakeScores(RoleTable& table, ScoredRows& rows) const;
+  absl::Status TakeFoundDesign(RoleTable& table, ScoredRows& rows);
+  absl::Status TakeFolds(RoleTable& table, ScoredRows& rows);
   absl::Status TakeDesign(RoleTable& table, ScoredRows& rows);
   absl::Status TakeSeveralClasses(const RoleTable& table, ScoredRows& rows);
   absl::Status TakeClasses(RoleTable& table, ScoredRows& rows);
@@ -44,6 +46,8 @@ class TableRows {
   ColumnNames names_;
   Work& work_;
   Slots slots_;
+  DesignWatch watch_;
+  std::vector<std::string> findings_;
   RoleReader reader_;
   std::optional<Digest> digest_;
 };

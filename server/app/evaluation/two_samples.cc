@@ -4,9 +4,11 @@
 #include <cmath>
 #include <map>
 
+#include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/interval/internal/two_sample_bet.h"
 #include "core/interval/internal/two_sample_difference.h"
+#include "core/sample/inspection.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/curve_reader.h"
 #include "server/app/evaluation/scorers.h"
@@ -30,8 +32,21 @@ absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, const Limit
 }
 
 // A customer is often in both samples, so with subjects or groups nothing is assumed of the two.
+bool MayOverlap(const ScoredRows& a, const ScoredRows& b) {
+  return !a.subjects.empty() || !b.subjects.empty() || !a.groups.empty() || a.shares_subjects;
+}
+
+void NoteSharedSubjects(ScoredRows& a, const ScoredRows& b) {
+  const absl::flat_hash_set<uint64_t> known(b.single_subjects.begin(), b.single_subjects.end());
+  a.shares_subjects =
+      std::any_of(a.single_subjects.begin(), a.single_subjects.end(),
+                  [&known](uint64_t id) { return IsAnId(id) && known.contains(id); });
+  if (a.shares_subjects)
+    a.input.add_findings("Some subjects are in both samples, and the bound allows for that.");
+}
+
 PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b) {
-  if (!a.subjects.empty() || !a.groups.empty()) return {.are_independent = false};
+  if (MayOverlap(a, b)) return {.are_independent = false};
   const auto size_of = [](const ScoredRows& rows) {
     const ClassCounts counts = CountClasses(rows);
     return 1 / (1.0 / counts.positives + 1.0 / counts.negatives);
@@ -53,7 +68,8 @@ absl::StatusOr<Bound> BoundOnDifference(const MeasuredSample& a, const MeasuredS
   };
   const ScoreSample* of_a = plain_sample_of(a);
   const ScoreSample* of_b = plain_sample_of(b);
-  if (of_a == nullptr || of_b == nullptr || !TwoSampleBetApplies(*of_a, *of_b)) {
+  if (of_a == nullptr || of_b == nullptr || MayOverlap(*a.rows, *b.rows) ||
+      !TwoSampleBetApplies(*of_a, *of_b)) {
     return DifferenceOfTwoSamples(a.auc.guaranteed, b.auc.guaranteed, RelationOf(*a.rows, *b.rows),
                                   delta, sides);
   }
@@ -75,7 +91,7 @@ Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b) {
   Figure figure{.id = "difference",
                 .name = "difference",
                 .value = a.auc.value - b.auc.value,
-                .caveat = a.auc.guaranteed ? b.auc.caveat : a.auc.caveat};
+                .obstacle = (a.auc.guaranteed ? b : a).auc.obstacle};
   if (a.auc.guaranteed && b.auc.guaranteed)
     figure.guaranteed = std::bind_front(BoundOnDifference, std::cref(a), std::cref(b));
   figure.approximate = [&a, &b, value = figure.value](
@@ -147,6 +163,9 @@ absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samp
                                                 const Question& question, bool wants_curves,
                                                 const Limits& limits, Work& work,
                                                 v1::CompareResponse& response) {
+  RB_RETURN_IF_ERROR(
+      work.Reserve(2 * sizeof(uint64_t) * samples[1].rows.single_subjects.size(), "the subjects"));
+  NoteSharedSubjects(samples[0].rows, samples[1].rows);
   std::array<MeasuredSample, 2> measured;
   const SharedDelta each = question.delta.Among(2, "samples");
   double variance = 0;

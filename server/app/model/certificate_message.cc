@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "absl/time/time.h"
 #include "core/base/digest.h"
@@ -74,6 +75,9 @@ v1::CertificatePlan PlanMessage(const CertificatePlan& plan) {
   message.set_holdout(plan.split_options().holdout_share);
   message.set_pilot(plan.split_options().pilot_share);
   message.set_choices(plan.choices);
+  message.set_seed_was_drawn(plan.seed_is_drawn);
+  message.set_allows_for_copies(plan.allows_for_copies);
+  message.set_training_rows_are_made_up(plan.training_rows_are_made_up);
   if (plan.phi) message.set_phi(plan.phi->spec());
   v1::BoundOptions& options = *message.mutable_options();
   options.set_loss(kMarginLossTable.NumberOf<v1::MarginLoss>(plan.margin.loss));
@@ -109,7 +113,9 @@ std::string TimeText(double time, bool is_date) {
 
 }  // namespace
 
-void AssumeOfCopies(const LabelledData& data, Guarantee& guarantee) {
+void AssumeOfCopies(const LabelledData& data, const CertificatePlan& plan, Guarantee& guarantee) {
+  if (plan.allows_for_copies) guarantee.Assume({assumption::kRepeatsEitherWay});
+  if (data.description.independent_rows()) guarantee.Assume({assumption::kStatedIndependentRows});
   if (data.description.genuine_copies()) guarantee.Assume({assumption::kStatedGenuineCopies});
   if (data.description.copy_count() > 0) guarantee.Assume({assumption::kCopiesCountOnce});
 }
@@ -126,19 +132,17 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   RB_ASSIGN_OR_RETURN(
       Certificate result,
       Certify(model, data.examples, holdout == nullptr ? nullptr : &holdout->examples, plan, work));
-  AssumeOfCopies(holdout == nullptr ? data : *holdout, result.bound.guarantee);
-  for (AucBound& bound : result.training_bounds) AssumeOfCopies(data, bound.guarantee);
+  AssumeOfCopies(holdout == nullptr ? data : *holdout, plan, result.bound.guarantee);
+  for (AucBound& bound : result.training_bounds) AssumeOfCopies(data, plan, bound.guarantee);
   if (result.rank_criterion && result.rank_criterion->uniform) {
-    AssumeOfCopies(data, result.rank_criterion->uniform->guarantee);
+    AssumeOfCopies(data, plan, result.rank_criterion->uniform->guarantee);
   }
   Certified certified{.certificate = CertificateOf(result.bound, result.rows.positive_count,
                                                    result.rows.negative_count()),
                       .roc = std::move(result.roc),
                       .independent_holdout = std::move(result.independent_holdout)};
   v1::Certificate& message = certified.certificate;
-  const bool needs_latest =
-      model.is_sparse() || data.description.has_weight() || data.description.has_holdout_by_time();
-  message.set_version(needs_latest ? kLatestCertificateVersion : plan.version);
+  message.set_version(plan.version);
   if (plan.holds_rows_out()) {
     message.set_holdout_auc(result.auc);
   } else {
@@ -172,6 +176,12 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   return certified;
 }
 
+void SetSeed(std::optional<uint64_t> given, CertificatePlan& plan) {
+  plan.seed_is_drawn = !given;
+  // Short enough to type, and to pass to any library that takes a seed.
+  plan.seed = given ? *given : std::random_device()() >> 1;
+}
+
 absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& plan) {
   RB_ASSIGN_OR_RETURN(plan.margin.loss, kMarginLossTable.FindOrFirst(options.loss()));
   plan.margin.margin = options.has_margin() ? options.margin() : 1;
@@ -193,7 +203,10 @@ absl::StatusOr<CertificatePlan> PlanOf(const v1::Certificate& certificate) {
                        .choices = message.choices(),
                        .holdout_method = certificate.method(),
                        .version = certificate.version(),
-                       .weighting = WeightingOf(certificate.data())};
+                       .weighting = WeightingOf(certificate.data()),
+                       .seed_is_drawn = message.seed_was_drawn(),
+                       .allows_for_copies = message.allows_for_copies(),
+                       .training_rows_are_made_up = message.training_rows_are_made_up()};
   RB_ASSIGN_OR_RETURN(plan.basis, kBasisTable.FindOrFirst(message.basis()));
   RB_RETURN_IF_ERROR(ReadBoundOptions(message.options(), plan));
   if (!message.phi().empty()) {

@@ -25,11 +25,13 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
                                     Work& work);
 
 // Adds what a bound assumes about the copies among these rows, if anything.
-void AssumeOfCopies(const LabelledData& data, Guarantee& guarantee);
+void AssumeOfCopies(const LabelledData& data, const CertificatePlan& plan, Guarantee& guarantee);
 
 // With the bound, the counts and the version filled in.
 v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t negatives);
 
+// With none given, it draws one.
+void SetSeed(std::optional<uint64_t> given, CertificatePlan& plan);
 // Sets the plan's margin options and Corollary 7's constants.
 absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& plan);
 // The plan that recomputes a certificate.

@@ -3,8 +3,10 @@
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/certify/copies.h"
+#include "core/certify/row_inspection.h"
 #include "core/interval/guaranteed.h"
 #include "core/model/preprocessing.h"
+#include "core/train/feature_checks.h"
 
 namespace rankbound::server {
 namespace {
@@ -34,8 +36,6 @@ bool RestsOnSeededDraws(const v1::Certificate& certificate) {
                      [](const v1::Term& term) { return term.name() == "pair_sampling"; });
 }
 
-}  // namespace
-
 absl::StatusOr<std::vector<std::string>> FaultsOfVersion1(const LoadedModel& loaded,
                                                           const CertificatePlan& plan,
                                                           const LabelledData& data, Work& work) {
@@ -60,13 +60,61 @@ absl::StatusOr<std::vector<std::string>> FaultsOfVersion1(const LoadedModel& loa
           WithCommas(copies.size())));
     }
   }
-  if (RestsOnSeededDraws(loaded.file.certificate())) {
-    faults.push_back(fmt::format(
-        "The proof of the method {} takes draws from a fixed seed to be random. No case is known "
-        "in which it fails, but a new certificate does not need that step.",
-        loaded.file.certificate().method()));
-  }
   return faults;
+}
+
+// What today's inspection finds in the rows, and the earlier release passed over.
+absl::Status AddFaultsOfDesign(const LoadedModel& loaded, const CertificatePlan& plan,
+                               const LabelledData& data, std::vector<std::string>& faults,
+                               Work& work) {
+  const auto add = [&faults](const std::string& why) {
+    faults.push_back(fmt::format(
+        "This certificate may be too high. {} Train again, or certify the model on fresh rows.",
+        why));
+  };
+  const v1::CertifiedData& stated = data.description;
+  if (stated.has_weight() && !stated.has_max_weight())
+    add("It takes the largest weight in its sample as the largest possible one.");
+  if (stated.copy_count() > 0)
+    add("It counts equal rows once, which is wrong if they are separate observations.");
+  if (data.unnamed.ok() && !data.unnamed->subject.empty())
+    add(fmt::format("It takes the rows as independent, but column {} repeats.",
+                    Quoted(data.unnamed->subject)));
+  if (data.unnamed.ok() && !data.unnamed->weight.empty())
+    add(fmt::format("It ignores the sampling weights of column {}.", Quoted(data.unnamed->weight)));
+  RB_ASSIGN_OR_RETURN(const RowFindings rows,
+                      InspectRows(data.examples, stated.genuine_copies(), work));
+  if (rows.obstacle) add(rows.obstacle->caveat + ".");
+  if (!plan.is_from_training()) return absl::OkStatus();
+  const RowSet all = RowsWhere(data.examples.is_positive, [](uint32_t) { return true; });
+  RB_ASSIGN_OR_RETURN(const std::vector<size_t> row_ids,
+                      RowIdColumns(data.examples, all, {}, work));
+  const Header used(ColumnNamesOf(loaded.model));
+  for (const size_t place : row_ids) {
+    const std::string& name = data.examples.columns[place].name;
+    if (used.Has(name))
+      add(fmt::format("The model uses column {}, which is a row id.", Quoted(name)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Doubts> DoubtsAbout(const LoadedModel& loaded, const CertificatePlan& plan,
+                                   const LabelledData& data, const LabelledData& counted,
+                                   Work& work) {
+  Doubts doubts;
+  if (plan.version == kFirstCertificateVersion) {
+    RB_ASSIGN_OR_RETURN(doubts.faults, FaultsOfVersion1(loaded, plan, data, work));
+    if (RestsOnSeededDraws(loaded.file.certificate())) {
+      doubts.remark = fmt::format(
+          "The proof of the method {} takes draws from a fixed seed to be random. No case is known "
+          "in which it fails, but a new certificate does not need that step.",
+          loaded.file.certificate().method());
+    }
+  }
+  RB_RETURN_IF_ERROR(AddFaultsOfDesign(loaded, plan, counted, doubts.faults, work));
+  return doubts;
 }
 
 }  // namespace rankbound::server

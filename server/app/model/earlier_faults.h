@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_SERVER_APP_MODEL_EARLIER_FAULTS_H_
 #define RANKBOUND_SERVER_APP_MODEL_EARLIER_FAULTS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,17 @@
 
 namespace rankbound::server {
 
-// A sentence for each known fault of version 1 that could have touched this certificate. `data` is
-// the table that it names, read with the model's columns and with its copies.
-absl::StatusOr<std::vector<std::string>> FaultsOfVersion1(const LoadedModel& loaded,
-                                                          const CertificatePlan& plan,
-                                                          const LabelledData& data, Work& work);
+// Reasons to doubt a certificate of an earlier release whose figures agree, as sentences.
+struct Doubts {
+  std::vector<std::string> faults;    // This release would not guarantee the bound.
+  std::optional<std::string> remark;  // A step of its proof that is no longer needed.
+};
+
+// `counted` is the table whose rows the certificate counts: the hold-out file, or else `data`
+// again.
+absl::StatusOr<Doubts> DoubtsAbout(const LoadedModel& loaded, const CertificatePlan& plan,
+                                   const LabelledData& data, const LabelledData& counted,
+                                   Work& work);
 
 }  // namespace rankbound::server
 

@@ -7,23 +7,19 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "absl/strings/match.h"
 #include "core/base/status.h"
 #include "core/certify/split.h"
 #include "core/model/sparse_scorer.h"
 #include "core/table/labels.h"
-#include "core/train/train.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/collection.h"
-#include "server/app/model/enum_table.h"
 #include "server/app/model/numbered_columns.h"
 #include "server/app/model/row_selection.h"
+#include "server/app/table/design_watch.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
 namespace {
-
-enum class ReadMode { kColumns, kAsFirstRelease, kLibsvmStaysSparse };
 
 struct LabelledTable {
   RoleTable table;
@@ -33,16 +29,61 @@ struct LabelledTable {
   std::optional<Slot> time;
   std::vector<Slot> features;
   v1::CertifiedData description;
+  DesignWatch watch;
 };
+
+// A model's own lists of columns are applied to other tables, which may lack some.
+std::vector<std::string> PresentAmong(const google::protobuf::RepeatedPtrField<std::string>& names,
+                                      const Header& header, bool may_be_absent) {
+  std::vector<std::string> present(names.begin(), names.end());
+  std::erase_if(present,
+                [&](const std::string& name) { return may_be_absent && !header.Has(name); });
+  return present;
+}
+
+absl::Status WatchDesign(const v1::CertifiedData& reading, bool takes_every_column, ReadMode mode,
+                         ColumnBinder& binder, LabelledTable& read) {
+  const bool has_scores = mode == ReadMode::kScores;
+  // A count among the features is judged with them, and a model is not trained on marked rows only.
+  return read.watch.Bind(
+      {.subjects = read.subject || reading.independent_rows(),
+       .folds = !has_scores,
+       .repeats = true,
+       .weights = read.weight || mode == ReadMode::kRowsOnly,
+       .counts = takes_every_column,
+       .split = !has_scores,
+       .ordinary = PresentAmong(reading.feature_columns(), binder.header(), !takes_every_column),
+       .left_out = PresentAmong(reading.ignored_columns(), binder.header(), !takes_every_column)},
+      takes_every_column ? read.features : std::vector<Slot>(), {}, binder);
+}
+
+absl::StatusOr<UnnamedDesign> UnnamedDesignOf(const LabelledTable& read, bool takes_every_column,
+                                              Work& work) {
+  const InspectionTerms terms = {.takes_folds = false,
+                                 .takes_counts = false,
+                                 .has_features = takes_every_column,
+                                 .ordinary_option = takes_every_column ? "feature" : "ignore"};
+  RB_ASSIGN_OR_RETURN(FoundDesign found, read.watch.Inspect(read.table, read.label, terms, work));
+  const auto name_of = [&](std::optional<Slot> slot) { return slot ? read.table[*slot].name : ""; };
+  UnnamedDesign unnamed{name_of(found.subject), name_of(found.weight), std::move(found.findings),
+                        std::move(found.obstacle), name_of(found.single_subject)};
+  if (found.single_subject) {
+    unnamed.single_subjects = SubjectIdsOfHashes(read.table[*found.single_subject]);
+  }
+  return unnamed;
+}
 
 absl::StatusOr<LabelledTable> ReadRoles(const v1::TableInput& input, TableOptions options,
                                         const v1::CertifiedData& reading,
-                                        const std::vector<WantedColumn>& wanted,
+                                        const std::vector<WantedColumn>& wanted, ReadMode mode,
                                         const Backend& backend, Work& work) {
   LabelledTable read;
   const auto bind = [&, keeps_sparse = options.keeps_sparse](ColumnBinder& binder) -> absl::Status {
     RB_ASSIGN_OR_RETURN(read.label, binder.Bind(Role::kLabel, reading.label()));
-    RB_ASSIGN_OR_RETURN(read.subject, binder.BindIfNamed(reading.subject(), ReadAs::kText));
+    RB_ASSIGN_OR_RETURN(read.subject, binder.BindIfNamed(reading.subject(), ReadAs::kText,
+                                                         reading.subject_was_found()
+                                                             ? ColumnBinder::Cells::kMayBeMissing
+                                                             : ColumnBinder::Cells::kRequired));
     const auto& ignored = reading.ignored_columns();
     RB_ASSIGN_OR_RETURN(read.weight, binder.BindIfNamed(reading.weight(), ReadAs::kNumber));
     RB_ASSIGN_OR_RETURN(read.time,
@@ -55,9 +96,8 @@ absl::StatusOr<LabelledTable> ReadRoles(const v1::TableInput& input, TableOption
     RB_ASSIGN_OR_RETURN(read.features, wanted.empty()
                                            ? binder.BindTheRest({ignored.begin(), ignored.end()})
                                            : binder.BindFeatures(wanted));
-    if (!read.subject) binder.WatchIds();
     DescribeNumberedColumns(binder.header(), read.description);
-    return absl::OkStatus();
+    return WatchDesign(reading, wanted.empty(), mode, binder, read);
   };
   RoleReader reader(std::move(options), bind, backend, work);
   RB_RETURN_IF_ERROR(reader.Feed(input));
@@ -73,17 +113,20 @@ absl::StatusOr<LabelledTable> ReadWithEveryKey(const v1::TableInput& input,
                                                ReadMode mode, const Backend& backend, Work& work) {
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(input, backend));
   options.as_first_release = mode == ReadMode::kAsFirstRelease;
-  options.keeps_sparse = mode == ReadMode::kLibsvmStaysSparse && options.category_columns.empty();
+  options.keeps_sparse = (mode == ReadMode::kLibsvmStaysSparse || mode == ReadMode::kRowsOnly ||
+                          mode == ReadMode::kSparse) &&
+                         options.category_columns.empty();
   options.keeps_singles = true;
   ExpectColumns(wanted, options);
-  for (const std::string& name : reading.ignored_columns()) options.late_keys.push_back({name});
+  for (const std::string& name : reading.ignored_columns())
+    options.late_keys.push_back({name, !wanted.empty()});
   RB_ASSIGN_OR_RETURN(LabelledTable read,
-                      ReadRoles(input, options, reading, wanted, backend, work));
+                      ReadRoles(input, options, reading, wanted, mode, backend, work));
   if (!wanted.empty() || !read.table.columns_come_from_rows) return read;
   if (!read.table.unread_keys.empty()) {
     for (std::string& key : read.table.unread_keys) options.late_keys.push_back({std::move(key)});
     read = {};
-    RB_ASSIGN_OR_RETURN(read, ReadRoles(input, options, reading, wanted, backend, work));
+    RB_ASSIGN_OR_RETURN(read, ReadRoles(input, options, reading, wanted, mode, backend, work));
   }
   // Shorter names first, so that numbers are in order.
   const auto order = [&](Slot slot) {
@@ -125,27 +168,87 @@ ReadAs TypeOfFeature(bool is_text, bool is_date) {
   return is_text ? ReadAs::kCategory : is_date ? ReadAs::kDate : ReadAs::kNumber;
 }
 
-absl::StatusOr<LabelledData> ReadDataset(const std::string& dataset,
-                                         const v1::CertifiedData& reading,
-                                         const std::vector<WantedColumn>& wanted, ReadMode mode,
-                                         const Backend& backend, Work& work) {
+absl::Status MakeSparse(Examples& examples, Work& work) {
+  std::erase_if(examples.columns,
+                [](const Column& column) { return !NumberOfColumn(column.name); });
+  if (examples.columns.empty()) return NoNumberedColumns();
+  for (const Column& column : examples.columns) {
+    if (column.type == ColumnType::kText)
+      return InvalidArgument("the model needs numbers in the column {}", Quoted(column.name));
+  }
+  const size_t rows = examples.is_positive.size();
+  RB_RETURN_IF_ERROR(
+      work.Reserve(sizeof(SparseEntry) * examples.columns.size() * rows, "the sparse rows"));
+  examples.sparse = AsSparseRows(std::exchange(examples.columns, {}), rows);
+  return absl::OkStatus();
+}
+
+// What the caller stated goes into the description as it is.
+void CopyStatements(const v1::CertifiedData& reading, v1::CertifiedData& description) {
+  *description.mutable_ignored_columns() = reading.ignored_columns();
+  *description.mutable_feature_columns() = reading.feature_columns();
+  *description.mutable_findings() = reading.findings();
+  description.set_genuine_copies(reading.genuine_copies());
+  description.set_independent_rows(reading.independent_rows());
+  description.set_sampled_by_class(reading.sampled_by_class());
+  description.set_weigh_equally(reading.weigh_equally());
+  description.set_subject_was_found(reading.subject_was_found());
+  if (reading.has_max_weight()) description.set_max_weight(reading.max_weight());
+  if (reading.has_max_positive_weight())
+    description.set_max_positive_weight(reading.max_positive_weight());
+  if (reading.has_max_subject_rows()) description.set_max_subject_rows(reading.max_subject_rows());
+  if (reading.has_max_positive_subject_rows())
+    description.set_max_positive_subject_rows(reading.max_positive_subject_rows());
+}
+
+absl::Status DescribeSource(const v1::TableInput& table, const v1::CertifiedData& reading,
+                            const Backend& backend, v1::CertifiedData& description) {
+  v1::TableOptions& options = *description.mutable_options();
+  if (!table.dataset().empty()) {
+    RB_ASSIGN_OR_RETURN(
+        const v1::Dataset stored,
+        Collection<v1::Dataset>(backend.resources, "datasets").Get(table.dataset()));
+    description.set_digest(stored.digest());
+    options = stored.options();
+  }
+  if (options.SerializeAsString() != reading.options().SerializeAsString())
+    options.MergeFrom(reading.options());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+v1::TableInput DatasetTable(const std::string& name) {
+  v1::TableInput table;
+  table.set_dataset(name);
+  return table;
+}
+
+absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& source,
+                                              const v1::CertifiedData& reading,
+                                              const std::vector<WantedColumn>& wanted,
+                                              ReadMode mode, const Backend& backend, Work& work) {
   const bool as_first_release = mode == ReadMode::kAsFirstRelease;
-  RB_ASSIGN_OR_RETURN(const v1::Dataset stored,
-                      Collection<v1::Dataset>(backend.resources, "datasets").Get(dataset));
-  v1::TableInput input;
-  input.set_dataset(stored.name());
+  v1::CertifiedData description;
+  RB_RETURN_IF_ERROR(DescribeSource(source, reading, backend, description));
+  v1::TableInput input = source;
   *input.mutable_options() = reading.options();
   RB_ASSIGN_OR_RETURN(LabelledTable read,
                       ReadWithEveryKey(input, reading, wanted, mode, backend, work));
   RoleTable& table = read.table;
   if (table.row_count >= UINT32_MAX) return InvalidArgument("the table has 2^32 rows or more");
+  description.MergeFrom(read.description);
+  CopyStatements(reading, description);
+  description.set_dropped_rows(table.dropped_rows);
 
-  LabelledData data{.lines = std::move(table.lines),
-                    .description = std::move(read.description),
+  LabelledData data{.description = std::move(description),
                     .warnings = std::move(table.warnings),
                     .columns_come_from_rows = table.columns_come_from_rows,
-                    .is_read_as_first_release = as_first_release};
-  if (table.dropped_rows == 0) data.key_orders = std::move(table.key_orders);
+                    .is_read_as_first_release = as_first_release,
+                    .unnamed = UnnamedDesignOf(read, wanted.empty(), work)};
+  data.lines = std::move(table.lines);
+  if (table.dropped_rows == 0 && data.description.options().where().empty())
+    data.key_orders = std::move(table.key_orders);
   if (read.subject) {
     data.description.set_subject(table[*read.subject].name);
     data.examples.subject = std::move(table[*read.subject]);
@@ -154,34 +257,22 @@ absl::StatusOr<LabelledData> ReadDataset(const std::string& dataset,
       Labels labels,
       ReadLabels(table[read.label],
                  {.positive = reading.positive(), .as_first_release = as_first_release}, work));
-  data.description.set_digest(stored.digest());
   data.description.set_label(table[read.label].name);
   data.description.set_positive(labels.positive);
   data.description.set_positive_count(labels.positive_count);
   data.description.set_negative_count(labels.negative_count);
-  *data.description.mutable_ignored_columns() = reading.ignored_columns();
-  data.description.set_genuine_copies(reading.genuine_copies());
-  v1::TableOptions& options = *data.description.mutable_options();
-  options = stored.options();
-  if (options.SerializeAsString() != reading.options().SerializeAsString()) {
-    options.MergeFrom(reading.options());
-  }
   data.examples.columns = table.TakeColumns(read.features, wanted);
   data.examples.is_positive = std::move(labels.is_positive);
   if (!labels.note.empty()) data.warnings.push_back(std::move(labels.note));
-  if (auto note = table.DroppedRowsNote()) data.warnings.push_back(*std::move(note));
-  if (reading.has_max_weight()) data.description.set_max_weight(reading.max_weight());
-  if (reading.has_max_positive_weight())
-    data.description.set_max_positive_weight(reading.max_positive_weight());
   if (read.time) RB_RETURN_IF_ERROR(TakeTimes(table[*read.time], data));
   if (read.weight) data.description.set_weight(table[*read.weight].name);
   if (table.sparse && read.features.empty())
     RB_RETURN_IF_ERROR(TakeSparseRows(*std::move(table.sparse), data));
   if (read.weight) RB_RETURN_IF_ERROR(TakeWeights(table[*read.weight], data));
+  if (mode == ReadMode::kSparse && !data.examples.sparse)
+    RB_RETURN_IF_ERROR(MakeSparse(data.examples, work));
   return data;
 }
-
-}  // namespace
 
 std::vector<WantedColumn> ColumnsOf(const Model& model) {
   std::vector<WantedColumn> columns;
@@ -200,95 +291,6 @@ std::vector<std::string> ColumnNamesOf(const Model& model) {
   std::vector<std::string> names;
   for (WantedColumn& column : ColumnsOf(model)) names.push_back(std::move(column.name));
   return names;
-}
-
-absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
-                                          const v1::CertifiedData& reading,
-                                          const std::vector<WantedColumn>& wanted,
-                                          const Backend& backend, Work& work) {
-  return ReadDataset(dataset, reading, wanted, ReadMode::kColumns, backend, work);
-}
-
-absl::StatusOr<LabelledData> ReadAsFirstRelease(const std::string& dataset,
-                                                const v1::CertifiedData& reading,
-                                                const std::vector<WantedColumn>& wanted,
-                                                const Backend& backend, Work& work) {
-  return ReadDataset(dataset, reading, wanted, ReadMode::kAsFirstRelease, backend, work);
-}
-
-absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
-                                              const v1::CertifiedData& reading,
-                                              const std::vector<WantedColumn>& wanted,
-                                              const Backend& backend, Work& work) {
-  RB_ASSIGN_OR_RETURN(LabelledData data, ReadEveryRow(dataset, reading, wanted, backend, work));
-  RB_RETURN_IF_ERROR(RemoveCopies(data, work));
-  return data;
-}
-
-absl::StatusOr<LabelledData> ReadForTraining(const std::string& dataset,
-                                             const v1::CertifiedData& reading,
-                                             const Settings& settings, DefaultShares defaults,
-                                             CertificatePlan& plan, const Backend& backend,
-                                             Work& work) {
-  const bool may_stay_sparse = AllowsSparseRows(settings, plan);
-  absl::StatusOr<LabelledData> data = ReadDataset(
-      dataset, reading, {}, may_stay_sparse ? ReadMode::kLibsvmStaysSparse : ReadMode::kColumns,
-      backend, work);
-  if (!may_stay_sparse && absl::IsResourceExhausted(data.status()) &&
-      absl::StrContains(data.status().message(), "max_columns")) {
-    return ResourceExhausted(
-        "{}. A LIBSVM file may have any number of columns for the linear SVM, with held-out rows "
-        "and no `scaling`",
-        std::string(data.status().message()));
-  }
-  RB_RETURN_IF_ERROR(data.status());
-  const auto choose_shares = [&] {
-    if (defaults.holdout) plan.holdout_share = DefaultHoldoutShare(data->examples);
-    if (defaults.pilot)
-      plan.pilot_share = DefaultPilotShare(plan, data->examples.is_positive.size());
-  };
-  RB_RETURN_IF_ERROR(RemoveCopies(*data, work));
-  choose_shares();
-  if (data->examples.sparse) {
-    // Only the training rows have a say, since the answer decides which kinds of model are tried.
-    RB_ASSIGN_OR_RETURN(const bool stays_sparse, AreBestKeptSparse(data->examples, plan, work));
-    if (!stays_sparse) {
-      *data = {};
-      RB_ASSIGN_OR_RETURN(*data, ReadLabelledData(dataset, reading, {}, backend, work));
-      choose_shares();
-    }
-  }
-  RB_RETURN_IF_ERROR(OrderColumnsLikeAPilotRow(plan, *data, work));
-  return data;
-}
-
-absl::StatusOr<LabelledData> ReadSparseData(const std::string& dataset,
-                                            const v1::CertifiedData& reading,
-                                            const Backend& backend, Work& work) {
-  RB_ASSIGN_OR_RETURN(LabelledData data, ReadDataset(dataset, reading, {},
-                                                     ReadMode::kLibsvmStaysSparse, backend, work));
-  Examples& examples = data.examples;
-  if (!examples.sparse) {
-    std::erase_if(examples.columns,
-                  [](const Column& column) { return !NumberOfColumn(column.name); });
-    if (examples.columns.empty()) return NoNumberedColumns();
-    for (const Column& column : examples.columns) {
-      if (column.type == ColumnType::kText)
-        return InvalidArgument("the model needs numbers in the column {}", Quoted(column.name));
-    }
-    RB_RETURN_IF_ERROR(
-        work.Reserve(sizeof(SparseEntry) * examples.columns.size() * examples.is_positive.size(),
-                     "the sparse rows"));
-    examples.sparse =
-        AsSparseRows(std::exchange(examples.columns, {}), examples.is_positive.size());
-  }
-  RB_RETURN_IF_ERROR(RemoveCopies(data, work));
-  return data;
-}
-
-WeightingOptions WeightingOf(const v1::CertifiedData& data) {
-  return {.max_weight = IfSet(data.has_max_weight(), data.max_weight()),
-          .max_positive_weight = IfSet(data.has_max_positive_weight(), data.max_positive_weight())};
 }
 
 absl::Status OrderColumnsLikeAPilotRow(const CertificatePlan& plan, LabelledData& data,
@@ -321,12 +323,11 @@ absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
                       .may_be_absent = training.columns_come_from_rows && HasMissingCell(column)});
   }
   v1::CertifiedData reading = training.description;
-  reading.clear_ignored_columns();
-  const auto read = training.is_read_as_first_release ? ReadAsFirstRelease : ReadLabelledData;
-  if (training.examples.sparse)
-    *reading.mutable_ignored_columns() = training.description.ignored_columns();
-  auto holdout = training.examples.sparse ? ReadSparseData(dataset, reading, backend, work)
-                                          : read(dataset, reading, wanted, backend, work);
+  reading.clear_findings();
+  const ReadMode mode = training.examples.sparse            ? ReadMode::kSparse
+                        : training.is_read_as_first_release ? ReadMode::kAsFirstRelease
+                                                            : ReadMode::kColumns;
+  auto holdout = ReadLabelledData(DatasetTable(dataset), reading, wanted, mode, backend, work);
   if (!holdout.ok()) {
     return Error(holdout.status().code(), "in the hold-out file: {}",
                  std::string(holdout.status().message()));

@@ -9,14 +9,25 @@
 #include "core/certify/plan.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
-#include "core/train/settings.h"
+#include "core/sample/obstacle.h"
 #include "rankbound/v1/certificate.pb.h"
 #include "server/app/common/backend.h"
 #include "server/app/table/column_binder.h"
 
 namespace rankbound::server {
 
-// A stored data set, read for training or certifying.
+// What the columns of a table show of a design that the caller did not name.
+struct UnnamedDesign {
+  std::string subject;
+  std::string weight;
+  std::vector<std::string> findings;
+  std::optional<Obstacle> obstacle;
+  // A column that names a subject of its own for each row, and those subjects.
+  std::string single_subject;
+  std::vector<uint64_t> single_subjects;
+};
+
+// A table, read for training or certifying.
 struct LabelledData {
   Examples examples;
   LineMap lines;
@@ -26,48 +37,35 @@ struct LabelledData {
   KeyOrders key_orders;
   bool is_read_as_first_release = false;
   bool times_are_dates = false;
+  // Reading does not act on it. A refusal is the question that the table raises.
+  absl::StatusOr<UnnamedDesign> unnamed = UnnamedDesign();
+  // From the inspection: why no bound can hold, and whether equal rows may be copies.
+  std::optional<Obstacle> obstacle;
+  bool may_have_copies = false;
 };
 
 // The columns that `model` reads, each once.
 std::vector<WantedColumn> ColumnsOf(const Model& model);
 std::vector<std::string> ColumnNamesOf(const Model& model);
 
-// Examples::columns are those in `wanted`, under those names. With none wanted, they are all but
-// the label, the subject and the ignored ones. Of `reading`, only the label, positive, subject,
-// options, ignored_columns, genuine_copies and the fields of weights and time are used.
-absl::StatusOr<LabelledData> ReadEveryRow(const std::string& dataset,
-                                          const v1::CertifiedData& reading,
-                                          const std::vector<WantedColumn>& wanted,
-                                          const Backend& backend, Work& work);
-// The same as release 0.1.0 read it, for its certificates.
-absl::StatusOr<LabelledData> ReadAsFirstRelease(const std::string& dataset,
-                                                const v1::CertifiedData& reading,
-                                                const std::vector<WantedColumn>& wanted,
-                                                const Backend& backend, Work& work);
-// Every row but the copies that chance cannot explain.
-absl::StatusOr<LabelledData> ReadLabelledData(const std::string& dataset,
-                                              const v1::CertifiedData& reading,
-                                              const std::vector<WantedColumn>& wanted,
-                                              const Backend& backend, Work& work);
+// The table that a stored data set holds.
+v1::TableInput DatasetTable(const std::string& name);
 
-// The shares of a plan that the caller has left to the size of the table.
-struct DefaultShares {
-  bool holdout = false;
-  bool pilot = false;
+enum class ReadMode {
+  kColumns,
+  kScores,             // The wanted columns are scores, which folds or a split may have made.
+  kLibsvmStaysSparse,  // Any other format gives columns.
+  kRowsOnly,           // The same, and no column is looked at as a weight.
+  kSparse,             // For a sparse model. In any format, the rows are the numbered columns.
+  kAsFirstRelease,     // As release 0.1.0 read it, for its certificates.
 };
 
-// As ReadLabelledData with every column, but LIBSVM that is wide and mostly zeros stays sparse if
-// `settings` allow it. Sets the plan's shares that are among `defaults`.
-absl::StatusOr<LabelledData> ReadForTraining(const std::string& dataset,
-                                             const v1::CertifiedData& reading,
-                                             const Settings& settings, DefaultShares defaults,
-                                             CertificatePlan& plan, const Backend& backend,
-                                             Work& work);
-
-// The same as sparse rows, for a sparse model. In any format, they are the numbered columns.
-absl::StatusOr<LabelledData> ReadSparseData(const std::string& dataset,
-                                            const v1::CertifiedData& reading,
-                                            const Backend& backend, Work& work);
+// Examples::columns are those in `wanted`, under those names. With none wanted, they are all but
+// the label, the subject and the ignored ones. Of `reading`, only what a caller can state is used.
+absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& table,
+                                              const v1::CertifiedData& reading,
+                                              const std::vector<WantedColumn>& wanted,
+                                              ReadMode mode, const Backend& backend, Work& work);
 
 // The hold-out file for `training`, with its columns and types.
 absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
@@ -77,8 +75,6 @@ absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
 // Puts the columns in the order in which a row of the pilot gives its keys, if the data is JSON.
 // A table then gives the same model as JSON and as CSV, and no certified row has a say in it.
 absl::Status OrderColumnsLikeAPilotRow(const CertificatePlan& plan, LabelledData& data, Work& work);
-
-WeightingOptions WeightingOf(const v1::CertifiedData& data);
 
 // For any request with those fields.
 template <typename Request>
@@ -94,6 +90,13 @@ v1::CertifiedData ReadingOf(const Request& request) {
   if (request.has_max_weight()) reading.set_max_weight(request.max_weight());
   if (request.has_max_positive_weight())
     reading.set_max_positive_weight(request.max_positive_weight());
+  *reading.mutable_feature_columns() = request.feature();
+  reading.set_independent_rows(request.independent_rows());
+  reading.set_sampled_by_class(request.sampled_by_class());
+  reading.set_weigh_equally(request.weigh_equally());
+  if (request.has_max_subject_rows()) reading.set_max_subject_rows(request.max_subject_rows());
+  if (request.has_max_positive_subject_rows())
+    reading.set_max_positive_subject_rows(request.max_positive_subject_rows());
   if constexpr (requires { request.holdout_by_time(); }) {
     if (!request.holdout_by_time().empty()) reading.set_holdout_by_time(request.holdout_by_time());
   }

@@ -14,7 +14,7 @@
 
 namespace rankbound::server {
 
-inline constexpr int kModelVersion = 3;
+inline constexpr int kModelVersion = 4;
 inline constexpr int64_t kLargestModelFile = int64_t{256} << 20;
 
 // A model file and the checked model in it.

@@ -1,6 +1,6 @@
 #include "server/app/model/model_store.h"
 
-#include "core/certify/split.h"
+#include <algorithm>
 #include "server/app/common/conversions.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/explanation_message.h"
@@ -46,8 +46,8 @@ absl::StatusOr<LoadedModel> ModelStore::Load(std::string_view name, Work& work) 
   RB_ASSIGN_OR_RETURN(loaded.model, ModelOf(loaded.file));
   if (ModelDigest(loaded.model) != record.digest()) return Damaged("the file of " + record.name());
   // A certificate that was saved later may need a later layout.
-  if (record.certificate().version() == kLatestCertificateVersion)
-    loaded.file.set_version(kModelVersion);
+  loaded.file.set_version(
+      std::max(loaded.file.version(), std::min(record.certificate().version(), kModelVersion)));
   loaded.file.set_allocated_certificate(record.release_certificate());
   loaded.file.mutable_training_bounds()->Swap(record.mutable_training_bounds());
   return loaded;

@@ -6,15 +6,17 @@
 #include "core/base/status.h"
 #include "core/certify/rademacher.h"
 #include "core/model/unknown_categories.h"
+#include "core/sample/copied_scores.h"
+#include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/conversions.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/enum_table.h"
+#include "server/app/model/inspected_data.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 #include "server/app/model/numbered_columns.h"
 #include "server/app/model/repeated_looks.h"
 #include "server/app/model/training_rows.h"
-#include "server/app/model/weight_caps.h"
 #include "server/report/bound_details.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
@@ -30,8 +32,8 @@ absl::StatusOr<CertificatePlan> RequestedPlan(const v1::CertifyRequest& request)
   CertificatePlan plan;
   RB_ASSIGN_OR_RETURN(plan.basis, kFixedTable.FindOrFirst(request.fixed()));
   if (request.has_confidence()) plan.confidence = request.confidence();
-  plan.weighting = WeightingOf(ReadingOf(request));
-  if (request.has_seed()) plan.seed = request.seed();
+  plan.weighting = WeightingOf(request);
+  SetSeed(IfSet(request.has_seed(), request.seed()), plan);
   if (request.has_choices()) plan.choices = request.choices();
   if (request.has_choices() && plan.basis != Basis::kFixedKernel) {
     return InvalidArgument("`choices` needs `fixed=kernel`");
@@ -44,9 +46,57 @@ absl::StatusOr<CertificatePlan> RequestedPlan(const v1::CertifyRequest& request)
   return plan;
 }
 
+// Where no column is a feature by default, to ignore one is to say that it is no part of the
+// design.
+v1::CertifiedData ReadingOfNamedColumns(const v1::CertifyRequest& request) {
+  v1::CertifiedData reading = ReadingOf(request);
+  reading.mutable_feature_columns()->MergeFrom(request.ignore());
+  return reading;
+}
+
+absl::Status SettleCopies(LabelledData& data, CertificatePlan& plan) {
+  if (data.obstacle) {
+    return InvalidArgument("these rows can certify nothing. {}. For a certificate, {}",
+                           data.obstacle->caveat, data.obstacle->remedy);
+  }
+  if (data.may_have_copies) AllowForCopies(plan, data);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<LabelledData> ReadForClass(const v1::CertifyRequest& request, const Backend& backend,
+                                          Work& work) {
+  const v1::TableInput table = DatasetTable(request.dataset());
+  if (request.stumps()) {
+    RB_ASSIGN_OR_RETURN(LabelledData data, ReadWithItsDesign(table, ReadingOf(request), {},
+                                                             ReadMode::kColumns, backend, work));
+    const RowSet all = RowsWhere(data.examples.is_positive, [](uint32_t) { return true; });
+    RB_RETURN_IF_ERROR(InspectFeatureColumns(all, data, work).status());
+    RB_RETURN_IF_ERROR(InspectCopies(data, work).status());
+    return data;
+  }
+  std::vector<WantedColumn> wanted;
+  for (const std::string& name : request.scores()) wanted.push_back({name, ReadAs::kNumber, true});
+  RB_ASSIGN_OR_RETURN(LabelledData data,
+                      ReadWithItsDesign(table, ReadingOfNamedColumns(request), wanted,
+                                        ReadMode::kScores, backend, work));
+  if (data.obstacle || data.examples.subject || request.independent_rows() ||
+      request.genuine_copies())
+    return data;
+  const size_t rows = data.examples.is_positive.size();
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(sizeof(double) * rows * wanted.size(), "looking for copies"));
+  std::vector<std::vector<double>> scores;
+  for (const Column& column : data.examples.columns) {
+    std::vector<double>& own = scores.emplace_back(rows);
+    for (size_t row = 0; row < rows; ++row) own[row] = column.number(row);
+  }
+  data.obstacle = CopiesAmongScores(scores, data.examples.is_positive);
+  return data;
+}
+
 absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& request,
-                                                 const CertificatePlan& plan,
-                                                 const Backend& backend, Work& work) {
+                                                 CertificatePlan plan, const Backend& backend,
+                                                 Work& work) {
   if (!request.name().empty() || (request.stumps() && !request.scores().empty())) {
     return InvalidArgument(
         "certify only one of these: a model, every stump (`stumps=true`), or the columns in "
@@ -58,28 +108,26 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
         "without a model there is nothing to save, and `fixed`, `phi` and the margin's options do "
         "not apply");
   }
-  if (!request.weight().empty() || plan.weighting.max_weight) {
-    return InvalidArgument(
-        "`weight` needs a model; to bound weighted score columns, evaluate or compare them");
+  RB_ASSIGN_OR_RETURN(LabelledData data, ReadForClass(request, backend, work));
+  if (data.description.has_weight() || plan.weighting.max_weight ||
+      plan.weighting.sampled_by_class) {
+    return WithFindings(
+        InvalidArgument(
+            "`weight` needs a model; to bound weighted score columns, evaluate or compare them"),
+        data.description, request.stumps());
   }
-  std::vector<WantedColumn> wanted;
-  for (const std::string& name : request.scores()) {
-    wanted.push_back({name, ReadAs::kNumber, true});
-  }
-  // Equal scores do not show that rows are copies.
-  const auto read = request.stumps() ? ReadLabelledData : ReadEveryRow;
-  RB_ASSIGN_OR_RETURN(const LabelledData data,
-                      read(request.dataset(), ReadingOf(request), wanted, backend, work));
+  RB_RETURN_IF_ERROR(SettleCopies(data, plan));
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   const ScorerClass scorers = request.stumps() ? ScorerClass::kStumps : ScorerClass::kColumns;
-  RB_ASSIGN_OR_RETURN(ClassBound bound,
-                      RademacherBound(data.examples, scorers, delta, plan.seed, work));
+  RB_ASSIGN_OR_RETURN(ClassBound bound, RademacherBound(data.examples, scorers, delta, plan, work));
   v1::CertifyResponse response;
   v1::Certificate& certificate = *response.mutable_certificate();
-  AssumeOfCopies(data, bound.best.guarantee);
+  AssumeOfCopies(data, plan, bound.best.guarantee);
   certificate = CertificateOf(bound.best, bound.positive_count, bound.negative_count);
   certificate.set_training_auc(bound.members.front().auc);
   certificate.mutable_plan()->set_seed(plan.seed);
+  certificate.mutable_plan()->set_seed_was_drawn(plan.seed_is_drawn);
+  certificate.mutable_plan()->set_allows_for_copies(plan.allows_for_copies);
   *certificate.mutable_data() = data.description;
   bound.members.resize(std::min(bound.members.size(), kMostListedScorers));
   for (const ClassMember& member : bound.members) {
@@ -94,27 +142,56 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
   return response;
 }
 
+// The columns that had a role in training have it again, if the table has them.
+absl::Status InheritDesign(const v1::CertifiedData& own, const std::string& dataset,
+                           const Backend& backend, v1::CertifiedData& reading) {
+  RB_ASSIGN_OR_RETURN(const v1::Dataset stored,
+                      Collection<v1::Dataset>(backend.resources, "datasets").Get(dataset));
+  const Header header({stored.columns().begin(), stored.columns().end()});
+  const Header ordinary({reading.feature_columns().begin(), reading.feature_columns().end()});
+  const auto applies = [&](const std::string& name) {
+    return !name.empty() && header.Has(name) && !ordinary.Has(name);
+  };
+  if (reading.subject().empty() && !reading.independent_rows() && applies(own.subject())) {
+    reading.set_subject(own.subject());
+    reading.set_subject_was_found(true);
+    reading.add_findings(
+        fmt::format("Column {} was taken as the subjects, as in training.", Quoted(own.subject())));
+  }
+  if (!reading.has_weight() && applies(own.weight())) {
+    reading.set_weight(own.weight());
+    reading.add_findings(fmt::format("Column {} was taken as sampling weights, as in training.",
+                                     Quoted(own.weight())));
+  }
+  reading.mutable_feature_columns()->MergeFrom(own.feature_columns());
+  return absl::OkStatus();
+}
+
 absl::StatusOr<LabelledData> ReadForModel(const LoadedModel& loaded, const std::string& dataset,
                                           v1::CertifiedData reading, const Backend& backend,
                                           Work& work) {
-  if (!loaded.model.is_sparse())
-    return ReadLabelledData(dataset, reading, ColumnsOf(loaded.model), backend, work);
-  // A training row is recognised by all its cells but those that training left out.
   const v1::CertifiedData& own = loaded.own_data();
+  RB_RETURN_IF_ERROR(InheritDesign(own, dataset, backend, reading));
+  if (!loaded.model.is_sparse()) {
+    reading.mutable_ignored_columns()->MergeFrom(own.ignored_columns());
+    return ReadWithItsDesign(DatasetTable(dataset), reading, ColumnsOf(loaded.model),
+                             ReadMode::kColumns, backend, work);
+  }
+  // A training row is recognised by all its cells but those that training left out.
   std::vector<std::string> left_out = {own.subject(), own.weight(), own.holdout_by_time()};
   left_out.insert(left_out.end(), own.ignored_columns().begin(), own.ignored_columns().end());
   for (const std::string& name : left_out) {
     if (NumberOfColumn(name)) reading.add_ignored_columns(name);
   }
-  return ReadSparseData(dataset, reading, backend, work);
+  return ReadWithItsDesign(DatasetTable(dataset), reading, {}, ReadMode::kSparse, backend, work);
 }
 
 absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& request,
-                                                 const CertificatePlan& plan,
-                                                 const Backend& backend, Work& work) {
+                                                 CertificatePlan plan, const Backend& backend,
+                                                 Work& work) {
   const ModelStore store(backend);
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, store.Load(request.name(), work));
-  v1::CertifiedData reading = ReadingOf(request);
+  v1::CertifiedData reading = ReadingOfNamedColumns(request);
   reading.mutable_options()->mutable_missing_values()->MergeFrom(loaded.file.missing_values());
   if (reading.options().label_map().empty()) {
     *reading.mutable_options()->mutable_label_map() = loaded.own_data().options().label_map();
@@ -125,6 +202,10 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   RB_ASSIGN_OR_RETURN(LabelledData data,
                       ReadForModel(loaded, request.dataset(), std::move(reading), backend, work));
   RB_RETURN_IF_ERROR(CheckRowsAreFresh(loaded, data, work));
+  RB_RETURN_IF_ERROR(
+      WithFindings(CheckCertifiable(data.examples, plan), data.description, /*is_training=*/false));
+  RB_RETURN_IF_ERROR(InspectCopies(data, work).status());
+  RB_RETURN_IF_ERROR(SettleCopies(data, plan));
   RB_ASSIGN_OR_RETURN(Certified certified, CertifyOn(loaded.model, data, nullptr, plan, work));
   v1::CertifyResponse response;
   *response.mutable_certificate() = std::move(certified.certificate);
@@ -135,18 +216,6 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   UnknownCategories unknown(loaded.model);
   unknown.Count(data.examples.columns);
   for (const std::string& warning : unknown.Warnings()) response.add_warnings(warning);
-  if (request.weight().empty() && loaded.own_data().has_weight()) {
-    response.add_warnings(
-        "The model was trained with sampling weights. If these rows were sampled unequally "
-        "too, this bound holds only with `weight`.");
-  }
-  if (const auto lighter = LighterRowsWarning(loaded.file.training(), data))
-    response.add_warnings(*lighter);
-  if (request.subject().empty() && !loaded.own_data().subject().empty()) {
-    response.add_warnings(
-        "The model's training went by subject. If subjects repeat in these rows too, this "
-        "bound holds only with `subject`.");
-  }
   if (!request.save()) return response;
 
   RB_ASSIGN_OR_RETURN(v1::Model record, store.Get(request.name()));
@@ -167,9 +236,6 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
 absl::StatusOr<v1::CertifyResponse> Models::Certify(const v1::CertifyRequest& request, Work& work) {
   RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   RB_ASSIGN_OR_RETURN(const CertificatePlan plan, RequestedPlan(request));
-  if (!request.ignore().empty() && !request.stumps()) {
-    return InvalidArgument("`ignore` needs `stumps=true`");
-  }
   RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
                       request.stumps() || !request.scores().empty()
                           ? CertifyClass(request, plan, backend_, work)

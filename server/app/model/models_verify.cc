@@ -8,6 +8,7 @@
 #include "server/app/model/earlier_faults.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
+#include "server/app/model/row_selection.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
 
@@ -43,29 +44,38 @@ absl::StatusOr<std::vector<std::string>> DigestDifferences(
 // columns that training saw, and version 1 did not look for them.
 absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
                                     const v1::VerifyCertificateRequest& request,
-                                    const Backend& backend, Work& work,
-                                    std::vector<std::string>& warnings) {
+                                    const Backend& backend, Work& work, Doubts& doubts) {
   const v1::Certificate& stored = loaded.file.certificate();
   RB_ASSIGN_OR_RETURN(const CertificatePlan plan, PlanOf(stored));
   const bool is_first_version = plan.version == kFirstCertificateVersion;
-  const auto read = is_first_version ? ReadAsFirstRelease : ReadLabelledData;
-  const std::vector<WantedColumn> wanted = plan.is_from_training() && !is_first_version
-                                               ? std::vector<WantedColumn>()
-                                               : ColumnsOf(loaded.model);
-  RB_ASSIGN_OR_RETURN(LabelledData data,
-                      loaded.model.is_sparse()
-                          ? ReadSparseData(request.dataset(), stored.data(), backend, work)
-                          : read(request.dataset(), stored.data(), wanted, backend, work));
+  const bool is_earlier = plan.version < kCurrentCertificateVersion;
+  const bool takes_every_column =
+      loaded.model.is_sparse() || (plan.is_from_training() && !is_first_version);
+  const ReadMode mode = loaded.model.is_sparse() ? ReadMode::kSparse
+                        : is_first_version       ? ReadMode::kAsFirstRelease
+                                                 : ReadMode::kColumns;
+  const auto settle = [&](LabelledData& read) {
+    if (!is_earlier) SettleSubjects(read);
+    if (is_earlier) read.description.clear_dropped_rows();
+    return is_earlier && !is_first_version ? RemoveCopies(read, work) : absl::OkStatus();
+  };
+  RB_ASSIGN_OR_RETURN(
+      LabelledData data,
+      ReadLabelledData(DatasetTable(request.dataset()), stored.data(),
+                       takes_every_column ? std::vector<WantedColumn>() : ColumnsOf(loaded.model),
+                       mode, backend, work));
+  RB_RETURN_IF_ERROR(settle(data));
   // They were used, over whatever the data set itself was uploaded with.
   *data.description.mutable_options() = stored.data().options();
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
     RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work));
+    RB_RETURN_IF_ERROR(settle(*holdout));
   }
   RB_ASSIGN_OR_RETURN(Certified certified,
                       CertifyOn(loaded.model, data, holdout ? &*holdout : nullptr, plan, work));
-  if (is_first_version) {
-    RB_ASSIGN_OR_RETURN(warnings, FaultsOfVersion1(loaded, plan, data, work));
+  if (is_earlier) {
+    RB_ASSIGN_OR_RETURN(doubts, DoubtsAbout(loaded, plan, data, holdout ? *holdout : data, work));
   }
   return certified;
 }
@@ -128,10 +138,11 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
     return InvalidArgument(
         "the model has no certificate; make one by certifying it on rows that it never saw");
   }
-  if (stored.version() < kFirstCertificateVersion || stored.version() > kLatestCertificateVersion) {
+  if (stored.version() < kFirstCertificateVersion ||
+      stored.version() > kCurrentCertificateVersion) {
     return InvalidArgument(
         "the certificate has version {}, and this rankbound verifies versions 1 to {}",
-        stored.version(), kLatestCertificateVersion);
+        stored.version(), kCurrentCertificateVersion);
   }
   if (stored.holdout_digest().empty() != request.holdout_dataset().empty()) {
     return InvalidArgument("this certificate used {} `holdout_dataset`",
@@ -143,18 +154,21 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
   RB_ASSIGN_OR_RETURN(std::vector<std::string> differences,
                       DigestDifferences(loaded, request, backend_));
   if (differences.empty()) {
-    std::vector<std::string> warnings;
-    const absl::StatusOr<Certified> recomputed =
-        Recompute(loaded, request, backend_, work, warnings);
-    response.mutable_warnings()->Add(warnings.begin(), warnings.end());
-    if (absl::IsInvalidArgument(recomputed.status())) {
+    Doubts doubts;
+    const absl::StatusOr<Certified> recomputed = Recompute(loaded, request, backend_, work, doubts);
+    response.mutable_warnings()->Add(doubts.faults.begin(), doubts.faults.end());
+    if (doubts.remark) response.add_warnings(*doubts.remark);
+    response.set_is_in_doubt(!doubts.faults.empty());
+    if (absl::IsInvalidArgument(recomputed.status()) ||
+        absl::IsFailedPrecondition(recomputed.status())) {
       differences = {
           fmt::format("It cannot be recomputed: {}.", std::string(recomputed.status().message()))};
     } else {
       RB_RETURN_IF_ERROR(recomputed.status());
       differences = FigureDifferences(loaded.file, *recomputed);
       *response.mutable_certificate() = recomputed->certificate;
-      if (differences.empty() && IsWordedDifferently(stored, recomputed->certificate)) {
+      if (differences.empty() && !response.is_in_doubt() &&
+          IsWordedDifferently(stored, recomputed->certificate)) {
         response.add_warnings(fmt::format(
             "The certificate words its assumptions differently from this release. It assumes: {}",
             fmt::join(recomputed->certificate.assumptions(), " ")));

@@ -10,6 +10,8 @@
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/certify/copies.h"
+#include "core/table/internal/spellings.h"
+#include "core/table/text.h"
 
 namespace rankbound::server {
 namespace {
@@ -51,13 +53,6 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
   RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies, UnexplainedCopies(data.examples, work));
   if (copies.empty()) return absl::OkStatus();
   data.description.set_copy_count(std::ssize(copies));
-  data.warnings.push_back(fmt::format(
-      "{} rows are exact copies of earlier rows, far more than chance should give; {} repeats {}, "
-      "for example. A model knows the copies of its training rows, so they were left out "
-      "and each such row counts once. If they are separate observations, this certificate is not "
-      "about your population: use `genuine_copies=true`.",
-      WithCommas(copies.size()), data.lines.Place(copies[0].row),
-      data.lines.Place(copies[0].original)));
   std::vector<uint32_t> kept;
   auto next_copy = copies.begin();
   for (uint32_t row = 0; row < data.examples.is_positive.size(); ++row) {
@@ -69,6 +64,21 @@ absl::Status RemoveCopies(LabelledData& data, Work& work) {
   }
   KeepRows(kept, data);
   return absl::OkStatus();
+}
+
+void SettleSubjects(LabelledData& data) {
+  if (!data.examples.subject) return;
+  Column& subject = *data.examples.subject;
+  if (data.description.options().spellings() != v1::SPELLINGS_KEEP)
+    JoinLooseSpellings(subject.values, subject.codes);
+  if (!data.description.subject_was_found()) return;
+  // The digest keeps these names from meeting those of another file.
+  const std::string prefix = data.description.digest().substr(0, 16);
+  for (size_t row = 0; row < subject.size(); ++row) {
+    if (!IsMissingMarker(subject.text(row))) continue;
+    subject.codes[row] = subject.values.size();
+    subject.values.push_back(fmt::format("{} {}", prefix, row));
+  }
 }
 
 absl::Status TakeWeights(const Column& column, LabelledData& data) {

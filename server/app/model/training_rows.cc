@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <span>
 
+#include "absl/container/flat_hash_set.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/certify/row_fingerprint.h"
 #include "core/metric/auc.h"
 #include "core/model/scoring.h"
+#include "core/sample/inspection.h"
 #include "core/sample/score_sample.h"
+#include "core/table/text.h"
 
 namespace rankbound::server {
 namespace {
@@ -43,38 +46,65 @@ absl::StatusOr<bool> RepeatsTheHoldoutAuc(const LoadedModel& loaded, const Label
   return std::abs(Auc(sample) - certificate.holdout_auc()) < 1e-12;
 }
 
-absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, LabelledData& data) {
+absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table,
+                          bool training_rows_are_at_hand, LabelledData& data) {
   if (overlap.is_same_table) {
     return InvalidArgument(
         "{} is the training file, or has the same rows, so a certificate from it would not hold; "
         "give fresh rows, or check a model's own certificate with verify",
         table);
   }
-  if (data.description.genuine_copies()) return absl::OkStatus();
-  if (overlap.is_mostly_shared) {
-    return InvalidArgument(
-        "about {} rows of {} are training rows, so a certificate from it would not hold; give "
-        "fresh rows, or use `genuine_copies=true` if they are separate observations that happen to "
-        "be equal",
-        WithCommas(overlap.shared_rows), table);
+  const v1::CertifiedData& stated = data.description;
+  if (overlap.shared_rows == 0 || stated.genuine_copies() || stated.independent_rows())
+    return absl::OkStatus();
+  if (training_rows_are_at_hand && !overlap.is_mostly_shared) {
+    data.may_have_copies = true;
+    return absl::OkStatus();
   }
-  if (auto warning = overlap.Warning()) data.warnings.push_back(*std::move(warning));
-  return absl::OkStatus();
+  return InvalidArgument(
+      "about {} rows of {} are training rows, so a certificate from it would not hold; give fresh "
+      "rows, or use `genuine_copies=true` if they are separate observations that happen to be "
+      "equal",
+      WithCommas(overlap.shared_rows), table);
 }
 
-// Only a warning, as two files may well give the same numbers to different people.
-absl::Status WarnOfKnownSubjects(const v1::RowFingerprint& known, LabelledData& data, Work& work) {
+absl::Status SharedSubjects(const std::string& how_many) {
+  return InvalidArgument(
+      "{} a subject that the model was trained on; certify on other subjects, or use "
+      "`independent_rows=true` if the two tables only number their subjects alike",
+      how_many);
+}
+
+absl::Status CheckSubjectsAreNew(const v1::RowFingerprint& known, const LabelledData& data,
+                                 Work& work) {
   RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint, FingerprintOf(known));
   const Examples subjects =
       SubjectsAsRows(*data.examples.subject, FirstRows(data.examples.is_positive.size(), 0).rows);
   RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
                       OverlapWith(fingerprint, subjects, {&kSubjectNameColumn, 1}, work));
   if (overlap.shared_rows == 0) return absl::OkStatus();
-  data.warnings.push_back(
-      fmt::format("About {} of these subjects have the name of a subject that the model was "
-                  "trained on. If they are the same subjects, the certificate does not hold.",
-                  WithCommas(overlap.shared_rows)));
-  return absl::OkStatus();
+  return SharedSubjects(
+      fmt::format("about {} of these subjects have the name of", WithCommas(overlap.shared_rows)));
+}
+
+absl::Status CheckSubjectsAreNew(const LabelledData& training, const LabelledData& holdout) {
+  if (training.examples.subject) {
+    const std::vector<std::string>& names = training.examples.subject->values;
+    const absl::flat_hash_set<std::string_view> known(names.begin(), names.end());
+    for (const std::string& name : holdout.examples.subject->values) {
+      if (known.contains(name) && !IsMissingMarker(name))
+        return SharedSubjects(fmt::format("{} of the hold-out file is", Quoted(name)));
+    }
+    return absl::OkStatus();
+  }
+  const std::vector<uint64_t>& ids = training.unnamed->single_subjects;
+  const absl::flat_hash_set<uint64_t> known(ids.begin(), ids.end());
+  const auto shared = std::count_if(
+      holdout.unnamed->single_subjects.begin(), holdout.unnamed->single_subjects.end(),
+      [&known](uint64_t id) { return IsAnId(id) && known.contains(id); });
+  if (shared == 0) return absl::OkStatus();
+  return SharedSubjects(fmt::format("by column {}, {} rows of the hold-out file are about",
+                                    Quoted(holdout.unnamed->single_subject), WithCommas(shared)));
 }
 
 }  // namespace
@@ -103,17 +133,22 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Wo
   } else {
     RB_ASSIGN_OR_RETURN(overlap.is_same_table, RepeatsTheHoldoutAuc(loaded, data, work));
   }
-  if (loaded.file.has_training_subjects() && data.examples.subject) {
-    RB_RETURN_IF_ERROR(WarnOfKnownSubjects(loaded.file.training_subjects(), data, work));
-  }
   overlap.is_same_table |= data.description.digest() == loaded.file.training_data_digest();
-  return JudgeOverlap(overlap, "this table", data);
+  RB_RETURN_IF_ERROR(
+      JudgeOverlap(overlap, "this table", /*training_rows_are_at_hand=*/false, data));
+  if (!loaded.file.has_training_subjects() || !data.examples.subject ||
+      data.description.independent_rows())
+    return absl::OkStatus();
+  return CheckSubjectsAreNew(loaded.file.training_subjects(), data, work);
 }
 
 absl::Status CheckRowsAreFresh(const LabelledData& training, LabelledData& holdout, Work& work) {
   RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
                       OverlapOfTables(training.examples, holdout.examples, work));
-  return JudgeOverlap(overlap, "the hold-out file", holdout);
+  RB_RETURN_IF_ERROR(
+      JudgeOverlap(overlap, "the hold-out file", /*training_rows_are_at_hand=*/true, holdout));
+  return holdout.description.independent_rows() ? absl::OkStatus()
+                                                : CheckSubjectsAreNew(training, holdout);
 }
 
 }  // namespace rankbound::server

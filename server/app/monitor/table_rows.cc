@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/rounding.h"
 #include "core/table/internal/spellings.h"
 #include "core/table/internal/times.h"
 #include "core/table/labels.h"
@@ -101,7 +102,11 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
       [&](const v1::AppendRequest& request) { return reader.Feed(request.table()); }));
   RB_ASSIGN_OR_RETURN(RoleTable table, reader.Finish());
   for (const std::string& warning : table.warnings) builder.Warn(warning);
-  if (const auto note = table.DroppedRowsNote()) builder.Warn(*note);
+  if (table.dropped_rows > 0) {
+    builder.Warn(fmt::format(
+        "Rows dropped for a missing cell: {}. The bounds are about rows that have none missing.",
+        WithCommas(table.dropped_rows)));
+  }
   if (layout.id.has_value()) {
     if (auto rounded = RoundedIdWarning(table[*layout.id].name, table[*layout.id].values))
       builder.Warn(*std::move(rounded));

@@ -1,10 +1,10 @@
 #include "server/app/table/column_binder.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
-#include "core/table/internal/id_columns.h"
 #include "core/table/text.h"
 
 namespace rankbound::server {
@@ -39,18 +39,28 @@ absl::StatusOr<Slot> ColumnBinder::Bind(Role role, const std::string& name, Cell
   return slot;
 }
 
+std::vector<size_t> ColumnBinder::RivalsFor(Role role) const {
+  std::vector<size_t> rivals = header_.AllCandidates(role);
+  std::erase_if(rivals, [this](size_t index) {
+    return std::any_of(requests_.begin(), requests_.end(), [index](const ColumnRequest& request) {
+      return request.index == index && request.as != ReadAs::kHash &&
+             request.as != ReadAs::kInferred;
+    });
+  });
+  return rivals;
+}
+
+std::vector<size_t> ColumnBinder::TakeRivals(Role role) {
+  const bool was_guessed =
+      std::erase_if(guessed_, [role](const auto& guess) { return guess.first == role; }) > 0;
+  return was_guessed ? RivalsFor(role) : std::vector<size_t>();
+}
+
 std::vector<std::string> ColumnBinder::Warnings() const {
   std::vector<std::string> warnings = warnings_;
   for (const auto& [role, chosen] : guessed_) {
     std::vector<std::string> others;
-    for (const size_t index : header_.AllCandidates(role)) {
-      const auto has_a_role = [index](const ColumnRequest& request) {
-        return request.index == index && request.as != ReadAs::kHash &&
-               request.as != ReadAs::kInferred;
-      };
-      if (std::none_of(requests_.begin(), requests_.end(), has_a_role))
-        others.push_back(header_.name(index));
-    }
+    for (const size_t index : RivalsFor(role)) others.push_back(header_.name(index));
     if (others.empty()) continue;
     warnings.push_back(
         fmt::format("Column {1} was taken as the {0}, but {2} could be the {0} too. Say which you "
@@ -104,27 +114,21 @@ absl::StatusOr<std::vector<Slot>> ColumnBinder::BindTheRest(
   return slots;
 }
 
-void ColumnBinder::WatchIds(const std::vector<Slot>& meant_to_repeat) {
-  // Each costs eight bytes a row, so the likeliest come first.
-  constexpr size_t kMostWatched = 4;
-  std::vector<size_t> subjects;
-  std::vector<size_t> other_ids;
-  const std::optional<size_t> row_id = header_.Guess(Role::kId);
-  for (size_t index = 0; index < header_.size(); ++index) {
-    const auto is_this = [&](Slot slot) { return requests_[slot].index == index; };
-    if (index == label_ || IsNamedLikeAFold(header_.name(index)) ||
-        std::any_of(meant_to_repeat.begin(), meant_to_repeat.end(), is_this)) {
-      continue;
-    }
-    if (IsNamedLikeASubject(header_.name(index))) {
-      subjects.push_back(index);
-    } else if (index == row_id || IsNamedLikeAnId(header_.name(index))) {
-      other_ids.push_back(index);
-    }
+Slot ColumnBinder::Watch(size_t index, ReadAs as) {
+  const Slot slot = Add(index, as, /*required=*/false);
+  Spell(slot, Spelling::Kind::kAsWritten);
+  return slot;
+}
+
+absl::Status ColumnBinder::KeepOnly(
+    const std::vector<std::pair<std::string, std::string>>& values) {
+  std::map<size_t, Slot> slots;
+  for (const auto& [name, value] : values) {
+    RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(name));
+    if (!slots.contains(index)) slots[index] = Watch(index, ReadAs::kHash);
+    requests_[slots[index]].only.push_back(value);
   }
-  subjects.insert(subjects.end(), other_ids.begin(), other_ids.end());
-  subjects.resize(std::min(subjects.size(), kMostWatched));
-  for (const size_t index : subjects) Add(index, ReadAs::kHash, /*required=*/false);
+  return absl::OkStatus();
 }
 
 }  // namespace rankbound::server

@@ -60,9 +60,15 @@ class ColumnBinder {
   absl::StatusOr<std::vector<Slot>> BindFeatures(const std::vector<WantedColumn>& wanted);
   absl::StatusOr<std::vector<Slot>> BindTheRest(const std::vector<std::string>& ignored);
 
-  // For bounds that need independent rows: looks for repeats in the columns that are named like
-  // ids, but for those that are `meant_to_repeat`, such as a segment column.
-  void WatchIds(const std::vector<Slot>& meant_to_repeat = {});
+  // For a column that is only looked at. No cell of it is required, and none is refused.
+  Slot Watch(size_t index, ReadAs as);
+  // Passes over the rows that lack one of these values, given by column.
+  absl::Status KeepOnly(const std::vector<std::pair<std::string, std::string>>& values);
+
+  // The column of a slot, as a place in the header.
+  size_t IndexOf(Slot slot) const { return requests_[slot].index; }
+  // The other columns with a usual name for a role that was guessed. They then draw no warning.
+  std::vector<size_t> TakeRivals(Role role);
 
   const std::vector<ColumnRequest>& requests() const { return requests_; }
   const std::vector<Spelling>& spellings() const { return spellings_; }
@@ -70,6 +76,7 @@ class ColumnBinder {
 
  private:
   Slot Add(size_t index, ReadAs as, bool required);
+  std::vector<size_t> RivalsFor(Role role) const;
   absl::Status CheckIsNotTheLabel(size_t index, const char* role) const;
 
   const Header& header_;

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
+#include "server/app/table/design_watch.h"
 #include "server/app/table/role_reader.h"
 #include "server/app/table/table_input.h"
 
@@ -31,6 +32,7 @@ absl::StatusOr<v1::ListColumnsResponse> ListColumns(RequestStream<v1::ListColumn
   const auto bind = [&](ColumnBinder& binder) -> absl::Status {
     const Header& header = binder.header();
     response.mutable_columns()->Add(header.names().begin(), header.names().end());
+    for (const std::string& name : InspectedColumns(header)) response.add_inspected_columns(name);
     response.set_label(NameOfUsualColumn(header, Role::kLabel));
     response.set_score(NameOfUsualColumn(header, Role::kScore));
     const std::string& name =

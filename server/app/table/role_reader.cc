@@ -1,8 +1,6 @@
 #include "server/app/table/role_reader.h"
 
-#include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/table/internal/id_columns.h"
 #include "core/table/internal/spellings.h"
 
 namespace rankbound::server {
@@ -17,25 +15,20 @@ std::vector<Column> RoleTable::TakeColumns(const std::vector<Slot>& slots,
   return taken;
 }
 
-std::optional<std::string> RoleTable::DroppedRowsNote() const {
-  if (dropped_rows == 0) return std::nullopt;
-  return fmt::format(
-      "Rows dropped for a missing cell: {}. The bounds are about rows that have none missing.",
-      WithCommas(dropped_rows));
-}
-
 RoleReader::RoleReader(TableOptions options, BindRoles bind, const Backend& backend, Work& work)
     : backend_(backend),
       work_(work),
       time_format_(options.time_format),
+      joins_spellings_(options.joins_spellings),
       as_first_release_(options.as_first_release),
       reader_(Selecting(std::move(options), std::move(bind)), backend.limits.table, work) {}
 
 TableOptions RoleReader::Selecting(TableOptions options, BindRoles bind) {
-  options.select = [this, bind = std::move(bind)](
+  options.select = [this, bind = std::move(bind), where = options.where](
                        const Header& header) -> absl::StatusOr<std::vector<ColumnRequest>> {
     ColumnBinder binder(header);
     RB_RETURN_IF_ERROR(bind(binder));
+    RB_RETURN_IF_ERROR(binder.KeepOnly(where));
     spellings_ = binder.spellings();
     warnings_ = binder.Warnings();
     return requests_ = binder.requests();
@@ -49,12 +42,6 @@ absl::Status RoleReader::Feed(const v1::TableInput& input) {
 
 absl::StatusOr<RoleTable> RoleReader::Finish() {
   RB_ASSIGN_OR_RETURN(Table table, reader_.Finish());
-  for (Slot slot = 0; slot < requests_.size(); ++slot) {
-    if (requests_[slot].as != ReadAs::kHash) continue;
-    const Column ids = std::move(table.columns[slot]);
-    RB_ASSIGN_OR_RETURN(const auto warning, RepeatedIdWarning(ids, table.lines, work_));
-    if (warning) table.warnings.push_back(*warning);
-  }
   return Respelled(std::move(table));
 }
 
@@ -72,11 +59,13 @@ RoleTable RoleReader::Respelled(Table table) {
       RespellValues(known, column.values, column.codes);
     } else if (kind == kShown) {
       JoinSpellings(column.values, column.codes);
-      warning = NearMissWarning(column.name, column.values, "values");
+      if (joins_spellings_ == true) JoinLooseSpellings(column.values, column.codes);
+      if (!joins_spellings_) warning = NearMissWarning(column.name, column.values, "values");
+      if (warning) *warning += " To read them as one, use `spellings=join`.";
     }
     if (warning) table.warnings.push_back(*std::move(warning));
   }
-  return {std::move(table), time_format_};
+  return {std::move(table), time_format_, joins_spellings_};
 }
 
 void ExpectColumns(const std::vector<WantedColumn>& wanted, TableOptions& options) {

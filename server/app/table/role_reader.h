@@ -23,17 +23,16 @@ struct RoleTable : Table {
   std::vector<Column> TakeColumns(const std::vector<Slot>& slots,
                                   const std::vector<WantedColumn>& wanted);
 
-  // A sentence, if rows were dropped.
-  std::optional<std::string> DroppedRowsNote() const;
-
-  std::string time_format;  // As the options give it.
+  // As the options give them.
+  std::string time_format;
+  std::optional<bool> joins_spellings;
 };
 
 // Called once, when the header is known.
 using BindRoles = std::function<absl::Status(ColumnBinder&)>;
 
-// The one way in which a use case reads a table. It has TableReader's contract, joins the
-// spellings of each value, and adds a warning for each watched id column that has repeats.
+// The one way in which a use case reads a table. It has TableReader's contract, keeps the
+// rows that the options ask for, and joins the spellings of each value.
 class RoleReader {
  public:
   RoleReader(TableOptions options, BindRoles bind, const Backend& backend, Work& work);
@@ -54,6 +53,7 @@ class RoleReader {
   std::vector<ColumnRequest> requests_;
   std::vector<std::string> warnings_;
   const std::string time_format_;
+  const std::optional<bool> joins_spellings_;
   const bool as_first_release_;
   TableReader reader_;
 };

@@ -45,6 +45,22 @@ absl::StatusOr<std::vector<std::pair<std::string, std::string>>> LabelMapOf(
   return map;
 }
 
+absl::StatusOr<std::vector<std::pair<std::string, std::string>>> ConditionsOf(
+    const v1::TableOptions& options) {
+  constexpr int kMostConditions = 100;
+  if (options.where_size() > kMostConditions)
+    return InvalidArgument("`where` takes at most {} entries", kMostConditions);
+  std::vector<std::pair<std::string, std::string>> conditions;
+  for (const std::string& entry : options.where()) {
+    const size_t sign = entry.find('=');
+    if (sign == std::string::npos || sign == 0)
+      return InvalidArgument("`where` has {}, but takes COL=VALUE, such as split=test",
+                             Quoted(entry));
+    conditions.emplace_back(entry.substr(0, sign), entry.substr(sign + 1));
+  }
+  return conditions;
+}
+
 // `choices` are in the order of the proto's values, from 1.
 template <typename T, size_t kCount>
 absl::StatusOr<std::optional<T>> ChoiceOf(int value, const char* field,
@@ -66,6 +82,9 @@ absl::StatusOr<TableOptions> FromProto(const v1::TableOptions& options) {
       .missing_values = {options.missing_values().begin(), options.missing_values().end()},
       .category_columns = {options.category_columns().begin(), options.category_columns().end()}};
   RB_ASSIGN_OR_RETURN(result.label_map, LabelMapOf(options));
+  RB_ASSIGN_OR_RETURN(result.where, ConditionsOf(options));
+  RB_ASSIGN_OR_RETURN(result.joins_spellings,
+                      ChoiceOf(options.spellings(), "spellings", std::array{true, false}));
   RB_RETURN_IF_ERROR(CheckTimeFormat(options.time_format()));
   result.time_format = options.time_format();
   result.read_columnar = ColumnarReader();

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/base/status.h"
+#include "server/app/common/conversions.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/enum_table.h"
 
@@ -72,7 +73,7 @@ absl::StatusOr<TrainingOrder> OrderOf(const v1::CreateRunRequest& request) {
   }
   plan.pilot_share = request.has_pilot() ? request.pilot() : DefaultPilotShare(plan.basis);
   if (request.has_confidence()) plan.confidence = request.confidence();
-  if (request.has_seed()) plan.seed = request.seed();
+  SetSeed(IfSet(request.has_seed(), request.seed()), plan);
   RB_RETURN_IF_ERROR(ReadBoundOptions(request.bound_options(), plan));
   RB_ASSIGN_OR_RETURN(Settings settings, SettingsOf(request.settings()));
   constexpr int kMostMonotoneColumns = 1000;
@@ -89,7 +90,7 @@ absl::StatusOr<TrainingOrder> OrderOf(const v1::CreateRunRequest& request) {
         "`refit=true` adds the held-out rows of the table to a second model, so it goes with "
         "neither `holdout=0` nor `holdout_dataset`");
   }
-  plan.weighting = WeightingOf(ReadingOf(request));
+  plan.weighting = WeightingOf(request);
   return TrainingOrder{std::move(settings), std::move(plan)};
 }
 

@@ -6,7 +6,6 @@
 
 #include "core/base/status.h"
 #include "server/app/model/training_rows.h"
-#include "server/app/model/weight_caps.h"
 
 namespace rankbound::server {
 namespace {
@@ -29,8 +28,8 @@ v1::TrainingRecord RecordOf(const Trained& trained, const LabelledData& data, co
   record.set_positive_count(trained.training_positives);
   record.set_label(data.description.label());
   record.set_positive(data.description.positive());
-  *record.mutable_data() = data.description;
-  RecordLargestWeights(data.examples, record);
+  *record.mutable_data() = run.data();
+  record.set_caveat(run.caveat());
   *record.mutable_monotone() = run.fit().monotone();
   record.mutable_warnings()->Add(
       run.warnings().begin(),
@@ -44,8 +43,6 @@ absl::StatusOr<LoadedModel> TrainedModel(Trained trained, const LabelledData& da
                                          std::span<const uint32_t> seen, const v1::Run& run,
                                          Work& work) {
   Model& model = trained.fitted.model;
-  const auto& missing_values = data.description.options().missing_values();
-  model.missing_values.assign(missing_values.begin(), missing_values.end());
   v1::ModelFile file = FileOf(model);
   file.set_description(DescriptionOf(trained.fitted));
   file.set_label(data.description.label());

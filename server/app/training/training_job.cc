@@ -16,10 +16,9 @@
 #include "server/app/model/explanation_message.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/repeated_looks.h"
-#include "server/app/model/training_rows.h"
-#include "server/app/model/weight_caps.h"
 #include "server/app/training/settings_message.h"
 #include "server/app/training/trained_model.h"
+#include "server/app/training/training_data.h"
 #include "server/app/training/training_report.h"
 #include "server/report/bound_details.h"
 
@@ -71,21 +70,16 @@ absl::StatusOr<std::string> CheckDatasets(const v1::CreateRunRequest& request,
 
 std::string RefitName(const v1::Run& run) { return run.model() + "-refit"; }
 
-// A caller may spell a column as loosely here as anywhere else.
-void RespellMonotoneColumns(const Examples& examples, Settings& settings) {
-  if (settings.monotone.empty()) return;
-  std::vector<std::string> names;
-  for (const Column& column : examples.columns) names.push_back(column.name);
-  const Header header(std::move(names));
-  for (MonotoneColumn& column : settings.monotone) {
-    if (const absl::StatusOr<size_t> index = header.Find(column.name); index.ok())
-      column.name = header.name(*index);
-  }
+// They are part of the model, and so of the digest in its certificate.
+void RecallMissingValues(const LabelledData& data, Model& model) {
+  const auto& missing_values = data.description.options().missing_values();
+  model.missing_values.assign(missing_values.begin(), missing_values.end());
 }
 
 absl::StatusOr<LoadedModel> RefittedModel(const LabelledData& data, const Settings& chosen,
                                           uint64_t seed, const v1::Run& run, Work& work) {
   RB_ASSIGN_OR_RETURN(Trained trained, Refit(data.examples, chosen, seed, work));
+  RecallMissingValues(data, trained.fitted.model);
   RB_ASSIGN_OR_RETURN(LoadedModel loaded,
                       TrainedModel(std::move(trained), data,
                                    FirstRows(data.examples.is_positive.size(), 0).rows, run, work));
@@ -105,10 +99,36 @@ void ExplainRun(const LoadedModel& loaded, const Certified& certified, bool with
   if (with_report) run.set_report_html(TrainingReport(run, certified));
   while (run.importances_size() > kMostListed) run.mutable_importances()->RemoveLast();
   while (run.coefficients_size() > kMostListed) run.mutable_coefficients()->RemoveLast();
-  run.set_bound_details(BoundDetailsOf(run.certificate(), run.training_bounds()));
+  if (run.has_certificate())
+    run.set_bound_details(BoundDetailsOf(run.certificate(), run.training_bounds()));
 }
 
-// The certified model and then, with `refit`, the refitted one.
+// Gives the run its certificate, or else its caveat.
+absl::StatusOr<Certified> CertifyOrSayWhyNot(const Model& model, const TrainingData& data,
+                                             const CertificatePlan& plan, Work& work,
+                                             v1::Run& run) {
+  std::optional<Obstacle> obstacle = data.obstacle;
+  if (!obstacle) {
+    absl::StatusOr<Certified> certified =
+        CertifyOn(model, data.table, data.holdout ? &*data.holdout : nullptr, plan, work);
+    if (certified.ok()) {
+      *run.mutable_certificate() = certified->certificate;
+      *run.mutable_training_bounds() = certified->training_bounds;
+    }
+    if (!absl::IsFailedPrecondition(certified.status())) return certified;
+    obstacle =
+        ObstacleBecause(std::string(certified.status().message()),
+                        "keep one of each set of copies, or use `independent_rows=true` if equal "
+                        "rows are separate observations");
+    run.mutable_data()->mutable_findings()->RemoveLast();  // That the bound allows for copies.
+  }
+  run.set_caveat(obstacle->caveat);
+  if (!obstacle->remedy.empty())
+    run.add_warnings(fmt::format("For a certificate, {}.", obstacle->remedy));
+  return Certified();
+}
+
+// The model and then, with `refit`, the refitted one.
 absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest& request,
                                                      const TrainProgress& progress,
                                                      const Backend& backend, Work& work,
@@ -116,44 +136,36 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
   RB_RETURN_IF_ERROR(work.Check());
   RB_ASSIGN_OR_RETURN(TrainingOrder order, OrderOf(request));
   progress("reading", 0);
-  RB_ASSIGN_OR_RETURN(
-      const LabelledData data,
-      ReadForTraining(request.dataset(), ReadingOf(request), order.settings,
-                      {.holdout = !request.has_holdout(), .pilot = !request.has_pilot()},
-                      order.plan, backend, work));
-  RespellMonotoneColumns(data.examples, order.settings);
+  RB_ASSIGN_OR_RETURN(TrainingData read, ReadTrainingData(request, order, backend, work));
+  const LabelledData& data = read.table;
+  const LabelledData* holdout = read.holdout ? &*read.holdout : nullptr;
+  run.set_seed(order.plan.seed);
+  *run.mutable_data() = data.description;
   run.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
-  std::optional<LabelledData> holdout;
-  if (!request.holdout_dataset().empty()) {
-    // Read before training, so that a fault in it is found at once.
-    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work));
-    RB_RETURN_IF_ERROR(CheckRowsAreFresh(data, *holdout, work));
-    RB_RETURN_IF_ERROR(CheckCertifiable(holdout->examples, order.plan));
-    RB_RETURN_IF_ERROR(CheckHoldoutHasTheLargestWeights(data.examples, *holdout));
+  if (holdout != nullptr)
     run.mutable_warnings()->Add(holdout->warnings.begin(), holdout->warnings.end());
-  }
 
   const auto start = std::chrono::steady_clock::now();
   RB_ASSIGN_OR_RETURN(Trained trained,
                       Train(data.examples, order.settings, order.plan, progress, work));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  RecallMissingValues(data, trained.fitted.model);
   DescribeFit(trained, elapsed.count(), run);
   const CertificatePlan plan = trained.plan;
   Settings chosen = trained.fitted.settings;
   chosen.landmarks = order.settings.landmarks;
 
   progress("certifying", kFittingEnds);
+  RB_ASSIGN_OR_RETURN(const Certified certified,
+                      CertifyOrSayWhyNot(trained.fitted.model, read, plan, work, run));
   std::vector<LoadedModel> models(1);
   {
     RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
     RB_ASSIGN_OR_RETURN(models[0],
                         TrainedModel(std::move(trained), data, split.training.rows, run, work));
   }
-  RB_ASSIGN_OR_RETURN(const Certified certified,
-                      CertifyOn(models[0].model, data, holdout ? &*holdout : nullptr, plan, work));
-  *models[0].file.mutable_certificate() = *run.mutable_certificate() = certified.certificate;
-  *models[0].file.mutable_training_bounds() = *run.mutable_training_bounds() =
-      certified.training_bounds;
+  if (run.has_certificate()) *models[0].file.mutable_certificate() = run.certificate();
+  *models[0].file.mutable_training_bounds() = run.training_bounds();
   run.mutable_fit()->set_description(models[0].file.description());
   if (request.refit()) {
     progress("refitting", kFittingEnds);
@@ -161,10 +173,11 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
     run.set_refit_model(RefitName(run));
   }
 
-  const std::string& certified_digest = (holdout ? *holdout : data).description.digest();
-  RB_ASSIGN_OR_RETURN(const auto notice,
-                      CountLook(backend.resources, certified_digest, run.name()));
-  if (notice) run.add_warnings(*notice);
+  if (run.has_certificate()) {
+    const std::string& digest = (holdout != nullptr ? *holdout : data).description.digest();
+    RB_ASSIGN_OR_RETURN(const auto notice, CountLook(backend.resources, digest, run.name()));
+    if (notice) run.add_warnings(*notice);
+  }
   ExplainRun(models[0], certified, request.report(), run);
   return models;
 }

@@ -123,6 +123,14 @@ absl::Status AddResultOf(const ValidationPlan::Check& check, const PlanFiles& fi
   return absl::OkStatus();
 }
 
+// Whether its gates were counted before the table showed that it has folds.
+bool HasUncountedFolds(const ValidationPlan::Check& check, const v1::CheckResult& result) {
+  const v1::InputSummary& input =
+      result.has_evaluation() ? result.evaluation().input() : result.comparison().input();
+  return result.verdict() != v1::VERDICT_UNSPECIFIED && !input.fold_column().empty() &&
+         std::visit([](const auto& its) { return its.fold_column().empty(); }, check.request);
+}
+
 // The plotted points of many checks would not fit one message.
 void DropCurves(v1::CheckResult& result) {
   if (result.has_evaluation()) {
@@ -167,8 +175,14 @@ absl::StatusOr<v1::ValidateResponse> Validator::Validate(
         },
         check.request);
     v1::CheckResult& result = *response.add_checks();
-    if (const absl::Status status = AddResultOf(check, files, backend_, work, result);
-        !status.ok()) {
+    absl::Status status = AddResultOf(check, files, backend_, work, result);
+    if (status.ok() && plan.joint && HasUncountedFolds(check, result)) {
+      // Folds can make a verdict wrong in two ways, so the check's share is cut in two.
+      std::visit([&](auto& its) { its.set_confidence(SharedConfidence(confidence, 2)); },
+                 check.request);
+      status = AddResultOf(check, files, backend_, work, result);
+    }
+    if (!status.ok()) {
       return Error(status.code(), "in the check {}: {}", Quoted(check.name),
                    std::string(status.message()));
     }

@@ -33,20 +33,26 @@ export function directionControl() {
 /** @returns {HTMLElement} */
 export function rowOptions() {
   const periods = { "": "each value", month: "month", quarter: "quarter", year: "year" };
-  const weighings = { "": "automatic", subjects: "subjects", rows: "rows" };
+  const weighings = { "": "rows", subjects: "subjects" };
   return folded(
     "Segments, subjects and weights",
     column("by", "Segment column", "Each segment gets its own bounds."),
     choice("by_period", "One segment for", periods, "A column of dates can be grouped."),
+    checkbox("every_segment", "Every segment must pass"),
     column("subject", "Subject column", "Whom a row is about, if rows share a subject."),
     choice("weigh_equally", "Weigh equally", weighings),
     wholeNumber("max_subject_rows", "Most rows of a subject"),
+    wholeNumber("max_positive_subject_rows", "Most positive rows of a subject"),
+    checkbox("independent_rows", "The rows are independent"),
     column("weight", "Weight column", "Sampling weights."),
     number("max_weight", "Largest possible weight", "A guarantee with weights needs it."),
     number("max_positive_weight", "Largest weight of a positive"),
+    checkbox("sampled_by_class", "Sampled by class alone"),
     column("count", "Count column", "How many rows each line stands for."),
     column("fold_column", "Fold column", "The folds of a cross-validation."),
+    column("repeat_column", "Repeat column", "If the cross-validation was repeated."),
     column("group_column", "Group column", "Gives the mean of the groups' own AUCs."),
+    list("ignore", "Columns to ignore", "They say nothing about how the rows were sampled."),
   );
 }
 
@@ -69,6 +75,8 @@ export function readingOptions() {
   const controls = element(
     "fieldset.reading",
     checkbox("drop_missing", "Drop incomplete rows"),
+    list("where", "Only rows with", "For example: split=test"),
+    choice("spellings", "Values such as Red and red", { "": "ask", join: "one value", keep: "two values" }),
     list("missing_values", "Words for a missing value", "Besides NA and the like: -999, unknown"),
     choice("decimal", "Decimal mark", { "": "detect", point: "point", comma: "comma" }),
     text("delimiter", "Delimiter"),

@@ -221,22 +221,25 @@ TEST(RademacherTest, BoundsEquation4AsListingEverySignAndScorerGivesIt) {
   for (const auto scorers : {ScorerClass::kColumns, ScorerClass::kStumps}) {
     Work work;
     const Points& members = scorers == ScorerClass::kStumps ? stumps : columns;
-    const double average = TermOf(RademacherBound(examples, scorers, FivePercent(), 1, work)->best,
+    const double average = TermOf(RademacherBound(examples, scorers, FivePercent(), {}, work)->best,
                                   "rademacher_average");
     EXPECT_GT(average, ExactRademacherAverage(members));
     EXPECT_NEAR(average, DirectMassartBound(members) + 0.002, 0.0021);
   }
   Work work;
-  const ClassBound bound = *RademacherBound(examples, ScorerClass::kStumps, FivePercent(), 1, work);
+  const ClassBound bound =
+      *RademacherBound(examples, ScorerClass::kStumps, FivePercent(), {}, work);
   EXPECT_EQ(bound.members[0].column, "x0");
   EXPECT_EQ(bound.members[0].threshold, 0);
   EXPECT_DOUBLE_EQ(bound.members[0].auc, 0.875);
   EXPECT_NEAR(TermOf(bound.best, "confidence"), 5 * std::sqrt(7 * std::log(2 / 0.05) / 24), 1e-12);
-  EXPECT_EQ(TermOf(bound.best, "error_bound"),
-            TermOf(RademacherBound(examples, ScorerClass::kStumps, FivePercent(), 2, work)->best,
-                   "error_bound"));
+  EXPECT_EQ(
+      TermOf(bound.best, "error_bound"),
+      TermOf(
+          RademacherBound(examples, ScorerClass::kStumps, FivePercent(), {.seed = 2}, work)->best,
+          "error_bound"));
   EXPECT_DOUBLE_EQ(
-      RademacherBound(examples, ScorerClass::kColumns, FivePercent(), 1, work)->members[0].auc,
+      RademacherBound(examples, ScorerClass::kColumns, FivePercent(), {}, work)->members[0].auc,
       10.5 / 12);
 }
 

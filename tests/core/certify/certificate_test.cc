@@ -128,8 +128,6 @@ TEST(CertifyTest, RefusesWhatWouldVoidTheBound) {
   const Examples examples = WithSubjects(LocationModel{1}.Draw(50, 50, random), 40);
   Work work;
   Model model = LinearModel({1});
-  EXPECT_THAT(Certify(model, examples, &examples, {.basis = Basis::kHoldoutFile}, work),
-              IsRefused("in both"));
   EXPECT_THAT(Certify(model, examples, nullptr, {.choices = 0}, work), IsRefused("`choices`"));
   EXPECT_THAT(Certify(model, examples, nullptr, {.pilot_share = 0}, work), IsRefused("`pilot`"));
   model.ranker = TreeRanker();

@@ -11,7 +11,6 @@
 #include "core/interval/guaranteed.h"
 #include "core/interval/influence.h"
 #include "core/interval/sample_size.h"
-#include "core/interval/subject_interval.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"
 
@@ -41,57 +40,6 @@ TEST(DeLongTest, SaysNothingWhereItIsUndefinedOrHasNoWidth) {
   EXPECT_FALSE(DeLongInterval(SampleOf(Values{2}, Values{1, 3}), FivePercent(), Sides::kBoth));
   EXPECT_FALSE(DeLongInterval(SampleOf(Values{3, 4}, Values{1, 2}), FivePercent(), Sides::kBoth));
   EXPECT_FALSE(DeLongInterval(SampleOf(Values{1, 1}, Values{1, 1}), FivePercent(), Sides::kBoth));
-}
-
-Interval ForSubjects(const Values& scores, const Classes& labels,
-                     const std::vector<uint64_t>& ids) {
-  Work work;
-  return SubjectInterval(scores, labels, *Subjects::Group(ids, labels, work), FivePercent(),
-                         Sides::kBoth, work)
-      ->interval;
-}
-
-// Every subject has a positive row above a negative one, so every factor is 1 + lambda (1 - g) / 2.
-TEST(SubjectIntervalTest, HasAClosedFormForSubjectsThatAreAllAlike) {
-  Values scores;
-  Classes labels;
-  std::vector<uint64_t> ids;
-  for (int row = 0; row < 80; ++row) {
-    scores.push_back(row % 2);
-    labels.push_back(row % 2);
-    ids.push_back(row / 2);
-  }
-  const Interval interval = ForSubjects(scores, labels, ids);
-  const double g = interval.lower;
-  // So few subjects get one bet, whose ideal size is far above its cap.
-  const double ideal = std::sqrt(8 * std::log(100) / 40 * 12 / std::pow(4 * g * (1 - g), 1.25));
-  const double lambda = std::pow(std::pow(ideal, -4) + std::pow(g / 0.97, 4), -0.25);
-  EXPECT_NEAR(std::pow(1 + lambda * (1 - g) / 2, 20), 40, 0.02);
-  EXPECT_EQ(interval.upper, 1);
-}
-
-TEST(SubjectIntervalTest, IgnoresTheOrderOfRowsAndMirrorsWithTheScores) {
-  Random random(1);
-  Values scores;
-  Classes labels;
-  std::vector<uint64_t> ids;
-  for (int row = 0; row < 900; ++row) {
-    ids.push_back(random.Below(301));
-    labels.push_back(ids.back() % 3 == 0 && random.Below(2) == 0);
-    scores.push_back(std::round(2 * random.Normal()) + 3 * labels.back());
-  }
-  const Interval plain = ForSubjects(scores, labels, ids);
-  std::reverse(scores.begin(), scores.end());
-  std::reverse(labels.begin(), labels.end());
-  std::reverse(ids.begin(), ids.end());
-  EXPECT_NEAR(ForSubjects(scores, labels, ids).lower, plain.lower, 1e-9);
-  for (double& score : scores) score = -score;
-  EXPECT_NEAR(ForSubjects(scores, labels, ids).lower, 1 - plain.upper, 1e-9);
-  EXPECT_LT(plain.width(), 0.2);
-}
-
-TEST(SubjectIntervalTest, SaysNothingOfOneSubject) {
-  EXPECT_EQ(ForSubjects({1, 0}, {1, 0}, {7, 7}).width(), 1);
 }
 
 TEST(MassTest, AClassThatWeighsNothingIsBlamedOnItsWeights) {

@@ -11,6 +11,7 @@
 #include "core/interval/internal/rate_slack.h"
 #include "core/interval/internal/share_sample.h"
 #include "core/interval/internal/unit_bet.h"
+#include "core/interval/internal/unit_cut.h"
 #include "tests/support/helpers.h"
 
 namespace rankbound {
@@ -114,8 +115,9 @@ TEST(UnitBetTest, TheForecastLeadsToNearlyTheBoundOfAllBets) {
     }
     const UnitCut cut(sides[0], sides[1]);
     Work work;
-    return UnitBetLowerEnd({&cut, 1}, UnitStakes::ForWeightedRows(3000, 3000, false, FivePercent()),
-                           0.9, false, work);
+    return UnitBetLowerEnd(std::array<const UnitFactors*, 1>{&cut},
+                           UnitStakes::ForWeightedRows(3000, 3000, false, FivePercent()), 0.9,
+                           false, work);
   };
   EXPECT_LE(lower_end(3000), lower_end(100) + 1e-5);
   EXPECT_NEAR(lower_end(3000), lower_end(100), 4e-4);

@@ -122,7 +122,8 @@ TEST(WeightedFitTest, TheHeavyRowsDecideWhichWayTheModelPoints) {
     if (row % 3 == 0) examples.columns[0].numbers[row] = 2 - examples.columns[0].numbers[row];
   }
   for (const Settings& settings : std::vector<Settings>{{.regularization = 0.01}, {.rounds = 20}}) {
-    EXPECT_GT(TrainAndCertify(examples, settings)->certificate.auc, 0.7);
+    const CertificatePlan plan = {.weighting = {.max_weight = 10}};
+    EXPECT_GT(TrainAndCertify(examples, settings, plan)->certificate.auc, 0.7);
   }
 }
 

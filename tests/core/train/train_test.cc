@@ -144,7 +144,7 @@ TEST(TrainTest, SurvivesTinyConstantAndExtremeTables) {
   EXPECT_THAT(TrainAndCertify(ExamplesOf({{1, 2}, {2, 1}}, same), {}), IsRefused("2 positive"));
 }
 
-TEST(TrainTest, WarnsOfIdsLeaksAndASolverThatStoppedShort) {
+TEST(TrainTest, WarnsOfASolverThatStoppedShort) {
   Random random(7);
   Examples examples = Rings(100, random);
   const auto warnings = [&](const Settings& settings = {.regularization = 1}) {
@@ -153,20 +153,6 @@ TEST(TrainTest, WarnsOfIdsLeaksAndASolverThatStoppedShort) {
   EXPECT_THAT(warnings(), ::testing::IsEmpty());
   EXPECT_THAT(warnings({.kernel = KernelKind::kRbf, .regularization = 1e-6, .max_iterations = 1}),
               Contains(HasSubstr("did not converge")));
-  std::vector<double> counter(200);
-  std::vector<double> patient(200);
-  std::vector<std::string> outcome(200);
-  for (int row = 0; row < 200; ++row) {
-    counter[row] = row * 37 % 200;
-    patient[row] = row % 50;
-    outcome[row] = row < 100 ? "paid" : "";
-  }
-  examples.columns.push_back(NumberColumn("n", counter));
-  examples.columns.push_back(NumberColumn("patientId", patient));
-  examples.columns.push_back(TextColumn("paid", outcome));
-  EXPECT_THAT(warnings(), ::testing::ElementsAre(HasSubstr("\"n\" looks like a row id"),
-                                                 HasSubstr("\"patientId\" looks like a row id"),
-                                                 HasSubstr("\"paid\" alone gives the label away")));
 }
 
 TEST(SettingsTest, ASettingImpliesItsLearnerAndClashesAreRefused) {

@@ -177,6 +177,7 @@ def test_two_samples_are_compared_within_a_file_and_across_two(server, loans, ta
 
 def test_a_report_with_every_part_fits(server, loans, tab, tmp_path):
     query = f"{LOANS}&score={NEW}&by=year&at_least=0.8&threshold=1&gains&baselines&report"
+    query += "&ignore=borrower"
     report = tmp_path / "report.html"
     report.write_text(
         server.http("POST", f"/v1/evaluate?{query}", loans.read_bytes())["report_html"]

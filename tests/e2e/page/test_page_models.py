@@ -9,7 +9,7 @@ from support.waiting import eventually
 
 
 def train(server, dataset, **request):
-    name = server.http("POST", "/v1/runs", {"dataset": dataset, **request})["name"]
+    name = server.http("POST", "/v1/runs", {"dataset": dataset, "seed": 1, **request})["name"]
     return eventually(lambda: (run := server.http("GET", f"/v1/{name}"))["done"] and run)
 
 

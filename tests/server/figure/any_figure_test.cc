@@ -75,9 +75,10 @@ TEST(AnyFigure, AGateSpendsAllOfDeltaOnEachSide) {
 }
 
 TEST(AnyFigure, WithoutAGuaranteeThereIsNoVerdictAndTheSummarySaysWhy) {
-  const Figure lift = {.id = "lift", .name = "lift", .value = 2, .caveat = "No bound covers lift"};
+  const Figure lift = {
+      .id = "lift", .name = "lift", .value = 2, .obstacle = {"No bound covers lift"}};
   EXPECT_THAT(Assess(lift, {.delta = {FivePercent()}, .at_least = 1}),
-              IsRefused("the lift has none"));
+              IsRefused("needs a guaranteed bound"));
   v1::EvaluateResponse response;
   *response.add_figures() = Assess(lift, {{FivePercent()}}).value();
   EXPECT_EQ(SummaryOf(response), "Lift 2.000. No bound covers lift.");
@@ -102,12 +103,13 @@ TEST(AnyFigure, IsBoundedInEverySegmentAtOnceAndReportedByItsOwnName) {
   EXPECT_EQ(response.segments(1).verdict(), v1::VERDICT_FAIL);
   EXPECT_FALSE(response.segments(2).has_value());
 
+  response.set_verdict(WithSegments(response.figures(0).verdict(), response.segments(), false));
   response.set_summary(SummaryOf(response));
   EXPECT_EQ(response.summary(),
             "Sensitivity 0.750. With 95% confidence the true sensitivity is between 0.719 and "
-            "0.781 (guaranteed).\nPASS: with 95% confidence the true sensitivity is at least 0.7. "
-            "The one-sided lower bound is 0.722. The verdict is about all rows together. Taken one "
-            "by one, 1 of 3 segments would pass.");
+            "0.781 (guaranteed).\nFAIL: 1 of 3 segments is shown to fail: \"low\".\nOn all rows "
+            "together, with 95% confidence the true sensitivity is at least 0.7. The one-sided "
+            "lower bound is 0.722.");
   for (const std::string& text : {DetailsOf(response), ReportOf(response)}) {
     EXPECT_THAT(
         text, AllOf(HasSubstr("Sensitivity"), HasSubstr("0.853 to 0.947"), Not(HasSubstr("AUC"))));
@@ -130,7 +132,7 @@ TEST(AnyFigure, RanksScorersWithEveryPairPaidFor) {
   v1::CompareResponse response;
   response.set_score_a(entries[contest.a()].name);
   response.set_score_b(entries[contest.b()].name);
-  *response.add_figures() = contest.AssessPair(std::nullopt).value();
+  *response.add_figures() = contest.AssessPair({contest.among_pairs()}).value();
   const std::vector<v1::RankedScorer> scorers = contest.AssessScorers(response.figures(0)).value();
   for (const v1::RankedScorer& scorer : scorers) *response.add_scorers() = scorer;
   EXPECT_NEAR(scorers[2].behind_best().lower(), 0.3 - 2 * HoeffdingRadius(1000, 0.05 / 6), 1e-12);

@@ -18,7 +18,7 @@ using Cutoffs = EvaluationFixture;
 
 // The negatives score 0 to 199, and the positives 150 to 249. `risk` is the same turned round.
 std::string Ladder() {
-  return TableOfLines("label,score,risk,weight,half", 300, [](int row) {
+  return TableOfLines("label,score,risk,scale,half", 300, [](int row) {
     const int score = row < 200 ? row : row - 50;
     return fmt::format("{:d},{},{},{},{}", row >= 200, score, -score, row < 200 ? 10 : 1, row % 2);
   });
@@ -42,7 +42,8 @@ TEST_F(Cutoffs, PrecisionFollowsTheWeightsOrAStatedPrevalence) {
   const auto precision = [&](const char* options) {
     return Evaluate(Ladder(), options)->cutoffs(0).precision();
   };
-  const v1::Figure weighted = precision(R"({"threshold": [180], "weight": "weight"})");
+  const v1::Figure weighted =
+      precision(R"({"threshold": [180], "weight": "scale", "sampled_by_class": true})");
   EXPECT_NEAR(weighted.value(), 70.0 / 270, 1e-12);
   EXPECT_LT(weighted.lower(), weighted.value());
   const v1::Figure stated = precision(R"({"threshold": [180], "prevalence": 0.01})");

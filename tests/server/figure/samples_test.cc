@@ -13,9 +13,10 @@ using testing::IsEmpty;
 
 using Samples = EvaluationFixture;
 
-// Every third row is positive. `weight` is constant within each class, and `uneven` never repeats.
+// Every third row is positive. `by_class` is constant within each class, and `uneven` never
+// repeats.
 std::string MixedTable(int rows = 300) {
-  return TableOfLines("label,score,other,weight,stratum,uneven,who,part", rows, [](int row) {
+  return TableOfLines("label,score,other,by_class,stratum,uneven,twin,part", rows, [](int row) {
     const bool positive = row % 3 == 0;
     const int score = row * 37 % 101 + 40 * positive;
     return fmt::format("{:d},{},{},{},{},{},s{},{}", positive, score, -(score + row % 7),
@@ -25,7 +26,8 @@ std::string MixedTable(int rows = 300) {
 
 TEST_F(Samples, WeightsByClassKeepTheUnweightedGuarantee) {
   const v1::Bound plain = Evaluate(MixedTable())->guaranteed();
-  const auto weighted = Evaluate(MixedTable(), R"({"weight": "weight", "at_least": 0.6})");
+  const auto weighted = Evaluate(
+      MixedTable(), R"({"weight": "by_class", "sampled_by_class": true, "at_least": 0.6})");
   EXPECT_EQ(weighted->guaranteed().lower(), plain.lower());
   EXPECT_EQ(weighted->guaranteed().upper(), plain.upper());
   EXPECT_THAT(weighted->guaranteed().assumption_ids(), Contains("weights-by-class"));
@@ -33,14 +35,16 @@ TEST_F(Samples, WeightsByClassKeepTheUnweightedGuarantee) {
 }
 
 TEST_F(Samples, OtherWeightsNeedACap) {
-  const auto strata = Evaluate(MixedTable(), R"({"weight": "stratum"})");
-  EXPECT_THAT(strata->guaranteed().assumptions(), Contains(HasSubstr("most in this sample")));
-
-  const auto uncapped = Evaluate(MixedTable(), R"({"weight": "uneven"})");
-  EXPECT_FALSE(uncapped->has_guaranteed());
-  EXPECT_THAT(uncapped->warnings(), Contains(HasSubstr("`max_weight`")));
-  EXPECT_THAT(Evaluate(MixedTable(), R"({"weight": "uneven", "at_least": 0.6})"),
-              IsRefused("`max_weight`"));
+  for (const char* column : {"by_class", "stratum", "uneven"}) {
+    const std::string weight = fmt::format(R"({{"weight": "{}")", column);
+    const auto uncapped = Evaluate(MixedTable(), weight + "}");
+    EXPECT_FALSE(uncapped->has_guaranteed());
+    EXPECT_THAT(uncapped->warnings(), Contains(HasSubstr("`max_weight`")));
+    EXPECT_THAT(Evaluate(MixedTable(), weight + R"(, "at_least": 0.6})"),
+                IsRefused("`max_weight`"));
+  }
+  EXPECT_THAT(Evaluate(MixedTable(), R"({"weight": "stratum", "sampled_by_class": true})"),
+              IsRefused("rows weigh from 1 to 4"));
   EXPECT_THAT(Evaluate(MixedTable(), R"({"weight": "uneven", "max_weight": 1.1})"),
               IsRefused("row weighs 1.299"));
 
@@ -53,31 +57,33 @@ TEST_F(Samples, OtherWeightsNeedACap) {
 
 TEST_F(Samples, SaysWhetherSubjectsOrRowsWeighEqually) {
   const std::string table = "who,label,score\na,1,3\na,1,3\na,1,3\nb,1,1\nc,0,2\n";
-  const auto by_subject = Evaluate(table, R"({"subject": "who"})");
+  const auto by_subject = Evaluate(table, R"({"subject": "who", "weigh_equally": "subjects"})");
   EXPECT_DOUBLE_EQ(by_subject->auc(), 0.5);
-  EXPECT_THAT(by_subject->guaranteed().assumption_ids(), Contains("subjects-weigh-equally"));
-  const std::string rows = R"({"subject": "who", "weigh_equally": "rows")";
+  EXPECT_THAT(by_subject->guaranteed().assumption_ids(), Contains("subjects-share-one"));
+  const std::string rows = R"({"subject": "who")";
   const auto by_row = Evaluate(table, rows + R"(, "max_subject_rows": 3})");
   EXPECT_DOUBLE_EQ(by_row->auc(), 0.75);
   EXPECT_THAT(by_row->guaranteed().assumptions(), Contains(HasSubstr("more than 3 rows")));
-  EXPECT_FALSE(Evaluate(table, rows + "}")->has_guaranteed());
-  EXPECT_TRUE(Evaluate(MixedTable(), rows + "}")->has_guaranteed());
+  EXPECT_THAT(by_row->summary(), testing::Not(HasSubstr("same numbers")));
+  const auto uncapped = Evaluate(table, rows + "}");
+  EXPECT_DOUBLE_EQ(uncapped->auc(), 0.75);
+  EXPECT_THAT(uncapped->summary(), HasSubstr("same numbers of positive and negative rows"));
   EXPECT_THAT(Evaluate(table, rows + R"(, "max_subject_rows": 2})"),
               IsRefused("a subject has 3 rows"));
 }
 
 TEST_F(Samples, WeightsThatNoProofCoversAreRefused) {
-  EXPECT_THAT(Evaluate(MixedTable(), R"({"group_column": "who", "weight": "stratum"})"),
+  EXPECT_THAT(Evaluate(MixedTable(), R"({"group_column": "twin", "weight": "stratum"})"),
               IsRefused("no guarantee covers"));
   EXPECT_THAT(Evaluate(MixedTable(),
-                       R"({"subject": "who", "weight": "stratum", "weigh_equally": "subjects"})"),
+                       R"({"subject": "twin", "weight": "stratum", "weigh_equally": "subjects"})"),
               IsRefused("one weight for each subject"));
 }
 
 TEST_F(Samples, TwoScorersStayPairedWithWeightsAndSubjects) {
-  const auto result = Compare(MixedTable(1200), R"({"score": ["score", "other"], "subject": "who",
-      "weight": "weight", "lower_is_positive_for": ["other"], "by": "part", "margin": 0.05})");
-  EXPECT_EQ(result->guaranteed().method(), "paired-subject-scaled-bet/1");
+  const auto result = Compare(MixedTable(1200), R"({"score": ["score", "other"], "subject": "twin",
+      "weight": "by_class", "sampled_by_class": true, "lower_is_positive_for": ["other"], "by": "part", "margin": 0.05})");
+  EXPECT_EQ(result->guaranteed().method(), "paired-pair-bet/1");
   EXPECT_NEAR(result->difference(), 0, 0.01);
   EXPECT_EQ(result->verdict(), v1::VERDICT_PASS);
   EXPECT_TRUE(result->segments(1).has_guaranteed());
@@ -87,7 +93,7 @@ TEST_F(Samples, TwoScorersStayPairedWithWeightsAndSubjects) {
 constexpr char kTwoFolds[] =
     "fold,label,score\n1,0,1\n1,1,2\n1,0,3\n1,1,4\n2,0,11\n2,0,12\n2,1,13\n2,1,14\n";
 
-TEST_F(Samples, FoldsAreAveragedAndPoolingThemDrawsAWarning) {
+TEST_F(Samples, FoldsAreAveragedWhetherOrNotTheirColumnIsNamed) {
   const auto folds = Evaluate(kTwoFolds, R"({"fold_column": "fold"})");
   EXPECT_DOUBLE_EQ(folds->auc(), (0.75 + 1) / 2);
   EXPECT_DOUBLE_EQ(
@@ -95,15 +101,16 @@ TEST_F(Samples, FoldsAreAveragedAndPoolingThemDrawsAWarning) {
       (folds->folds(0).guaranteed().lower() + folds->folds(1).guaranteed().lower()) / 2);
   EXPECT_THAT(folds->guaranteed().assumption_ids(), Contains("refit-not-covered"));
   EXPECT_THAT(folds->warnings(), IsEmpty());
-  EXPECT_THAT(Evaluate(kTwoFolds)->warnings(), Contains(HasSubstr("`fold_column`")));
+  EXPECT_EQ(Evaluate(kTwoFolds)->guaranteed().lower(), folds->guaranteed().lower());
   EXPECT_THAT(Evaluate(std::string(kTwoFolds) + "3,0,1\n", R"({"fold_column": "fold"})"),
-              IsRefused("fold \"3\" has 0 positive"));
+              FailsWith(absl::StatusCode::kFailedPrecondition, "fold \"3\" has 0 positive"));
 }
 
-TEST_F(Samples, ASubjectInTwoFoldsDrawsAWarning) {
-  const auto result = Evaluate(MixedTable(), R"({"fold_column": "part", "subject": "who"})");
-  EXPECT_THAT(result->warnings(), Contains(HasSubstr("Keep each subject in one fold")));
-  EXPECT_THAT(result->guaranteed().assumption_ids(), Contains("folds-ignore-subjects"));
+TEST_F(Samples, ASubjectInTwoFoldsLeavesNoGuarantee) {
+  const auto result = Evaluate(MixedTable(), R"({"fold_column": "part", "subject": "twin"})");
+  EXPECT_THAT(result->summary(), HasSubstr("a subject has rows in both fold"));
+  EXPECT_FALSE(result->has_guaranteed());
+  EXPECT_FALSE(result->folds(0).has_guaranteed());
 }
 
 TEST_F(Samples, GroupsWithOneClassAreLeftOutAndCounted) {
@@ -166,27 +173,27 @@ TEST_F(Samples, ABaselineFileAndTwoValuesOfAColumnAgree) {
 }
 
 TEST_F(Samples, TwoSamplesOfSubjectsNeedNotBeIndependent) {
-  const auto result = Compare(MixedTable(), R"({"between": "part=0,1", "subject": "who"})");
+  const auto result = Compare(MixedTable(), R"({"between": "part=0,1", "subject": "twin"})");
   EXPECT_EQ(result->guaranteed().method(), "two-sample-union/1");
 }
 
 TEST_F(Samples, DroppedCountsAreNotPassedOffAsSingleRows) {
-  const auto says_so = Contains(HasSubstr("lines of counts"));
-  const std::string table = "label,score,n\n0,1,5\n1,2,5\n1,,900\n";
-  EXPECT_THAT(
-      Evaluate(table, R"({"count": "n", "table": {"options": {"drop_missing": true}}})")->notes(),
-      says_so);
-  EXPECT_THAT(Evaluate("bin,positives,negatives\n1,2,8\n2,8,2\n,90,90\n",
-                       R"({"binned": true, "table": {"options": {"drop_missing": true}}})")
-                  ->notes(),
-              says_so);
-  EXPECT_THAT(Evaluate(table, R"({"table": {"options": {"drop_missing": true}}})")->notes(),
-              testing::Not(says_so));
+  const auto summary = [&](const std::string& table, std::string_view options) {
+    return Evaluate(
+               table,
+               fmt::format(R"({{{}, "table": {{"options": {{"drop_missing": true}}}}}})", options))
+        ->summary();
+  };
+  const std::string table = "label,score,size\n0,1,5\n1,2,5\n1,,900\n";
+  EXPECT_THAT(summary(table, R"("count": "size")"), HasSubstr("1 of 3 lines"));
+  EXPECT_THAT(summary("bin,positives,negatives\n1,2,8\n2,8,2\n,90,90\n", R"("binned": true)"),
+              HasSubstr("1 of 3 lines"));
+  EXPECT_THAT(summary(table, R"("score": "score")"), HasSubstr("1 of 3 rows"));
 }
 
 TEST_F(Samples, AReportNamesItsFileColumnsDateAndMethods) {
-  const auto result = Evaluate(
-      MixedTable(), R"({"weight": "stratum", "report": true, "table": {"file_name": "q3<.csv"}})");
+  const auto result = Evaluate(MixedTable(), R"({"weight": "stratum", "max_weight": 4,
+      "report": true, "table": {"file_name": "q3<.csv"}})");
   for (const char* words : {"q3&#60;.csv", "Weight column", "stratum", "2023-11-14", "DeLong ER",
                             "weighted-scaled-bet/1"}) {
     EXPECT_THAT(result->report_html(), HasSubstr(words));

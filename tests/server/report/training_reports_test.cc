@@ -24,6 +24,7 @@ v1::Run SucceededRun() {
     state: RUN_STATE_SUCCEEDED
     progress: 1
     model: "models/m"
+    data { label: "<b>type\n" positive: "spam" }
     fit {
       description: "AUC-SVM"
       training_rows: 3221

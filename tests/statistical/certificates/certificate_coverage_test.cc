@@ -41,8 +41,9 @@ class Overshoots {
 // The model is fixed, so that its true AUC is known and many trials are quick.
 void AddCertificateOf(const Examples& examples, double truth, Overshoots& overshoots) {
   Work work;
-  const Certificate certificate =
-      Certify(LinearModel({1}), examples, nullptr, {.holdout_share = 0.5}, work).value();
+  CertificatePlan plan = {.holdout_share = 0.5};
+  if (!examples.weights.empty()) plan.weighting = {.max_weight = 3, .max_positive_weight = 1};
+  const Certificate certificate = Certify(LinearModel({1}), examples, nullptr, plan, work).value();
   overshoots.Add(certificate.bound.auc_lower_bound, certificate.auc, truth);
 }
 
@@ -189,10 +190,10 @@ TEST(CertificateCoverageTest, Theorem6AndTheRademacherBoundsBeatChanceOnManyRows
                 population.TrueAuc(result.trained.fitted.model));
     Work work;
     const ClassMember column =
-        RademacherBound(examples, ScorerClass::kColumns, FivePercent(), 1, work)->members[0];
+        RademacherBound(examples, ScorerClass::kColumns, FivePercent(), {}, work)->members[0];
     columns.Add(column.auc_lower_bound, column.auc, NormalCdf(1.5 / std::sqrt(2)));
     const ClassMember stump =
-        RademacherBound(examples, ScorerClass::kStumps, FivePercent(), 1, work)->members[0];
+        RademacherBound(examples, ScorerClass::kStumps, FivePercent(), {}, work)->members[0];
     stumps.Add(stump.auc_lower_bound, stump.auc,
                (NormalCdf(*stump.threshold) + NormalCdf(1.5 - *stump.threshold)) / 2);
   }

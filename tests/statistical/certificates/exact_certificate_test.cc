@@ -54,7 +54,7 @@ TEST(ExactCertificateTest, OfTheKernelBounds) {
 TEST(ExactCertificateTest, OfStumps) {
   const auto bound = [](const Examples& examples) {
     Work work;
-    return RademacherBound(examples, ScorerClass::kStumps, *Delta::FromValue(kChance), 1, work)
+    return RademacherBound(examples, ScorerClass::kStumps, *Delta::FromValue(kChance), {}, work)
         ->best.auc_lower_bound;
   };
   ExpectThatOnlyTheBoundHolds(MissesOnOneFeature(80, bound), 0.03);

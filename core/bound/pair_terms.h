@@ -1,0 +1,73 @@
+#ifndef RANKBOUND_CORE_BOUND_PAIR_TERMS_H_
+#define RANKBOUND_CORE_BOUND_PAIR_TERMS_H_
+
+#include <Eigen/Core>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace rankbound {
+
+// One number for each independent unit.
+using UnitValues = Eigen::ArrayXd;
+
+// The outcomes of all pairs of a positive and a negative row, added up by unit.
+//
+// Unit s has the mass p_s in the positive class and q_s in the negative. A_st adds up the pairs
+// between s and t in both directions, each as its outcome times its two masses, and B_st is the
+// same sum if every outcome were 1: p_s q_t + p_t q_s. Immutable.
+class PairTerms {
+ public:
+  struct Rows {
+    std::span<const uint8_t> labels;
+    std::span<const double> masses;
+    std::span<const uint32_t> units;  // From 0 to unit_count - 1.
+    size_t unit_count = 0;
+  };
+
+  // The term of two different units is outcomes * A_st + pairs * B_st + constant.
+  struct Form {
+    double outcomes = 0;
+    double pairs = 0;
+    double constant = 0;
+  };
+
+  // A pair's outcome is that under the scores `a` or, if `b` is not empty, the mean of that and of
+  // 1 less the outcome under `b`.
+  PairTerms(const Rows& rows, std::span<const double> a, std::span<const double> b = {});
+
+  Eigen::Index unit_count() const { return positive_.size(); }
+  const UnitValues& positive() const { return positive_; }
+  const UnitValues& negative() const { return negative_; }
+  bool is_difference() const { return by_scorer_.size() > 1; }
+
+  // For each unit s, the sum over the other units t of v_t times their term. One pass over the
+  // rows.
+  UnitValues Pull(const Form& form, const UnitValues& v) const;
+  // The same form of the pairs within each unit, without its constant.
+  UnitValues Own(const Form& form) const;
+
+  // What it keeps of a row under one scorer, and takes to sort it.
+  static constexpr size_t kBytesPerRow = 32;
+
+ private:
+  struct Entry {
+    double mass;
+    uint32_t unit;
+    bool is_positive;
+    bool ends_a_tie;
+  };
+
+  static std::vector<Entry> Sorted(const Rows& rows, std::span<const double> scores,
+                                   bool is_turned);
+  void AddOwnOutcomes(std::span<const Entry> entries);
+
+  UnitValues positive_;
+  UnitValues negative_;
+  UnitValues own_outcomes_;
+  std::vector<std::vector<Entry>> by_scorer_;  // From the score that loses up.
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_BOUND_PAIR_TERMS_H_

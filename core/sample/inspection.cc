@@ -1,0 +1,354 @@
+#include "core/sample/inspection.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "core/base/rounding.h"
+#include "core/base/status.h"
+#include "core/sample/sort.h"
+#include "core/table/id_hash.h"
+#include "core/table/internal/spellings.h"
+#include "core/table/text.h"
+
+namespace rankbound {
+namespace {
+
+struct IdCounts {
+  size_t rows = 0;  // That have an id.
+  size_t distinct = 0;
+  std::array<size_t, 3> by_form{};
+
+  bool AreMostly(CellForm form) const { return 2 * by_form[static_cast<size_t>(form)] > distinct; }
+};
+
+IdCounts CountIds(const Column& hashes) {
+  std::vector<uint64_t> keys;
+  keys.reserve(hashes.size());
+  for (const double hash : hashes.numbers) {
+    if (!std::isnan(hash)) keys.push_back(std::bit_cast<uint64_t>(hash));
+  }
+  SortKeys(keys);
+  IdCounts counts{.rows = keys.size()};
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  counts.distinct = keys.size();
+  for (const uint64_t key : keys)
+    ++counts.by_form[static_cast<size_t>(FormOfHash(std::bit_cast<double>(key)))];
+  return counts;
+}
+
+// A column of a few values is a category, unless its name leaves no doubt. A name that says little
+// needs more values than there are rows to a value.
+bool HasValuesOfSubjects(Hint hint, IdCounts counts) {
+  if (hint.strength == Hint::Strength::kSure) return counts.distinct >= 2;
+  if (counts.AreMostly(CellForm::kFraction) ||
+      (hint.needs_long_values && counts.AreMostly(CellForm::kShortNumber)))
+    return false;
+  return static_cast<double>(counts.distinct) >=
+         (hint.strength == Hint::Strength::kLikely ? 10 : std::max(20.0, std::sqrt(counts.rows)));
+}
+
+// Whether a row's label differs from that of the last row with its id at most half as often as from
+// that of any row.
+bool SharesLabels(const Column& ids, const Column& label) {
+  absl::flat_hash_map<double, uint32_t> last_label;
+  std::vector<double> by_label(label.values.size());
+  double repeats = 0;
+  double changes = 0;
+  for (size_t row = 0; row < ids.size(); ++row) {
+    ++by_label[label.codes[row]];
+    if (std::isnan(ids.numbers[row])) continue;
+    const auto [last, is_new] = last_label.try_emplace(ids.numbers[row], label.codes[row]);
+    repeats += !is_new;
+    changes += std::exchange(last->second, label.codes[row]) != label.codes[row];
+  }
+  double by_chance = 1;
+  for (const double rows : by_label)
+    by_chance -= std::pow(rows / static_cast<double>(ids.size()), 2);
+  return changes <= repeats * by_chance / 2;
+}
+
+// Whether rows that agree in `inner` always agree in `outer`, where both have a value.
+template <typename Cell>
+bool LiesWithin(const Column& inner, const std::vector<Cell>& outer) {
+  absl::flat_hash_map<double, Cell> outer_of;
+  for (size_t row = 0; row < outer.size(); ++row) {
+    if (std::isnan(inner.numbers[row]) || std::isnan(outer[row])) continue;
+    if (outer_of.try_emplace(inner.numbers[row], outer[row]).first->second != outer[row])
+      return false;
+  }
+  return true;
+}
+
+struct NumberProfile {
+  explicit NumberProfile(const Column& column) {
+    for (size_t row = 0; row < column.size(); ++row) {
+      const double value = column.number(row);
+      if (!(value >= 0 && std::isfinite(value))) {
+        if (unusable++ == 0) first_unusable_row = row;
+        has_negative |= value < 0;
+        continue;
+      }
+      least = std::min(least, value);
+      most = std::max(most, value);
+      is_whole &= value == std::floor(value);
+    }
+    could_weigh_rows = least < most && !has_negative && unusable <= column.size() / 10;
+  }
+
+  double least = HUGE_VAL;
+  double most = 0;
+  bool is_whole = true;
+  bool has_negative = false;
+  size_t unusable = 0;
+  size_t first_unusable_row = 0;
+  bool could_weigh_rows = false;
+};
+
+bool IsOneOf(const std::string& value, std::initializer_list<std::string_view> words) {
+  std::string letters = absl::AsciiStrToLower(CanonicalValue(value));
+  std::erase_if(letters, [](char c) { return !absl::ascii_isalpha(c); });
+  for (const std::string_view ending : {"set", "data", "sample"}) {
+    if (letters.ends_with(ending) && letters != "insample" && letters != "outofsample")
+      letters.resize(letters.size() - ending.size());
+  }
+  return std::find(words.begin(), words.end(), letters) != words.end();
+}
+
+bool MeansTraining(const std::string& value) {
+  return IsOneOf(value, {"train", "training", "trn", "tr", "fit", "dev", "development", "build",
+                         "learn", "learning", "insample", "derivation"});
+}
+
+bool MeansTest(const std::string& value) {
+  return IsOneOf(value, {"test", "testing", "tst", "te", "holdout", "heldout", "oot", "oos",
+                         "outoftime", "outofsample"});
+}
+
+bool MeansValidation(const std::string& value) {
+  return IsOneOf(value, {"val", "valid", "validate", "validation", "eval", "evaluation"});
+}
+
+constexpr size_t kMostParts = 1000;
+
+// The values that rows have. More than kMostParts are not listed.
+std::vector<std::string> PartsOf(const Column& column) {
+  std::vector<std::string> parts;
+  if (column.values.size() > kMostParts) return parts;
+  for (const std::string& value : column.values) {
+    if (!IsMissingMarker(Trim(value))) parts.push_back(value);
+  }
+  return parts;
+}
+
+class Inspector {
+ public:
+  Inspector(std::span<const Clue> clues, const LineMap& lines, const InspectionTerms& terms)
+      : clues_(clues), lines_(lines), terms_(terms) {}
+
+  absl::StatusOr<FoundDesign> Run(const Column* label) && {
+    using enum Hint::Kind;
+    for (size_t place = 0; place < clues_.size(); ++place) {
+      const Clue& clue = clues_[place];
+      const Hint::Kind kind = clue.hint.kind;
+      if (kind == kOtherLabel) RB_RETURN_IF_ERROR(CheckOtherLabel(*clue.cells, *label));
+      if (kind == kSplit || kind == kSplitFlag || kind == kFold)
+        RB_RETURN_IF_ERROR(CheckSplit(clue));
+      if (kind == kCount) RB_RETURN_IF_ERROR(CheckCount(*clue.cells));
+      if (kind == kWeight || kind == kSamplingWeight) RB_RETURN_IF_ERROR(FindWeight(place));
+      if (kind == kFold) RB_RETURN_IF_ERROR(FindFold(place));
+      if (kind == kRepeat && PartsOf(*clue.cells).size() > 1) found_.repeat = place;
+    }
+    for (const Hint::Kind kind : {kPerson, kHolding, kOtherId}) {
+      if (!found_.subject) RB_RETURN_IF_ERROR(FindSubject(kind, label));
+    }
+    if (found_.subject && !terms_.takes_subjects) {
+      const Column& ids = *clues_[*std::exchange(found_.subject, std::nullopt)].cells;
+      found_.findings.pop_back();
+      found_.obstacle = ObstacleBecause(
+          fmt::format("column {} repeats, and subjects go with neither counts, bins nor several "
+                      "classes",
+                      Quoted(ids.name)),
+          fmt::format("keep one row of each subject, or use {} if the rows are independent",
+                      Ordinary(ids)));
+    }
+    return std::move(found_);
+  }
+
+ private:
+  std::string Ordinary(const Column& column) const {
+    return OptionText(terms_.ordinary_option, column.name);
+  }
+
+  static absl::Status CheckOtherLabel(const Column& other, const Column& label) {
+    if (CountIds(other).distinct != 2 || LiesWithin(other, label.codes)) return absl::OkStatus();
+    return InvalidArgument(
+        "both {} and {} could be the label, and they differ; choose with {} or {}",
+        Quoted(label.name), Quoted(other.name), OptionText("label", label.name),
+        OptionText("label", other.name));
+  }
+
+  absl::Status CheckSplit(const Clue& clue) {
+    const Column& column = *clue.cells;
+    const std::vector<std::string> parts = PartsOf(column);
+    auto fresh = std::find_if(parts.begin(), parts.end(), MeansTest);
+    if (fresh == parts.end()) fresh = std::find_if(parts.begin(), parts.end(), MeansValidation);
+    const auto training = std::count_if(parts.begin(), parts.end(), MeansTraining);
+    const bool name_is_weak = clue.hint.strength == Hint::Strength::kWeak;
+    const bool has_training_rows = training > 0 && (fresh != parts.end() || !name_is_weak);
+    const bool may_have_them = clue.hint.kind == Hint::Kind::kSplitFlag
+                                   ? parts.size() == 2
+                                   : clue.hint.strength == Hint::Strength::kSure &&
+                                         parts.size() > 1 && fresh == parts.end();
+    if (!has_training_rows && !may_have_them) return absl::OkStatus();
+    const std::string rows_to_keep =
+        OptionText("where", column.name + "=" + (fresh != parts.end() ? *fresh : "VALUE"));
+    if (clue.is_shown_apart || training == std::ssize(parts)) {
+      found_.obstacle = ObstacleBecause(
+          fmt::format("column {} marks rows that the scorer may have been trained on",
+                      Quoted(column.name)),
+          fmt::format("keep the rows that it never saw with {}, or use {} if it saw none",
+                      rows_to_keep, Ordinary(column)));
+      return absl::OkStatus();
+    }
+    return InvalidArgument(
+        "column {} holds {}, so the scorer may have been trained on some of these rows; keep those "
+        "that it never saw with {}, or use {} if it saw none",
+        Quoted(column.name), QuotedList(parts), rows_to_keep, Ordinary(column));
+  }
+
+  absl::Status CheckCount(const Column& column) const {
+    const NumberProfile profile(column);
+    if (!profile.could_weigh_rows || !profile.is_whole) return absl::OkStatus();
+    return InvalidArgument(
+        "column {} may say how many rows each line stands for; if so {}, and if not use {}",
+        Quoted(column.name),
+        terms_.takes_counts ? "use " + OptionText("count", column.name)
+                            : "write each row out that often",
+        Ordinary(column));
+  }
+
+  absl::Status FindWeight(size_t place) {
+    const Column& column = *clues_[place].cells;
+    const NumberProfile profile(column);
+    const bool is_clear = clues_[place].hint.kind == Hint::Kind::kSamplingWeight;
+    if (is_clear ? !(profile.least < profile.most) : !profile.could_weigh_rows)
+      return absl::OkStatus();
+    if (is_clear && profile.unusable == 0 && !found_.weight) {
+      found_.weight = place;
+      found_.findings.push_back(
+          fmt::format("Column {} was taken as sampling weights.", Quoted(column.name)));
+      return absl::OkStatus();
+    }
+    return InvalidArgument(
+        "column {} may hold sampling weights{}; if so use {}, and if not use {}",
+        Quoted(column.name),
+        is_clear && profile.unusable > 0
+            ? fmt::format(", though {} has none", lines_.Place(profile.first_unusable_row))
+            : "",
+        OptionText("weight", column.name), Ordinary(column));
+  }
+
+  absl::Status FindFold(size_t place) {
+    const Column& column = *clues_[place].cells;
+    const std::vector<std::string> parts = PartsOf(column);
+    // A fold change is a fraction, and so is a coefficient of variation.
+    const auto is_fraction = [](const std::string& part) {
+      const std::optional<double> number = ParseNumber(part);
+      return number && *number != std::floor(*number);
+    };
+    if (parts.size() < 2 || std::any_of(parts.begin(), parts.end(), is_fraction))
+      return absl::OkStatus();
+    if (!terms_.takes_folds) {
+      found_.obstacle = ObstacleBecause(
+          fmt::format("column {} shows that the scores come from a cross-validation, and only the "
+                      "mean AUC of its folds can be bounded",
+                      Quoted(column.name)),
+          fmt::format("evaluate the AUC alone, keep one fold with {}, or use {} if one model that "
+                      "saw none of these rows scored them all",
+                      OptionText("where", column.name + "=" + parts[0]), Ordinary(column)));
+      return absl::OkStatus();
+    }
+    if (found_.fold) {
+      return InvalidArgument("both {} and {} could be the folds; choose one with `fold_column`",
+                             Quoted(clues_[*found_.fold].cells->name), Quoted(column.name));
+    }
+    found_.fold = place;
+    found_.findings.push_back(fmt::format("Column {} was taken as the folds of a cross-validation.",
+                                          Quoted(column.name)));
+    return absl::OkStatus();
+  }
+
+  // Of several ids that repeat, the subject is the one that the others lie within.
+  absl::Status FindSubject(Hint::Kind kind, const Column* label) {
+    std::vector<std::pair<size_t, size_t>> repeating;  // Each one's values, and its place.
+    for (size_t place = 0; place < clues_.size(); ++place) {
+      const Clue& clue = clues_[place];
+      if (clue.hint.kind != kind || (clue.is_shown_apart && kind == Hint::Kind::kOtherId)) continue;
+      const IdCounts counts = CountIds(*clue.cells);
+      if (!HasValuesOfSubjects(clue.hint, counts)) continue;
+      const bool may_be_a_category = terms_.has_features && kind == Hint::Kind::kOtherId &&
+                                     clue.hint.strength == Hint::Strength::kWeak;
+      if (may_be_a_category && !SharesLabels(*clue.cells, *label)) continue;
+      if (counts.distinct < counts.rows) {
+        repeating.emplace_back(counts.distinct, place);
+      } else if (kind != Hint::Kind::kOtherId && !found_.single_subject) {
+        found_.single_subject = place;
+      }
+    }
+    if (repeating.empty()) return absl::OkStatus();
+    std::sort(repeating.begin(), repeating.end());
+    const Column& coarsest = *clues_[repeating[0].second].cells;
+    for (const auto& [values, place] : std::span(repeating).subspan(1)) {
+      const Column& other = *clues_[place].cells;
+      if (LiesWithin(other, coarsest.numbers)) continue;
+      return InvalidArgument(
+          "both {} and {} repeat, and either could say whom a row is about; choose with {} or {}, "
+          "or "
+          "use `independent_rows=true` if neither does",
+          Quoted(coarsest.name), Quoted(other.name), OptionText("subject", coarsest.name),
+          OptionText("subject", other.name));
+    }
+    found_.subject = repeating[0].second;
+    found_.findings.push_back(
+        fmt::format("Column {} repeats, so its {} values were taken as subjects.",
+                    Quoted(coarsest.name), WithCommas(repeating[0].first)));
+    return absl::OkStatus();
+  }
+
+  std::span<const Clue> clues_;
+  const LineMap& lines_;
+  const InspectionTerms& terms_;
+  FoundDesign found_;
+};
+
+}  // namespace
+
+absl::StatusOr<FoundDesign> InspectColumns(std::span<const Clue> clues, const Column* label,
+                                           const LineMap& lines, const InspectionTerms& terms,
+                                           Work& work) {
+  if (clues.empty()) return FoundDesign{};
+  // Sorted keys, or for a second id a map that is half empty.
+  const auto ids =
+      std::count_if(clues.begin(), clues.end(), [](const Clue& clue) { return clue.hint.is_id(); });
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow((ids > 1 || terms.has_features ? 4 : 1) * sizeof(uint64_t) *
+                                      clues[0].cells->size(),
+                                  "inspecting the columns"));
+  return Inspector(clues, lines, terms).Run(label);
+}
+
+std::vector<uint64_t> SubjectIdsOfHashes(const Column& hashes) {
+  std::vector<uint64_t> ids;
+  ids.reserve(hashes.size());
+  for (const double hash : hashes.numbers) {
+    // No hash has its highest bit set.
+    ids.push_back(std::isnan(hash) ? ~uint64_t{ids.size()} : std::bit_cast<uint64_t>(hash));
+  }
+  return ids;
+}
+
+}  // namespace rankbound
