@@ -30,7 +30,8 @@ def stratified(positives, negatives, weight_of_positives, weight_of_negatives):
         y, score, weight = pop.stratified(
             random, positives, negatives, weight_of_positives, weight_of_negatives
         )
-        return rb.evaluate(y, score, weight=weight)
+        caps = {"max_weight": weight_of_negatives, "max_positive_weight": weight_of_positives}
+        return rb.evaluate(y, score, weight=weight, **caps)
 
     return of_auc(0.8, draw)
 
@@ -40,13 +41,13 @@ def uneven(random):
     return rb.evaluate(y, score, weight=random.uniform(0.2, 1, len(y)), max_weight=1)
 
 
-def panel(kind, weigh_equally, subjects=800, weight_of_negatives=None):
+def panel(kind, subjects=800, is_geometric=False, **options):
     def draw(random, size=subjects):
-        y, (score, _), subject = pop.panel(random, kind, size)
-        weight = None if weight_of_negatives is None else np.where(y, 1.0, weight_of_negatives)
-        return rb.evaluate(y, score, subject=subject, weigh_equally=weigh_equally, weight=weight)
+        make = pop.geometric_panel if is_geometric else pop.panel
+        y, (score, _), subject = make(random, kind, size)
+        return rb.evaluate(y, score, subject=subject, **options)
 
-    return lambda: of_auc(draw(np.random.default_rng(0), 400_000).auc, draw)
+    return lambda: of_auc(draw(np.random.default_rng(0), 200_000).auc, draw)
 
 
 def paired_panel(kind, correlation):
@@ -128,13 +129,22 @@ CASES = {
     "Weights: the same; 200 and 1,000": lambda: stratified(200, 1000, 5, 5),
     "Weights: the same; 10,000 and 30,000": lambda: stratified(10000, 30000, 5, 5),
     "Weights: anything from 0.2 to 1; 1,000 and 3,000": lambda: of_auc(0.8, uneven),
-    "Subjects: positive throughout": panel("throughout", "subjects"),
-    "Subjects: the same, 100 subjects": panel("throughout", "subjects", 100),
-    "Subjects: the same, and negatives weigh 10": panel("throughout", "rows", 800, 10.0),
-    "Subjects: positive from a random row on": panel("from a row on", "subjects"),
-    "Subjects: the same, rows weigh equally": panel("from a row on", "rows"),
-    "Subjects: each row is positive by chance": panel("by chance", "subjects"),
-    "Subjects: each row by chance, rows weigh equally": panel("by chance", "rows"),
+    "Subjects: positive throughout": panel("throughout"),
+    "Subjects: the same, 100 subjects": panel("throughout", 100),
+    "Subjects: positive from a random row on": panel("from a row on"),
+    "Subjects: each row is positive by chance": panel("by chance"),
+    "Subjects of geometric sizes: positive throughout": panel("throughout", is_geometric=True),
+    "The same sizes: only the last row can be positive": panel("last", is_geometric=True),
+    "The same sizes: each row is positive by chance": panel("by chance", is_geometric=True),
+    "The same sizes: positive throughout, subjects weigh equally": panel(
+        "throughout", is_geometric=True, weigh_equally="subjects"
+    ),
+    "The same sizes: positive throughout, a stated cap of 30": panel(
+        "throughout", is_geometric=True, max_subject_rows=30
+    ),
+    "The same sizes: only the last row, caps of 30 and 1": panel(
+        "last", is_geometric=True, max_subject_rows=30, max_positive_subject_rows=1
+    ),
     **{
         f"Two scorers, correlation {correlation}: subjects positive {kind}": paired_panel(
             kind, correlation

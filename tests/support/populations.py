@@ -56,3 +56,14 @@ def panel(random, kind, subjects, correlation=0.9, rows=5):
         [each.ravel() for each in scores],
         np.arange(subjects).repeat(rows),
     )
+
+
+def geometric_panel(random, kind, subjects):
+    """As `panel`, but a subject has a geometric number of rows: 5 on average, and 30 at most."""
+    y, scores, subject = panel(random, "throughout" if kind == "last" else kind, subjects, rows=30)
+    place, size = np.arange(len(y)) % 30, random.geometric(0.2, subjects).clip(max=30)[subject]
+    if kind == "last":
+        turned = (y == 1) & (place < size - 1)
+        y, scores = y - turned, [each - shift(0.8) * turned for each in scores]
+    kept = place < size
+    return y[kept], [each[kept] for each in scores], subject[kept]
