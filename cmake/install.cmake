@@ -10,12 +10,22 @@ include(CMakePackageConfigHelpers)
 set(include_root ${CMAKE_INSTALL_INCLUDEDIR}/rankbound)
 set(package_directory ${CMAKE_INSTALL_LIBDIR}/cmake/rankbound)
 
-# Takes a directory and, unless that is the top, where it goes among the headers.
-# A directory named internal holds private headers.
-function(rankbound_install_headers directory)
-  cmake_path(APPEND include_root ${ARGN})
-  install(DIRECTORY ${directory} DESTINATION ${include_root} COMPONENT development
-          FILES_MATCHING PATTERN "*.h" PATTERN internal EXCLUDE)
+# Installs these headers, which docs/installation.md lists, and all of the project's that they include.
+function(rankbound_install_headers)
+  set(waiting ${ARGN})
+  while(waiting)
+    list(POP_FRONT waiting header)
+    if(header IN_LIST done)
+      continue()
+    endif()
+    list(APPEND done ${header})
+    cmake_path(GET header PARENT_PATH directory)
+    install(FILES ${header} DESTINATION ${include_root}/${directory} COMPONENT development)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+    file(STRINGS ${header} includes REGEX "^#include \"(core|client|proto)/")
+    list(TRANSFORM includes REPLACE "^#include \"(.*)\".*" "\\1")
+    list(APPEND waiting ${includes})
+  endwhile()
 endfunction()
 
 # Each component of the CMake package is a file of its own, so that a project needs only the
@@ -27,17 +37,19 @@ function(rankbound_install_component name)
 endfunction()
 
 rankbound_install_component(core rankbound_core)
-rankbound_install_headers(core)
+rankbound_install_headers(
+  core/base/status.h core/interval/guaranteed.h core/metric/auc.h core/model/scoring.h
+  core/sample/score_sample.h core/table/labels.h core/table/reader.h core/train/train.h)
 
 if(NOT RANKBOUND_CORE_ONLY)
   install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
   rankbound_install_component(client rankbound_client rankbound_proto)
-  rankbound_install_headers(client/cpp client)
-  # Release 0.1.0 installed these two, so they stay.
-  install(FILES client/cpp/internal/calls.h client/cpp/internal/request_pieces.h
-          DESTINATION ${include_root}/client/cpp/internal COMPONENT development)
-  rankbound_install_headers(proto/text proto)
-  rankbound_install_headers(${PROJECT_BINARY_DIR}/proto/generated/rankbound)
+  rankbound_install_headers(
+    client/cpp/connection.h client/cpp/dataset_client.h client/cpp/errors.h
+    client/cpp/evaluation_client.h client/cpp/model_client.h client/cpp/monitor_client.h
+    client/cpp/training_client.h client/cpp/validation_client.h proto/text/notice_text.h)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/generated/rankbound DESTINATION ${include_root}
+          COMPONENT development FILES_MATCHING PATTERN "*.h")
   install(DIRECTORY proto/rankbound DESTINATION ${CMAKE_INSTALL_DATADIR}/rankbound/proto
           COMPONENT development)
 endif()

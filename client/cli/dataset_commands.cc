@@ -12,7 +12,6 @@ using client::DatasetClient;
 
 void PrintDataset(const v1::Dataset& dataset, const Session& session) {
   if (session.PrintJson(dataset)) return;
-  CheckServerWroteWords(!dataset.view().sections().empty());
   PrintTable(dataset.view().sections(0).table());
 }
 

@@ -32,7 +32,7 @@ class FlagNames {
 
   template <typename Response>
   std::vector<std::string> SpellWarnings(const Response& response) const {
-    // An earlier release gave no details, and neither do the runs that it stored.
+    // The runs that an earlier release stored have no details.
     if (response.warning_details().empty())
       return {response.warnings().begin(), response.warnings().end()};
     std::vector<std::string> warnings;

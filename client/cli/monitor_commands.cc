@@ -105,7 +105,6 @@ void AddMonitorCheck(Command command) {
                 "no-recent-rows or too-little-data. It may be repeated.");
   command.Run([&](Session& session) {
     const v1::Monitor monitor = OrFail(MonitorClient(session.remote_connection()).Get(name));
-    CheckServerWroteWords(!monitor.states().empty());
     if (!session.PrintJson(monitor)) PrintLine(monitor.summary());
     const auto is_allowed = [&](int state) {
       return std::count(allowed.states().begin(), allowed.states().end(), state) > 0;
@@ -200,7 +199,6 @@ void AddMonitorReadings(Command command) {
     const v1::TextTable table = std::move(*all.mutable_table());
     all.clear_table();
     if (session.PrintJson(all)) return ExitStatus::kDone;
-    CheckServerWroteWords(!table.headings().empty());
     PrintTable(table);
     return ExitStatus::kDone;
   });

@@ -23,13 +23,6 @@ void PrintLine(std::string_view line) { Print(fmt::format("{}\n", Printable(line
 
 void PrintTable(const v1::TextTable& table) { Print(TableAsText(table)); }
 
-void CheckServerWroteWords(bool did) {
-  if (did) return;
-  throw Failure{
-      absl::FailedPreconditionError("the server is of an earlier release, which does not lay this "
-                                    "out as text; upgrade it, or add --json")};
-}
-
 void Warn(std::string_view warning) { fmt::print(stderr, "warning: {}\n", Printable(warning)); }
 
 }  // namespace rankbound::cli

@@ -14,9 +14,6 @@ void Print(std::string_view text);
 void PrintLine(std::string_view line = "");
 void PrintTable(const v1::TextTable& table);
 
-// Throws Failure unless the server sent the words that are to be shown.
-void CheckServerWroteWords(bool did);
-
 // The summary of a run, a model or a monitor, and all that its view has to say.
 template <typename Resource>
 void PrintView(const std::string& summary, const Resource& resource) {
@@ -34,7 +31,6 @@ void PrintOverviews(const Resources& resources) {
   table.add_headings("Created (UTC)");
   for (const auto& resource : resources) {
     const v1::TextTable& overview = resource.view().overview();
-    CheckServerWroteWords(!overview.rows().empty());
     v1::TextRow& row = *table.add_rows();
     row.add_cells(resource.name());
     row.mutable_cells()->MergeFrom(overview.rows(0).cells());

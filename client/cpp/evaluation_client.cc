@@ -1,7 +1,7 @@
 #include "client/cpp/evaluation_client.h"
 
-#include "client/cpp/internal/calls.h"
-#include "client/cpp/internal/request_pieces.h"
+#include "client/cpp/calls.h"
+#include "client/cpp/request_pieces.h"
 #include "rankbound/v1/evaluation.grpc.pb.h"
 
 namespace rankbound::client {

@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "client/cpp/internal/calls.h"
+#include "client/cpp/calls.h"
 #include "rankbound/v1/model.grpc.pb.h"
 
 namespace rankbound::client {
@@ -51,9 +51,6 @@ absl::StatusOr<std::string> ModelClient::Export(const std::string& name,
         return true;
       });
   if (!status.ok()) return status;
-  if (format == v1::MODEL_FORMAT_ONNX && file.starts_with('{')) {
-    return absl::UnimplementedError("the server is of an earlier release, which cannot write ONNX");
-  }
   return file;
 }
 

@@ -1,6 +1,6 @@
 #include "client/cpp/training_client.h"
 
-#include "client/cpp/internal/calls.h"
+#include "client/cpp/calls.h"
 #include "rankbound/v1/training.grpc.pb.h"
 
 namespace rankbound::client {

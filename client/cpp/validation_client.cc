@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/cpp/internal/calls.h"
+#include "client/cpp/calls.h"
 #include "rankbound/v1/validation.grpc.pb.h"
 
 namespace rankbound::client {

@@ -182,18 +182,10 @@ inline constexpr Assumption kNeutralShadowing = {
     "neutral-shadowing",
     "The lead is measured on the rows that both scorers have scored. The confidence is for each "
     "challenger separately."};
-inline constexpr Assumption kSteadyAuc = {
-    "steady-auc", "The true AUC has stayed the same since the monitor began."};
-inline constexpr Assumption kNeutralTiming = {
-    "neutral-timing",
-    "Within a class, a row's time (without times, the call that carries it) and whether its label "
-    "comes in time do not depend on its score."};
 inline constexpr Assumption kWindowsStandAlone = {
     "windows-stand-alone",
     "The confidence is for each window separately, so among many windows some intervals will miss "
     "the true AUC."};
-inline constexpr Assumption kSteadyWindow = {
-    "steady-window", "The scores' distributions do not change within the window."};
 
 // Approximate intervals.
 inline constexpr Assumption kManyRows = {

@@ -34,6 +34,31 @@ class Delta {
   double value_;
 };
 
+// Which ends of an interval are bounded. An end that is not lies at the edge of the range.
+enum class Sides { kBoth, kLower, kUpper };
+
+struct Interval {
+  double lower = 0;
+  double upper = 1;
+
+  double width() const { return upper - lower; }
+  bool Contains(double value) const { return lower <= value && value <= upper; }
+};
+
+// What each bounded end may spend.
+inline Delta DeltaPerSide(Delta delta, Sides sides) {
+  return sides == Sides::kBoth ? delta.Split(2) : delta;
+}
+
+// An interval for a mean in [0, 1], from a method that only bounds from below. Calls
+// lower_end(mirrored, delta_per_side); when `mirrored`, it must bound one minus the mean.
+template <typename LowerEnd>
+Interval FromLowerEnds(Delta delta, Sides sides, LowerEnd lower_end) {
+  const Delta each = DeltaPerSide(delta, sides);
+  return {.lower = sides == Sides::kUpper ? 0 : lower_end(false, each),
+          .upper = sides == Sides::kLower ? 1 : 1 - lower_end(true, each)};
+}
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_BASE_DELTA_H_

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/base/assumptions.h"
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 
 namespace rankbound {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 
 namespace rankbound {
 

@@ -9,13 +9,13 @@
 #include <numeric>
 #include <optional>
 #include <ranges>
-#include "core/base/bisect.h"
-#include "core/base/internal/log_sum.h"
+#include "core/base/logarithms.h"
 #include "core/base/parallel.h"
+#include "core/base/search.h"
+#include "core/bound/matching.h"
 #include "core/bound/pair_bet.h"
 #include "core/bound/pair_minimum.h"
 #include "core/bound/stake_ladder.h"
-#include "core/interval/matching.h"
 
 namespace rankbound {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/bound/pair_bet.h"
 #include "core/bound/pair_minimum.h"
-#include "core/interval/internal/unit_bet.h"
+#include "core/bound/unit_bet.h"
 
 namespace rankbound {
 namespace {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "core/base/internal/log_sum.h"
+#include "core/base/logarithms.h"
 #include "core/bound/stake_ladder.h"
 
 namespace rankbound {

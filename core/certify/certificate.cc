@@ -7,12 +7,12 @@
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/bound/rate_slack.h"
 #include "core/certify/assumptions.h"
 #include "core/certify/pac_bayes.h"
 #include "core/certify/repeats.h"
 #include "core/earlier/designs.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/internal/rate_slack.h"
 #include "core/interval/roc_band.h"
 #include "core/interval/scorer_estimate.h"
 #include "core/metric/auc.h"

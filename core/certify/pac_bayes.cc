@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/kl.h"
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
+#include "core/base/logarithms.h"
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/certify/pairs.h"

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
-#include "core/base/internal/log_sum.h"
+#include "core/base/logarithms.h"
 #include "core/base/status.h"
 #include "core/certify/margin_bound.h"
 #include "core/certify/repeats.h"

@@ -5,7 +5,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
-#include "core/certify/internal/row_hashes.h"
+#include "core/certify/row_hashes.h"
 
 namespace rankbound {
 

@@ -7,11 +7,11 @@
 #include <numeric>
 
 #include "absl/container/flat_hash_set.h"
-#include "core/base/binomial.h"
+#include "core/base/distributions.h"
 #include "core/base/random.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/certify/internal/row_hashes.h"
+#include "core/certify/row_hashes.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {

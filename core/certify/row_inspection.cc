@@ -7,9 +7,9 @@
 
 #include "core/base/status.h"
 #include "core/certify/copies.h"
-#include "core/certify/internal/neighbours.h"
-#include "core/certify/internal/row_hashes.h"
+#include "core/certify/neighbours.h"
 #include "core/certify/repeats.h"
+#include "core/certify/row_hashes.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 #include "core/base/work.h"
 #include "core/model/examples.h"
 

@@ -6,10 +6,10 @@
 
 #include "core/base/random.h"
 #include "core/base/status.h"
+#include "core/bound/dominance.h"
 #include "core/certify/split.h"
-#include "core/interval/dominance.h"
-#include "core/interval/internal/design_guarantee.h"
-#include "core/interval/internal/unit_interval.h"
+#include "core/interval/design_guarantee.h"
+#include "core/interval/unit_interval.h"
 #include "core/metric/auc.h"
 
 namespace rankbound {

@@ -5,7 +5,6 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
-#include "core/base/interval.h"
 #include "core/base/work.h"
 #include "core/sample/score_sample.h"
 

@@ -1,11 +1,14 @@
 #ifndef RANKBOUND_CORE_INTERVAL_DELONG_H_
 #define RANKBOUND_CORE_INTERVAL_DELONG_H_
 
+#include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "core/base/delta.h"
-#include "core/base/interval.h"
 #include "core/metric/auc.h"
+#include "core/sample/row_design.h"
 #include "core/sample/score_sample.h"
 
 namespace rankbound {
@@ -21,6 +24,20 @@ Interval NormalInterval(double estimate, double standard_error, Delta delta, Sid
 // The interval in common use. It is only asymptotic, and misses far more often than delta when a
 // class is small or the AUC is high.
 std::optional<Interval> DeLongInterval(const ScoreSample& sample, Delta delta, Sides sides);
+
+// DeLong's method row by row, which extends it to weights, subjects and paired scorers. All input
+// must already have been accepted by Tally or ScoreSample.
+
+// What PlacementGaps takes at its peak: the gaps, and the keys and the order of a sort.
+inline constexpr size_t kPlacementBytesPerRow =
+    sizeof(double) + sizeof(uint64_t) + sizeof(uint32_t);
+
+// Each row's placement less the AUC. The gaps of two scorers subtract to those of their difference.
+std::vector<double> PlacementGaps(std::span<const double> scores, const RowDesign& design);
+
+// The approximate standard error of the statistic with these gaps. Empty where it is undefined or
+// zero.
+std::optional<double> StandardErrorOfGaps(std::span<const double> gaps, const RowDesign& design);
 
 }  // namespace rankbound
 

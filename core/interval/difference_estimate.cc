@@ -2,8 +2,8 @@
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "core/interval/influence.h"
-#include "core/interval/internal/unit_interval.h"
+#include "core/interval/delong.h"
+#include "core/interval/unit_interval.h"
 
 namespace rankbound {
 

@@ -1,13 +1,18 @@
 #include "core/interval/guaranteed.h"
 
+#include <algorithm>
+#include <cmath>
+
+#include "core/base/delta.h"
+#include "core/base/logarithms.h"
 #include "core/base/status.h"
-#include "core/interval/baselines.h"
-#include "core/interval/block_bet.h"
-#include "core/interval/dominance.h"
-#include "core/interval/matching.h"
+#include "core/bound/dominance.h"
+#include "core/bound/matching.h"
+#include "core/earlier/block_bet.h"
 #include "core/interval/two_stage.h"
 
 namespace rankbound {
+
 namespace {
 
 struct AucMethod {
@@ -67,6 +72,38 @@ absl::StatusOr<Bound> IntervalByMethod(std::string_view method, const ScoreSampl
   }
   return InvalidArgument("the method {} is unknown to this version of rankbound; upgrade it",
                          Quoted(method));
+}
+
+Bound BinnedInterval(const ScoreSample& bins, Delta delta, Sides sides) {
+  const Delta each = DeltaPerSide(delta, sides);
+  Bound bound = GuaranteedInterval(bins.WithTiesBroken(false), each, Sides::kLower);
+  if (sides == Sides::kUpper) bound.interval.lower = 0;
+  if (sides != Sides::kLower) {
+    bound.interval.upper =
+        GuaranteedInterval(bins.WithTiesBroken(true), each, Sides::kUpper).interval.upper;
+  }
+  bound.guarantee.method.insert(0, "binned-");
+  bound.guarantee.confidence = delta.confidence();
+  bound.guarantee.sides = sides;
+  bound.guarantee.Assume({assumption::kBinsFixed});
+  return bound;
+}
+
+// The least theta with k kl(U || theta) <= ln(1 / delta).
+Interval ChernoffInterval(const PairMoments& moments, Delta delta, Sides sides) {
+  return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
+    return KlLowerInverse(mirrored ? 1 - moments.auc : moments.auc,
+                          -std::log(each.value()) / std::min(moments.positives, moments.negatives));
+  });
+}
+
+// U - sqrt((1/n + 1/m) ln(1 / delta) / 2).
+Interval AgarwalInterval(const PairMoments& moments, Delta delta, Sides sides) {
+  return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
+    const double reach =
+        std::sqrt(-std::log(each.value()) * (1 / moments.positives + 1 / moments.negatives) / 2);
+    return std::max(0.0, (mirrored ? 1 - moments.auc : moments.auc) - reach);
+  });
 }
 
 }  // namespace rankbound

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <optional>
 
+#include "core/base/delta.h"
 #include "core/base/status.h"
-#include "core/interval/ends.h"
-#include "core/interval/influence.h"
-#include "core/interval/internal/lead_bet.h"
-#include "core/interval/internal/two_stage_bound.h"
+#include "core/bound/lead_bet.h"
+#include "core/bound/two_stage_bound.h"
+#include "core/interval/delong.h"
 #include "core/interval/scorer_estimate.h"
 
 namespace rankbound {

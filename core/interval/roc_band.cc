@@ -5,8 +5,8 @@
 #include <numbers>
 
 #include "core/base/parallel.h"
-#include "core/interval/internal/independent_pair.h"
-#include "core/interval/internal/rate_slack.h"
+#include "core/bound/pair_of_samples.h"
+#include "core/bound/rate_slack.h"
 
 namespace rankbound {
 namespace {

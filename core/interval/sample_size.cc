@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/status.h"
+#include "core/bound/unit_bet.h"
+#include "core/bound/unit_cut.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/internal/unit_bet.h"
-#include "core/interval/internal/unit_cut.h"
 #include "core/metric/auc.h"
 
 namespace rankbound {

@@ -1,12 +1,10 @@
 #include "core/interval/scorer_estimate.h"
 
 #include "core/base/status.h"
-#include "core/interval/binned.h"
 #include "core/interval/delong.h"
+#include "core/interval/design_guarantee.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/influence.h"
-#include "core/interval/internal/design_guarantee.h"
-#include "core/interval/internal/unit_interval.h"
+#include "core/interval/unit_interval.h"
 
 namespace rankbound {
 namespace {

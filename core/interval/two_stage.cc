@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/interval/ends.h"
-#include "core/interval/internal/two_stage_bound.h"
-#include "core/interval/matching.h"
+#include "core/base/delta.h"
+#include "core/bound/matching.h"
+#include "core/bound/two_stage_bound.h"
 
 namespace rankbound {
 namespace {

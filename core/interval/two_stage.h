@@ -2,7 +2,6 @@
 #define RANKBOUND_CORE_INTERVAL_TWO_STAGE_H_
 
 #include "core/base/delta.h"
-#include "core/base/interval.h"
 #include "core/metric/auc.h"
 #include "core/sample/score_sample.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {

@@ -11,7 +11,7 @@
 #include "core/base/status.h"
 #include "core/sample/sort.h"
 #include "core/table/id_hash.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 #include "core/sample/subjects.h"
 
 namespace rankbound {

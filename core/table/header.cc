@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

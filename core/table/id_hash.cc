@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -6,8 +6,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
 #include "core/table/number.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <string>
 
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -2,13 +2,13 @@
 
 #include "core/table/bytes/decompress.h"
 #include "core/table/bytes/signature.h"
+#include "core/table/bytes/tar_sink.h"
 #include "core/table/bytes/transcode.h"
 #include "core/table/bytes/zip_archive.h"
 #include "core/table/errors.h"
 #include "core/table/formats/npy_parser.h"
 #include "core/table/formats/text_format.h"
 #include "core/table/formats/workbook.h"
-#include "core/table/internal/tar_sink.h"
 #include "core/table/read_context.h"
 #include "core/table/text.h"
 

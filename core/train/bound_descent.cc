@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/kl.h"
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
+#include "core/base/logarithms.h"
 #include "core/base/status.h"
 
 namespace rankbound {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/certify/internal/row_hashes.h"
+#include "core/certify/row_hashes.h"
 #include "core/model/feature_matrix.h"
 #include "core/sample/column_hints.h"
 #include "core/sample/sort.h"

@@ -6,10 +6,10 @@
 
 #include "core/base/status.h"
 #include "core/certify/streams.h"
-#include "core/train/internal/fitting/design.h"
-#include "core/train/internal/fitting/table_design.h"
+#include "core/train/design.h"
 #include "core/train/rank_ascent.h"
 #include "core/train/svm.h"
+#include "core/train/table_design.h"
 
 namespace rankbound {
 namespace {

@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "core/model/examples.h"
-#include "core/train/internal/fitting/design.h"
+#include "core/train/design.h"
 #include "core/train/pair_loss.h"
 #include "core/train/preconditioner.h"
 

@@ -11,10 +11,10 @@
 #include "core/certify/certificate.h"
 #include "core/train/all_rows_learner.h"
 #include "core/train/boost_learner.h"
-#include "core/train/internal/fitting/calibrate.h"
-#include "core/train/internal/fitting/contest.h"
-#include "core/train/internal/fitting/sparse_design.h"
-#include "core/train/internal/fitting/sparse_learner.h"
+#include "core/train/calibrate.h"
+#include "core/train/contest.h"
+#include "core/train/sparse_design.h"
+#include "core/train/sparse_learner.h"
 
 namespace rankbound {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "core/base/status.h"
 #include "core/train/boost_learner.h"
-#include "core/train/internal/fitting/design.h"
+#include "core/train/design.h"
 
 namespace rankbound {
 namespace {

@@ -13,8 +13,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
-#include "proto/text/internal/typed_names.h"
-#include "proto/text/internal/utf8.h"
+#include "proto/text/typed_names.h"
+#include "proto/text/utf8.h"
 
 namespace rankbound {
 namespace {

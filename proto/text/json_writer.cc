@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "absl/strings/escaping.h"
-#include "proto/text/internal/utf8.h"
+#include "proto/text/utf8.h"
 
 namespace rankbound {
 namespace {

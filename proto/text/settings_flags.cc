@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "proto/text/internal/typed_names.h"
+#include "proto/text/typed_names.h"
 
 namespace rankbound {
 

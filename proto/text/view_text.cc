@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "proto/text/internal/utf8.h"
+#include "proto/text/utf8.h"
 
 namespace rankbound {
 namespace {

@@ -5,7 +5,7 @@
 #include "server/app/dataset/datasets.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/model/models.h"
-#include "server/app/monitor/monitors.h"
+#include "server/app/monitor/serving/monitors.h"
 #include "server/app/training/runs.h"
 
 namespace rankbound::server {

@@ -13,7 +13,7 @@
 #include "server/app/call/sweeper.h"
 #include "server/app/common/backend.h"
 #include "server/app/housekeeping.h"
-#include "server/app/monitor/webhook.h"
+#include "server/app/monitor/storage/webhook.h"
 #include "server/jobs/job_runner.h"
 #include "server/store/store.h"
 

@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "server/app/model/model_store.h"
-#include "server/app/monitor/monitor_check.h"
+#include "server/app/monitor/storage/monitor_check.h"
 #include "server/app/table/table_input.h"
 #include "server/jobs/job_runner.h"
 

@@ -1,4 +1,4 @@
-#include "server/app/monitor/monitors.h"
+#include "server/app/monitor/serving/monitors.h"
 #include "server/http/router.h"
 
 namespace rankbound::server {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "server/app/monitor/webhook.h"
+#include "server/app/monitor/storage/webhook.h"
 
 namespace rankbound::server {
 

@@ -8,7 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "core/base/assumptions.h"
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 #include "core/base/rounding.h"
 
 // The ways of writing a few things that every kind of result shares.

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 #include "core/interval/roc_band.h"
 #include "core/metric/roc.h"
 

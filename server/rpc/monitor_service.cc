@@ -1,6 +1,6 @@
 #include "absl/status/statusor.h"
 #include "rankbound/v1/monitor.grpc.pb.h"
-#include "server/app/monitor/monitors.h"
+#include "server/app/monitor/serving/monitors.h"
 #include "server/rpc/dispatcher.h"
 #include "server/rpc/services.h"
 #include "server/rpc/watch.h"

@@ -1,4 +1,4 @@
-"""A user's script for the Python package of release 0.1.0. It prints its results as JSON.
+"""A user's script for the Python package of the last release. It prints its results as JSON.
 
 usage: old_client_session.py ADDRESS TABLE
 """
@@ -19,7 +19,7 @@ evaluation = rankbound.evaluate(labels, first, server=server)
 comparison = rankbound.compare(labels, {"V3": first, "V5": second}, server=server)
 
 model = rankbound.train(
-    table, "Class", positive="good", learner="svm", kernel="linear", server=server
+    table, "Class", positive="good", learner="svm", kernel="linear", seed=1, server=server
 )
 model.save("model.json")
 scores = rankbound.load_model("model.json", server=server).predict(table)

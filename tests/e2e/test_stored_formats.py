@@ -54,3 +54,14 @@ def test_a_database_of_version_2(open_stored):
     answer = server.http("POST", "/v1/monitors/m:append", labels)
     assert (answer["duplicate_count"], answer["accepted_count"]) == (60, 40)
     assert answer["monitor"]["overall"]["auc"] == pytest.approx(0.51)
+
+
+def test_a_database_of_version_3(open_stored):
+    """Its monitor is like that of version 2, and its model has subjects."""
+    server = open_stored("v3.db")
+    (run,) = server.http("GET", "/v1/runs")["runs"]
+    assert run["certificate"]["method"] == "subject-scaled-bet/1"
+    assert server.http("POST", "/v1/models/small:verify?dataset=small")["verified"]
+    labels = {"ids": [f"r{at}" for at in range(100)], "labels": [at % 2 for at in range(100)]}
+    answer = server.http("POST", "/v1/monitors/m:append", labels)
+    assert (answer["duplicate_count"], answer["accepted_count"]) == (60, 40)

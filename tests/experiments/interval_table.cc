@@ -6,11 +6,10 @@
 #include <functional>
 #include <vector>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/influence.h"
 #include "core/interval/paired_bet.h"
 #include "core/interval/scorer_estimate.h"
 #include "tests/support/helpers.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/status.h"
 
 namespace rankbound {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 
 namespace rankbound {
 

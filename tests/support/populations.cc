@@ -5,8 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "core/base/binomial.h"
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/parallel.h"
 
 namespace rankbound {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/interval.h"
+#include "core/base/delta.h"
 #include "core/base/random.h"
 #include "core/sample/score_sample.h"
 

@@ -1,8 +1,7 @@
 #include "tests/support/subject_rows.h"
 
 #include "core/interval/delong.h"
-#include "core/interval/influence.h"
-#include "core/interval/internal/unit_interval.h"
+#include "core/interval/unit_interval.h"
 #include "tests/support/helpers.h"
 
 namespace rankbound {

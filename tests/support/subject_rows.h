@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/base/delta.h"
-#include "core/base/interval.h"
 #include "core/sample/weighting.h"
 
 namespace rankbound {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/sequential/internal/fall_detector.h"
+#include "core/monitor/fall_detector.h"
 #include "tests/support/populations.h"
 
 // Streams of windows that have nine negatives to a positive.

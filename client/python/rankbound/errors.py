@@ -67,7 +67,7 @@ def notice_in(trailers: Iterable[tuple[str, Any]] | None) -> v1.Notice | None:
 
 def warnings_of(response: Any) -> list[str]:
     spelled = [_with_keywords(notice.parts) for notice in getattr(response, "warning_details", ())]
-    return spelled or list(response.warnings)  # An earlier release gives no details.
+    return spelled or list(response.warnings)  # An old stored run has no details.
 
 
 def pass_on(response: Any, report: Path | None = None) -> None:

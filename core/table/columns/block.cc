@@ -5,7 +5,7 @@
 #include "core/base/status.h"
 #include "core/table/columns/cell.h"
 #include "core/table/id_hash.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/table/internal/times.h"
 #include "core/table/text.h"
+#include "core/table/times.h"
 
 namespace rankbound {
 

@@ -2,8 +2,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -4,7 +4,7 @@
 
 #include "core/table/columns/cell.h"
 #include "core/table/errors.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

@@ -3,8 +3,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/table/formats/csv_header.h"
 #include "core/table/formats/csv_scanner.h"
-#include "core/table/internal/spellings.h"
 #include "core/table/read_context.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {

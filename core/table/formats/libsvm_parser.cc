@@ -16,8 +16,8 @@
 #include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/table/errors.h"
+#include "core/table/formats/libsvm_lines.h"
 #include "core/table/formats/lines.h"
-#include "core/table/internal/libsvm_lines.h"
 #include "core/table/memory_charge.h"
 #include "core/table/read_context.h"
 

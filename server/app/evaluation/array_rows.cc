@@ -8,8 +8,8 @@
 #include "core/base/big_vector.h"
 #include "core/base/digest.h"
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
+#include "core/table/spellings.h"
 
 namespace rankbound::server {
 namespace {

@@ -5,9 +5,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_split.h"
 #include "core/base/status.h"
-#include "core/table/internal/times.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
+#include "core/table/times.h"
 
 namespace rankbound::server {
 namespace {

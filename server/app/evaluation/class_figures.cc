@@ -1,7 +1,7 @@
 #include "server/app/evaluation/class_figures.h"
 
 #include "core/base/status.h"
-#include "core/interval/internal/class_aucs.h"
+#include "core/figure/class_aucs.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/segments.h"

@@ -2,8 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/internal/distributions.h"
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/status.h"
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/auc_figures.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/interval/internal/operating_point.h"
+#include "core/figure/operating_point.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/curve_reader.h"
 #include "server/app/evaluation/cutoff_figures.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include "absl/status/status.h"
 #include "core/base/status.h"
-#include "core/interval/internal/cutoff_choice.h"
+#include "core/figure/cutoff_choice.h"
 #include "core/table/labels.h"
 #include "server/report/cutoff_report.h"
 

@@ -1,4 +1,4 @@
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/interval/bootstrap.h"

@@ -5,7 +5,7 @@
 
 #include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/interval/gate.h"
+#include "core/figure/gate.h"
 #include "server/app/common/conversions.h"
 
 namespace rankbound::server {

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/guarantee.h"
-#include "core/interval/internal/estimate.h"
+#include "core/figure/estimate.h"
 #include "core/sample/obstacle.h"
 #include "rankbound/v1/evaluation.pb.h"
 

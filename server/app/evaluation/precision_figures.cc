@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/interval/internal/average_precision.h"
-#include "core/interval/internal/cutoff.h"
+#include "core/figure/average_precision.h"
+#include "core/figure/cutoff.h"
 #include "server/app/evaluation/cutoff_figures.h"
 
 namespace rankbound::server {

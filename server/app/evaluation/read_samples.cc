@@ -1,8 +1,8 @@
 #include "server/app/evaluation/read_samples.h"
 
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 #include "server/app/evaluation/row_source.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/interval/internal/group_auc.h"
+#include "core/figure/group_auc.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/remarks.h"
 

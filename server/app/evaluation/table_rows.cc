@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
 #include "core/table/labels.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound::server {

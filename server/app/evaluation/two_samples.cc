@@ -6,8 +6,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
-#include "core/interval/internal/two_sample_bet.h"
-#include "core/interval/internal/two_sample_difference.h"
+#include "core/bound/two_sample_bet.h"
+#include "core/interval/two_sample_difference.h"
 #include "core/sample/inspection.h"
 #include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/curve_reader.h"

@@ -10,7 +10,7 @@
 #include "server/app/application.h"
 #include "server/app/common/names.h"
 #include "server/app/metrics/monitor_metrics.h"
-#include "server/app/monitor/monitors.h"
+#include "server/app/monitor/serving/monitors.h"
 
 namespace rankbound::server {
 namespace {

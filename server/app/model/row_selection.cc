@@ -10,7 +10,7 @@
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/certify/copies.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound::server {

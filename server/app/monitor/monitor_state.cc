@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 #include "server/store/random_id.h"
 
 namespace rankbound::server {

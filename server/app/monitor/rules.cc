@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
-#include "core/sequential/internal/monitor_row.h"
+#include "core/monitor/monitor_row.h"
 #include "server/app/common/conversions.h"
 #include "server/app/common/names.h"
 

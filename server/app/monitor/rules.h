@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
-#include "core/sequential/ledger_row.h"
+#include "core/monitor/row_key.h"
 #include "google/protobuf/timestamp.pb.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/limits.h"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/sequential/internal/fall_detector.h"
+#include "core/monitor/fall_detector.h"
 #include "server/app/monitor/rules.h"
 #include "server/app/monitor/stored.pb.h"
 

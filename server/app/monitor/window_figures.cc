@@ -6,9 +6,9 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/interval/guaranteed.h"
+#include "core/monitor/completions.h"
+#include "core/monitor/score_sketch.h"
 #include "core/sample/sort.h"
-#include "core/sequential/internal/completions.h"
-#include "core/sequential/internal/score_sketch.h"
 
 namespace rankbound::server {
 namespace {

@@ -1,7 +1,7 @@
 #include "server/app/table/role_reader.h"
 
 #include "core/base/status.h"
-#include "core/table/internal/spellings.h"
+#include "core/table/spellings.h"
 
 namespace rankbound::server {
 

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include "core/base/status.h"
-#include "core/table/internal/times.h"
+#include "core/table/times.h"
 #include "server/columnar/columnar_file.h"
 
 namespace rankbound::server {

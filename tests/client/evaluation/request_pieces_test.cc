@@ -1,4 +1,4 @@
-#include "client/cpp/internal/request_pieces.h"
+#include "client/cpp/request_pieces.h"
 
 #include <gtest/gtest.h>
 

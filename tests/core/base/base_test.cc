@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/base/digest.h"
-#include "core/base/kl.h"
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
+#include "core/base/logarithms.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/status.h"

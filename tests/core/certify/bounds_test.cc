@@ -2,8 +2,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/base/kl.h"
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
+#include "core/base/logarithms.h"
 #include "core/certify/pac_bayes.h"
 #include "core/certify/pairs.h"
 #include "core/certify/rademacher.h"

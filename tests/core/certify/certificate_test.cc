@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/interval/dominance.h"
+#include "core/bound/dominance.h"
 #include "core/interval/guaranteed.h"
 #include "tests/support/examples.h"
 #include "tests/support/helpers.h"

@@ -1,4 +1,4 @@
-#include "core/interval/block_bet.h"
+#include "core/earlier/block_bet.h"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "core/base/parallel.h"
+#include "core/bound/matching.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/matching.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"
 

@@ -1,10 +1,10 @@
-#include "core/interval/dominance.h"
+#include "core/bound/dominance.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 
-#include "core/interval/baselines.h"
+#include "core/interval/guaranteed.h"
 #include "tests/support/helpers.h"
 
 namespace rankbound {

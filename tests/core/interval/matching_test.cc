@@ -1,4 +1,4 @@
-#include "core/interval/matching.h"
+#include "core/bound/matching.h"
 
 #include <gtest/gtest.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/bound/matching_product.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/matching_product.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"
 

@@ -5,7 +5,6 @@
 
 #include "core/base/parallel.h"
 #include "core/interval/paired_bet.h"
-#include "core/interval/paired_block.h"
 #include "tests/support/helpers.h"
 #include "tests/support/paired_population.h"
 
@@ -18,41 +17,6 @@ Interval PairedDifference(const PairedRows& rows, std::span<const double> counts
                           FivePercent().Split(2), work)
       ->Difference(FivePercent(), Sides::kBoth)
       .interval;
-}
-
-TEST(PairedBlockTest, EstimatesTheMeanOverEveryMatchingWithoutBias) {
-  const std::vector<ScorePair> rows = {{3, 1}, {2, 4}, {5, 2}, {2, 0}};
-  const std::vector<ScorePair> columns = {{2, 2}, {0, 3}, {4, 1}, {3, 0}, {2, 5}};
-  const auto outcome = [](double x, double y) { return x > y ? 1 : x == y ? 0.5 : 0; };
-  for (const double bet : {0.9, -0.6}) {
-    double exact = 0;
-    std::vector<int> partners = {0, 1, 2, 3, 4};
-    do {
-      double product = 1;
-      for (size_t row = 0; row < rows.size(); ++row) {
-        const ScorePair& column = columns[partners[row]];
-        product *= 1 + bet * (outcome(rows[row][0], column[0]) - outcome(rows[row][1], column[1]));
-      }
-      exact += product / 120;
-    } while (std::next_permutation(partners.begin(), partners.end()));
-
-    const PairedBlock block(rows, columns);
-    Random random(1);
-    double mean = 0;
-    for (int run = 0; run < 100'000; ++run) mean += std::exp(block.LogProductEstimate(bet, random));
-    EXPECT_NEAR(mean / 100'000 / exact, 1, 0.003) << bet;
-  }
-}
-
-TEST(PairedBlockTest, HasLittleNoiseOnLargeBlocks) {
-  Random random(2);
-  const PairedRows drawn = DrawCorrelated(0.85, 0.8, 0.5, 1000, 1000, random);
-  std::vector<ScorePair> pairs;
-  for (size_t row = 0; row < 2000; ++row) pairs.push_back({drawn.a[row], drawn.b[row]});
-  const PairedBlock block({pairs.data(), 1000}, {pairs.data() + 1000, 1000});
-  for (int run = 0; run < 5; ++run) {
-    EXPECT_NEAR(block.LogProductEstimate(0.3, random), block.LogProductEstimate(0.3, random), 0.6);
-  }
 }
 
 TEST(PairedBetTest, DependsOnNeitherRowOrderNorThreadCountByEitherMethod) {

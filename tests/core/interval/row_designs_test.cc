@@ -4,12 +4,10 @@
 #include <cmath>
 
 #include "core/base/parallel.h"
-#include "core/interval/binned.h"
+#include "core/figure/gate.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
-#include "core/interval/gate.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/influence.h"
 #include "core/interval/sample_size.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"

@@ -1,4 +1,4 @@
-#include "core/interval/internal/scaled_product.h"
+#include "core/bound/scaled_product.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/base/random.h"
-#include "core/interval/internal/outcome_table.h"
+#include "core/bound/outcome_table.h"
 #include "tests/support/enumeration.h"
 
 namespace rankbound {

@@ -4,14 +4,14 @@
 
 #include <cmath>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/random.h"
-#include "core/interval/internal/independent_pair.h"
-#include "core/interval/internal/multi_stage_bound.h"
-#include "core/interval/internal/rate_slack.h"
-#include "core/interval/internal/share_sample.h"
-#include "core/interval/internal/unit_bet.h"
-#include "core/interval/internal/unit_cut.h"
+#include "core/bound/multi_stage_bound.h"
+#include "core/bound/pair_of_samples.h"
+#include "core/bound/rate_slack.h"
+#include "core/bound/unit_bet.h"
+#include "core/bound/unit_cut.h"
+#include "core/interval/share_sample.h"
 #include "tests/support/helpers.h"
 
 namespace rankbound {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
+#include "core/bound/matching.h"
+#include "core/bound/two_stage_bound.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/internal/two_stage_bound.h"
-#include "core/interval/matching.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"
 

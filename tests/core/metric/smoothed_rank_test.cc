@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/base/random.h"
 
 namespace rankbound {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/table/internal/spellings.h"
-#include "core/table/internal/times.h"
+#include "core/table/spellings.h"
+#include "core/table/times.h"
 #include "tests/core/table/fixtures.h"
 
 namespace rankbound {

@@ -2,7 +2,7 @@
 #define RANKBOUND_TESTS_SERVER_MONITOR_MONITOR_FIXTURE_H_
 
 #include "absl/status/statusor.h"
-#include "server/app/monitor/monitors.h"
+#include "server/app/monitor/serving/monitors.h"
 #include "tests/server/application_fixture.h"
 #include "tests/server/faulty_store.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/certify/rademacher.h"
 #include "core/metric/rank_statistic.h"
 #include "tests/support/examples.h"

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "core/interval/binned.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"

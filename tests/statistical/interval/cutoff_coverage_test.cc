@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "core/base/normal.h"
-#include "core/interval/internal/cutoff_choice.h"
+#include "core/base/distributions.h"
+#include "core/figure/cutoff_choice.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"
 

@@ -5,14 +5,14 @@
 #include <array>
 #include <numeric>
 
+#include "core/bound/two_sample_bet.h"
+#include "core/figure/average_precision.h"
+#include "core/figure/class_aucs.h"
+#include "core/figure/group_auc.h"
+#include "core/figure/operating_point.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/internal/average_precision.h"
-#include "core/interval/internal/class_aucs.h"
-#include "core/interval/internal/group_auc.h"
-#include "core/interval/internal/operating_point.h"
-#include "core/interval/internal/two_sample_bet.h"
-#include "core/interval/internal/two_sample_difference.h"
-#include "core/interval/internal/unit_interval.h"
+#include "core/interval/two_sample_difference.h"
+#include "core/interval/unit_interval.h"
 #include "tests/statistical/interval/worst_misses.h"
 
 namespace rankbound {

@@ -3,9 +3,8 @@
 
 #include <array>
 
-#include "core/interval/binned.h"
+#include "core/bound/two_stage_bound.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/internal/two_stage_bound.h"
 #include "core/interval/paired_bet.h"
 #include "core/interval/roc_band.h"
 #include "tests/statistical/interval/worst_misses.h"

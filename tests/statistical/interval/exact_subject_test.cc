@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/interval/internal/share_sample.h"
+#include "core/interval/share_sample.h"
 #include "tests/statistical/interval/worst_misses.h"
 #include "tests/support/subject_rows.h"
 

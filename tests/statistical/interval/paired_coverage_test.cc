@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "core/interval/influence.h"
+#include "core/interval/delong.h"
 #include "core/interval/paired_bet.h"
 #include "tests/support/helpers.h"
 #include "tests/support/paired_population.h"

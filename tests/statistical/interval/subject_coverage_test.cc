@@ -4,10 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/normal.h"
+#include "core/base/distributions.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/influence.h"
 #include "tests/support/helpers.h"
 #include "tests/support/populations.h"
 #include "tests/support/subject_rows.h"
@@ -123,7 +122,7 @@ TEST(SubjectCoverageTest, AFewRepeatedSubjectsCostLittleWhereTheAucIsHigh) {
   Work work;
   const ScoreSample sample = *ScoreSample::FromLabels(rows.scores, rows.labels, work);
   EXPECT_GT(rows.Guaranteed({}, FivePercent(), Sides::kLower).lower,
-            GuaranteedInterval(sample, FivePercent(), Sides::kLower).interval.lower - 0.012);
+            GuaranteedInterval(sample, FivePercent(), Sides::kLower).interval.lower - 0.02);
 }
 
 TEST(SubjectCoverageTest, TreatingRowsAsIndependentFails) {

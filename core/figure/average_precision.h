@@ -1,0 +1,19 @@
+#ifndef RANKBOUND_CORE_FIGURE_AVERAGE_PRECISION_H_
+#define RANKBOUND_CORE_FIGURE_AVERAGE_PRECISION_H_
+
+#include <optional>
+
+#include "core/figure/estimate.h"
+#include "core/interval/scorer_estimate.h"
+
+namespace rankbound {
+
+// The precision at each positive's score, averaged over the positives, at the stated prevalence or
+// else the sample's. Only a plain design without bins gets a guarantee. `scorer` must outlive the
+// result. Derived in docs/cutoff-bounds.md.
+Estimate AveragePrecisionEstimate(const ScorerEstimate& scorer,
+                                  std::optional<double> stated_prevalence);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_FIGURE_AVERAGE_PRECISION_H_

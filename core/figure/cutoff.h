@@ -1,0 +1,50 @@
+#ifndef RANKBOUND_CORE_FIGURE_CUTOFF_H_
+#define RANKBOUND_CORE_FIGURE_CUTOFF_H_
+
+#include <optional>
+
+#include "core/figure/class_rates.h"
+
+namespace rankbound {
+
+// What happens when rows are flagged from a threshold up. Each guaranteed interval holds on its own
+// with probability 1 - delta. Derived in docs/cutoff-bounds.md.
+struct Cutoff {
+  double threshold = 0;
+  Estimate sensitivity;
+  Estimate specificity;
+  Estimate share_flagged;
+  // Empty if no row is flagged.
+  std::optional<Estimate> precision;
+  std::optional<Estimate> lift;
+  // Empty if every row is.
+  std::optional<Estimate> negative_predictive_value;
+};
+
+// How a threshold was chosen, which the bounds must allow for.
+struct ThresholdOrigin {
+  bool by_positives = false;
+  bool by_negatives = false;
+  // For a plain design: a bound that the counts alone put on the flagged negatives of the sample,
+  // or on its unflagged positives.
+  std::optional<double> most_errors;
+  // It lies just above the score of a rank that was fixed beforehand, in an unweighted sample.
+  bool by_fixed_rank = false;
+};
+
+inline constexpr ThresholdOrigin kChosenByBothClasses{.by_positives = true, .by_negatives = true};
+
+Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origin = {});
+
+// The precision of a CutoffAt with kChosenByBothClasses, which is quicker to have alone.
+Estimate PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,
+                                 double threshold);
+
+// Bayes's rule: pi s / (pi s + (1 - pi) f). Not a number if nothing is flagged.
+inline double PrecisionOf(double sensitivity, double fpr, double prevalence) {
+  return prevalence * sensitivity / (prevalence * sensitivity + (1 - prevalence) * fpr);
+}
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_FIGURE_CUTOFF_H_

@@ -1,0 +1,73 @@
+#ifndef RANKBOUND_CORE_MONITOR_MONITOR_ROW_H_
+#define RANKBOUND_CORE_MONITOR_MONITOR_ROW_H_
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <limits>
+#include "core/monitor/row_key.h"
+
+namespace rankbound {
+
+inline constexpr int kMostChallengers = 3;
+
+// All that is known of one row of a monitor.
+struct MonitorRow {
+  enum class Label : uint8_t { kNone, kNegative, kPositive };
+  static constexpr Micros kNoTime = std::numeric_limits<Micros>::min();
+
+  // Without the champion's score a row has no time of its own, and so no window.
+  bool has_score() const { return !std::isnan(scores[0]); }
+  bool has_label() const { return label != Label::kNone; }
+
+  RowKey key;
+  // Of the prediction. Until the score comes, when the row was first heard of.
+  Micros time = kNoTime;
+  // The champion's and then each challenger's. NaN until it comes.
+  std::array<double, 1 + kMostChallengers> scores = {NAN, NAN, NAN, NAN};
+  uint32_t segment = 0;  // 0 for none. Below 2^24.
+  Label label = Label::kNone;
+  bool has_id = false;
+  bool revises = false;  // Its window holds an earlier version of it.
+};
+
+enum class JoinResult { kDuplicate, kAdded, kCorrected, kConflict };
+
+// Adds to `known` what `incoming` brings. Another score for the same id is a conflict, and so is
+// another label unless `may_correct`. A conflict changes nothing.
+JoinResult JoinRow(const MonitorRow& incoming, bool may_correct, MonitorRow& known);
+
+// An order by key that is the same for every arrangement of a batch. Where a batch contradicts
+// itself about an id, it decides which version wins, and favours no score and no label.
+bool InJoiningOrder(const MonitorRow& a, const MonitorRow& b);
+
+// The stored form, which never changes: one byte for the number s of scores a row, then for each
+// row 16 bytes of key, 8 of time, 4 of segment and flags, and 8 s of scores, all little-endian.
+std::string EncodeRows(std::span<const MonitorRow> rows);
+
+// Reads that form in place.
+class EncodedRows {
+ public:
+  // Nothing if the bytes are not whole rows.
+  static std::optional<EncodedRows> From(std::string_view bytes);
+
+  size_t size() const { return bytes_.size() / stride_; }
+  RowKey key(size_t index) const;
+  MonitorRow operator[](size_t index) const;
+
+ private:
+  EncodedRows(std::string_view bytes, size_t stride) : bytes_(bytes), stride_(stride) {}
+
+  std::string_view bytes_;
+  size_t stride_;
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_MONITOR_MONITOR_ROW_H_

@@ -1,0 +1,21 @@
+#ifndef RANKBOUND_PROTO_TEXT_TYPED_NAMES_H_
+#define RANKBOUND_PROTO_TEXT_TYPED_NAMES_H_
+
+#include <string>
+#include <string_view>
+
+namespace google::protobuf {
+class EnumValueDescriptor;
+}
+
+namespace rankbound {
+
+// A name as a person types it: "max_depth" and "MAX_DEPTH" are "max-depth".
+std::string AsTyped(std::string_view name);
+
+// The same without the enum's own prefix: LEARNER_RANK_ASCENT is "rank-ascent".
+std::string AsTyped(const google::protobuf::EnumValueDescriptor& value);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_PROTO_TEXT_TYPED_NAMES_H_

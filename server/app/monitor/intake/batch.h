@@ -1,0 +1,41 @@
+#ifndef RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_H_
+#define RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/base/work.h"
+#include "core/monitor/monitor_row.h"
+#include "rankbound/v1/monitor.pb.h"
+#include "server/app/common/backend.h"
+#include "server/app/common/stream.h"
+
+namespace rankbound::server {
+
+// The rows of one append, checked, and not yet known to any monitor.
+struct Batch {
+  // In the order sent. A row's `segment` counts from 1 in `segments`.
+  std::vector<MonitorRow> rows;
+  std::vector<std::string> segments;
+  // As the caller spelled them, to name conflicts by.
+  std::vector<std::string> ids;
+  std::string request_id;
+  std::vector<std::string> warnings;
+};
+
+// What the reading of a batch needs to know of its monitor.
+struct BatchDialect {
+  std::vector<std::string> challengers;
+  // For a monitor of release 0.1.0, whose stored ids were not given their CanonicalValue.
+  bool verbatim_ids = false;
+
+  RowKey KeyOf(std::string_view id) const;
+};
+
+absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,
+                                const BatchDialect& dialect, const Backend& backend, Work& work);
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_H_

@@ -1,0 +1,53 @@
+#ifndef RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_BUILDER_H_
+#define RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_BUILDER_H_
+
+#include <optional>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "server/app/monitor/intake/batch.h"
+
+namespace rankbound::server {
+
+// One row as a caller gave it, in arrays or in a table.
+struct IncomingRow {
+  std::string_view id;
+  decltype(MonitorRow::scores) scores = MonitorRow().scores;
+  std::optional<bool> positive;
+  std::optional<double> seconds;
+  std::string_view segment;
+};
+
+// Checks rows one by one and gathers them into a batch.
+class BatchBuilder {
+ public:
+  BatchBuilder(const BatchDialect& dialect, size_t scorer, const Backend& backend, Work& work);
+
+  const BatchDialect& dialect() const { return dialect_; }
+  // Whose the batch's plain scores are: 0 for the champion.
+  size_t scorer() const { return scorer_; }
+
+  // Call it before adding that many more rows.
+  absl::Status Expect(size_t rows, size_t id_bytes);
+  // The error leaves naming the row to the caller.
+  absl::Status Add(const IncomingRow& incoming);
+  void Warn(std::string warning) { batch_.warnings.push_back(std::move(warning)); }
+  size_t size() const { return batch_.rows.size(); }
+
+  Batch Finish(const std::string& request_id);
+
+ private:
+  absl::StatusOr<uint32_t> SegmentNumber(std::string_view segment);
+
+  const BatchDialect& dialect_;
+  const size_t scorer_;
+  const Limits& limits_;
+  Work& work_;
+  const double latest_seconds_;
+  Batch batch_;
+  absl::flat_hash_map<std::string, uint32_t> segment_numbers_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_BUILDER_H_

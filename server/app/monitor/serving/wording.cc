@@ -1,0 +1,128 @@
+#include "server/app/monitor/serving/wording.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "core/base/assumptions.h"
+#include "server/app/common/conversions.h"
+#include "server/report/monitor_notes.h"
+#include "server/report/monitor_report.h"
+#include "server/report/notices.h"
+
+namespace rankbound::server {
+namespace {
+
+Guarantee OfWindows(std::string_view method, Delta delta, bool provisional) {
+  Guarantee guarantee =
+      FiniteSampleGuarantee(method, delta, Sides::kBoth,
+                            {assumption::kWindowIsASample, assumption::kScorerFixed,
+                             assumption::kNeutralLabelling, assumption::kWindowsAreWhole});
+  if (provisional) guarantee.Assume({assumption::kProvisionalWindows});
+  return guarantee;
+}
+
+// With a window that is not final, it promises one look only.
+Guarantee AllTimesGuarantee(std::string_view method, Delta delta, bool provisional) {
+  Guarantee guarantee = OfWindows(method, delta, provisional);
+  if (!provisional) guarantee.kind = GuaranteeKind::kAnytime;
+  guarantee.Assume({assumption::kMeanOfWindows});
+  return guarantee;
+}
+
+Guarantee RecentGuarantee(Delta delta, bool provisional) {
+  Guarantee guarantee = OfWindows(kWindowBandMethod, delta, provisional);
+  guarantee.Assume({assumption::kMeanOfWindows, assumption::kRecentStandsAlone});
+  return guarantee;
+}
+
+std::optional<std::string> RepetitionWarning(const Repetition& repetition) {
+  switch (repetition.kind) {
+    case Repetition::Kind::kWhole:
+      return RepeatedBatchWarning();
+    case Repetition::Kind::kReusedRequestId:
+      return ReusedRequestIdWarning();
+    case Repetition::Kind::kGrown:
+    case Repetition::Kind::kSameStart:
+      return GrowingFileWarning(repetition.rows);
+    case Repetition::Kind::kNone:
+      break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor& monitor) {
+  const v1::Reading& overall = monitor.overall();
+  *monitor.mutable_guaranteed() =
+      ToProto(Bound{{overall.lower(), overall.upper()},
+                    AllTimesGuarantee(kWindowBandMethod, rules.delta, overall.provisional())});
+  *monitor.mutable_final_guaranteed() = ToProto(
+      Bound{final_band, AllTimesGuarantee(kWindowBandMethod, rules.delta, /*provisional=*/false)});
+  if (overall.has_recent_auc()) {
+    *monitor.mutable_recent_guaranteed() =
+        ToProto(Bound{{overall.recent_lower(), overall.recent_upper()},
+                      RecentGuarantee(rules.delta, overall.recent_provisional())});
+  }
+  Guarantee alarm = OfWindows("", rules.delta, /*provisional=*/false);
+  alarm.Assume({assumption::kNeutralCalls});
+  monitor.set_alarm_promise(AlarmPromiseOf(monitor.settings()));
+  monitor.mutable_alarm_assumptions()->Add(alarm.assumptions.begin(), alarm.assumptions.end());
+  monitor.mutable_alarm_assumption_ids()->Add(alarm.assumption_ids.begin(),
+                                              alarm.assumption_ids.end());
+  for (std::string& note : NotesOf(monitor)) monitor.add_notes(std::move(note));
+  monitor.set_summary(SummaryOf(monitor));
+  *monitor.mutable_view() = ViewOf(monitor);
+}
+
+v1::Bound LeadBound(Interval band, Delta delta, bool provisional) {
+  Guarantee guarantee = AllTimesGuarantee(kWindowLeadMethod, delta, provisional);
+  guarantee.Assume({assumption::kScorersFixed, assumption::kNeutralShadowing});
+  return ToProto(Bound{band, guarantee});
+}
+
+void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& response) {
+  // A longer page is for a program, which should not pay for words that it will not show.
+  constexpr int kMostReadingsInATable = 1000;
+  if (response.readings_size() <= kMostReadingsInATable)
+    *response.mutable_table() = TableOf(response);
+  const bool provisional = std::any_of(response.readings().begin(), response.readings().end(),
+                                       std::mem_fn(&v1::Reading::provisional));
+  Guarantee all_times = AllTimesGuarantee(kWindowBandMethod, rules.delta, /*provisional=*/false);
+  if (provisional) all_times.Assume({assumption::kProvisionalWindows});
+  *response.mutable_all_times_guarantee() = ToProto(Bound{{}, all_times});
+  *response.mutable_recent_guarantee() =
+      ToProto(Bound{{}, RecentGuarantee(rules.delta, provisional)});
+  Guarantee window = OfWindows("see window_method", rules.delta, provisional);
+  window.Assume({assumption::kWindowsStandAlone});
+  *response.mutable_window_guarantee() = ToProto(Bound{{}, window});
+}
+
+v1::AppendResponse ExplainOutcome(const IntakeOutcome& outcome, const Batch& batch,
+                                  const BatchDialect& dialect) {
+  v1::AppendResponse response;
+  response.set_accepted_count(outcome.accepted);
+  response.set_duplicate_count(outcome.duplicates);
+  response.set_late_count(outcome.late);
+  response.set_conflict_count(outcome.conflicts);
+  response.set_corrected_count(outcome.corrected);
+  response.set_unmatched_count(outcome.unmatched);
+  response.mutable_warnings()->Add(batch.warnings.begin(), batch.warnings.end());
+  if (const auto warning = RepetitionWarning(outcome.repetition)) response.add_warnings(*warning);
+  if (outcome.repetition.kind != Repetition::Kind::kReusedRequestId) {
+    for (std::string& warning : WarningsOf(response)) response.add_warnings(std::move(warning));
+  }
+  DetailWarnings(response);
+
+  absl::flat_hash_set<uint64_t> conflicts;
+  for (const RowKey& key : outcome.conflicting_keys) conflicts.insert(key.low);
+  for (const std::string& id : batch.ids) {
+    if (conflicts.empty() || response.conflicting_ids_size() == 20) break;
+    if (id.size() <= 1000 && conflicts.erase(dialect.KeyOf(id).low) > 0)
+      response.add_conflicting_ids(id);
+  }
+  response.set_summary(SummaryOf(response));
+  return response;
+}
+
+}  // namespace rankbound::server

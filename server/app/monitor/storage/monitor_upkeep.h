@@ -1,0 +1,39 @@
+#ifndef RANKBOUND_SERVER_APP_MONITOR_STORAGE_MONITOR_UPKEEP_H_
+#define RANKBOUND_SERVER_APP_MONITOR_STORAGE_MONITOR_UPKEEP_H_
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "server/app/monitor/storage/monitor_registry.h"
+#include "server/app/monitor/storage/webhook.h"
+#include "server/jobs/periodic.h"
+
+namespace rankbound::server {
+
+// The threads that see to monitors between calls. Of several replicas, one at a time catches up
+// with figures, and one at a time calls the webhook.
+class MonitorUpkeep {
+ public:
+  // `webhook` may be empty.
+  MonitorUpkeep(const Backend& backend, MonitorRegistry& registry, Webhook webhook);
+
+  // Takes in other replicas' changes, closes windows, ends waits and applies the retention.
+  void Tick();
+
+ private:
+  Periodic::Pause CatchUpWithFigures(const std::stop_token& stop);
+  Periodic::Pause DeliverAnnouncements(const std::stop_token& stop);
+  absl::Status DeliverNext(const std::string& name, const std::stop_token& stop);
+
+  const Backend& backend_;
+  MonitorRegistry& registry_;
+  const Webhook webhook_;
+  Periodic::Pause delivery_pause_;
+  std::vector<Periodic> threads_;
+};
+
+}  // namespace rankbound::server
+
+#endif  // RANKBOUND_SERVER_APP_MONITOR_STORAGE_MONITOR_UPKEEP_H_
