@@ -23,6 +23,8 @@ void AddCertifiedRowFlags(Command& command, google::protobuf::Message& request) 
   add("--feature COL", "feature",
       "Use this column as an ordinary feature, even if it looks like an id, a weight or the label. "
       "You may repeat this flag.");
+  add("--new-subjects", "new_subjects",
+      "The subjects to certify on are new, even if they are numbered like the training subjects.");
   add("--genuine-copies", "genuine_copies",
       "Identical rows are separate observations, so the bound need not allow for copies.");
 }

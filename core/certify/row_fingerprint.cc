@@ -6,6 +6,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/base/distributions.h"
 #include "core/base/random.h"
@@ -97,6 +98,31 @@ bool IsMostlyKnown(const Lookups& of_class, double false_hits) {
   const double innocent = std::min(1.0, false_hits + 1 / std::numbers::e);
   return 2 * of_class.hits > of_class.count &&
          BinomialTail(of_class.count, innocent, of_class.hits) <= kFalseAlarm;
+}
+
+constexpr int kManyDecimals = 7;
+
+// The decimals that a column was written with, by its first rows.
+int DecimalsOf(const Column& column) {
+  if (column.type != ColumnType::kNumber) return 0;
+  int decimals = 0;
+  for (size_t row = 0; row < std::min<size_t>(column.size(), 1000); ++row) {
+    const auto needs_more = [&] {
+      const double scaled = column.number(row) * std::pow(10, decimals);
+      return std::abs(scaled - std::round(scaled)) > 1e-7 * std::abs(scaled);
+    };
+    while (decimals < kManyDecimals && needs_more()) ++decimals;
+  }
+  return decimals;
+}
+
+Column RoundedTo(int decimals, const Column& column) {
+  if (column.type != ColumnType::kNumber) return column;
+  Column rounded{.name = column.name};
+  const double scale = std::pow(10, decimals);
+  for (size_t row = 0; row < column.size(); ++row)
+    rounded.numbers.push_back(std::nearbyint(column.number(row) * scale) / scale);
+  return rounded;
 }
 
 }  // namespace
@@ -198,6 +224,31 @@ absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examp
       const RowFingerprint fingerprint,
       FingerprintOf(training, columns, FirstRows(training.is_positive.size(), 0).rows, work));
   return OverlapWith(fingerprint, other, columns, work);
+}
+
+absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, const Examples& other,
+                                                   Work& work) {
+  absl::flat_hash_map<std::string, int> decimals;
+  for (const Column& column : training.columns) decimals[column.name] = DecimalsOf(column);
+  bool differ = false;
+  for (const Column& column : other.columns) {
+    const int own = DecimalsOf(column);
+    int& fewest = decimals.try_emplace(column.name, own).first->second;
+    differ |= fewest != own;
+    fewest = std::min(fewest, own);
+  }
+  if (!differ) return RowOverlap{};
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(sizeof(double) * decimals.size() *
+                                      (training.is_positive.size() + other.is_positive.size()),
+                                  "recognising the training rows"));
+  const auto rounded = [&](const Examples& examples) {
+    Examples copy{.is_positive = examples.is_positive};
+    for (const Column& column : examples.columns)
+      copy.columns.push_back(RoundedTo(decimals[column.name], column));
+    return copy;
+  };
+  return OverlapOfTables(rounded(training), rounded(other), work);
 }
 
 }  // namespace rankbound

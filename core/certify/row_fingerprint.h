@@ -51,6 +51,11 @@ inline const std::string kSubjectNameColumn = "subject";
 absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,
                                            Work& work);
 
+// The same, if one table has fewer decimals in some column than the other, after both are rounded
+// to those. Otherwise it finds nothing.
+absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, const Examples& other,
+                                                   Work& work);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_CERTIFY_ROW_FINGERPRINT_H_

@@ -41,15 +41,6 @@ absl::StatusOr<std::vector<uint64_t>> RowHashes(std::span<const Column* const> c
 // The same for sparse rows, at the rough precision.
 absl::StatusOr<std::vector<uint64_t>> RowHashes(const SparseRows& rows, Work& work);
 
-// Calls visit(key, how often it occurs) for each different one of the sorted keys.
-template <typename Visit>
-void ForEachRun(std::span<const uint64_t> sorted, Visit visit) {
-  for (size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    while (end < sorted.size() && sorted[end] == sorted[begin]) ++end;
-    visit(sorted[begin], end - begin);
-  }
-}
-
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_CERTIFY_ROW_HASHES_H_

@@ -10,7 +10,9 @@
 #include "core/certify/neighbours.h"
 #include "core/certify/repeats.h"
 #include "core/certify/row_hashes.h"
+#include "core/sample/copied_scores.h"
 #include "core/sample/sort.h"
+#include "core/table/text.h"
 
 namespace rankbound {
 namespace {
@@ -90,8 +92,7 @@ Obstacle MadeUpRows(bool positive, const char* how) {
   return ObstacleBecause(
       fmt::format("many {} rows {}", positive ? "positive" : "negative", how),
       "use the table as it was before any rows were added, name with `subject` the column that "
-      "says "
-      "which rows belong together, or use `independent_rows=true` if each is a separate "
+      "says which rows belong together, or use `independent_rows=true` if each is a separate "
       "observation");
 }
 
@@ -102,16 +103,18 @@ double Clumping(std::span<const Neighbourhoods::Ring> rings) {
   return rings.empty() ? 1 : fastest / std::max(rings.back().growth, 1e-9);
 }
 
-// Near copies form tight clumps of one label, among rows that have either.
-bool AreNearCopies(const Neighbourhoods& own, const Neighbourhoods& other) {
+// Near copies form tight clumps of one label, among rows that have either. In one or two columns,
+// so does a class that lies along a curve.
+bool AreNearCopies(const Neighbourhoods& own, const Neighbourhoods& other, bool is_flat) {
   constexpr double kMixed = 0.25;
   constexpr size_t kCloseRings = 6;
   if (own.rings.empty()) return false;
   const auto close = std::span(own.rings).first(std::min(kCloseRings, own.rings.size()));
   const double around = close.back().differ;
   const bool are_small_clumps =
-      around >= kMixed && ((Clumping(close) >= 1.6 && own.nearest_differs <= around / 6) ||
-                           (own.before_a_gap >= 0.55 && own.nearest_differs <= around / 2));
+      around >= kMixed &&
+      ((Clumping(close) >= (is_flat ? 4 : 1.6) && own.nearest_differs <= around / 6) ||
+       (own.before_a_gap >= 0.55 && own.nearest_differs <= around / 2));
   // Natural data has large clumps too, but seldom in one class only.
   const bool are_large_clumps = own.rings.back().differ >= kMixed && own.nearest_differs <= 0.02 &&
                                 Clumping(own.rings) >= 8 && !other.rings.empty() &&
@@ -119,7 +122,40 @@ bool AreNearCopies(const Neighbourhoods& own, const Neighbourhoods& other) {
   return are_small_clumps || are_large_clumps;
 }
 
-std::optional<Obstacle> JudgeNeighbourhoods(const std::array<Neighbourhoods, 2>& classes) {
+// A measurement such as an income repeats exactly, with one label, where one person's rows share
+// it.
+std::optional<Obstacle> HiddenSubjects(const Examples& examples, std::vector<uint32_t> rows) {
+  constexpr size_t kMostCells = 2'000'000;
+  constexpr size_t kMostRows = 30'000;
+  if (examples.subject) return std::nullopt;
+  // One subject's rows tend to stand together.
+  std::sort(rows.begin(), rows.end());
+  rows.resize(std::min(rows.size(), kMostRows));
+  for (size_t place = 0; place < examples.columns.size() && place * rows.size() < kMostCells;
+       ++place) {
+    const Column& column = examples.columns[place];
+    if (column.type != ColumnType::kNumber || column.is_date) continue;
+    std::vector<double> cells;
+    std::vector<uint8_t> labels;
+    for (const uint32_t row : rows) {
+      const double cell = column.number(row);
+      if (std::isnan(cell) || cell == std::floor(cell)) continue;
+      cells.push_back(cell);
+      labels.push_back(examples.is_positive[row]);
+    }
+    if (2 * cells.size() < rows.size() || !CopiesAmongScores({&cells, 1}, labels)) continue;
+    return ObstacleBecause(
+        fmt::format("rows that have the very same {} nearly always have the same label, as one "
+                    "person's rows do",
+                    Quoted(column.name)),
+        "name with `subject` the column that says which rows belong together, or use "
+        "`independent_rows=true` if each is a separate observation");
+  }
+  return std::nullopt;
+}
+
+std::optional<Obstacle> JudgeNeighbourhoods(const std::array<Neighbourhoods, 2>& classes,
+                                            bool is_flat) {
   for (const bool positive : {true, false}) {
     const Neighbourhoods& own = classes[positive];
     if (own.in_line >= 0.2 && own.in_line >= 4 * classes[!positive].in_line)
@@ -127,7 +163,7 @@ std::optional<Obstacle> JudgeNeighbourhoods(const std::array<Neighbourhoods, 2>&
   }
   for (const bool positive : {true, false}) {
     const Neighbourhoods& own = classes[positive];
-    if (AreNearCopies(own, classes[!positive])) {
+    if (AreNearCopies(own, classes[!positive], is_flat)) {
       return MadeUpRows(positive,
                         "are nearly the same as another, as noisy copies or one person's rows are");
     }
@@ -161,10 +197,10 @@ absl::StatusOr<RowFindings> InspectRows(const Examples& examples, bool repeats_a
   std::vector<uint32_t> different = classes[0].different_rows;
   different.insert(different.end(), classes[1].different_rows.begin(),
                    classes[1].different_rows.end());
-  RB_ASSIGN_OR_RETURN(
-      const auto neighbourhoods,
-      NeighbourhoodsOf(examples, equal.compared_columns(), std::move(different), work));
-  findings.obstacle = JudgeNeighbourhoods(neighbourhoods);
+  RB_ASSIGN_OR_RETURN(const auto neighbourhoods,
+                      NeighbourhoodsOf(examples, equal.compared_columns(), different, work));
+  findings.obstacle = JudgeNeighbourhoods(neighbourhoods, equal.compared_columns().size() <= 2);
+  if (!findings.obstacle) findings.obstacle = HiddenSubjects(examples, std::move(different));
   return findings;
 }
 

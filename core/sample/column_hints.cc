@@ -41,11 +41,35 @@ constexpr char kPeople[] =
     "speaker student subj subject subscriber user visitor who worker";
 constexpr char kPersonalKeys[] = "email iban mail mrn msisdn phone ssn username";
 constexpr char kHoldings[] =
-    "acc account acct admission animal card case claim company contract device encounter facility "
+    "acc account acct admission animal card cc case claim company contract device encounter "
+    "facility "
     "firm hadm loan merchant obligor order policy session stay visit";
 constexpr char kShortForPeople[] = "c cus hh p pat pt s sub u usub usubj";
 constexpr char kIdTags[] = "id guid identifier uid uuid";
 constexpr char kOtherTags[] = "addr address cd code hash key name nbr no nr num number ref token";
+
+// What joins and copies add to the end of a name, beside numbers.
+constexpr char kAfterthoughts[] =
+    "anon clean curr enc encoded final hashed left masked new old orig raw right str x y";
+
+Words WithoutAfterthoughts(Words words) {
+  while (words.size() > 1 &&
+         (IsAmong(words.back(), kAfterthoughts) || absl::ascii_isdigit(words.back()[0])))
+    words.pop_back();
+  return words;
+}
+
+// Such as "dataset_split" or "train_test_flag".
+bool IsAboutASplit(const Words& words) {
+  const auto is_about_it = [](const std::string& word) {
+    return IsAmong(word, "split partition train test set dataset flag");
+  };
+  return std::any_of(words.begin(), words.end(), is_about_it) &&
+         std::all_of(words.begin(), words.end(), [&](const std::string& word) {
+           return is_about_it(word) ||
+                  IsAmong(word, "data group ind indicator label name or sample type val valid");
+         });
+}
 
 // Cuts a name such as "customerid", whose words are not marked.
 Words WithTagApart(Words words) {
@@ -78,7 +102,9 @@ std::optional<Hint> HintOfId(Words words) {
     has_tag = true;
   }
   if (words.empty()) return has_id_tag ? std::optional(Hint{kOtherId}) : std::nullopt;
-  const std::string& noun = words.back();
+  std::string& noun = words.back();
+  if (has_id_tag && noun.ends_with('s') && IsAmong(noun.substr(0, noun.size() - 1), kPeople))
+    noun.pop_back();
   const bool is_alone = words.size() == 1;
   const Hint::Strength strength = has_id_tag ? kSure : is_alone ? kLikely : kWeak;
   // "spend_per_customer" and "loan" are amounts.
@@ -104,19 +130,22 @@ bool IsMadeOf(const std::string& letters, std::string_view starts, std::string_v
 std::optional<Hint> HintOfLetters(const std::string& letters) {
   constexpr char kNumbering[] = "s id idx index no nr num number";
   constexpr char kOfSampling[] =
-      "sample sampling samp survey svy design p ip ipw inverseprobability selection";
+      "sample sampling samp survey svy design p ip ipw inverseprobability inversepropensity "
+      "propensity selection";
   if (IsMadeOf(letters, "cv k oof outer test val valid validation", "fold", kNumbering) ||
       IsAmong(letters, "cv cvsplit resample")) {
     return Hint{kFold};
   }
   if (IsMadeOf(letters, "cv", "repeat", kNumbering) ||
-      IsAmong(letters, "rep repetition replicate iteration iter run seed")) {
+      IsAmong(letters, "rep repetition replicate iteration iter run seed model modelname")) {
     return Hint{kRepeat};
   }
   for (const char* word : {"weight", "wt", "wgt"}) {
     if (IsMadeOf(letters, "", word, "s")) return Hint{kWeight};
     if (IsMadeOf(letters, kOfSampling, word, "s")) return Hint{kSamplingWeight};
-    if (IsMadeOf(letters, "case row obs record instance event example class final", word, "s"))
+    if (IsMadeOf(letters,
+                 "case row obs record instance event example class final person household hh", word,
+                 "s"))
       return Hint{kWeight, kSure};
   }
   if (letters == "ipw") return Hint{kSamplingWeight};
@@ -125,11 +154,15 @@ std::optional<Hint> HintOfLetters(const std::string& letters) {
               "count counts cnt n freq frequency nrows numrows rowcount nobs countstar count1")) {
     return Hint{kCount};
   }
+  constexpr char kBeforeAFlag[] = "is in for used usedfor usedin";
+  constexpr char kAfterAFlag[] = "ing set ingset flag ingflag data ingdata row";
+  if (IsMadeOf(letters, kBeforeAFlag, "train", kAfterAFlag) || letters == "insample")
+    return Hint{kTrainingFlag};
   if (IsAmong(letters,
-              "istrain istraining intrain train trainflag istest testflag holdout isholdout isval "
-              "isvalid isvalidation insample")) {
-    return Hint{kSplitFlag};
+              "istest istestset intest testflag holdout isholdout isval isvalid isvalidation")) {
+    return Hint{kTestFlag};
   }
+  if (IsAmong(letters, "name fullname")) return Hint{kOtherId, kWeak};
   if (IsMadeOf(letters, "data traintest ml", "split", "name type") ||
       IsAmong(letters, "traintest trainortest tvt")) {
     return Hint{kSplit, kSure};
@@ -154,9 +187,23 @@ ReadAs Hint::read_as() const {
 std::optional<Hint> HintOf(std::string_view column_name) {
   constexpr size_t kLongestName = 100;
   if (column_name.size() > kLongestName) return std::nullopt;
-  const Words words = WordsOf(column_name);
-  const std::optional<Hint> hint = HintOfLetters(absl::StrJoin(words, ""));
-  return hint ? hint : HintOfId(words);
+  const Words whole = WordsOf(column_name);
+  if (const std::optional<Hint> hint = HintOfLetters(absl::StrJoin(whole, ""))) return hint;
+  const Words words = WithoutAfterthoughts(whole);
+  // "w_2" and "n_1" are a model's numbered inputs, and "customer_2" one column of a category.
+  const bool is_telling =
+      words.size() == whole.size() || words.size() > 1 || IsAmong(words[0], "id fold split");
+  if (!is_telling) return std::nullopt;
+  if (const std::optional<Hint> hint = HintOfLetters(absl::StrJoin(words, ""))) return hint;
+  if (const std::optional<Hint> hint = HintOfId(words)) return hint;
+  return IsAboutASplit(words) ? std::optional(Hint{kSplit}) : std::nullopt;
+}
+
+bool IsNamedLikeARowNumber(std::string_view column_name) {
+  return IsAmong(
+      absl::StrJoin(WordsOf(column_name), ""),
+      "index idx level0 unnamed0 row rownum rownumber rowno record recordno recordnumber "
+      "seq serial sno srno slno no");
 }
 
 std::vector<std::optional<Hint>> HintsOf(const Header& header) {

@@ -17,13 +17,14 @@ struct Hint {
     kHolding,  // What one person has, such as loan_number.
     kOtherId,  // Such as id or store_id.
     kFold,
-    kRepeat,  // Of a cross-validation.
+    kRepeat,  // Of a cross-validation, or of the scoring of all rows.
     kSamplingWeight,
     kWeight,  // It may as well be a body's.
     kCount,
-    kSplit,       // It may say which rows are training rows.
-    kSplitFlag,   // Such as is_train.
-    kOtherLabel,  // It has a usual name for the label, but another column was taken.
+    kSplit,         // It may say which rows are training rows.
+    kTrainingFlag,  // Such as is_train.
+    kTestFlag,      // Such as is_test.
+    kOtherLabel,    // It has a usual name for the label, but another column was taken.
   };
   enum class Strength { kWeak, kLikely, kSure };
 
@@ -36,6 +37,9 @@ struct Hint {
 };
 
 std::optional<Hint> HintOf(std::string_view column_name);
+
+// Such a column is never a subject: it repeats wherever files were joined.
+bool IsNamedLikeARowNumber(std::string_view column_name);
 
 // One for each column. The other names count too: a weight beside a height is a body's.
 std::vector<std::optional<Hint>> HintsOf(const Header& header);

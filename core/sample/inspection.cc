@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/sample/sort.h"
@@ -20,6 +21,7 @@ namespace {
 struct IdCounts {
   size_t rows = 0;  // That have an id.
   size_t distinct = 0;
+  size_t most_rows = 0;  // Of one id.
   std::array<size_t, 3> by_form{};
 
   bool AreMostly(CellForm form) const { return 2 * by_form[static_cast<size_t>(form)] > distinct; }
@@ -33,10 +35,11 @@ IdCounts CountIds(const Column& hashes) {
   }
   SortKeys(keys);
   IdCounts counts{.rows = keys.size()};
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-  counts.distinct = keys.size();
-  for (const uint64_t key : keys)
+  ForEachRun(keys, [&counts](uint64_t key, size_t rows) {
+    ++counts.distinct;
+    counts.most_rows = std::max(counts.most_rows, rows);
     ++counts.by_form[static_cast<size_t>(FormOfHash(std::bit_cast<double>(key)))];
+  });
   return counts;
 }
 
@@ -119,25 +122,28 @@ bool IsOneOf(const std::string& value, std::initializer_list<std::string_view> w
 }
 
 bool MeansTraining(const std::string& value) {
-  return IsOneOf(value, {"train", "training", "trn", "tr", "fit", "dev", "development", "build",
-                         "learn", "learning", "insample", "derivation"});
+  return absl::StartsWithIgnoreCase(std::string(Trim(value)), "train") ||
+         IsOneOf(value, {"trn", "tr", "fit", "dev", "development", "build", "learn", "learning",
+                         "insample", "derivation"});
 }
 
 bool MeansTest(const std::string& value) {
-  return IsOneOf(value, {"test", "testing", "tst", "te", "holdout", "heldout", "oot", "oos",
-                         "outoftime", "outofsample"});
+  return absl::StartsWithIgnoreCase(std::string(Trim(value)), "test") ||
+         IsOneOf(value,
+                 {"tst", "te", "holdout", "heldout", "oot", "oos", "outoftime", "outofsample"});
 }
 
 bool MeansValidation(const std::string& value) {
   return IsOneOf(value, {"val", "valid", "validate", "validation", "eval", "evaluation"});
 }
 
-constexpr size_t kMostParts = 1000;
+bool MeansYes(const std::string& value) {
+  return ParseNumber(Trim(value)) == 1 || IsOneOf(value, {"true", "t", "yes", "y"});
+}
 
-// The values that rows have. More than kMostParts are not listed.
+// The values that rows have.
 std::vector<std::string> PartsOf(const Column& column) {
   std::vector<std::string> parts;
-  if (column.values.size() > kMostParts) return parts;
   for (const std::string& value : column.values) {
     if (!IsMissingMarker(Trim(value))) parts.push_back(value);
   }
@@ -155,12 +161,14 @@ class Inspector {
       const Clue& clue = clues_[place];
       const Hint::Kind kind = clue.hint.kind;
       if (kind == kOtherLabel) RB_RETURN_IF_ERROR(CheckOtherLabel(*clue.cells, *label));
-      if (kind == kSplit || kind == kSplitFlag || kind == kFold)
+      if (kind == kSplit || kind == kTrainingFlag || kind == kTestFlag || kind == kFold)
         RB_RETURN_IF_ERROR(CheckSplit(clue));
       if (kind == kCount) RB_RETURN_IF_ERROR(CheckCount(*clue.cells));
       if (kind == kWeight || kind == kSamplingWeight) RB_RETURN_IF_ERROR(FindWeight(place));
       if (kind == kFold) RB_RETURN_IF_ERROR(FindFold(place));
-      if (kind == kRepeat && PartsOf(*clue.cells).size() > 1) found_.repeat = place;
+    }
+    for (size_t place = 0; place < clues_.size(); ++place) {
+      if (clues_[place].hint.kind == kRepeat) RB_RETURN_IF_ERROR(FindRepeat(place, label));
     }
     for (const Hint::Kind kind : {kPerson, kHolding, kOtherId}) {
       if (!found_.subject) RB_RETURN_IF_ERROR(FindSubject(kind, label));
@@ -194,15 +202,23 @@ class Inspector {
   absl::Status CheckSplit(const Clue& clue) {
     const Column& column = *clue.cells;
     const std::vector<std::string> parts = PartsOf(column);
-    auto fresh = std::find_if(parts.begin(), parts.end(), MeansTest);
+    const Hint::Kind kind = clue.hint.kind;
+    const bool is_flag = (kind == Hint::Kind::kTrainingFlag || kind == Hint::Kind::kTestFlag) &&
+                         parts.size() <= 2 && std::any_of(parts.begin(), parts.end(), MeansYes);
+    const auto marks_training = [&](const std::string& part) {
+      return is_flag ? MeansYes(part) == (kind == Hint::Kind::kTrainingFlag) : MeansTraining(part);
+    };
+    auto fresh = is_flag ? std::find_if_not(parts.begin(), parts.end(), marks_training)
+                         : std::find_if(parts.begin(), parts.end(), MeansTest);
     if (fresh == parts.end()) fresh = std::find_if(parts.begin(), parts.end(), MeansValidation);
-    const auto training = std::count_if(parts.begin(), parts.end(), MeansTraining);
+    const auto training = std::count_if(parts.begin(), parts.end(), marks_training);
     const bool name_is_weak = clue.hint.strength == Hint::Strength::kWeak;
     const bool has_training_rows = training > 0 && (fresh != parts.end() || !name_is_weak);
-    const bool may_have_them = clue.hint.kind == Hint::Kind::kSplitFlag
-                                   ? parts.size() == 2
-                                   : clue.hint.strength == Hint::Strength::kSure &&
-                                         parts.size() > 1 && fresh == parts.end();
+    const bool has_blanks =
+        parts.size() < column.values.size() ||
+        std::count(column.codes.begin(), column.codes.end(), Column::kMissing) > 0;
+    const bool may_have_them = clue.hint.strength == Hint::Strength::kSure &&
+                               (fresh == parts.end() ? parts.size() > 1 : has_blanks);
     if (!has_training_rows && !may_have_them) return absl::OkStatus();
     const std::string rows_to_keep =
         OptionText("where", column.name + "=" + (fresh != parts.end() ? *fresh : "VALUE"));
@@ -252,6 +268,33 @@ class Inspector {
         OptionText("weight", column.name), Ordinary(column));
   }
 
+  // Whether each value has as many rows of each class as any other.
+  static bool AreStacked(const Column& runs, const Column& label) {
+    if (runs.values.size() * label.values.size() > runs.size() / 5) return false;
+    std::vector<std::vector<size_t>> counts(runs.values.size(),
+                                            std::vector<size_t>(label.values.size()));
+    for (size_t row = 0; row < runs.size(); ++row) {
+      if (runs.codes[row] != Column::kMissing) ++counts[runs.codes[row]][label.codes[row]];
+    }
+    return std::adjacent_find(counts.begin(), counts.end(), std::not_equal_to<>()) == counts.end();
+  }
+
+  absl::Status FindRepeat(size_t place, const Column* label) {
+    const Column& column = *clues_[place].cells;
+    const std::vector<std::string> parts = PartsOf(column);
+    if (parts.size() < 2) return absl::OkStatus();
+    if (found_.fold || terms_.has_named_folds) {
+      found_.repeat = place;
+      return absl::OkStatus();
+    }
+    if (label == nullptr || !AreStacked(column, *label)) return absl::OkStatus();
+    return InvalidArgument(
+        "each value of column {} has the same labels, so the same rows may have been scored {} "
+        "times; if so keep one with {}, and if not use {}",
+        Quoted(column.name), WithCommas(parts.size()),
+        OptionText("where", column.name + "=" + parts[0]), Ordinary(column));
+  }
+
   absl::Status FindFold(size_t place) {
     const Column& column = *clues_[place].cells;
     const std::vector<std::string> parts = PartsOf(column);
@@ -284,7 +327,11 @@ class Inspector {
 
   // Of several ids that repeat, the subject is the one that the others lie within.
   absl::Status FindSubject(Hint::Kind kind, const Column* label) {
-    std::vector<std::pair<size_t, size_t>> repeating;  // Each one's values, and its place.
+    // Where each row is about another person, a store or a product only describes it.
+    if (kind == Hint::Kind::kOtherId && found_.single_subject &&
+        clues_[*found_.single_subject].hint.kind == Hint::Kind::kPerson)
+      return absl::OkStatus();
+    std::vector<std::pair<IdCounts, size_t>> repeating;  // With each one's place.
     for (size_t place = 0; place < clues_.size(); ++place) {
       const Clue& clue = clues_[place];
       if (clue.hint.kind != kind || (clue.is_shown_apart && kind == Hint::Kind::kOtherId)) continue;
@@ -294,28 +341,38 @@ class Inspector {
                                      clue.hint.strength == Hint::Strength::kWeak;
       if (may_be_a_category && !SharesLabels(*clue.cells, *label)) continue;
       if (counts.distinct < counts.rows) {
-        repeating.emplace_back(counts.distinct, place);
+        repeating.emplace_back(counts, place);
       } else if (kind != Hint::Kind::kOtherId && !found_.single_subject) {
         found_.single_subject = place;
       }
     }
+    std::erase_if(repeating, [&](const auto& id) {
+      return found_.single_subject && !HasValuesOfSubjects({kind, Hint::Strength::kWeak}, id.first);
+    });
     if (repeating.empty()) return absl::OkStatus();
-    std::sort(repeating.begin(), repeating.end());
+    std::stable_sort(repeating.begin(), repeating.end(), [](const auto& a, const auto& b) {
+      return a.first.distinct < b.first.distinct;
+    });
     const Column& coarsest = *clues_[repeating[0].second].cells;
-    for (const auto& [values, place] : std::span(repeating).subspan(1)) {
+    for (const auto& [counts, place] : std::span(repeating).subspan(1)) {
       const Column& other = *clues_[place].cells;
       if (LiesWithin(other, coarsest.numbers)) continue;
       return InvalidArgument(
           "both {} and {} repeat, and either could say whom a row is about; choose with {} or {}, "
-          "or "
-          "use `independent_rows=true` if neither does",
+          "or use `independent_rows=true` if neither does",
           Quoted(coarsest.name), Quoted(other.name), OptionText("subject", coarsest.name),
           OptionText("subject", other.name));
     }
     found_.subject = repeating[0].second;
-    found_.findings.push_back(
-        fmt::format("Column {} repeats, so its {} values were taken as subjects.",
-                    Quoted(coarsest.name), WithCommas(repeating[0].first)));
+    const IdCounts& counts = repeating[0].first;
+    const bool has_a_giant = counts.most_rows > counts.rows / 10 && counts.distinct > 100;
+    found_.findings.push_back(fmt::format(
+        "Column {} repeats, so its {} values were taken as subjects.{}", Quoted(coarsest.name),
+        WithCommas(counts.distinct),
+        has_a_giant ? fmt::format(" One of them has {} rows; if it only stands for an unknown "
+                                  "subject, leave those cells empty.",
+                                  WithCommas(counts.most_rows))
+                    : ""));
     return absl::OkStatus();
   }
 

@@ -26,6 +26,7 @@ struct InspectionTerms {
   bool takes_subjects = true;
   bool takes_folds = true;
   bool takes_counts = true;
+  bool has_named_folds = false;
   // The columns are features, so an id such as store_id is worth keeping as a category.
   bool has_features = false;
   // The option by which the caller says that a column is none of these things.

@@ -22,6 +22,15 @@ inline double FromOrderKey(uint64_t key) {
 // Sorts in place on the calling thread, with vector code chosen at run time.
 void SortKeys(std::span<uint64_t> keys);
 
+// Calls visit(key, how often it occurs) for each different one of the sorted keys.
+template <typename Visit>
+void ForEachRun(std::span<const uint64_t> sorted, Visit visit) {
+  for (size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
+    while (end < sorted.size() && sorted[end] == sorted[begin]) ++end;
+    visit(sorted[begin], end - begin);
+  }
+}
+
 // The indices of `values` from the lowest value up, equal values in order of index. Runs on all
 // cores and takes 12 bytes a value at its peak. Needs fewer than 2^32 values, none NaN.
 std::vector<uint32_t> AscendingOrder(std::span<const double> values);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numeric>
 #include "core/base/status.h"
 #include "core/certify/row_hashes.h"
 #include "core/model/feature_matrix.h"
@@ -20,7 +21,8 @@ struct ValueProfile {
   size_t distinct = 0;
   bool whole_numbers = true;
   double span = 0;
-  double auc = 0;  // Of the column as a score, missing cells lowest.
+  int64_t stride = 0;  // Of whole numbers: the largest that divides all their differences.
+  double auc = 0;      // Of the column as a score, missing cells lowest.
   double error_by_value = 0;
   // Of the best rule that asks only whether a row has one value, such as 0 or none.
   double error_by_one_value = 0.5;
@@ -38,8 +40,8 @@ ValueProfile ProfileOf(const Column& column, const RowSet& set) {
   const std::span negatives = std::span(keys).subspan(set.positive_count);
   SortKeys(positives);
   SortKeys(negatives);
-  ValueProfile profile{.span = FromOrderKey(std::max(positives.back(), negatives.back())) -
-                               FromOrderKey(std::min(positives.front(), negatives.front()))};
+  const double least = FromOrderKey(std::min(positives.front(), negatives.front()));
+  ValueProfile profile{.span = FromOrderKey(std::max(positives.back(), negatives.back())) - least};
   for (size_t p = 0, n = 0; p < positives.size() || n < negatives.size(); ++profile.distinct) {
     const uint64_t key = std::min(p < positives.size() ? positives[p] : UINT64_MAX,
                                   n < negatives.size() ? negatives[n] : UINT64_MAX);
@@ -54,6 +56,8 @@ ValueProfile ProfileOf(const Column& column, const RowSet& set) {
     profile.error_by_one_value =
         std::min(profile.error_by_one_value, (1 - std::abs(of_positives - of_negatives)) / 2);
     profile.whole_numbers &= FromOrderKey(key) == std::floor(FromOrderKey(key));
+    if (profile.whole_numbers && profile.span < 1e15)
+      profile.stride = std::gcd(profile.stride, static_cast<int64_t>(FromOrderKey(key) - least));
   }
   return profile;
 }
@@ -77,11 +81,17 @@ absl::StatusOr<std::vector<std::optional<ValueProfile>>> ProfilesOf(
 bool IsRowId(const Column& column, const ValueProfile& profile, const RowSet& rows) {
   const bool is_text = column.type == ColumnType::kText;
   const std::optional<Hint> hint = HintOf(column.name);
-  if (hint && hint->is_id() && (is_text || profile.whole_numbers))
+  if (((hint && hint->is_id()) || IsNamedLikeARowNumber(column.name)) &&
+      (is_text || profile.whole_numbers)) {
     return profile.distinct >= 0.95 * rows.size();
-  return RarerCount(rows) >= kLeastClassToJudge && profile.distinct == rows.size() &&
-         !column.is_date &&
-         (is_text || (profile.whole_numbers && profile.span <= 2.0 * column.size()));
+  }
+  if (RarerCount(rows) < kLeastClassToJudge || column.is_date) return false;
+  if (is_text) return profile.distinct == rows.size();
+  // A measurement with so few possible values would repeat ten times as often.
+  const double possible = profile.span / static_cast<double>(std::max<int64_t>(1, profile.stride));
+  const double repeats_by_chance = std::pow(rows.size(), 2) / (2 * possible + rows.size());
+  return profile.whole_numbers && possible <= 2.0 * column.size() &&
+         static_cast<double>(rows.size() - profile.distinct) <= repeats_by_chance / 10;
 }
 
 // Whether no two rows agree in the other columns and the label, although many would by chance.

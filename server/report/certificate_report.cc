@@ -41,9 +41,10 @@ std::string TrainingBoundsLine(const v1::Certificate& certificate, const Trainin
     return "A second bound, from the training rows alone, is too weak to say anything here. That "
            "is common, and the certificate does not rest on it.";
   return fmt::format(
-      "A second bound, from the training rows alone, gives an AUC of at least {}. Such bounds are "
-      "usually weaker, and the certificate does not rest on it.",
-      RoundedDown(pac_bayes->auc_lower_bound()));
+      "A second bound, from the training rows alone, shows that the AUC{} is at least {}. Such "
+      "bounds "
+      "are usually weaker, and the certificate does not rest on it.",
+      HeldFixedText(pac_bayes->assumption_ids()), RoundedDown(pac_bayes->auc_lower_bound()));
 }
 
 std::string PeriodSentence(const v1::Certificate& certificate) {

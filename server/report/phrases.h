@@ -48,6 +48,10 @@ std::string HeldFixedText(const Ids& assumption_ids) {
     if (std::find(assumption_ids.begin(), assumption_ids.end(), assumed.id) != assumption_ids.end())
       return ", for subjects with the same numbers of " + std::string(rows) + " as these,";
   }
+  for (const auto& id : assumption_ids) {
+    if (id == assumption::kSubjectsShareOne.id || id == assumption::kOneRowASubject.id)
+      return ", with each subject counted once,";
+  }
   return "";
 }
 

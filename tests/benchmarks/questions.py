@@ -15,6 +15,7 @@ from support.programs import BUILD
 
 ONE = "evaluate --score score "
 TWO = "compare --score score --score rival "
+STRATA = "--weight by_stratum --max-weight 5"
 PLAN = """
 defaults: {file: rows.csv, score: score}
 checks:
@@ -23,23 +24,23 @@ checks:
   - compare: {between: "half=0,1", margin: 0.05}
 """
 CALLS = {
-    "Weights by class": ONE + "--weight by_class",
-    "Weights by stratum": ONE + "--weight by_stratum",
+    "Weights by class": ONE + "--weight by_class --sampled-by-class",
+    "Weights by stratum": ONE + STRATA,
     "Weights that all differ": ONE + "--weight uneven --max-weight 2",
-    "Subjects of five rows": ONE + "--subject who",
-    "Subjects, with weights": ONE + "--subject who --weight by_class",
-    "Two scorers, with weights": TWO + "--weight by_stratum",
-    "Two scorers, with subjects": TWO + "--subject who",
+    "Subjects of five rows": ONE + "--subject party",
+    "Subjects, with weights": ONE + "--subject party --weight by_class --sampled-by-class",
+    "Two scorers, with weights": TWO + STRATA,
+    "Two scorers, with subjects": TWO + "--subject party",
     "A given threshold": ONE + "--threshold 1",
     "Three chosen thresholds": ONE + "--min-sensitivity .9 --min-specificity .9 --min-precision .5",
-    "A chosen threshold, with weights": ONE + "--min-precision .5 --weight by_stratum",
-    "A chosen threshold, with subjects": ONE + "--min-specificity .9 --subject who",
+    "A chosen threshold, with weights": ONE + "--min-precision .5 " + STRATA,
+    "A chosen threshold, with subjects": ONE + "--min-specificity .9 --subject party",
     "Sensitivity at a specificity": ONE + "--at-specificity 0.95",
     "Gains, both curves and average precision": ONE + "--gains --curve",
     "Two samples": "compare --score score --between half=0,1",
-    "Two samples, with weights": "compare --score score --between half=0,1 --weight by_stratum",
+    "Two samples, with weights": "compare --score score --between half=0,1 " + STRATA,
     "Ten folds": ONE + "--fold tenth",
-    "Groups of five rows": ONE + "--group who",
+    "Groups of five rows": ONE + "--group party",
     "Three classes": "evaluate --label kind " + " ".join(f"--class-score {k}=p{k}" for k in "012"),
     "24 segments by month and a column": ONE + "--by day:month --by half",
     "A plan of three checks, with its report": "validate",
@@ -58,7 +59,7 @@ def write_rows(path, rows):
         "by_class": np.where(label, 1, 10),
         "by_stratum": np.where(score > 1, 1, 5),
         "uneven": random.uniform(1, 2, rows),
-        "who": random.permutation(rows) // 5,
+        "party": random.permutation(rows) // 5,
         "half": random.integers(2, size=rows),
         "tenth": random.integers(10, size=rows),
         "day": np.datetime64("2025-01-01") + random.integers(365, size=rows),

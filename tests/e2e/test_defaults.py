@@ -6,6 +6,7 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import make_circles
 
 from support import careless_tables as tables
 from support import programs
@@ -219,3 +220,94 @@ def test_the_seed_is_drawn_and_recorded(rankbound, tmp_path):
 def test_a_real_table_is_not_bothered(rankbound, name, label, positive):
     table = (programs.DATA / "uci" / f"{name}.csv", "--label", label, "--positive", positive)
     assert "certificate" in rankbound("train", *table, "--rounds", 5, "--json").json()
+
+
+@pytest.mark.parametrize(
+    "name", ["customer_id_x", "SK_ID_CURR", "cc_num", "patient_id1", "user_id_hashed", "name"]
+)
+def test_subjects_are_found_under_the_names_that_joins_and_exports_give(name):
+    frame = tables.customers(np.random.default_rng(1), name)
+    assert answer("evaluate", frame)["input"]["subject_count"] == 200
+
+
+def test_other_ids_only_describe_a_row_whose_person_has_no_other():
+    draw = np.random.default_rng(1)
+    frame = tables.scored(draw, 2000, 0.3, 0.8).assign(customer_id=np.arange(2000))
+    for name, values in {"device_id": 3, "client_id": 3, "state_id": 50, "product_id": 60}.items():
+        frame[name] = draw.integers(values, size=2000)
+    assert answer("evaluate", frame)["input"]["subject_count"] == 0
+
+
+@pytest.mark.parametrize(
+    "name, training, test",
+    [
+        ("dataset_split", "train", "test"),
+        ("split_x", "train+val", "test"),
+        ("split", "", "test"),
+        ("used_for_training", "1", "0"),
+        ("is_test", "False", "True"),
+    ],
+)
+def test_training_rows_are_found_however_they_are_marked(name, training, test):
+    frame = tables.train_and_test(np.random.default_rng(1))
+    frame[name] = frame.pop("split").map({"train": training, "test": test})
+    assert f"--where {name}={test}," in run("evaluate", frame, status=2).stderr
+    assert has_a_guarantee(answer("evaluate", frame, "--where", f"{name}={test}"))
+    if name in ("dataset_split", "split_x", "used_for_training"):
+        assert not has_a_guarantee(answer("evaluate", frame, "--where", f"{name}={training}"))
+
+
+def test_rows_that_were_scored_again_and_again_are_not_pooled():
+    draw = np.random.default_rng(1)
+    once = tables.scored(draw, 150, 0.5, 0.75)
+    runs = [once.assign(seed=each, score=draw.normal(once.score, 0.1)) for each in range(10)]
+    assert "--where seed=0" in run("evaluate", pd.concat(runs), status=2).stderr
+    left_one_out = tables.scored(draw, 1200, 0.5, 0.75).assign(fold=np.arange(1200))
+    assert "fold" in run("evaluate", left_one_out, status=3).stderr
+
+
+@pytest.mark.parametrize("name, stride", [("ticket", 7), ("index", None)])
+def test_a_row_number_with_gaps_is_no_feature(name, stride):
+    draw = np.random.default_rng(1)
+    frame = tables.numbered_after_sorting(draw).drop(columns="id")
+    frame[name] = (np.full(200, stride) if stride else draw.integers(1, 9, 200)).cumsum()
+    assert answer("train", frame, *QUICK)["certificate"]["data"]["ignored_columns"] == [name]
+
+
+def test_subjects_whose_id_was_dropped_show_in_a_measurement():
+    draw = np.random.default_rng(1)
+    people = pd.DataFrame(
+        {"income": draw.lognormal(10, 1, 150).round(2), "label": np.arange(150) % 2}
+    )
+    frame = (
+        people.loc[people.index.repeat(12)].reset_index(drop=True).join(tables.noise(draw, 1800, 4))
+    )
+    assert '"income"' in answer("train", frame, *QUICK)["caveat"]
+
+
+@pytest.mark.parametrize("decimals", [2, 4])
+def test_a_rounded_copy_is_no_holdout_file(tmp_path, decimals):
+    draw = np.random.default_rng(1)
+    frame = (
+        pd.DataFrame(draw.normal(size=(600, 20))).add_prefix("x").assign(label=np.arange(600) % 2)
+    )
+    frame.round(decimals).to_csv(tmp_path / "held.csv", index=False)
+    run("train", frame, *QUICK, "--holdout-file", tmp_path / "held.csv", status=2)
+    fresh = tables.noise(draw, 600, 20).round(decimals).assign(label=frame.label)
+    fresh.to_csv(tmp_path / "held.csv", index=False)
+    run("train", frame, *QUICK, "--holdout-file", tmp_path / "held.csv")
+
+
+def test_a_bound_that_counts_each_subject_once_says_so():
+    frame = tables.customers(np.random.default_rng(1))
+    for command in (("certify", "--score", "score"), ("train", "--holdout", 0)):
+        assert "with each subject counted once" in run(command[0], frame, *command[1:]).stdout
+        run(command[0], frame, *command[1:], "--weigh-equally", "rows", status=2)
+
+
+def test_classes_that_lie_along_curves_are_not_taken_for_copies():
+    for seed in SEEDS:
+        points, label = make_circles(500, noise=0.05, factor=0.5, random_state=seed)
+        assert "certificate" in answer(
+            "train", pd.DataFrame(points).add_prefix("x").assign(label=label), *QUICK
+        )

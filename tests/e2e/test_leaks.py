@@ -235,5 +235,8 @@ def test_certify_refuses_the_subjects_that_the_model_was_trained_on(rankbound, t
     )
     certify = ("certify", "m.json", "-")
     assert "the name of a subject" in rankbound(*certify, stdin=visits(0), status=2).stderr
-    rankbound(*certify, "--independent-rows", stdin=visits(0))
+    renumbered = rankbound(*certify, "--new-subjects", "--json", stdin=visits(0)).json()
+    assert "independent-subjects" in renumbered["certificate"]["assumption_ids"]
+    without_ids = as_csv(noise(100, 1, draw) + noise(100, 0, draw))
+    assert "--independent-rows" in rankbound(*certify, stdin=without_ids, status=2).stderr
     rankbound(*certify, stdin=visits(1000))

@@ -3,11 +3,12 @@
 import pickle
 
 import numpy as np
+import pandas
 import pytest
 import sklearn
 from sklearn import model_selection
 from sklearn.datasets import make_classification
-from sklearn.feature_selection import SelectKBest
+from sklearn.feature_selection import RFE, SelectKBest
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
@@ -86,7 +87,7 @@ def test_the_ranker_is_not_certified_where_others_saw_its_rows(rb):
     ranker = rb.Ranker("svm", random_state=1)
     behind = make_pipeline(SelectKBest(k=20), ranker).fit(x, y)[-1]
     search = model_selection.GridSearchCV(ranker, {"regularization": [0.1, 1]}, cv=2).fit(X, Y)
-    for seen in (behind, search.best_estimator_):
+    for seen in (behind, search.best_estimator_, RFE(ranker, step=2).fit(X, Y).estimator_):
         assert "not certified" in seen.summary_ and "(guaranteed)" not in seen.summary_
         assert not seen.certificate_.method
     assert "(guaranteed)" in make_pipeline(ranker).fit(X, Y)[-1].summary_
@@ -151,3 +152,29 @@ def test_the_scorer_gets_the_groups_by_metadata_routing(rb):
             params={"groups": groups},
         )
     assert (scores < 0.5).all()
+
+
+@pytest.mark.filterwarnings("ignore:The AUC of")
+def test_subjects_are_found_in_the_index_of_a_frame(rb):
+    x, y = features_and_labels(tables.customer_features)
+    x = x.set_index("customer_id")
+    scored = x.assign(label=y.to_numpy())
+    for result in (
+        rb.train(x, y, rounds=20).certificate,
+        rb.train(scored, "label", rounds=20).certificate,
+        rb.Ranker("svm", random_state=1).fit(x, y).certificate_,
+        rb.cross_validate(KNeighborsClassifier(), x, y, random_state=1).guaranteed,
+        rb.evaluate("label", "x0", data=scored).guaranteed,
+    ):
+        assert "independent-subjects" in result.assumption_ids
+
+
+def test_the_advice_on_a_column_of_weights_can_be_followed(rb):
+    x = pandas.DataFrame(X).add_prefix("x").assign(weight=1.0 + np.arange(400) % 3)
+    with pytest.raises(ValueError, match='weight="weight"'):
+        rb.cross_validate(LogisticRegression(), x, Y)
+    result = rb.cross_validate(LogisticRegression(), x, Y, weight="weight", max_weight=3)
+    assert "sampling-weights" in result.guaranteed.assumption_ids
+    with pytest.raises(ValueError, match="in options="):
+        rb.Ranker().fit(x, Y)
+    rb.Ranker(options={"feature": "weight"}).fit(x, Y)

@@ -19,7 +19,7 @@ class TrainedModels : public ApplicationFixture {
     Restart();
     std::string table = "label,income,leak\n";
     for (int row = 0; row < 200; ++row)
-      table += fmt::format("{},{},{}\n", row % 2, 1000 * row + 90'000 * (row % 2),
+      table += fmt::format("{},{},{}\n", row % 2, 1000 * row + row % 7 + 90'000 * (row % 2),
                            row % 2 * 9 + std::sin(row));
     ASSERT_THAT(Upload("loans", table), IsOk());
   }

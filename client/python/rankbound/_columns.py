@@ -158,6 +158,23 @@ def column_names(table: Any) -> list[str]:
     return [str(key) for key in _keys_of(table[0] if is_records else table) or ()]
 
 
+def index_columns(table: Any) -> Columns:
+    """The named levels of a pandas index, which may say whom a row is about."""
+    names = getattr(getattr(table, "index", None), "names", ())
+    return {
+        str(name): column_of(table.index.get_level_values(name), f"the index {name!r}")
+        for name in names
+        if name is not None and str(name) not in column_names(table)
+    }
+
+
+def subject_codes(ids: Column) -> NDArray[np.intp]:
+    """A row with no id is a subject of its own."""
+    ids = np.char.lower(np.char.strip(ids.astype(str)))
+    codes = np.unique(ids, return_inverse=True)[1]
+    return np.where(np.isin(ids, ("", "nan")), len(ids) + np.arange(len(ids)), codes)
+
+
 def _keys_of(table: Any) -> Any:
     if isinstance(table, Mapping):
         return list(table)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._columns import Columns, column_names, column_of, columns_of, row_count
+from ._columns import Columns, column_names, column_of, columns_of, index_columns, row_count
 from ._files import loaded_if_columnar, path_pieces
 from ._options import fill
 from ._sparse import is_sparse, libsvm_pieces
@@ -74,6 +74,8 @@ def pieces_of(
     columns = columns_of(
         data, choose(column_names(data)) or needed * bool(is_named), is_needed=needed.__contains__
     )
+    index = index_columns(data)
+    columns.update((name, index[name]) for name in _inspected_columns(list(index), connection))
     # A mapping may hold other things beside the columns.
     rows = {len(columns[name]) for name in needed if name in columns}
     return npy_pieces(

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.model_selection._search import BaseSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state, validation
 from sklearn.utils.metaestimators import available_if
@@ -22,7 +21,7 @@ from ._sparse import is_sparse
 from .connection import FilePath, connection_to
 from .errors import Error, InvalidArgumentError
 from .local_model import LocalModel
-from .models import Model, train
+from .models import Model, subjects_in_index, train
 
 
 @contextlib.contextmanager
@@ -45,12 +44,11 @@ def _who_saw_the_rows_first(ranker: "Ranker") -> str | None:
     """scikit-learn does not tell an estimator what it is part of, so the callers are looked at."""
     for frame, _ in traceback.walk_stack(inspect.currentframe()):
         caller = frame.f_locals.get("self") if "fit" in frame.f_code.co_name else None
-        if isinstance(caller, BaseSearchCV):
-            return "a search picks its settings with the held-out rows in sight"
-        if isinstance(caller, Pipeline) and any(
-            step not in (None, "passthrough", ranker) for _, step in caller.steps[:-1]
-        ):
-            return "earlier steps of the pipeline were fitted to the held-out rows too"
+        if isinstance(caller, Pipeline):
+            if any(step not in (None, "passthrough", ranker) for _, step in caller.steps[:-1]):
+                return "earlier steps of the pipeline were fitted to the held-out rows too"
+        elif isinstance(caller, BaseEstimator) and caller is not ranker:
+            return f"{type(caller).__name__} has had the held-out rows in sight"
     return None
 
 
@@ -61,7 +59,7 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     may have text, categories, dates and missing cells.
 
     After `fit`, `certificate_` has the guarantee and `summary_` says it in words. Behind other steps
-    of a pipeline, or in a search, the held-out rows have been seen already. The model is then not
+    of a pipeline, or within another estimator such as a search, the held-out rows have been seen already. The model is then not
     certified, and `certificate_` is empty; `rankbound.cross_validate` bounds the whole pipeline.
 
     `decision_function` gives the scores, shifted so that `predict` flags about as many rows as
@@ -114,7 +112,15 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         seed = options.pop("random_state")
         if seed is not None and not isinstance(seed, (int, np.integer)):
             seed = check_random_state(seed).randint(2**31)
-        with _for_a_while(train(columns, labels, groups=groups, seed=seed, **options)) as model:
+        if groups is None:
+            groups = subjects_in_index(X, labels, connection_to(self.server), options)
+        try:
+            trained = train(columns, labels, groups=groups, seed=seed, **options)
+        except InvalidArgumentError as error:
+            if set(error.fields) - set(self.get_params()):
+                error.args = (f"{error}. Ranker takes such keywords in options={{...}}",)
+            raise
+        with _for_a_while(trained) as model:
             assert model.run is not None
             self.model_ = model.local()
             self.model_file_ = self.model_.to_bytes()

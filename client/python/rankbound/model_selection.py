@@ -13,11 +13,11 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import _safe_indexing, indexable
 
 from . import v1
-from ._columns import column_names, columns_of
+from ._columns import column_names, columns_of, subject_codes
 from .connection import connection_to
 from .errors import InvalidArgumentError, NoGuaranteeWarning
 from .evaluation import evaluate
-from .models import inspect_features
+from .models import inspect_features, subjects_in_index
 
 Splits = list[tuple[NDArray[Any], NDArray[Any]]]
 
@@ -65,10 +65,13 @@ def _column(X: Any, name: str) -> Any:
 
 
 def _subjects_in(X: Any, name: str) -> NDArray[np.intp]:
-    """A row with no id is a subject of its own."""
-    ids = np.char.lower(np.char.strip(_column(X, name).astype(str)))
-    codes = np.unique(ids, return_inverse=True)[1]
-    return np.where(np.isin(ids, ("", "nan")), len(ids) + np.arange(len(ids)), codes)
+    return subject_codes(_column(X, name))
+
+
+def _groups_of(X: Any, is_positive: Any, groups: Any, options: dict[str, Any]) -> Any:
+    if groups is not None:
+        return _subjects_in(X, groups) if isinstance(groups, str) else groups
+    return subjects_in_index(X, is_positive, connection_to(options.get("server")), options)
 
 
 class Scorer:
@@ -103,6 +106,7 @@ class Scorer:
         classes = getattr(estimator, "classes_", np.unique(y))
         positive = _positive_class(classes, self.pos_label)
         is_positive = np.asarray(y) == positive
+        groups = _groups_of(X, is_positive, groups, self.options)
         found = _inspected(X, is_positive, self.options, groups=groups, rows_only=True)
         if found.no_guarantee_because:
             warnings.warn(
@@ -198,6 +202,8 @@ def cross_validate(
     """
     X, labels = indexable(X, np.asarray(y))
     positive = _positive_class(np.unique(labels), pos_label)
+    groups = _groups_of(X, labels == positive, options.pop("subject", groups), options)
+    sample_weight = options.pop("weight", sample_weight)
     found = _inspected(
         X, labels == positive, options, groups=groups, weight=sample_weight, feature=feature
     )
@@ -209,7 +215,7 @@ def cross_validate(
         )
     if groups is None and found.subject:
         groups = _subjects_in(X, found.subject)
-    if sample_weight is None and found.weight:
+    if found.weight and (sample_weight is None or isinstance(sample_weight, str)):
         sample_weight = _column(X, found.weight)
     # A column of different texts may be what the estimator reads.
     row_ids = [name for name in found.row_id_columns if _column(X, name).dtype.kind in "fiu"]

@@ -13,7 +13,15 @@ from numpy.typing import NDArray
 
 from . import v1
 from ._cells import CellReader, distinct_texts
-from ._columns import Columns, category_names, column_of, columns_of
+from ._columns import (
+    Columns,
+    category_names,
+    column_names,
+    column_of,
+    columns_of,
+    index_columns,
+    subject_codes,
+)
 from ._files import loaded_if_columnar, path_pieces
 from ._options import fill, take_report_path, take_table_options
 from ._progress import ProgressBar, is_watched
@@ -219,6 +227,24 @@ def inspect_features(
     return response
 
 
+def subjects_in_index(X: Any, y: Any, connection: Connection, options: dict[str, Any]) -> Any:
+    """Each row's subject, if the index of a frame names subjects and the options do not."""
+    index = index_columns(X)
+    is_settled = any(options.get(name) is not None for name in ("groups", "subject"))
+    if not index or is_settled or options.get("independent_rows"):
+        return None
+    rows = len(next(iter(index.values())))
+    labels = np.asarray(X[y] if isinstance(y, str) and y in column_names(X) else y)
+    if labels.shape != (rows,):
+        labels = np.arange(rows) % 2
+    # A table needs a feature beside its subjects.
+    table = {**index, "'": np.zeros(rows)}
+    with contextlib.suppress(InvalidArgumentError):  # The call itself says what is wrong.
+        found = inspect_features(table, labels == labels[0], connection, rows_only=True).subject
+        return subject_codes(index[found]) if found else None
+    return None
+
+
 def _labelled_pieces(
     X: Any, y: Any, options: dict[str, Any], first_number: int | None
 ) -> Iterator[bytes]:
@@ -286,6 +312,8 @@ def _uploaded(
     connection: Connection, X: Any, y: Any, options: dict[str, Any], first_number: int | None = None
 ) -> Iterator[str]:
     """The name of a data set that is stored for as long as the block runs."""
+    if (subjects := subjects_in_index(X, y, connection, options)) is not None:
+        options["groups"] = subjects
     pieces = _labelled_pieces(X, y, options, first_number)
     request = v1.UploadDatasetRequest(dataset_id=f"python-{uuid.uuid4().hex}")
     fill(request, take_table_options(options))

@@ -737,6 +737,7 @@ class CertifyRequest(_Message):
     weigh_equally: int
     max_subject_rows: int
     max_positive_subject_rows: int
+    new_subjects: bool
 
 class CertifyResponse(_Message):
     summary: str
@@ -1144,6 +1145,7 @@ class CreateRunRequest(_Message):
     max_subject_rows: int
     max_positive_subject_rows: int
     no_guarantee_because: str
+    new_subjects: bool
 
 class GetRunRequest(_Message):
     name: str

@@ -181,7 +181,8 @@ absl::Status TableRows::TakeFoundDesign(RoleTable& table, ScoredRows& rows) {
       !slots_.count && !slots_.positives && !names_.binned && names_.classes.empty();
   const InspectionTerms terms = {.takes_subjects = is_of_rows,
                                  .takes_folds = !names_.needs_one_curve && !names_.binned &&
-                                                names_.classes.empty() && !slots_.group};
+                                                names_.classes.empty() && !slots_.group,
+                                 .has_named_folds = !slots_.fold.slots().empty()};
   RB_ASSIGN_OR_RETURN(FoundDesign found, watch_.Inspect(table, slots_.label, terms, work_));
   if (found.subject) slots_.subject = found.subject;
   if (found.weight) slots_.weight = found.weight;

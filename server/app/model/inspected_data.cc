@@ -76,6 +76,17 @@ void AllowForCopies(CertificatePlan& plan, LabelledData& data) {
       "Some rows are equal, and the bound holds whether they are copies or separate observations.");
 }
 
+absl::Status CheckSubjectsMayCountOnce(const LabelledData& data) {
+  const v1::CertifiedData& stated = data.description;
+  if (!data.examples.subject ||
+      (stated.weigh_equally() != v1::WEIGH_EQUALLY_ROWS && !stated.has_max_subject_rows()))
+    return absl::OkStatus();
+  return InvalidArgument(
+      "a bound that holds no rows out counts each subject once, so it takes neither "
+      "`weigh_equally=rows` nor `max_subject_rows`; for the AUC of the rows, hold rows out, or "
+      "evaluate the scores");
+}
+
 absl::Status WithFindings(const absl::Status& status, const v1::CertifiedData& data,
                           bool is_training) {
   return WithFindings(status, {data.findings().begin(), data.findings().end()},

@@ -41,6 +41,9 @@ absl::Status WithFindings(const absl::Status& status, const v1::CertifiedData& d
 absl::StatusOr<v1::InspectFeaturesResponse> InspectFeatures(
     RequestStream<v1::InspectFeaturesRequest>& requests, const Backend& backend, Work& work);
 
+// A bound on training rows counts each subject once, so it refuses a caller who asked for the rows.
+absl::Status CheckSubjectsMayCountOnce(const LabelledData& data);
+
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_MODEL_INSPECTED_DATA_H_

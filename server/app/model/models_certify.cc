@@ -116,6 +116,7 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
             "`weight` needs a model; to bound weighted score columns, evaluate or compare them"),
         data.description, request.stumps());
   }
+  RB_RETURN_IF_ERROR(CheckSubjectsMayCountOnce(data));
   RB_RETURN_IF_ERROR(SettleCopies(data, plan));
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   const ScorerClass scorers = request.stumps() ? ScorerClass::kStumps : ScorerClass::kColumns;
@@ -157,6 +158,14 @@ absl::Status InheritDesign(const v1::CertifiedData& own, const std::string& data
     reading.set_subject_was_found(true);
     reading.add_findings(
         fmt::format("Column {} was taken as the subjects, as in training.", Quoted(own.subject())));
+  }
+  if (reading.subject().empty() && !reading.independent_rows() && !own.subject().empty() &&
+      !ordinary.Has(own.subject())) {
+    return InvalidArgument(
+        "the model's training rows had the subjects {}, and this table has no such column; name "
+        "its subjects with `subject`, or use `independent_rows=true` if each row is about a "
+        "different one",
+        Quoted(own.subject()));
   }
   if (!reading.has_weight() && applies(own.weight())) {
     reading.set_weight(own.weight());
@@ -201,7 +210,8 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
 
   RB_ASSIGN_OR_RETURN(LabelledData data,
                       ReadForModel(loaded, request.dataset(), std::move(reading), backend, work));
-  RB_RETURN_IF_ERROR(CheckRowsAreFresh(loaded, data, work));
+  RB_RETURN_IF_ERROR(CheckRowsAreFresh(loaded, request.new_subjects(), data, work));
+  if (!plan.holds_rows_out()) RB_RETURN_IF_ERROR(CheckSubjectsMayCountOnce(data));
   RB_RETURN_IF_ERROR(
       WithFindings(CheckCertifiable(data.examples, plan), data.description, /*is_training=*/false));
   RB_RETURN_IF_ERROR(InspectCopies(data, work).status());

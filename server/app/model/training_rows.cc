@@ -71,7 +71,7 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table,
 absl::Status SharedSubjects(const std::string& how_many) {
   return InvalidArgument(
       "{} a subject that the model was trained on; certify on other subjects, or use "
-      "`independent_rows=true` if the two tables only number their subjects alike",
+      "`new_subjects=true` if the two tables only number their subjects alike",
       how_many);
 }
 
@@ -123,7 +123,8 @@ absl::Status AddFingerprints(const Model& model, const LabelledData& data,
   return absl::OkStatus();
 }
 
-absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Work& work) {
+absl::Status CheckRowsAreFresh(const LoadedModel& loaded, bool has_new_subjects, LabelledData& data,
+                               Work& work) {
   RowOverlap overlap;
   if (loaded.file.has_training_rows()) {
     RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint,
@@ -136,19 +137,25 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Wo
   overlap.is_same_table |= data.description.digest() == loaded.file.training_data_digest();
   RB_RETURN_IF_ERROR(
       JudgeOverlap(overlap, "this table", /*training_rows_are_at_hand=*/false, data));
-  if (!loaded.file.has_training_subjects() || !data.examples.subject ||
-      data.description.independent_rows())
+  if (!loaded.file.has_training_subjects() || !data.examples.subject || has_new_subjects)
     return absl::OkStatus();
   return CheckSubjectsAreNew(loaded.file.training_subjects(), data, work);
 }
 
-absl::Status CheckRowsAreFresh(const LabelledData& training, LabelledData& holdout, Work& work) {
+absl::Status CheckRowsAreFresh(const LabelledData& training, bool has_new_subjects,
+                               LabelledData& holdout, Work& work) {
   RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
                       OverlapOfTables(training.examples, holdout.examples, work));
   RB_RETURN_IF_ERROR(
       JudgeOverlap(overlap, "the hold-out file", /*training_rows_are_at_hand=*/true, holdout));
-  return holdout.description.independent_rows() ? absl::OkStatus()
-                                                : CheckSubjectsAreNew(training, holdout);
+  RB_ASSIGN_OR_RETURN(const RowOverlap rounded,
+                      OverlapOnceRoundedAlike(training.examples, holdout.examples, work));
+  // The bound can only allow for rows that are exactly equal.
+  RB_RETURN_IF_ERROR(
+      JudgeOverlap(rounded, "the hold-out file", /*training_rows_are_at_hand=*/false, holdout));
+  return has_new_subjects || holdout.description.independent_rows()
+             ? absl::OkStatus()
+             : CheckSubjectsAreNew(training, holdout);
 }
 
 }  // namespace rankbound::server

@@ -21,10 +21,12 @@ namespace rankbound::server {
 absl::Status AddFingerprints(const Model& model, const LabelledData& data,
                              std::span<const uint32_t> seen, v1::ModelFile& file, Work& work);
 
-// Each refuses a table that is the training table or mostly repeats it, and adds a warning to one
-// that shares fewer rows, or its subjects, with it.
-absl::Status CheckRowsAreFresh(const LoadedModel& loaded, LabelledData& data, Work& work);
-absl::Status CheckRowsAreFresh(const LabelledData& training, LabelledData& holdout, Work& work);
+// Each refuses a table that repeats training rows, unless the bound can allow for them, or that has
+// subjects with the names of training subjects, unless the caller says that they are new.
+absl::Status CheckRowsAreFresh(const LoadedModel& loaded, bool has_new_subjects, LabelledData& data,
+                               Work& work);
+absl::Status CheckRowsAreFresh(const LabelledData& training, bool has_new_subjects,
+                               LabelledData& holdout, Work& work);
 
 }  // namespace rankbound::server
 

@@ -1,7 +1,5 @@
 #include "server/app/table/design_watch.h"
 
-#include <algorithm>
-
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 
@@ -25,7 +23,8 @@ bool IsSettled(Hint hint, const DesignWatch::Settled& settled) {
     case kCount:
       return settled.counts;
     case kSplit:
-    case kSplitFlag:
+    case kTrainingFlag:
+    case kTestFlag:
       return settled.split;
     case kOtherLabel:
       return false;
@@ -60,17 +59,12 @@ absl::Status DesignWatch::Bind(const Settled& settled, const std::vector<Slot>& 
   std::vector<std::optional<Hint>> hints = HintsOf(binder.header());
   for (const size_t index : binder.TakeRivals(Role::kLabel))
     hints[index] = {Hint::Kind::kOtherLabel};
-  const auto has_hint = [&hints](Hint::Kind kind) {
-    return std::any_of(hints.begin(), hints.end(), [kind](const std::optional<Hint>& hint) {
-      return hint && hint->kind == kind;
-    });
-  };
-  const bool may_have_folds = settled.folds || has_hint(Hint::Kind::kFold);
   watched_.clear();
   for (size_t index = 0; index < hints.size(); ++index) {
     const std::optional<Hint>& hint = hints[index];
     if (!hint || IsSettled(*hint, settled) || passed_over.contains(index)) continue;
-    if (hint->kind == Hint::Kind::kRepeat && !may_have_folds) continue;
+    // Among features, a model or a run is an ordinary category.
+    if (hint->kind == Hint::Kind::kRepeat && settled.split) continue;
     if (left_out.contains(index) && hint->kind > Hint::Kind::kHolding) continue;
     watched_.push_back({*hint, binder.Watch(index, hint->read_as()), apart.contains(index)});
   }

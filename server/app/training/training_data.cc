@@ -65,6 +65,7 @@ void RespellMonotoneColumns(const Examples& examples, Settings& settings) {
 absl::Status InspectTable(TrainingOrder& order, LabelledData& data, Work& work) {
   RB_RETURN_IF_ERROR(CheckPlan(order.plan));
   RB_RETURN_IF_ERROR(CheckCertifiable(data.examples, order.plan));
+  if (!order.plan.holds_rows_out()) RB_RETURN_IF_ERROR(CheckSubjectsMayCountOnce(data));
   RB_RETURN_IF_ERROR(OrderColumnsLikeAPilotRow(order.plan, data, work));
   RB_ASSIGN_OR_RETURN(const Split split,
                       SplitRows(data.examples, order.plan.split_options(), work));
@@ -82,21 +83,20 @@ absl::Status InspectTable(TrainingOrder& order, LabelledData& data, Work& work) 
 
 // A certificate records one design, which is that of the training table.
 absl::Status InspectHoldoutFile(const LabelledData& training, const CertificatePlan& plan,
-                                LabelledData& holdout, Work& work) {
+                                bool has_new_subjects, LabelledData& holdout, Work& work) {
   RB_ASSIGN_OR_RETURN(const UnnamedDesign unnamed, holdout.unnamed);
   if (!unnamed.findings.empty()) {
     const bool has_subjects = !unnamed.subject.empty();
     const std::string& name = has_subjects ? unnamed.subject : unnamed.weight;
     return InvalidArgument(
         "column {} looks like {} in the hold-out file, but not in the training table; if it is, "
-        "give "
-        "both tables that column and use {}, and if not use {}",
+        "give both tables that column and use {}, and if not use {}",
         Quoted(name), has_subjects ? "subjects" : "sampling weights",
         OptionText(has_subjects ? "subject" : "weight", name),
         has_subjects ? "`independent_rows=true`" : OptionText("ignore", name));
   }
   SettleSubjects(holdout);
-  RB_RETURN_IF_ERROR(CheckRowsAreFresh(training, holdout, work));
+  RB_RETURN_IF_ERROR(CheckRowsAreFresh(training, has_new_subjects, holdout, work));
   RB_RETURN_IF_ERROR(CheckCertifiable(holdout.examples, plan));
   return InspectCopies(holdout, work).status();
 }
@@ -116,7 +116,8 @@ absl::StatusOr<TrainingData> ReadTrainingData(const v1::CreateRunRequest& reques
     absl::StatusOr<LabelledData> holdout =
         ReadHoldoutFile(request.holdout_dataset(), data.table, backend, work);
     RB_RETURN_IF_ERROR(WithFindings(holdout.status(), as_read, /*is_training=*/true));
-    RB_RETURN_IF_ERROR(InspectHoldoutFile(data.table, order.plan, *holdout, work));
+    RB_RETURN_IF_ERROR(
+        InspectHoldoutFile(data.table, order.plan, request.new_subjects(), *holdout, work));
     order.plan.training_rows_are_made_up = data.table.obstacle.has_value();
     data.obstacle = holdout->obstacle;
     if (holdout->description.dropped_rows() > 0) {

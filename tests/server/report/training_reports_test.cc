@@ -81,7 +81,8 @@ TEST(RunReport, TheBoundsOnTrainingRowsGetOnePlainLine) {
                     Not(HasSubstr("0.0000"))));
   run.mutable_training_bounds(1)->MergeFrom(
       FromText<v1::TrainingBound>("auc_lower_bound: 0.7339 beats_chance: true"));
-  EXPECT_THAT(SectionsAsText(ViewOf(run).sections()), HasSubstr("gives an AUC of at least 0.733."));
+  EXPECT_THAT(SectionsAsText(ViewOf(run).sections()),
+              HasSubstr("shows that the AUC is at least 0.733."));
 }
 
 TEST(RunReport, SaysHowFarARunHasComeOrWhyItFailed) {
