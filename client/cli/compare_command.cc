@@ -18,10 +18,24 @@ void AddCompareCommand(Command program) {
   command.Field("--lower-is-positive-for COL", request, "lower_is_positive_for",
                 "Say that for this scorer alone, a lower score stands for the positive class. It "
                 "may be repeated.");
+  command.Group("Figure");
+  command.Field("--figure ID", request, "figure",
+                "Compare this figure in place of the AUC, such as brier, average-precision, ks or "
+                "sensitivity.");
+  command.Field("--threshold T", request, "threshold",
+                "Flag the rows that score at least this. Give it once, or once for each scorer.");
+  command.Field("--prevalence P", request, "prevalence",
+                "State the share of positives in the population, if it differs from the sample's.");
+  command.Field("--at-specificity S", request, "at_specificity",
+                "Compare tpr-at-fpr, the sensitivity, at this specificity.");
+  command.Field("--at-fpr RATE", request, "at_fpr", "Compare it at this false-positive rate.");
+  command.Field("--fpr-range LOW,HIGH", request, "fpr_range",
+                "Compare partial-auc between these two false-positive rates.");
+  command.Field("--phi SPEC", request, "phi", "Compare rank-statistic with this function.");
   command.Group("Gate");
   command.Field("--margin D", request, "margin",
-                "Exit with status 1 unless the rows show that the first AUC is at most this much "
-                "below the second. Use 0 for \"no worse\".");
+                "Exit with status 1 unless the rows show that the first is at most this much "
+                "worse than the second. Use 0 for \"no worse\".");
   command.Group("One scorer on two samples");
   auto& baseline = command.State<std::string>();
   command.Option("--baseline FILE", baseline,

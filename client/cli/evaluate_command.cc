@@ -9,9 +9,11 @@ void AddGateFlags(Command& command, v1::EvaluateRequest& request) {
   command.Group("Gates");
   command.Field("--at-least AUC", request, "at_least",
                 "Exit with status 1 unless the rows show that the true AUC is at least this.");
-  command.Field("--require FIGURE=VALUE", request, "require",
-                "Exit with status 1 unless the rows show that this figure is at least this value, "
-                "as in gini=0.5 or sensitivity=0.9. It may be repeated.");
+  command.Field(
+      "--require FIGURE=VALUE", request, "require",
+      "Exit with status 1 unless the rows show that this figure is at least as good as this "
+      "value, as in gini=0.5 or brier=0.1. Write 'share-flagged<=0.2' for a limit from above. "
+      "It may be repeated.");
   command.Field("--initial-auc AUC", request, "initial_auc",
                 "Test whether the AUC has fallen below this earlier value. To make that a gate, "
                 "add --require auc-change=-0.02, for example.");
@@ -38,6 +40,10 @@ void AddCutoffFlags(Command& command, v1::EvaluateRequest& request) {
 
 void AddFurtherFigureFlags(Command& command, v1::EvaluateRequest& request) {
   command.Group("Further figures");
+  command.Field(
+      "--figure ID", request, "figure",
+      "Give this figure with its bounds, also for each segment: brier, average-precision, "
+      "ks, sensitivity and others. It may be repeated.");
   command.Field("--at-specificity S,...", request, "at_specificity",
                 "Give the sensitivity at each of these specificities.");
   command.Field("--at-fpr RATE,...", request, "at_fpr",

@@ -146,26 +146,26 @@ double PrecisionStandardError(const ScorerEstimate& scorer, std::optional<double
 
 }  // namespace
 
-Estimate AveragePrecisionEstimate(const ScorerEstimate& scorer,
-                                  std::optional<double> stated_prevalence) {
+Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
+                              std::optional<double> stated_prevalence) {
   const RowDesign& design = scorer.design();
   const double value =
       AveragePrecision(scorer.tally(), stated_prevalence.value_or(scorer.prevalence()));
-  Estimate estimate = BlankEstimate(value, "precision-band/1", "delta-method/1", design);
-  AssumePrevalence(stated_prevalence, design, estimate);
-  if (design.is_plain() && !design.binned && design.allows_guarantee()) {
-    estimate.guaranteed.interval =
-        std::bind_front(GuaranteedAveragePrecision, std::cref(scorer), stated_prevalence);
-  }
-  if (value > 1 - 1e-12) return estimate;
   // On the scale of log odds, which keeps it between 0 and 1.
-  estimate.approximate.interval = [&scorer, stated_prevalence, value](Delta delta, Sides sides) {
+  IntervalAt approximate = [&scorer, stated_prevalence, value](Delta delta, Sides sides) {
     const double error = PrecisionStandardError(scorer, stated_prevalence) / (value * (1 - value));
     const Interval odds =
         NormalInterval(std::log(value / (1 - value)), error, delta, sides, {-HUGE_VAL, HUGE_VAL});
     return Interval{1 / (1 + std::exp(-odds.lower)), 1 / (1 + std::exp(-odds.upper))};
   };
-  return estimate;
+  if (value > 1 - 1e-12) approximate = nullptr;
+  Figure figure = FigureOfDesign(
+      value, design,
+      {"precision-band/1",
+       std::bind_front(GuaranteedAveragePrecision, std::cref(scorer), stated_prevalence)},
+      {"delta-method/1", approximate});
+  AssumePrevalence(stated_prevalence, design, figure);
+  return figure;
 }
 
 }  // namespace rankbound

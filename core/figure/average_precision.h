@@ -3,16 +3,16 @@
 
 #include <optional>
 
-#include "core/figure/estimate.h"
+#include "core/figure/figure.h"
 #include "core/interval/scorer_estimate.h"
 
 namespace rankbound {
 
 // The precision at each positive's score, averaged over the positives, at the stated prevalence or
-// else the sample's. Only a plain design without bins gets a guarantee. `scorer` must outlive the
+// else the sample's. Its guarantee needs a plain design without bins. `scorer` must outlive the
 // result. Derived in docs/cutoff-bounds.md.
-Estimate AveragePrecisionEstimate(const ScorerEstimate& scorer,
-                                  std::optional<double> stated_prevalence);
+Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
+                              std::optional<double> stated_prevalence);
 
 }  // namespace rankbound
 

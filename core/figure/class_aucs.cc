@@ -102,28 +102,29 @@ std::vector<ClassStage> StagesOf(const ClassPlacements& placements,
 }
 
 // Every pair is counted once for each of its two rows. The variance is DeLong's, class by class.
-Estimate PlainEstimateOf(std::span<const ClassStage> stages) {
-  Estimate estimate{.approximate = {.promise = {.method = "multiclass-delong/1"}}};
+Figure WithoutItsGuarantee(std::span<const ClassStage> stages, Guarantee promise) {
+  Figure figure;
   double variance = 0;
   for (const auto& [weight, placements] : stages) {
-    estimate.value += weight * placements.mean / 2;
+    figure.value += weight * placements.mean / 2;
     variance += weight * weight * placements.Central(2) / (placements.count - 1);
   }
-  estimate.value = std::min(estimate.value, 1.0);
+  figure.value = std::min(figure.value, 1.0);
   constexpr double kRoundingNoise = 1e-25;
-  if (!(variance > kRoundingNoise)) return estimate;
-  estimate.standard_error = std::sqrt(variance);
-  estimate.approximate.interval = [value = estimate.value, variance](Delta delta, Sides sides) {
+  if (!(variance > kRoundingNoise)) return figure;
+  promise.method = "multiclass-delong/1";
+  const auto interval = [value = figure.value, variance](Delta delta, Sides sides) {
     return NormalInterval(value, std::sqrt(variance), delta, sides);
   };
-  return estimate;
+  figure.approximate = Approximating(std::move(promise), interval, std::sqrt(variance));
+  return figure;
 }
 
 }  // namespace
 
-absl::StatusOr<Estimate> AucOfClasses(std::span<const std::vector<double>> scores,
-                                      std::span<const uint8_t> classes, ClassAverage average,
-                                      Work& work) {
+absl::StatusOr<Figure> AucOfClasses(std::span<const std::vector<double>> scores,
+                                    std::span<const uint8_t> classes, ClassAverage average,
+                                    Work& work) {
   const PairWeights weights(classes, scores.size(), average);
   const double fewest = *std::min_element(weights.counts().begin(), weights.counts().end());
   // With fewer rows in a class, dominance is the narrower at AUCs of 0.9 and more.
@@ -146,30 +147,27 @@ absl::StatusOr<Estimate> AucOfClasses(std::span<const std::vector<double>> score
     });
   }
 
-  Estimate estimate = PlainEstimateOf(StagesOf(tables[0], classes, weights));
-  estimate.guaranteed.promise.kind = GuaranteeKind::kFiniteSample;
-  for (Guarantee* promise : {&estimate.guaranteed.promise, &estimate.approximate.promise}) {
-    promise->Assume({assumption::kRows, assumption::kScorerFixed});
-    if (average == ClassAverage::kOneAgainstRest)
-      promise->Assume({assumption::kClassSharesOfSample});
-  }
-  estimate.approximate.promise.Assume({assumption::kManyRows});
+  Guarantee promise;
+  promise.Assume({assumption::kRows, assumption::kScorerFixed});
+  if (average == ClassAverage::kOneAgainstRest) promise.Assume({assumption::kClassSharesOfSample});
+  Figure figure = WithoutItsGuarantee(StagesOf(tables[0], classes, weights), promise);
   if (tables.size() == 1) {
-    estimate.guaranteed.promise.method = "multiclass-dominance/1";
-    estimate.guaranteed.interval = [value = estimate.value, fewest](Delta delta, Sides sides) {
-      return DominanceInterval(value, static_cast<int64_t>(fewest), delta, sides);
-    };
-    return estimate;
+    promise.method = "multiclass-dominance/1";
+    figure.guaranteed =
+        Promising(promise, [value = figure.value, fewest](Delta delta, Sides sides) {
+          return DominanceInterval(value, static_cast<int64_t>(fewest), delta, sides);
+        });
+    return figure;
   }
-  estimate.guaranteed.promise.method = "multi-stage/1";
+  promise.method = "multi-stage/1";
   const std::array stages = {StagesOf(tables[1], classes, weights),
                              StagesOf(tables[2], classes, weights)};
-  estimate.guaranteed.interval = [stages](Delta delta, Sides sides) {
+  figure.guaranteed = Promising(promise, [stages](Delta delta, Sides sides) {
     return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
       return MultiStageLowerEnd(stages[mirrored], each);
     });
-  };
-  return estimate;
+  });
+  return figure;
 }
 
 }  // namespace rankbound

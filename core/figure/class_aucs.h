@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
-#include "core/figure/estimate.h"
+#include "core/figure/figure.h"
 
 namespace rankbound {
 
@@ -22,9 +22,9 @@ enum class ClassAverage {
 //
 // The guaranteed interval holds with probability 1 - delta if rows are independent. Derived in
 // docs/sample-bounds.md, under "Several classes".
-absl::StatusOr<Estimate> AucOfClasses(std::span<const std::vector<double>> scores,
-                                      std::span<const uint8_t> classes, ClassAverage average,
-                                      Work& work);
+absl::StatusOr<Figure> AucOfClasses(std::span<const std::vector<double>> scores,
+                                    std::span<const uint8_t> classes, ClassAverage average,
+                                    Work& work);
 
 }  // namespace rankbound
 

@@ -1,8 +1,6 @@
 #include "core/figure/class_rates.h"
 
-#include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/interval/design_guarantee.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {
@@ -26,32 +24,6 @@ PairOfSamples ClassRates::classes() const {
           .first_size = positives.unit_count(),
           .second_size = negatives.unit_count(),
           .steps = design().is_plain() || rows < 50'000 ? 32 : 6};
-}
-
-Estimate BlankEstimate(double value, std::string_view guaranteed_method,
-                       std::string_view approximate_method, const RowDesign& design) {
-  const Delta any = *Delta::FromValue(0.5);
-  const auto promise = [&](std::string_view method, GuaranteeKind kind) {
-    return DesignGuarantee(method, kind, design, any, Sides::kBoth, {assumption::kScorerFixed});
-  };
-  Estimate estimate{value,
-                    {.promise = promise(guaranteed_method, GuaranteeKind::kFiniteSample)},
-                    {.promise = promise(approximate_method, GuaranteeKind::kApproximate)}};
-  estimate.approximate.promise.Assume({assumption::kManyRows});
-  return estimate;
-}
-
-void AssumePrevalence(std::optional<double> stated, const RowDesign& design, Estimate& estimate) {
-  for (Guarantee* promise : {&estimate.guaranteed.promise, &estimate.approximate.promise}) {
-    if (stated) {
-      promise->Assume(
-          {{assumption::kStatedPrevalenceId,
-            fmt::format("As was stated, {} of the population is positive.", Percent(*stated))}});
-      continue;
-    }
-    promise->Assume({assumption::kPrevalenceAsSampled});
-    if (design.has_sampling_weights()) promise->Assume({assumption::kSamplingWeights});
-  }
 }
 
 }  // namespace rankbound

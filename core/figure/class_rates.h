@@ -6,14 +6,14 @@
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/bound/pair_of_samples.h"
-#include "core/figure/estimate.h"
+#include "core/figure/figure.h"
 #include "core/figure/rate_curve.h"
 #include "core/interval/scorer_estimate.h"
 
 namespace rankbound {
 
 // What every question about a threshold starts from. `scorer` must outlive it, and it must stay in
-// place while any Estimate that was made from it is in use.
+// place while any Figure that was made from it is in use.
 struct ClassRates {
   static absl::StatusOr<ClassRates> Of(const ScorerEstimate& scorer,
                                        std::optional<double> stated_prevalence, Work& work);
@@ -29,13 +29,6 @@ struct ClassRates {
   std::optional<double> stated_prevalence;
   Work::Lease lease;
 };
-
-// An Estimate with no methods yet, but with what they will promise for rows of this design.
-Estimate BlankEstimate(double value, std::string_view guaranteed_method,
-                       std::string_view approximate_method, const RowDesign& design);
-
-// For a quantity that depends on the share of positives.
-void AssumePrevalence(std::optional<double> stated, const RowDesign& design, Estimate& estimate);
 
 }  // namespace rankbound
 

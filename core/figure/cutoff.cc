@@ -120,35 +120,31 @@ struct MeasureOfRates {
   std::optional<ShareSample> prevalence;  // Unless it is stated.
 };
 
-Estimate EstimateOfRate(const FlaggedRate& rate, const RowDesign& design) {
+Figure FigureOfRate(const FlaggedRate& rate, const RowDesign& design) {
   const std::string method =
       (rate.chose_the_threshold ? "chained-" : "") + std::string(rate.sample.method());
-  Estimate estimate = BlankEstimate(rate.sample.value(), method, "wilson/1", design);
-  estimate.approximate.interval = std::bind_front(&ShareSample::Approximate, rate.sample);
-  if (design.allows_guarantee()) {
-    estimate.guaranteed.interval = std::bind_front(&FlaggedRate::Guaranteed, rate);
-  }
-  return estimate;
+  return FigureOfDesign(rate.sample.value(), design,
+                        {method, std::bind_front(&FlaggedRate::Guaranteed, rate)},
+                        {"wilson/1", std::bind_front(&ShareSample::Approximate, rate.sample)});
 }
 
-Estimate EstimateOfMeasure(const ClassRates& rates, Measure measure, const FlaggedRate& sensitivity,
-                           const FlaggedRate& fpr, const ShareSample& prevalence) {
+Figure FigureOfMeasure(const ClassRates& rates, Measure measure, const FlaggedRate& sensitivity,
+                       const FlaggedRate& fpr, const ShareSample& prevalence) {
   MeasureOfRates of_rates{measure, sensitivity, fpr, rates.classes(), rates.prevalence()};
   of_rates.classes.steps = 16;
   if (!rates.stated_prevalence) of_rates.prevalence = prevalence;
-  Estimate estimate =
-      BlankEstimate(of_rates.value(), "from-rates/1", "square-and-add/1", rates.design());
-  estimate.approximate.interval = std::bind_front(&MeasureOfRates::Approximate, of_rates);
-  AssumePrevalence(rates.stated_prevalence, rates.design(), estimate);
-  if (!rates.design().allows_guarantee()) return estimate;
+  const IntervalAt approximate = std::bind_front(&MeasureOfRates::Approximate, of_rates);
   // Each subject's rows of each class then settle the prevalence too.
   if (rates.design().holds_sizes_fixed()) of_rates.prevalence.reset();
-  estimate.guaranteed.interval = [of_rates](Delta delta, Sides sides) -> Interval {
+  const auto guaranteed = [of_rates](Delta delta, Sides sides) -> Interval {
     const Delta each = DeltaPerSide(delta, sides);
     return {sides == Sides::kUpper ? 0 : of_rates.GuaranteedEnd(false, each),
             sides == Sides::kLower ? of_rates.measure.most : of_rates.GuaranteedEnd(true, each)};
   };
-  return estimate;
+  Figure figure = FigureOfDesign(of_rates.value(), rates.design(), {"from-rates/1", guaranteed},
+                                 {"square-and-add/1", approximate});
+  AssumePrevalence(rates.stated_prevalence, rates.design(), figure);
+  return figure;
 }
 
 // If the labels took no part in the threshold, then at the sample's prevalence three measures are
@@ -156,32 +152,33 @@ Estimate EstimateOfMeasure(const ClassRates& rates, Measure measure, const Flagg
 void BoundAsShares(const ClassRates& rates, bool is_fixed, Cutoff& cutoff) {
   const RowDesign& design = rates.design();
   const std::span<const double> scores = rates.scorer->scores();
-  const auto estimate_of = [&](const Assumption& held_fixed, auto member_of) {
+  const auto figure_of = [&](const Assumption& held_fixed, auto member_of) {
     const auto member = [&](size_t row) {
       return member_of(scores[row] >= cutoff.threshold, design.labels[row] != 0);
     };
-    Estimate estimate = EstimateOfRate({ShareSample::OfRows(design, member)}, design);
-    AssumePrevalence(std::nullopt, design, estimate);
-    estimate.guaranteed.promise.Replace(assumption::kClassRowsFixed, held_fixed);
-    return estimate;
+    Figure figure = FigureOfRate({ShareSample::OfRows(design, member)}, design);
+    AssumePrevalence(std::nullopt, design, figure);
+    figure.Amend([held_fixed](Guarantee& promise) {
+      promise.Replace(assumption::kClassRowsFixed, held_fixed);
+    });
+    return figure;
   };
   const auto within = [](bool whole, bool part) {
     return !whole ? Member::kOutside : part ? Member::kPart : Member::kWhole;
   };
-  if (cutoff.precision) cutoff.precision = estimate_of(assumption::kFlaggedRowsFixed, within);
+  if (cutoff.precision) cutoff.precision = figure_of(assumption::kFlaggedRowsFixed, within);
   if (!is_fixed) return;
-  cutoff.share_flagged = estimate_of(assumption::kAllRowsFixed,
-                                     [&](bool flagged, bool) { return within(true, flagged); });
+  cutoff.share_flagged = figure_of(assumption::kAllRowsFixed,
+                                   [&](bool flagged, bool) { return within(true, flagged); });
   if (cutoff.negative_predictive_value) {
     cutoff.negative_predictive_value =
-        estimate_of(assumption::kUnflaggedRowsFixed,
-                    [&](bool flagged, bool positive) { return within(!flagged, !positive); });
+        figure_of(assumption::kUnflaggedRowsFixed,
+                  [&](bool flagged, bool positive) { return within(!flagged, !positive); });
   }
 }
 
-void AssumeFixedThreshold(Estimate& estimate) {
-  estimate.guaranteed.promise.Assume({assumption::kThresholdFixed});
-  estimate.approximate.promise.Assume({assumption::kThresholdFixed});
+void AssumeFixedThreshold(Figure& figure) {
+  figure.Amend([](Guarantee& promise) { promise.Assume({assumption::kThresholdFixed}); });
 }
 
 }  // namespace
@@ -201,10 +198,10 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origi
   }
   const ShareSample prevalence = ShareSample::OfPositives(design);
   const auto measured = [&](Measure measure) {
-    return EstimateOfMeasure(rates, measure, sensitivity, fpr, prevalence);
+    return FigureOfMeasure(rates, measure, sensitivity, fpr, prevalence);
   };
-  Cutoff cutoff{threshold, EstimateOfRate(sensitivity, design),
-                EstimateOfRate(fpr.Mirrored(), design), measured(kShareFlaggedMeasure)};
+  Cutoff cutoff{threshold, FigureOfRate(sensitivity, design), FigureOfRate(fpr.Mirrored(), design),
+                measured(kShareFlaggedMeasure)};
   if (std::max(rates.positives.scores().front(), rates.negatives.scores().front()) >= threshold) {
     cutoff.precision = measured(kPrecisionMeasure);
     cutoff.lift = measured(kLiftMeasure);
@@ -217,19 +214,19 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origi
   if (!rates.stated_prevalence && are_draws && (is_fixed || origin.by_fixed_rank))
     BoundAsShares(rates, is_fixed, cutoff);
   if (!is_fixed) return cutoff;
-  for (Estimate* estimate : {&cutoff.sensitivity, &cutoff.specificity, &cutoff.share_flagged}) {
-    AssumeFixedThreshold(*estimate);
+  for (Figure* figure : {&cutoff.sensitivity, &cutoff.specificity, &cutoff.share_flagged}) {
+    AssumeFixedThreshold(*figure);
   }
-  for (auto* estimate : {&cutoff.precision, &cutoff.lift, &cutoff.negative_predictive_value}) {
-    if (*estimate) AssumeFixedThreshold(**estimate);
+  for (auto* figure : {&cutoff.precision, &cutoff.lift, &cutoff.negative_predictive_value}) {
+    if (*figure) AssumeFixedThreshold(**figure);
   }
   return cutoff;
 }
 
-Estimate PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,
-                                 double threshold) {
-  return EstimateOfMeasure(rates, kPrecisionMeasure, {rates.positives.From(threshold), true},
-                           {rates.negatives.From(threshold), true}, prevalence);
+Figure PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,
+                               double threshold) {
+  return FigureOfMeasure(rates, kPrecisionMeasure, {rates.positives.From(threshold), true},
+                         {rates.negatives.From(threshold), true}, prevalence);
 }
 
 }  // namespace rankbound

@@ -11,14 +11,14 @@ namespace rankbound {
 // with probability 1 - delta. Derived in docs/cutoff-bounds.md.
 struct Cutoff {
   double threshold = 0;
-  Estimate sensitivity;
-  Estimate specificity;
-  Estimate share_flagged;
+  Figure sensitivity;
+  Figure specificity;
+  Figure share_flagged;
   // Empty if no row is flagged.
-  std::optional<Estimate> precision;
-  std::optional<Estimate> lift;
+  std::optional<Figure> precision;
+  std::optional<Figure> lift;
   // Empty if every row is.
-  std::optional<Estimate> negative_predictive_value;
+  std::optional<Figure> negative_predictive_value;
 };
 
 // How a threshold was chosen, which the bounds must allow for.
@@ -37,8 +37,8 @@ inline constexpr ThresholdOrigin kChosenByBothClasses{.by_positives = true, .by_
 Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origin = {});
 
 // The precision of a CutoffAt with kChosenByBothClasses, which is quicker to have alone.
-Estimate PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,
-                                 double threshold);
+Figure PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,
+                               double threshold);
 
 // Bayes's rule: pi s / (pi s + (1 - pi) f). Not a number if nothing is flagged.
 inline double PrecisionOf(double sensitivity, double fpr, double prevalence) {

@@ -105,8 +105,8 @@ std::optional<double> ForPrecisionByRates(const ClassRates& rates, double target
   };
   const auto passes = [&](double score) {
     return sample_passes(score) && PrecisionAtAnyThreshold(rates, prevalence, score)
-                                           .guaranteed.interval(delta, Sides::kLower)
-                                           .lower >= target;
+                                           .guaranteed(delta, Sides::kLower)
+                                           ->interval.lower >= target;
   };
   const std::span<const double> scores = rates.positives.scores();
   ptrdiff_t failing =
@@ -119,14 +119,16 @@ std::optional<double> ForPrecisionByRates(const ClassRates& rates, double target
   return std::nullopt;
 }
 
-void Promise(CutoffTarget target, Delta delta, std::string_view method, Estimate& estimate) {
-  estimate.guaranteed.promise.method = method;
-  estimate.guaranteed.promise.Assume({assumption::kTargetFixed});
-  estimate.guaranteed.interval = [at_least = target.at_least, delta,
-                                  otherwise = estimate.guaranteed.interval](Delta its,
-                                                                            Sides sides) {
-    const bool is_the_promise = sides == Sides::kLower && its.value() >= delta.value();
-    return is_the_promise ? Interval{at_least, 1} : otherwise(its, sides);
+void Promise(CutoffTarget target, Delta delta, Figure& figure) {
+  figure.guaranteed = [target, delta, otherwise = std::move(figure.guaranteed)](Delta its,
+                                                                                Sides sides) {
+    absl::StatusOr<Bound> bound = otherwise(its, sides);
+    if (!bound.ok()) return bound;
+    if (sides == Sides::kLower && its.value() >= delta.value())
+      bound->interval = {target.at_least, 1};
+    bound->guarantee.method = "chosen-threshold/1";
+    bound->guarantee.Assume({assumption::kTargetFixed});
+    return bound;
   };
 }
 
@@ -147,7 +149,7 @@ std::optional<Cutoff> ChooseCutoff(const ClassRates& rates, CutoffTarget target,
                                     target.at_least, delta);
   }
   Cutoff cutoff = CutoffAt(rates, *threshold, origin);
-  Promise(target, delta, "chosen-threshold/1",
+  Promise(target, delta,
           target.measure == kSensitivity   ? cutoff.sensitivity
           : target.measure == kSpecificity ? cutoff.specificity
                                            : cutoff.precision.value());

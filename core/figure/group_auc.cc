@@ -61,33 +61,31 @@ absl::StatusOr<std::vector<double>> AucsWithinGroups(std::span<const double> sco
   return aucs;
 }
 
-Estimate MeanOverGroups(std::span<const double> values, Interval range) {
+Figure MeanOverGroups(std::span<const double> values, Interval range) {
   const auto count = static_cast<double>(values.size());
   const double mean = std::reduce(values.begin(), values.end()) / count;
   const auto to_unit = [range](double value) { return (value - range.lower) / range.width(); };
   PlacementMoments moments{.count = count, .mean = to_unit(mean)};
   for (const double value : values) moments.Add(to_unit(value), 1);
 
-  Estimate estimate{mean,
-                    {.promise = {.method = "gaffke-mean/1", .kind = GuaranteeKind::kFiniteSample}},
-                    {.promise = {.method = "normal-mean/1"}}};
-  estimate.guaranteed.promise.Assume({assumption::kGroups, assumption::kScorerFixed});
-  estimate.guaranteed.interval = [moments, range](Delta delta, Sides sides) {
+  Guarantee promise{.method = "gaffke-mean/1"};
+  promise.Assume({assumption::kGroups, assumption::kScorerFixed});
+  Figure figure{.value = mean};
+  figure.guaranteed = Promising(promise, [moments, range](Delta delta, Sides sides) {
     const Interval unit = FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
       return std::max(0.0, MeanLowerEnd(mirrored ? moments.Mirrored() : moments, each));
     });
     return Interval{std::lerp(range.lower, range.upper, unit.lower),
                     std::lerp(range.lower, range.upper, unit.upper)};
-  };
-  if (moments.least == moments.most) return estimate;
-  estimate.standard_error = range.width() * std::sqrt(moments.Central(2) / (count - 1));
-  estimate.approximate.promise.Assume(
-      {assumption::kGroups, assumption::kScorerFixed, assumption::kManyRows});
-  estimate.approximate.interval = [mean, error = *estimate.standard_error, range](Delta delta,
-                                                                                  Sides sides) {
-    return NormalInterval(mean, error, delta, sides, range);
-  };
-  return estimate;
+  });
+  if (moments.least == moments.most) return figure;
+  const double error = range.width() * std::sqrt(moments.Central(2) / (count - 1));
+  promise.method = "normal-mean/1";
+  figure.approximate = Approximating(
+      promise,
+      [=](Delta delta, Sides sides) { return NormalInterval(mean, error, delta, sides, range); },
+      error);
+  return figure;
 }
 
 }  // namespace rankbound

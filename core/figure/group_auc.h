@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
-#include "core/figure/estimate.h"
+#include "core/figure/figure.h"
 #include "core/sample/subjects.h"
 
 namespace rankbound {
@@ -21,7 +21,7 @@ absl::StatusOr<std::vector<double>> AucsWithinGroups(std::span<const double> sco
 
 // The mean of one or more values in `range`, one from each group. The guaranteed interval holds
 // with probability 1 - delta if the groups are independent. Derived in docs/sample-bounds.md.
-Estimate MeanOverGroups(std::span<const double> values, Interval range);
+Figure MeanOverGroups(std::span<const double> values, Interval range);
 
 }  // namespace rankbound
 

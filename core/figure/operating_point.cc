@@ -67,19 +67,17 @@ Interval ApproximateSensitivity(const ClassRates& rates, const RocCurve& curve, 
 
 }  // namespace
 
-Estimate SensitivityAtFpr(const ClassRates& rates, const RocCurve& curve, double fpr) {
-  Estimate estimate =
-      BlankEstimate(TprAt(curve, fpr), "roc-point/1", "square-and-add/1", rates.design());
-  estimate.approximate.interval = [&rates, &curve, fpr](Delta delta, Sides sides) {
-    return ApproximateSensitivity(rates, curve, fpr, delta, sides);
-  };
-  if (!rates.design().allows_guarantee()) return estimate;
-  estimate.guaranteed.interval = [&rates, fpr](Delta delta, Sides sides) -> Interval {
+Figure SensitivityAtFpr(const ClassRates& rates, const RocCurve& curve, double fpr) {
+  const auto guaranteed = [&rates, fpr](Delta delta, Sides sides) -> Interval {
     const Delta each = DeltaPerSide(delta, sides);
     return {sides == Sides::kUpper ? 0 : SensitivityEnd(rates, fpr, false, each),
             sides == Sides::kLower ? 1 : SensitivityEnd(rates, fpr, true, each)};
   };
-  return estimate;
+  const auto approximate = [&rates, &curve, fpr](Delta delta, Sides sides) {
+    return ApproximateSensitivity(rates, curve, fpr, delta, sides);
+  };
+  return FigureOfDesign(TprAt(curve, fpr), rates.design(), {"roc-point/1", guaranteed},
+                        {"square-and-add/1", approximate});
 }
 
 }  // namespace rankbound

@@ -62,28 +62,41 @@ ShareSample ShareSample::OfFixedWholes(std::span<const double> parts,
 
 ShareSample ShareSample::OfRows(const RowDesign& design,
                                 absl::FunctionRef<Member(size_t row)> member) {
-  const std::span<const double> masses = design.masses();
-  const bool is_binomial = design.is_plain() && !design.has_sampling_weights();
-  const size_t units = is_binomial                  ? 1
-                       : design.subjects != nullptr ? design.subjects->all().size()
-                                                    : design.labels.size();
-  const auto& scale = design.weighting.class_scale;
-  const double largest = std::max(scale[0], scale[1]);
-  std::vector<double> parts(units);
-  std::vector<double> wholes(units);
+  if (!design.is_plain() || design.has_sampling_weights()) {
+    return OfValues(design, [member](size_t row) {
+      const Member its = member(row);
+      return its == Member::kOutside ? NAN : its == Member::kPart ? 1.0 : 0.0;
+    });
+  }
+  double hits = 0;
+  double trials = 0;
   for (size_t row = 0; row < design.labels.size(); ++row) {
     const Member its = member(row);
-    if (its == Member::kOutside) continue;
-    const size_t unit = is_binomial                  ? 0
-                        : design.subjects != nullptr ? design.subjects->of_rows()[row]
-                                                     : row;
-    const double mass =
-        (masses.empty() ? 1 : masses[row]) * scale[design.labels[row] != 0] / largest;
-    wholes[unit] += mass;
-    if (its == Member::kPart) parts[unit] += mass;
+    const double count = design.counts.empty() ? 1 : design.counts[row];
+    trials += its == Member::kOutside ? 0 : count;
+    hits += its == Member::kPart ? count : 0;
   }
-  if (is_binomial) return OfTrials(parts[0], wholes[0]);
-  return design.holds_sizes_fixed() ? OfFixedWholes(parts, wholes) : OfUnits(parts, wholes);
+  return OfTrials(hits, trials);
+}
+
+ShareSample ShareSample::OfValues(const RowDesign& design,
+                                  absl::FunctionRef<double(size_t row)> value) {
+  const Subjects* subjects = design.subjects;
+  const auto& scale = design.weighting.class_scale;
+  const double largest = std::max(scale[0], scale[1]);
+  std::vector<double> parts(subjects != nullptr ? subjects->all().size() : design.labels.size());
+  std::vector<double> wholes(parts.size());
+  for (size_t row = 0; row < design.labels.size(); ++row) {
+    const double its = value(row);
+    if (std::isnan(its)) continue;
+    const size_t unit = subjects != nullptr ? subjects->of_rows()[row] : row;
+    const double mass = (design.weights.empty() ? 1 : design.weights[row]) *
+                        scale[design.labels[row] != 0] / largest;
+    wholes[unit] += mass;
+    parts[unit] += mass * its;
+  }
+  return design.holds_sizes_fixed() ? OfFixedWholes(parts, wholes)
+                                    : OfUnits(parts, wholes, design.counts);
 }
 
 ShareSample ShareSample::OfPositives(const RowDesign& design) {

@@ -29,6 +29,8 @@ class ShareSample {
   enum class Member { kOutside, kWhole, kPart };
   // Across both classes, whose weights then no longer cancel.
   static ShareSample OfRows(const RowDesign& design, absl::FunctionRef<Member(size_t row)> member);
+  // The mean of a value from 0 to 1, over the rows for which it is a number.
+  static ShareSample OfValues(const RowDesign& design, absl::FunctionRef<double(size_t row)> value);
   static ShareSample OfPositives(const RowDesign& design);
 
   // Whether there is no unit, and so no value.
@@ -49,6 +51,8 @@ class ShareSample {
   // threshold. It holds along the whole chain at once, so the rows may choose the threshold.
   Interval GuaranteedAlongAChain(Delta delta, Sides sides) const;
 
+  // Of the value, by the spread of the units.
+  double StandardError() const { return std::sqrt(sums_[2][0]) / (count_ * mean_whole_); }
   // Wilson's interval, at the number of trials that would give the same standard error.
   Interval Approximate(Delta delta, Sides sides) const;
 

@@ -12,10 +12,12 @@ namespace {
 
 std::string PairedTestText(const v1::CompareResponse& response) {
   if (!response.has_delong()) return "";
-  return fmt::format("{} {} test, which is approximate, gives z = {:.2f} and a two-sided p {}.",
-                     response.input().group_count() > 0 ? "The" : "DeLong's",
-                     response.has_baseline_input() ? "unpaired" : "paired", response.delong().z(),
-                     PValueText(response.delong().p_value()));
+  return fmt::format(
+      "{} {} test, which is approximate, gives z = {:.2f} and a two-sided p {}.",
+      response.input().group_count() > 0 || response.scorers(0).figure().id() != "auc" ? "The"
+                                                                                       : "DeLong's",
+      response.has_baseline_input() ? "unpaired" : "paired", response.delong().z(),
+      PValueText(response.delong().p_value()));
 }
 
 Page::Rows RankingTable(const v1::CompareResponse& response) {
@@ -70,7 +72,7 @@ std::string DetailsOf(const v1::CompareResponse& response) {
 
 void AddResult(const v1::CompareResponse& response, Page& page) {
   const v1::Figure& difference = response.figures(0);
-  page.Lead(response.summary(), ToneOf(difference.verdict()));
+  page.Lead(response.summary(), ToneOf(response.verdict()));
   page.Warnings(Sentences(response.warnings()));
 
   page.Heading(DifferenceTitle(response));

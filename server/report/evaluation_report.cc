@@ -129,6 +129,7 @@ std::string DetailsOf(const v1::EvaluateResponse& response) {
   return text + TextTable(GainsTable(response)) + SegmentText(response.folds(), figure, "fold") +
          SegmentText(response.classes(), figure, "class") +
          SegmentText(response.segments(), figure) +
+         TextTable(SegmentFigureTable(response.segments())) +
          TextTable(SegmentCutoffTable(response.segments())) +
          TextRemarks(Sentences(response.notes()), AssumptionsOf(response));
 }
@@ -151,6 +152,7 @@ void AddResult(const v1::EvaluateResponse& response, Page& page) {
   AddSegmentSection(response.folds(), figure, page, "fold");
   AddSegmentSection(response.classes(), figure, page, "class");
   AddSegmentSection(response.segments(), figure, page);
+  page.Table(SegmentFigureTable(response.segments()));
   page.Table(SegmentCutoffTable(response.segments()));
   page.List("What the guarantee assumes", AssumptionsOf(response));
   page.List("Notes", Sentences(response.notes()));

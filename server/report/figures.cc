@@ -97,6 +97,22 @@ Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall,
   return rows;
 }
 
+Page::Rows SegmentFigureTable(const SegmentList& segments) {
+  Page::Rows rows;
+  for (const v1::Segment& segment : segments) {
+    for (const v1::Figure& figure : segment.figures()) {
+      if (rows.empty())
+        rows.push_back(
+            {"Segment", "Figure", "Value", "Guaranteed range", "Approximate range", "Verdict"});
+      const int decimals = DecimalsOf(figure);
+      rows.push_back({SegmentName(segment), TitleOf(figure), Rounded(figure.value(), decimals),
+                      RangeText(figure.guaranteed(), decimals),
+                      RangeText(figure.approximate(), decimals), VerdictWord(figure.verdict())});
+    }
+  }
+  return rows;
+}
+
 std::string SegmentText(const SegmentList& segments, const v1::Figure& overall,
                         const std::string& kind) {
   if (segments.empty()) return "";

@@ -56,6 +56,9 @@ std::string SegmentText(const SegmentList& segments, const v1::Figure& overall,
 void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page,
                        const std::string& kind = "segment");
 
+// The `figures` of all segments. Nothing if they have none.
+Page::Rows SegmentFigureTable(const SegmentList& segments);
+
 // `rows` says how many there are.
 void AddInputSection(const std::string& heading, const v1::InputSummary& input,
                      const std::string& rows, Page& page);

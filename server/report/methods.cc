@@ -73,10 +73,12 @@ constexpr MethodText kMethodTexts[] = {
      "For binned scores, pairs within one bin count as ranked wrongly for the lower bound and as "
      "ranked correctly for the upper"},
     {"two-sample-",
-     "The difference between two samples is bounded by combining one-sided bounds on each"},
+     "The difference between two samples, or between two figures, is bounded by combining "
+     "one-sided bounds on each"},
     {"fold-mean",
-     "The mean AUC of the folds is bounded by the mean of bounds that hold for all folds at once"},
-    {"gaffke-", "Weighted shares and means over groups are bounded by Gaffke's test", kGaffkePaper},
+     "A mean over the folds is bounded by the mean of bounds that hold for all folds at once"},
+    {"gaffke- from-classes",
+     "Weighted shares, and means over rows or groups, are bounded by Gaffke's test", kGaffkePaper},
     {"clopper-pearson", "Shares of rows have exact binomial intervals", kClopperPaper},
     {"chosen-threshold chained-",
      "Where a threshold was chosen from these rows, the guaranteed bounds allow for that choice"},

@@ -58,13 +58,12 @@ std::string VerdictSentence(const v1::Figure& figure, const v1::InputSummary& in
   const std::string lower = RoundedDown(gate.from_below().lower(), DecimalsOf(figure));
   const std::string upper = RoundedUp(gate.from_above().upper(), DecimalsOf(figure));
   const char* of_what = figure.id() == "difference" ? " on the difference" : "";
-  if (figure.verdict() == v1::VERDICT_PASS) {
-    return fmt::format("{} with {} confidence {}. The one-sided lower bound{} is {}.", start,
-                       confidence, claim, of_what, lower);
-  }
-  if (figure.verdict() == v1::VERDICT_FAIL) {
-    return fmt::format("{} with {} confidence {}. The one-sided upper bound{} is {}.", start,
-                       confidence, denial, of_what, upper);
+  if (figure.verdict() != v1::VERDICT_INCONCLUSIVE) {
+    const bool has_passed = figure.verdict() == v1::VERDICT_PASS;
+    const bool is_by_lower = has_passed != gate.is_ceiling();
+    return fmt::format("{} with {} confidence {}. The one-sided {} bound{} is {}.", start,
+                       confidence, has_passed ? claim : denial, is_by_lower ? "lower" : "upper",
+                       of_what, is_by_lower ? lower : upper);
   }
   std::string text = fmt::format(
       "{} these rows neither show nor rule out that {}. The one-sided bounds{} are {} "
@@ -87,9 +86,13 @@ std::string GateSentence(const v1::Figure& figure, const v1::InputSummary& input
   if (!figure.has_gate()) return "";
   const std::string subject =
       "the true " + figure.name() + HeldFixedText(figure.gate().from_below().assumption_ids());
+  const bool is_ceiling = figure.gate().is_ceiling();
+  const auto statement = [&](const char* relation) {
+    return fmt::format("{} is {} {}", subject, relation, figure.gate().threshold());
+  };
   return VerdictSentence(figure, input, is_overruled,
-                         fmt::format("{} is at least {}", subject, figure.gate().threshold()),
-                         fmt::format("{} is below {}", subject, figure.gate().threshold()));
+                         statement(is_ceiling ? "at most" : "at least"),
+                         statement(is_ceiling ? "above" : "below"));
 }
 
 // What the segments make of a verdict.
@@ -159,6 +162,11 @@ std::string InputSentences(const v1::CompareResponse& response) {
   return InputSentences(both, has_counts);
 }
 
+std::string NameOfCompared(const v1::CompareResponse& response) {
+  const v1::Figure& figure = response.scorers(0).figure();
+  return figure.id() == "auc" ? "AUC" : figure.name();
+}
+
 std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
                      const std::string& b) {
   const v1::Figure& difference = response.figures(0);
@@ -170,27 +178,39 @@ std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
     return (is_best ? " " : " These rows do not show that ") + a + " is the best.";
   }
   const bool has_samples = response.has_baseline_input();
+  const std::string name = NameOfCompared(response);
   if (difference.lower() <= 0 && difference.upper() >= 0) {
-    return has_samples
-               ? " These rows do not show that the two AUCs differ, nor that they are equal."
-               : " These rows do not show which scorer is better.";
+    if (!has_samples) return " These rows do not show which scorer is better.";
+    return fmt::format(" These rows do not show that the two {} differ, nor that they are equal.",
+                       name == "AUC" ? "AUCs" : "values");
   }
-  const std::string& leader = difference.lower() > 0 ? a : b;
-  return has_samples ? " The AUC is higher in " + leader + "."
-                     : " " + leader + " is the better scorer.";
+  const bool a_is_higher = difference.lower() > 0;
+  if (has_samples) return fmt::format(" The {} is higher in {}.", name, a_is_higher ? a : b);
+  return fmt::format(
+      " {} {}.", a_is_higher != difference.less_is_better() ? a : b,
+      name == "AUC"
+          ? "is the better scorer"
+          : fmt::format("has the {} {}", difference.less_is_better() ? "lower" : "higher", name));
 }
 
 }  // namespace
 
-std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment) {
+std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment,
+                      const std::vector<std::string>& named) {
+  const auto value_and_interval = [](const v1::Figure& each) {
+    return OnOneLine(fmt::format("{} {}. {}", TitleOf(each),
+                                 Rounded(each.value(), DecimalsOf(each)), IntervalSentence(each)));
+  };
   const v1::Figure& figure = response.figures(0);
-  std::string text =
-      fmt::format("{} {}. {}", TitleOf(figure), Rounded(figure.value(), DecimalsOf(figure)),
-                  IntervalSentence(figure));
+  std::string text = value_and_interval(figure);
   const v1::InputSummary& input = response.input();
   text += InputSentences(
       input, !input.count_column().empty() || (input.label().empty() && input.dropped_rows() > 0));
   const SegmentVerdicts segments(response.segments(), every_segment);
+  for (const v1::Figure& other : response.figures()) {
+    if (&other != &figure && std::count(named.begin(), named.end(), other.id()) > 0)
+      text += "\n" + value_and_interval(other);
+  }
   text += segments.Before(response.verdict());
   const auto add_gate = [&](const v1::Figure& gated) {
     if (gated.has_gate())
@@ -226,18 +246,23 @@ std::string SummaryOf(const v1::CompareResponse& response, bool every_segment) {
   const std::string a = OnOneLine(response.score_a());
   const std::string b = OnOneLine(response.score_b());
   const std::string value = Rounded(difference.value(), DecimalsOf(difference));
+  const bool is_a_loss = difference.less_is_better();
   const std::string text =
       (response.scorers_size() > 2
-           ? fmt::format("{} has the highest {} of {} scorers, {} above {}. ", a,
-                         response.scorers(0).figure().name(), response.scorers_size(), value, b)
+           ? fmt::format("{} has the {} {} of {} scorers, {} {} {}. ", a,
+                         is_a_loss ? "lowest" : "highest", response.scorers(0).figure().name(),
+                         response.scorers_size(),
+                         Rounded(std::abs(difference.value()), DecimalsOf(difference)),
+                         is_a_loss ? "below" : "above", b)
            : fmt::format("{}: {}. ", DifferenceTitle(response), value)) +
       IntervalSentence(difference);
   if (!difference.has_gate()) return text + WhoLeads(response, a, b) + InputSentences(response);
-  const double margin = -difference.gate().threshold();
+  const double margin = std::abs(difference.gate().threshold());
   const std::string held_fixed = HeldFixedText(difference.gate().from_below().assumption_ids());
   const auto is_worse = [&](const std::string& by) {
     return response.has_baseline_input()
-               ? fmt::format("the AUC in {}{} is {}lower than in {}", a, held_fixed, by, b)
+               ? fmt::format("the {} in {}{} is {}{} than in {}", NameOfCompared(response), a,
+                             held_fixed, by, is_a_loss ? "higher" : "lower", b)
                : fmt::format("{}{} is {}worse than {}", a, held_fixed, by, b);
   };
   const std::string claim = is_worse(margin == 0 ? "no " : fmt::format("at most {} ", margin));

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include <vector>
 #include "core/base/delta.h"
 #include "core/interval/sample_size.h"
 #include "rankbound/v1/evaluation.pb.h"
@@ -10,7 +11,8 @@
 namespace rankbound::server {
 
 // The answer in a few sentences. It is about the first of a response's `figures`.
-std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment = false);
+std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment = false,
+                      const std::vector<std::string>& named = {});
 std::string SummaryOf(const v1::CompareResponse& response, bool every_segment = false);
 std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta);
 

@@ -59,7 +59,7 @@ def test_the_builds_load_different_libraries():
         "evaluate SHUTTLE --score V1",
         "compare SPAM --score charExclamation --score capitalLong",
         "compare RADAR --score V3 --score V5 --score V7",
-        "certify SPAM --stumps",
+        "certify SPAM --stumps --seed 1",
         "plan --auc 0.85 --at-least 0.8 --prevalence 0.1",
     ],
 )
@@ -80,7 +80,7 @@ def test_bounds_agree(command):
 def test_training_agrees_and_each_build_verifies_the_others_model(settings, tmp_path):
     models = [tmp_path / f"{build.name}.json" for build in BUILDS]
     runs = [
-        output_of(build, f"train RADAR {settings}", "--out", model)
+        output_of(build, f"train RADAR --seed 1 {settings}", "--out", model)
         for build, model in zip(BUILDS, models)
     ]
     # The solvers sum in the order of their BLAS, and stop within 1e-5 of the best objective.

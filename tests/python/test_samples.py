@@ -115,3 +115,12 @@ def test_a_plan_is_a_file_or_a_mapping(rb, frames, random, tmp_path):
     plan = {"checks": [{"evaluate": {"file": "scores", "at_least": 0.95}}]}
     result = rb.validate(plan, files={"scores": frames.DataFrame({"label": y, "score": score})})
     assert result.verdict == rb.v1.VERDICT_FAIL
+
+
+def test_any_figure_can_be_named(rb, random):
+    y, score = populations.binormal(random, 300, 900)
+    chance = 1 / (1 + np.exp(1.8 - 1.2 * score))
+    result = rb.evaluate(y, chance, figure="brier", require={"brier": 0.2}, by=np.arange(1200) % 2)
+    assert result.figures[-1].value == pytest.approx(metrics.brier_score_loss(y, chance))
+    assert result.verdict == rb.v1.VERDICT_PASS and result.segments[0].figures[0].id == "brier"
+    assert rb.compare(y, chance, chance / 4, figure="brier").guaranteed.upper < 0

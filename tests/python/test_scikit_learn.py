@@ -154,7 +154,7 @@ def test_the_scorer_gets_the_groups_by_metadata_routing(rb):
     assert (scores < 0.5).all()
 
 
-@pytest.mark.filterwarnings("ignore:The AUC of")
+@pytest.mark.filterwarnings("ignore:The AUC of", "ignore:This data has now been certified")
 def test_subjects_are_found_in_the_index_of_a_frame(rb):
     x, y = features_and_labels(tables.customer_features)
     x = x.set_index("customer_id")

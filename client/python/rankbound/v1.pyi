@@ -153,6 +153,7 @@ class EvaluateRequest(_Message):
     every_segment: bool
     repeat_column: str
     no_guarantee_because: str
+    figure: MutableSequence[str]
 
 class RawArrays(_Message):
     labels: bytes
@@ -174,6 +175,7 @@ class Gate(_Message):
     from_below: Bound
     from_above: Bound
     fresh_sample: SampleSize
+    is_ceiling: bool
 
 class Figure(_Message):
     id: str
@@ -188,6 +190,7 @@ class Figure(_Message):
     gate: Gate
     rule: RocPoint
     caveat: str
+    less_is_better: bool
 
 class SampleSize(_Message):
     row_count: int
@@ -340,6 +343,7 @@ class Segment(_Message):
     value: float
     gini: Figure
     cutoffs: MutableSequence[Cutoff]
+    figures: MutableSequence[Figure]
 
 class CompareRequest(_Message):
     table: TableInput
@@ -380,6 +384,13 @@ class CompareRequest(_Message):
     max_positive_subject_rows: int
     every_segment: bool
     repeat_column: str
+    figure: str
+    threshold: MutableSequence[float]
+    fpr_range: MutableSequence[float]
+    at_fpr: float
+    at_specificity: float
+    phi: str
+    prevalence: float
 
 class ScoreArray(_Message):
     values: MutableSequence[float]

@@ -1,8 +1,8 @@
 #include "server/app/evaluation/class_figures.h"
 
 #include "core/base/status.h"
+#include "core/figure/auc.h"
 #include "core/figure/class_aucs.h"
-#include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/segments.h"
 
@@ -21,14 +21,10 @@ absl::StatusOr<Figure> MeasureClasses(ScoredRows& rows, v1::Average average, Que
     v1::Segment& segment = *response.add_classes();
     segment.set_name(rows.classes.names[place]);
     SetCounts({own.sample()->positive_count(), own.sample()->negative_count()}, segment);
-    RB_RETURN_IF_ERROR(AssessAucInto(Unless(rows.obstacle, AucFigure(own)), question, segment));
+    Figure auc = Unless(rows.obstacle, AucFigure(own));
+    auc.Amend([](Guarantee& promise) { promise.Assume({assumption::kClassesAsSampled}); });
+    RB_RETURN_IF_ERROR(AssessAucInto(auc, question, segment));
     WarnOfDirection(rows.input.scores(place), own.auc(), rows);
-    if (rows.obstacle) continue;
-    for (v1::Bound* bound :
-         {segment.mutable_guaranteed(), segment.mutable_gini()->mutable_guaranteed()}) {
-      bound->add_assumptions(std::string(assumption::kClassesAsSampled.sentence));
-      bound->add_assumption_ids(std::string(assumption::kClassesAsSampled.id));
-    }
   }
   rows.notes.emplace_back(
       "The range of each class is for its AUC against all other classes, and assumes that rows "
@@ -38,15 +34,14 @@ absl::StatusOr<Figure> MeasureClasses(ScoredRows& rows, v1::Average average, Que
       against_rest ? "The AUC is the mean, over the classes, of each one's AUC against the rest."
                    : "The AUC is the mean over all pairs of classes, whatever their sizes (Hand "
                      "and Till's definition).");
-  RB_ASSIGN_OR_RETURN(
-      const Estimate estimate,
-      AucOfClasses(rows.scores, classes,
-                   against_rest ? ClassAverage::kOneAgainstRest : ClassAverage::kOneAgainstOne,
-                   work));
+  RB_ASSIGN_OR_RETURN(Figure auc, AucOfClasses(rows.scores, classes,
+                                               against_rest ? ClassAverage::kOneAgainstRest
+                                                            : ClassAverage::kOneAgainstOne,
+                                               work));
   NoteDesign(rows);
-  return Unless(
-      rows.obstacle,
-      FigureOf("auc", against_rest ? "one-against-the-rest AUC" : "one-against-one AUC", estimate));
+  auc.id = "auc";
+  auc.name = against_rest ? "one-against-the-rest AUC" : "one-against-one AUC";
+  return Unless(rows.obstacle, std::move(auc));
 }
 
 }  // namespace rankbound::server

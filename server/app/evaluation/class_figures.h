@@ -4,7 +4,7 @@
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/figure_message.h"
 #include "server/app/evaluation/scored_rows.h"
 
 namespace rankbound::server {

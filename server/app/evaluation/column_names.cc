@@ -78,8 +78,15 @@ absl::Status AddClassScores(const v1::EvaluateRequest& request, ColumnNames& nam
 }  // namespace
 
 bool NeedsOneCurve(const v1::EvaluateRequest& request) {
-  return AsksAboutTheCurve(request) || AsksForCutoffs(request) || request.has_prevalence() ||
-         request.baselines() || request.bootstrap() != 0;
+  const bool chooses_cutoffs = request.min_sensitivity_size() + request.min_specificity_size() +
+                                   request.min_precision_size() >
+                               0;
+  if (request.curve() || request.gains() || chooses_cutoffs || request.baselines() ||
+      request.bootstrap() != 0)
+    return true;
+  // A figure that is named can be averaged over folds, and these options then only say which it is.
+  return request.figure().empty() &&
+         (AsksAboutTheCurve(request) || AsksForCutoffs(request) || request.has_prevalence());
 }
 
 absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) {

@@ -4,11 +4,11 @@
 
 #include "core/base/distributions.h"
 #include "core/base/status.h"
+#include "core/figure/auc.h"
 #include "server/app/common/conversions.h"
-#include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/contest.h"
-#include "server/app/evaluation/curve_reader.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/evaluation/plotted_curves.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/scorers.h"
@@ -55,16 +55,20 @@ void AddDifference(v1::Figure difference, absl::FunctionRef<double(double)> tail
 void Finish(ScoredRows& rows, v1::CompareResponse& response) {
   for (v1::RankedScorer& scorer : *response.mutable_scorers()) {
     const v1::Figure& auc = scorer.figure();
-    scorer.set_auc(auc.value());
+    if (auc.id() != "auc") continue;
     if (auc.has_guaranteed()) *scorer.mutable_guaranteed() = auc.guaranteed();
     if (auc.has_approximate()) *scorer.mutable_delong() = auc.approximate();
   }
-  if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
+  if (!response.has_delong() && response.scorers(0).figure().id() == "auc")
+    rows.notes.emplace_back(kNoDeLongNote);
   MoveRemarks(rows, response);
 }
 
 absl::StatusOr<Question> QuestionOf(const v1::CompareRequest& request, const SharedDelta& delta,
-                                    const ScoredRows& rows) {
+                                    const AskedFigure& asked, const ScoredRows& rows) {
+  if (!rows.segments.empty() && !asked.applies_to_a_segment())
+    return InvalidArgument(
+        "a stated `prevalence` is not that of a segment; leave it out, or leave out `by`");
   RB_RETURN_IF_ERROR(CheckHasSegments(request.every_segment(), rows));
   if (!request.has_margin()) {
     if (request.every_segment()) return InvalidArgument("`every_segment=true` needs `margin`");
@@ -73,22 +77,25 @@ absl::StatusOr<Question> QuestionOf(const v1::CompareRequest& request, const Sha
   if (rows.scores.size() > 2) {
     return InvalidArgument("`margin` takes two scorers: first the challenger, then the champion");
   }
-  return Question{
-      .delta = delta, .at_least = 0 - request.margin(), .shares_a_fail = !rows.segments.empty()};
+  const bool is_ceiling = asked.kind->has(FigureKind::kLessIsBetter);
+  return Question{.delta = delta,
+                  .gate = Gate{is_ceiling ? request.margin() : 0 - request.margin(), is_ceiling},
+                  .shares_a_fail = !rows.segments.empty()};
 }
 
 absl::Status AddScorers(const v1::CompareRequest& request, const ScoredRows& rows,
-                        const Contest& contest, const Scorers& scorers, Work& work,
+                        const Contest& contest, const Scorers& scorers,
                         v1::CompareResponse& response) {
   RB_ASSIGN_OR_RETURN(std::vector<v1::RankedScorer> ranked,
                       contest.AssessScorers(response.figures(0)));
   for (size_t place = 0; place < ranked.size(); ++place) {
     v1::RankedScorer& scorer = *response.add_scorers() = std::move(ranked[place]);
     const int index = contest.ranking()[place];
+    scorer.set_auc(scorers.Auc(index).value);
     if (!rows.is_pooled() || (!request.curve() && !request.report())) continue;
-    RB_ASSIGN_OR_RETURN(*scorer.mutable_curve(),
-                        PlottedCurve(*scorers.pooled(index), contest.among_scorers(),
-                                     IsTurned(rows.input, index), work));
+    RB_ASSIGN_OR_RETURN(
+        *scorer.mutable_curve(),
+        PlottedCurve(*scorers.pooled(index), contest.among_scorers(), IsTurned(rows.input, index)));
   }
   return absl::OkStatus();
 }
@@ -98,29 +105,38 @@ absl::StatusOr<v1::CompareResponse> CompareRows(const v1::CompareRequest& reques
   std::vector<int> all(rows.scores.size());
   std::iota(all.begin(), all.end(), 0);
   RB_ASSIGN_OR_RETURN(const auto scorers, Scorers::Of(rows, all, backend.limits, work));
+  std::vector<bool> is_turned;
+  is_turned.reserve(all.size());
+  for (const int index : all) is_turned.push_back(IsTurned(rows.input, index));
+  RB_ASSIGN_OR_RETURN(const AskedFigure compared, ComparedFigure(request, is_turned));
   std::vector<Contest::Entry> entries;
-  entries.reserve(all.size());
-  for (const int index : all) entries.push_back({rows.input.scores(index), scorers->Auc(index)});
-  const Contest contest(std::move(entries), std::bind_front(&Scorers::Difference, scorers.get()),
-                        delta);
+  for (const int index : all) {
+    RB_ASSIGN_OR_RETURN(Figure figure, scorers->Measure(index, compared));
+    entries.push_back({rows.input.scores(index), std::move(figure)});
+  }
+  const Contest contest(
+      std::move(entries),
+      [&](int a, int b, Delta each) { return scorers->Difference(a, b, compared, each); }, delta);
 
   v1::CompareResponse response;
   SetCounts(CountClassesOnce(rows), response);
   response.set_score_a(rows.input.scores(contest.a()));
   response.set_score_b(rows.input.scores(contest.b()));
-  RB_ASSIGN_OR_RETURN(const Question question, QuestionOf(request, contest.among_pairs(), rows));
+  RB_ASSIGN_OR_RETURN(Question question,
+                      QuestionOf(request, contest.among_pairs(), compared, rows));
+  question.labels_are_random = compared.kind->has(FigureKind::kUsesPrevalence);
   RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question));
   // Any of the pairs could have been the one that is tested.
   AddDifference(
       std::move(difference), [&](double z) { return NormalCdf(-z) * question.delta.parts; },
       response);
-  RB_RETURN_IF_ERROR(AddScorers(request, rows, contest, *scorers, work, response));
+  RB_RETURN_IF_ERROR(AddScorers(request, rows, contest, *scorers, response));
 
   const auto assess = [&](const ScoredRows& part, const Question& asked,
                           v1::Segment& segment) -> absl::Status {
     RB_ASSIGN_OR_RETURN(const auto pair,
                         Scorers::Of(part, {contest.a(), contest.b()}, backend.limits, work));
-    RB_ASSIGN_OR_RETURN(const Figure own, pair->Difference(0, 1, asked.delta.each()));
+    RB_ASSIGN_OR_RETURN(const Figure own, pair->Difference(0, 1, compared, asked.delta.each()));
     segment.set_difference(own.value);
     return AssessInto(own, asked, segment);
   };
@@ -146,13 +162,18 @@ absl::StatusOr<v1::CompareResponse> CompareTwoSamples(RequestStream<v1::CompareR
                                                       Work& work) {
   const v1::CompareRequest& request = requests.first();
   RB_ASSIGN_OR_RETURN(auto samples, ReadTwoSamples(requests, backend, work));
-  RB_ASSIGN_OR_RETURN(const Question question, QuestionOf(request, {delta}, samples[0].rows));
+  RB_ASSIGN_OR_RETURN(const AskedFigure compared,
+                      ComparedFigure(request, {IsTurned(samples[0].rows.input, 0),
+                                               IsTurned(samples[1].rows.input, 0)}));
+  RB_ASSIGN_OR_RETURN(const Question question,
+                      QuestionOf(request, {delta}, compared, samples[0].rows));
   v1::CompareResponse response;
   response.set_score_a(samples[0].name);
   response.set_score_b(samples[1].name);
-  RB_ASSIGN_OR_RETURN(SampleComparison comparison,
-                      CompareSamples(samples, question, request.curve() || request.report(),
-                                     backend.limits, work, response));
+  RB_ASSIGN_OR_RETURN(
+      SampleComparison comparison,
+      CompareSamples(samples, compared, question, request.curve() || request.report(),
+                     backend.limits, work, response));
   AddDifference(std::move(comparison.difference),
                 std::bind_front(StudentTail, comparison.degrees_of_freedom), response);
   SetCounts({response.scorers(0).positive_count() + response.scorers(1).positive_count(),
@@ -171,8 +192,8 @@ absl::StatusOr<v1::CompareResponse> Evaluator::Compare(RequestStream<v1::Compare
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   if (!(request.margin() >= 0 && request.margin() < 1)) {
     return InvalidArgument(
-        "`margin` is {}, but must be at least 0 and below 1; it says how far the first AUC may lie "
-        "below the second, such as 0.01",
+        "`margin` is {}, but must be at least 0 and below 1; it says how much the first may be "
+        "worse than the second, such as 0.01",
         request.margin());
   }
   const bool has_two_samples = request.has_baseline() || !request.between().empty();

@@ -14,7 +14,8 @@ Contest::Contest(std::vector<Entry> entries, Difference difference, Delta delta)
       ranking_(entries_.size()) {
   std::iota(ranking_.begin(), ranking_.end(), 0);
   std::stable_sort(ranking_.begin(), ranking_.end(), [this](int x, int y) {
-    return entries_[x].figure.value > entries_[y].figure.value;
+    const double lead = entries_[x].figure.value - entries_[y].figure.value;
+    return entries_[x].figure.less_is_better ? lead < 0 : lead > 0;
   });
   if (entries_.size() > 2) {
     a_ = ranking_[0];
@@ -50,17 +51,18 @@ absl::StatusOr<std::vector<v1::RankedScorer>> Contest::AssessScorers(const v1::F
 }
 
 absl::StatusOr<v1::Bound> Contest::BehindBest(int index, const v1::Bound& a_less_b) const {
-  if (index == b_) return a_less_b;
-  if (index == a_) {
-    v1::Bound mirrored = a_less_b;
-    mirrored.set_lower(-a_less_b.upper());
-    mirrored.set_upper(-a_less_b.lower());
-    return mirrored;
+  v1::Bound lead = a_less_b;
+  if (index != a_ && index != b_) {
+    RB_ASSIGN_OR_RETURN(Figure difference, difference_(a_, index, among_pairs().each()));
+    difference.approximate = nullptr;  // It would cost a pass over the rows, and is not reported.
+    RB_ASSIGN_OR_RETURN(const v1::Figure assessed, Assess(difference, {among_pairs()}));
+    lead = assessed.guaranteed();
   }
-  RB_ASSIGN_OR_RETURN(Figure difference, difference_(a_, index, among_pairs().each()));
-  difference.approximate = nullptr;  // It would cost a pass over the rows, and is not reported.
-  RB_ASSIGN_OR_RETURN(const v1::Figure assessed, Assess(difference, {among_pairs()}));
-  return assessed.guaranteed();
+  if ((index == a_) == entries_[index].figure.less_is_better) return lead;
+  const double lower = -lead.upper();
+  lead.set_upper(-lead.lower());
+  lead.set_lower(lower);
+  return lead;
 }
 
 }  // namespace rankbound::server

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/figure_message.h"
 
 namespace rankbound::server {
 
-// Ranks scorers by any one figure, of which more is better, with bounds that allow for the ranking.
+// Ranks scorers by any one figure, with bounds that allow for the ranking.
 class Contest {
  public:
   struct Entry {

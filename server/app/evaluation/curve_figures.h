@@ -1,27 +1,27 @@
 #ifndef RANKBOUND_SERVER_APP_EVALUATION_CURVE_FIGURES_H_
 #define RANKBOUND_SERVER_APP_EVALUATION_CURVE_FIGURES_H_
 
-#include <vector>
-
-#include "absl/status/statusor.h"
-#include "core/base/work.h"
-#include "core/interval/scorer_estimate.h"
-#include "core/metric/phi.h"
+#include "absl/status/status.h"
+#include "core/figure/scorer.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/evaluation/questions.h"
 
 namespace rankbound::server {
 
-// Checks the options that concern the ROC curve, and returns the request's functions phi.
-absl::StatusOr<std::vector<Phi>> CheckCurveOptions(const v1::EvaluateRequest& request);
+// Checks the options that concern the ROC curve.
+absl::Status CheckCurveOptions(const v1::EvaluateRequest& request);
 
 // Whether it asks for anything that is read from the curve, other than by `report`.
 bool AsksAboutTheCurve(const v1::EvaluateRequest& request);
 
+// Adds the average precision. Its bounds take longer than the AUC's, so it gets them only with a
+// curve, or if it is asked for.
+absl::Status AddAveragePrecision(const v1::EvaluateRequest& request, Scorer& scorer,
+                                 const Questions& questions, v1::EvaluateResponse& response);
+
 // Adds what the request asks to have read from the curve and its band.
-absl::Status AddCurveFigures(const v1::EvaluateRequest& request, const std::vector<Phi>& phis,
-                             const ScorerEstimate& estimate, const Questions& questions, Work& work,
-                             v1::EvaluateResponse& response);
+absl::Status AddCurveFigures(const v1::EvaluateRequest& request, Scorer& scorer,
+                             const Questions& questions, v1::EvaluateResponse& response);
 
 }  // namespace rankbound::server
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include <algorithm>
+#include <tuple>
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "core/figure/cutoff_choice.h"
@@ -31,25 +32,6 @@ int CutoffCount(const v1::EvaluateRequest& request) {
   return count;
 }
 
-// On the scale of the turned scores.
-absl::StatusOr<std::vector<double>> GivenThresholds(const v1::EvaluateRequest& request,
-                                                    const v1::InputSummary& input) {
-  std::vector<double> thresholds(request.threshold().begin(), request.threshold().end());
-  const std::vector<std::string> grades(input.grades().begin(), input.grades().end());
-  for (const std::string& grade : request.threshold_grade()) {
-    const std::optional<size_t> place = PlaceOfLabel(grade, grades);
-    if (!place) {
-      return InvalidArgument("`threshold_grade` is {}, which is not one of the `grades`",
-                             Quoted(grade));
-    }
-    thresholds.push_back(static_cast<double>(*place + 1));
-  }
-  if (input.lower_is_positive()) {
-    for (double& threshold : thresholds) threshold = -threshold;
-  }
-  return thresholds;
-}
-
 constexpr Interval kAnyThreshold = {-HUGE_VAL, HUGE_VAL};
 
 // Rounding must not move a threshold the way that lowers a guaranteed rate.
@@ -69,25 +51,20 @@ absl::Status Describe(const Cutoff& cutoff, double shown, const RowDesign& desig
   };
   message.set_threshold(on_own_scale(cutoff.threshold));
   message.set_rule(RuleText(on_own_scale(shown), input));
-  const auto add = [&](const char* id, const char* name, const std::optional<Estimate>& estimate,
-                       v1::Figure* (v1::Cutoff::*field)()) -> absl::Status {
-    if (!estimate) return absl::OkStatus();
-    RB_ASSIGN_OR_RETURN(*(message.*field)(),
-                        answer(Unless(design.WhyNoGuarantee(), FigureOf(id, name, *estimate))));
-    return absl::OkStatus();
-  };
   using Message = v1::Cutoff;
-  RB_RETURN_IF_ERROR(
-      add("sensitivity", "sensitivity", cutoff.sensitivity, &Message::mutable_sensitivity));
-  RB_RETURN_IF_ERROR(
-      add("specificity", "specificity", cutoff.specificity, &Message::mutable_specificity));
-  RB_RETURN_IF_ERROR(add("precision", "precision", cutoff.precision, &Message::mutable_precision));
-  RB_RETURN_IF_ERROR(add("negative_predictive_value", "negative predictive value",
-                         cutoff.negative_predictive_value,
-                         &Message::mutable_negative_predictive_value));
-  RB_RETURN_IF_ERROR(
-      add("share_flagged", "share flagged", cutoff.share_flagged, &Message::mutable_share_flagged));
-  return add("lift", "lift", cutoff.lift, &Message::mutable_lift);
+  const std::tuple<const char*, std::optional<Figure>, v1::Figure* (Message::*)()> figures[] = {
+      {"sensitivity", cutoff.sensitivity, &Message::mutable_sensitivity},
+      {"specificity", cutoff.specificity, &Message::mutable_specificity},
+      {"precision", cutoff.precision, &Message::mutable_precision},
+      {"negative_predictive_value", cutoff.negative_predictive_value,
+       &Message::mutable_negative_predictive_value},
+      {"share_flagged", cutoff.share_flagged, &Message::mutable_share_flagged},
+      {"lift", cutoff.lift, &Message::mutable_lift}};
+  for (const auto& [id, figure, field] : figures) {
+    if (!figure) continue;
+    RB_ASSIGN_OR_RETURN(*(message.*field)(), answer(KindOf(id).Labelled(*figure, design)));
+  }
+  return absl::OkStatus();
 }
 
 // The number to print for a threshold. If it differs, a note says so.
@@ -131,6 +108,24 @@ std::optional<double> StatedPrevalence(const v1::EvaluateRequest& request) {
   return request.has_prevalence() ? std::optional(request.prevalence()) : std::nullopt;
 }
 
+absl::StatusOr<std::vector<double>> GivenThresholds(const v1::EvaluateRequest& request,
+                                                    const v1::InputSummary& input) {
+  std::vector<double> thresholds(request.threshold().begin(), request.threshold().end());
+  const std::vector<std::string> grades(input.grades().begin(), input.grades().end());
+  for (const std::string& grade : request.threshold_grade()) {
+    const std::optional<size_t> place = PlaceOfLabel(grade, grades);
+    if (!place) {
+      return InvalidArgument("`threshold_grade` is {}, which is not one of the `grades`",
+                             Quoted(grade));
+    }
+    thresholds.push_back(static_cast<double>(*place + 1));
+  }
+  if (input.lower_is_positive()) {
+    for (double& threshold : thresholds) threshold = -threshold;
+  }
+  return thresholds;
+}
+
 absl::Status CheckCutoffOptions(const v1::EvaluateRequest& request) {
   constexpr int kMostCutoffs = 100;
   if (CutoffCount(request) > kMostCutoffs) {
@@ -153,18 +148,18 @@ absl::Status CheckCutoffOptions(const v1::EvaluateRequest& request) {
                                   : absl::OkStatus();
 }
 
-absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate& estimate,
+absl::Status AddCutoffs(const v1::EvaluateRequest& request, Scorer& scorer,
                         const Questions& questions, Work& work, v1::EvaluateResponse& response) {
   if (!AsksForCutoffs(request)) return absl::OkStatus();
-  const RowDesign& design = estimate.design();
+  const RowDesign& design = scorer.design();
   const v1::InputSummary& input = response.input();
   if (design.binned) {
     return InvalidArgument(
         "counts per bin cannot say what a cut-off does to the scores before binning; leave out the "
         "cut-offs and `gains`, or leave out `binned` to ask about a rule on the bins themselves");
   }
-  RB_ASSIGN_OR_RETURN(const ClassRates rates,
-                      ClassRates::Of(estimate, StatedPrevalence(request), work));
+  RB_ASSIGN_OR_RETURN(const ClassRates* of_classes, scorer.Rates(StatedPrevalence(request)));
+  const ClassRates& rates = *of_classes;
   const auto describe = [&](const Cutoff& cutoff, double shown, v1::Cutoff& message) {
     const auto answer = [&](const Figure& figure) {
       Question question = questions.About(figure.id);
@@ -204,18 +199,18 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate
 }
 
 absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSummary& input,
-                        const ScorerEstimate& estimate, const Questions& questions,
-                        const SharedDelta& delta, Work& work, v1::Segment& segment) {
+                        Scorer& scorer, const Questions& questions, const SharedDelta& delta,
+                        Work& work, v1::Segment& segment) {
   RB_ASSIGN_OR_RETURN(const std::vector<double> thresholds, GivenThresholds(request, input));
   if (thresholds.empty()) return absl::OkStatus();
-  RB_ASSIGN_OR_RETURN(const ClassRates rates, ClassRates::Of(estimate, std::nullopt, work));
+  RB_ASSIGN_OR_RETURN(const ClassRates* rates, scorer.Rates(std::nullopt));
   // Each bound carries its assumptions, and a response must fit one message.
   const auto answer = [&](const Figure& figure) {
     const bool is_rate = figure.id == "sensitivity" || figure.id == "specificity";
     Question question = questions.About(figure.id);
     question.delta = delta;
-    if (request.has_prevalence() && !is_rate) question.at_least.reset();
-    const bool is_bounded = is_rate || figure.id == "precision" || question.at_least;
+    if (request.has_prevalence() && !is_rate) question.gate.reset();
+    const bool is_bounded = is_rate || figure.id == "precision" || question.gate;
     absl::StatusOr<v1::Figure> assessed =
         Assess(is_bounded ? figure : Figure{figure.id, figure.name, figure.value}, question);
     if (assessed.ok()) segment.set_verdict(WorseOf(segment.verdict(), assessed->verdict()));
@@ -225,7 +220,7 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSumma
     RB_RETURN_IF_ERROR(work.Check());
     v1::Cutoff& cutoff = *segment.add_cutoffs();
     RB_RETURN_IF_ERROR(
-        Describe(CutoffAt(rates, threshold), threshold, estimate.design(), input, answer, cutoff));
+        Describe(CutoffAt(*rates, threshold), threshold, scorer.design(), input, answer, cutoff));
     segment.set_verdict(WorseOf(segment.verdict(), questions.OfUndefinedFigures(cutoff)));
     if (!request.has_prevalence()) continue;
     // Neither the stated prevalence nor the sample's is that of the segment.

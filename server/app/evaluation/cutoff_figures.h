@@ -16,15 +16,19 @@ absl::Status CheckCutoffOptions(const v1::EvaluateRequest& request);
 bool AsksForCutoffs(const v1::EvaluateRequest& request);
 std::optional<double> StatedPrevalence(const v1::EvaluateRequest& request);
 
+// On the scale of the turned scores.
+absl::StatusOr<std::vector<double>> GivenThresholds(const v1::EvaluateRequest& request,
+                                                    const v1::InputSummary& input);
+
 // Adds `cutoffs` and `gains`. The response must have its `input`.
-absl::Status AddCutoffs(const v1::EvaluateRequest& request, const ScorerEstimate& estimate,
+absl::Status AddCutoffs(const v1::EvaluateRequest& request, Scorer& scorer,
                         const Questions& questions, Work& work, v1::EvaluateResponse& response);
 
-// Adds the cut-offs at the given thresholds to a segment, whose rows `estimate` is of. Their gates
+// Adds the cut-offs at the given thresholds to a segment, whose rows `scorer` is of. Their gates
 // count towards its verdict.
 absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSummary& input,
-                        const ScorerEstimate& estimate, const Questions& questions,
-                        const SharedDelta& delta, Work& work, v1::Segment& segment);
+                        Scorer& scorer, const Questions& questions, const SharedDelta& delta,
+                        Work& work, v1::Segment& segment);
 
 }  // namespace rankbound::server
 

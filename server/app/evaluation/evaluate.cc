@@ -1,18 +1,18 @@
+#include <set>
 #include "core/base/distributions.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "core/figure/auc.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/sample_size.h"
 #include "core/interval/scorer_estimate.h"
 #include "server/app/common/conversions.h"
-#include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/class_figures.h"
 #include "server/app/evaluation/column_names.h"
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/cutoff_figures.h"
 #include "server/app/evaluation/evaluator.h"
-#include "server/app/evaluation/precision_figures.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/scorers.h"
@@ -120,29 +120,54 @@ absl::Status CheckEvaluateOptions(const v1::EvaluateRequest& request) {
     return InvalidArgument(
         "with `fold_column`, `group_column` or `class_scores` the AUC is a mean of several AUCs "
         "and has no single ROC curve; leave out the options that need one, such as `threshold`, "
-        "`curve`, `bootstrap` and `baselines`");
+        "`curve`, `bootstrap` and `baselines`, or name a `figure` to have its mean over the folds");
   }
   return absl::OkStatus();
 }
 
 // All that needs the rows of one ROC curve.
-absl::Status AddPooledFigures(const v1::EvaluateRequest& request, const std::vector<Phi>& phis,
-                              const ScorerEstimate& estimate, const Questions& questions,
-                              Sides sides, Work& work, v1::EvaluateResponse& response) {
+absl::Status AddPooledFigures(const v1::EvaluateRequest& request, Scorer& scorer,
+                              const Questions& questions, Sides sides, Work& work,
+                              v1::EvaluateResponse& response) {
+  const ScorerEstimate& estimate = scorer.estimate();
   if (response.figures(0).verdict() == v1::VERDICT_INCONCLUSIVE) {
     AddFreshSample(estimate, questions.delta(), *response.mutable_figures(0)->mutable_gate());
   }
-  RB_RETURN_IF_ERROR(AddAveragePrecision(request, estimate, questions, work, response));
+  RB_RETURN_IF_ERROR(AddAveragePrecision(request, scorer, questions, response));
   if (estimate.design().binned) response.set_binning_error(estimate.tied_share() / 2);
   RB_RETURN_IF_ERROR(
       AddOtherIntervals(request, estimate, questions.delta(), sides, work, response));
-  RB_RETURN_IF_ERROR(AddCurveFigures(request, phis, estimate, questions, work, response));
-  return AddCutoffs(request, estimate, questions, work, response);
+  RB_RETURN_IF_ERROR(AddCurveFigures(request, scorer, questions, response));
+  return AddCutoffs(request, scorer, questions, work, response);
+}
+
+// Adds the asked figures that `figures` lacks. Those of a cut-off on pooled rows are judged there,
+// and are only added if they were named.
+absl::Status AddAskedFigures(std::span<const AskedFigure> asked, const Scorers& scorer,
+                             const Questions& questions, const SharedDelta& delta,
+                             google::protobuf::RepeatedPtrField<v1::Figure>& figures) {
+  std::set<std::string> given;
+  for (const v1::Figure& figure : figures) given.insert(figure.id());
+  for (const AskedFigure& each : asked) {
+    const std::string id(each.kind->id);
+    const bool is_judged = scorer.pooled(0) != nullptr && !each.thresholds.empty();
+    if (given.contains(id) || (is_judged && !questions.IsNamed(id))) continue;
+    const absl::StatusOr<Figure> figure = scorer.Measure(0, each);
+    // A cut-off says itself that a figure is undefined.
+    if (is_judged && absl::IsFailedPrecondition(figure.status())) continue;
+    RB_RETURN_IF_ERROR(figure.status());
+    Question question = questions.About(id);
+    question.delta = delta;
+    if (is_judged) question.gate.reset();
+    RB_ASSIGN_OR_RETURN(*figures.Add(), Assess(*figure, question));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows,
-                      const Scorers& scorer, const Questions& questions, const Question& question,
-                      const Limits& limits, Work& work, v1::EvaluateResponse& response) {
+                      std::vector<AskedFigure> figures, const Scorers& scorer,
+                      const Questions& questions, const Question& question, const Limits& limits,
+                      Work& work, v1::EvaluateResponse& response) {
   const std::vector<Scorers::Fold> folds = scorer.Folds(0);
   for (const Scorers::Fold& fold : folds) {
     v1::Segment& segment = *response.add_folds();
@@ -153,15 +178,33 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
   }
   // A precision is about the labels, so the segments that they leave without figures pay for it
   // too.
-  const size_t every_segment = AsksForCutoffs(request) ? CountOfDistinct(rows.segments) : 1;
+  const SharedDelta of_every_segment =
+      question.delta.Among(CountOfDistinct(rows.segments), "segments");
+  std::erase_if(figures, [&](const AskedFigure& each) {
+    const bool has_its_own_field = each.is_auc() || each.kind->id == "gini";
+    return !each.applies_to_a_segment() || (has_its_own_field && !questions.IsNamed(each.kind->id));
+  });
+  // Each bound carries its assumptions, and a response must fit one message.
+  constexpr double kMostFiguresOfSegments = 2000;
+  if (of_every_segment.parts * static_cast<double>(figures.size()) > kMostFiguresOfSegments &&
+      std::ranges::any_of(figures, [&](const AskedFigure& each) {
+        return each.thresholds.empty() || questions.IsNamed(each.kind->id);
+      })) {
+    return InvalidArgument(
+        "the segments may have {} figures in all; ask for fewer, or use a coarser `by`",
+        kMostFiguresOfSegments);
+  }
   const auto assess = [&](const ScoredRows& part, const Question& asked,
                           v1::Segment& segment) -> absl::Status {
     RB_ASSIGN_OR_RETURN(const auto own, Scorers::Of(part, {0}, limits, work));
+    RB_RETURN_IF_ERROR(AssessAucInto(own->Auc(0), asked, segment, questions.About("gini").gate));
     RB_RETURN_IF_ERROR(
-        AssessAucInto(own->Auc(0), asked, segment, questions.About("gini").at_least));
+        AddAskedFigures(figures, *own, questions, of_every_segment, *segment.mutable_figures()));
+    for (const v1::Figure& figure : segment.figures())
+      segment.set_verdict(WorseOf(segment.verdict(), figure.verdict()));
     if (own->pooled(0) == nullptr) return absl::OkStatus();
-    return AddCutoffs(request, rows.input, *own->pooled(0), questions,
-                      question.delta.Among(every_segment, "segments"), work, segment);
+    return AddCutoffs(request, rows.input, *own->pooled(0), questions, of_every_segment, work,
+                      segment);
   };
   RB_ASSIGN_OR_RETURN(*response.mutable_segments(),
                       AssessSegments(rows, question, assess, limits, work));
@@ -176,15 +219,18 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
 
 absl::StatusOr<v1::EvaluateResponse> EvaluateRows(const v1::EvaluateRequest& request,
                                                   Questions questions, Sides sides,
-                                                  const std::vector<Phi>& phis, ScoredRows& rows,
-                                                  const Limits& limits, Work& work) {
+                                                  ScoredRows& rows, const Limits& limits,
+                                                  Work& work) {
   RB_RETURN_IF_ERROR(CheckHasSegments(request.every_segment(), rows));
   if (!rows.segments.empty()) questions.ExpectSegments();
   v1::EvaluateResponse response;
   *response.mutable_input() = rows.input;
   Question question = questions.About("auc");
   question.sides = sides;
+  RB_ASSIGN_OR_RETURN(const std::vector<AskedFigure> asked, questions.Figures(request, rows.input));
   if (!rows.classes.empty()) {
+    if (!request.figure().empty())
+      return InvalidArgument("several classes have only an AUC and a Gini; leave out `figure`");
     RB_ASSIGN_OR_RETURN(const Figure auc,
                         MeasureClasses(rows, request.average(), question, work, response));
     RB_RETURN_IF_ERROR(AddAuc(request, auc, questions, sides, response));
@@ -192,12 +238,12 @@ absl::StatusOr<v1::EvaluateResponse> EvaluateRows(const v1::EvaluateRequest& req
     RB_ASSIGN_OR_RETURN(const auto scorer, Scorers::Of(rows, {0}, limits, work));
     SetCounts(CountClassesOnce(rows), response);
     RB_RETURN_IF_ERROR(AddAuc(request, scorer->Auc(0), questions, sides, response));
-    if (const ScorerEstimate* estimate = scorer->pooled(0)) {
-      RB_RETURN_IF_ERROR(
-          AddPooledFigures(request, phis, *estimate, questions, sides, work, response));
-    }
+    if (Scorer* pooled = scorer->pooled(0))
+      RB_RETURN_IF_ERROR(AddPooledFigures(request, *pooled, questions, sides, work, response));
     RB_RETURN_IF_ERROR(
-        AddParts(request, rows, *scorer, questions, question, limits, work, response));
+        AddAskedFigures(asked, *scorer, questions, question.delta, *response.mutable_figures()));
+    RB_RETURN_IF_ERROR(
+        AddParts(request, rows, asked, *scorer, questions, question, limits, work, response));
     scorer->Remark(rows);
   }
   if (response.figures(0).has_gate()) *response.mutable_gate() = response.figures(0).gate();
@@ -212,17 +258,17 @@ absl::StatusOr<v1::EvaluateResponse> Evaluator::Evaluate(
   const v1::EvaluateRequest& request = requests.first();
   RB_ASSIGN_OR_RETURN(const Questions questions, Questions::Of(request));
   RB_ASSIGN_OR_RETURN(const Sides sides, FromProto(request.sides()));
-  RB_ASSIGN_OR_RETURN(const std::vector<Phi> phis, CheckCurveOptions(request));
+  RB_RETURN_IF_ERROR(CheckCurveOptions(request));
   RB_RETURN_IF_ERROR(CheckEvaluateOptions(request));
   RB_ASSIGN_OR_RETURN(ScoredRows rows, ReadRows(requests, backend_, work));
   absl::StatusOr<v1::EvaluateResponse> evaluated =
-      EvaluateRows(request, questions, sides, phis, rows, backend_.limits, work);
+      EvaluateRows(request, questions, sides, rows, backend_.limits, work);
   RB_RETURN_IF_ERROR(rows.WithFindings(evaluated.status()));
 
   v1::EvaluateResponse response = *std::move(evaluated);
   if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
   MoveRemarks(rows, response);
-  response.set_summary(SummaryOf(response, request.every_segment()));
+  response.set_summary(SummaryOf(response, request.every_segment(), questions.named()));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response));
   return response;

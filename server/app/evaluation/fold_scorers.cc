@@ -2,56 +2,12 @@
 #include <deque>
 
 #include "core/base/status.h"
-#include "server/app/evaluation/auc_figures.h"
+#include "core/figure/folds.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/scorers.h"
 
 namespace rankbound::server {
 namespace {
-
-using MaybeError = absl::StatusOr<std::optional<double>>;
-
-void RestateForFolds(Guarantee& guarantee, std::string_view method) {
-  Guarantee restated{.method = std::string(method), .kind = guarantee.kind};
-  for (size_t index = 0; index < guarantee.assumptions.size(); ++index) {
-    const std::string& id = guarantee.assumption_ids[index];
-    if (id == assumption::kScorerFixed.id || id == assumption::kScorersFixed.id) continue;
-    restated.Assume({{id, guarantee.assumptions[index]}});
-    // A bound that holds the sizes fixed does not mind how they were dealt out.
-    if (id == assumption::kSubjectsShareOne.id || id == assumption::kSubjectSizeCapId)
-      restated.Assume({assumption::kFoldsIgnoreSubjects});
-  }
-  restated.Assume({assumption::kFoldModels, assumption::kRefitNotCovered});
-  guarantee = std::move(restated);
-}
-
-// Each of K folds is bounded with delta / K. That needs nothing of how the folds depend on each
-// other, and the mean of the bounds then holds for the mean. See docs/sample-bounds.md.
-absl::StatusOr<Bound> MeanOfBounds(const std::vector<Figure>& folds, Delta delta, Sides sides) {
-  const auto count = static_cast<double>(folds.size());
-  Bound mean{{0, 0}};
-  for (const Figure& fold : folds) {
-    RB_ASSIGN_OR_RETURN(Bound bound, fold.guaranteed(delta.Split(count), sides));
-    mean.interval.lower += bound.interval.lower;
-    mean.interval.upper += bound.interval.upper;
-    mean.guarantee = std::move(bound.guarantee);
-  }
-  mean.interval = {mean.interval.lower / count, mean.interval.upper / count};
-  RestateForFolds(mean.guarantee, "fold-mean/1");
-  mean.guarantee.confidence = delta.confidence();
-  mean.guarantee.sides = sides;
-  return mean;
-}
-
-// sqrt(sum of the folds' squared standard errors) / K.
-MaybeError ErrorOfIndependentFolds(const std::vector<Figure>& folds, Delta delta) {
-  double variance = 0;
-  for (const Figure& fold : folds) {
-    RB_ASSIGN_OR_RETURN(const auto own, fold.approximate(delta, Sides::kBoth));
-    if (own) variance += std::pow(own->standard_error.value_or(0), 2);
-  }
-  return std::sqrt(variance) / static_cast<double>(folds.size());
-}
 
 class FoldScorers final : public Scorers {
  public:
@@ -75,21 +31,29 @@ class FoldScorers final : public Scorers {
     return absl::OkStatus();
   }
 
-  Figure Auc(int scorer) const override {
+  absl::StatusOr<Figure> Measure(int scorer, const AskedFigure& asked) const override {
     std::vector<Figure> folds;
-    for (const Part& part : parts_) folds.push_back(part.aucs[scorer]);
-    const bool is_plain = rows_.design().is_plain();
-    return MeanOf(folds, "mean AUC of the folds", {0, 1},
-                  is_plain ? std::optional(LeDellError(scorer)) : std::nullopt);
+    std::vector<const ScorerEstimate*> estimates;
+    for (const Part& part : parts_) {
+      RB_ASSIGN_OR_RETURN(folds.emplace_back(), asked.is_auc()
+                                                    ? part.aucs[scorer]
+                                                    : part.scorers->Measure(scorer, asked));
+      estimates.push_back(&part.scorers->pooled(scorer)->estimate());
+    }
+    FoldTerms terms{asked.kind->range};
+    if (asked.is_auc() && rows_.design().is_plain()) terms.standard_error = LeDellError(estimates);
+    return MeanOf(folds, fmt::format("mean {} of the folds", folds[0].name), asked, terms);
   }
 
-  absl::StatusOr<Figure> Difference(int a, int b, Delta delta) const override {
+  absl::StatusOr<Figure> Difference(int a, int b, const AskedFigure& asked,
+                                    Delta delta) const override {
     std::vector<Figure> folds;
     for (const Part& part : parts_) {
       RB_ASSIGN_OR_RETURN(folds.emplace_back(),
-                          part.scorers->Difference(a, b, delta.Split(parts_.size())));
+                          part.scorers->Difference(a, b, asked, delta.Split(parts_.size())));
     }
-    return MeanOf(folds, "difference", {-1, 1}, std::nullopt);
+    const double widest = asked.kind->range.width();
+    return MeanOf(folds, "difference", asked, {{-widest, widest}});
   }
 
   std::vector<Fold> Folds(int scorer) const override {
@@ -110,8 +74,7 @@ class FoldScorers final : public Scorers {
     if (rows.input.repeat_count() == 0) return;
     rows.notes.push_back(
         fmt::format("The {} repeats of the cross-validation use the same rows. So the rows are "
-                    "counted once, and "
-                    "the approximate interval is as wide as that of one repeat.",
+                    "counted once, and the approximate interval is as wide as that of one repeat.",
                     rows.input.repeat_count()));
   }
 
@@ -124,39 +87,13 @@ class FoldScorers final : public Scorers {
     std::vector<Figure> aucs;
   };
 
-  // A row's influence is its placement less its fold's AUC, over its class's share of all N rows.
-  // The variance is the mean over the folds of the mean squared influence, over N.
-  double LeDellError(int scorer) const {
-    const ClassCounts all = CountClasses(rows_);
-    const auto size = static_cast<double>(all.positives + all.negatives);
-    double sum = 0;
-    for (const Part& part : parts_) {
-      const PairMoments fold = PairMomentsOf(part.scorers->pooled(scorer)->tally());
-      sum += (fold.positives * fold.positive_spread * std::pow(size / all.positives, 2) +
-              fold.negatives * fold.negative_spread * std::pow(size / all.negatives, 2)) /
-             (fold.positives + fold.negatives);
-    }
-    return std::sqrt(sum / static_cast<double>(parts_.size()) / size);
-  }
-
-  Figure MeanOf(const std::vector<Figure>& folds, std::string name, Interval range,
-                std::optional<double> ledell_error) const {
-    Figure mean{.id = folds[0].id, .name = std::move(name), .obstacle = folds[0].obstacle};
-    for (const Figure& fold : folds) mean.value += fold.value;
-    mean.value /= static_cast<double>(folds.size());
-    if (folds[0].guaranteed) mean.guaranteed = std::bind_front(MeanOfBounds, folds);
-    mean.approximate = [=, this, value = mean.value](
-                           Delta delta,
-                           Sides sides) -> absl::StatusOr<std::optional<Figure::Approximation>> {
-      RB_ASSIGN_OR_RETURN(const std::optional<double> error,
-                          ledell_error ? ledell_error : ErrorOfIndependentFolds(folds, delta));
-      if (!(error > 0)) return std::nullopt;
-      const double repeats = std::max<size_t>(1, CountOfDistinct(rows_.repeats));
-      Guarantee guarantee = DeLongGuarantee(rows_.design(), delta, sides);
-      RestateForFolds(guarantee, ledell_error ? "ledell/1" : "fold-delong/1");
-      return NormalApproximation(value, error.value_or(0) * std::sqrt(repeats), range, guarantee,
-                                 delta, sides);
-    };
+  Figure MeanOf(const std::vector<Figure>& folds, std::string name, const AskedFigure& asked,
+                FoldTerms terms) const {
+    terms.repeats = std::max<size_t>(1, CountOfDistinct(rows_.repeats));
+    terms.takes_the_prevalence_of_a_fold =
+        asked.kind->has(FigureKind::kUsesPrevalence) && !asked.terms.prevalence;
+    Figure mean = MeanOverFolds(folds, terms);
+    mean.name = std::move(name);
     return mean;
   }
 

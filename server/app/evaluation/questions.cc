@@ -3,8 +3,6 @@
 #include <cmath>
 #include <set>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include "core/base/status.h"
 #include "core/table/number.h"
 #include "core/table/text.h"
@@ -22,50 +20,69 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
           "`at_least` is {}, but must be an AUC strictly between 0 and 1, such as 0.8",
           request.at_least());
     }
-    questions.gates_["auc"] = request.at_least();
+    questions.gates_["auc"] = {request.at_least()};
   }
-  for (const std::string& entry : request.require()) {
-    const std::string text = absl::StrReplaceAll(entry, {{">=", "="}});
-    const size_t sign = text.find('=');
-    const std::optional<double> value =
-        sign == std::string::npos ? std::nullopt : ParseNumber(Trim(text.substr(sign + 1)));
-    if (!value || !std::isfinite(*value)) {
-      return InvalidArgument("`require` has {}, but takes FIGURE=VALUE, such as sensitivity=0.9",
-                             Quoted(entry));
-    }
-    const std::string id = absl::StrReplaceAll(
-        absl::AsciiStrToLower(std::string(Trim(text.substr(0, sign)))), {{"-", "_"}, {" ", "_"}});
-    if (*value > 1 && id != "lift" && id != "rank_statistic") {
-      return InvalidArgument("`require` has {}, but that figure is at most 1; write 90% as 0.9",
-                             Quoted(entry));
-    }
-    if (!questions.gates_.try_emplace(id, *value).second) {
-      return InvalidArgument("there are two gates on {}; keep one of them", Quoted(id));
-    }
+  for (const std::string& entry : request.require()) RB_RETURN_IF_ERROR(questions.AddGate(entry));
+  for (const std::string& typed : request.figure()) {
+    RB_ASSIGN_OR_RETURN(const FigureKind* kind, KnownFigure(typed, "figure"));
+    if (!questions.IsNamed(kind->id)) questions.named_.emplace_back(kind->id);
   }
-  RB_RETURN_IF_ERROR(questions.CheckEverySegment(request));
   questions.every_segment_ = request.every_segment();
+  if (request.every_segment() && !questions.has_gates())
+    return InvalidArgument("`every_segment=true` needs a gate, such as `at_least`");
   return questions;
 }
 
-absl::Status Questions::CheckEverySegment(const v1::EvaluateRequest& request) const {
-  if (!request.every_segment()) return absl::OkStatus();
-  if (!has_gates()) return InvalidArgument("`every_segment=true` needs a gate, such as `at_least`");
-  const bool has_threshold = request.threshold_size() + request.threshold_grade_size() > 0;
-  for (const auto& [id, threshold] : gates_) {
-    const bool is_rate = id == "sensitivity" || id == "specificity";
-    const bool is_of_cutoff = is_rate || id == "precision" || id == "negative_predictive_value" ||
-                              id == "share_flagged" || id == "lift";
-    if (id == "auc" || id == "gini" ||
-        (is_of_cutoff && has_threshold && (is_rate || !request.has_prevalence()))) {
-      continue;
-    }
+absl::Status Questions::AddGate(const std::string& entry) {
+  // A mapping such as {lift: "<= 2"} comes with an equals sign before the relation.
+  const size_t start = std::min(entry.find_first_of("<>="), entry.size());
+  const size_t end = std::min(entry.find_first_not_of("<>= ", start), entry.size());
+  const std::string_view relation = std::string_view(entry).substr(start, end - start);
+  const bool has_less = relation.find('<') != std::string_view::npos;
+  const bool has_more = relation.find('>') != std::string_view::npos;
+  const std::optional<double> value = ParseNumber(Trim(std::string_view(entry).substr(end)));
+  if (!value || !std::isfinite(*value) || (has_less && has_more)) {
     return InvalidArgument(
-        "`every_segment=true` cannot judge {}; a segment has an AUC, a Gini, and the figures of a "
-        "given `threshold` that need no stated `prevalence`",
-        Quoted(id));
+        "`require` has {}, but takes FIGURE=VALUE or FIGURE<=VALUE, such as sensitivity=0.9",
+        Quoted(entry));
   }
-  return absl::OkStatus();
+  const std::string id = FigureId(entry.substr(0, start));
+  const FigureKind* kind = FindFigure(id);
+  if (*value > (kind != nullptr ? kind->range.upper : 1)) {
+    return InvalidArgument("`require` has {}, but that figure is at most 1; write 90% as 0.9",
+                           Quoted(entry));
+  }
+  const bool less_is_better = kind != nullptr && kind->has(FigureKind::kLessIsBetter);
+  if (gates_.try_emplace(id, Gate{*value, has_less || (less_is_better && !has_more)}).second)
+    return absl::OkStatus();
+  return InvalidArgument("there are two gates on {}; keep one of them", Quoted(id));
+}
+
+absl::StatusOr<std::vector<AskedFigure>> Questions::Figures(const v1::EvaluateRequest& request,
+                                                            const v1::InputSummary& input) const {
+  std::vector<std::string> ids = named_;
+  for (const auto& [id, gate] : gates_) {
+    if (!IsNamed(id)) ids.push_back(id);
+  }
+  std::vector<AskedFigure> figures;
+  for (const std::string& id : ids) {
+    const FigureKind* kind = FindFigure(id);
+    std::vector<AskedFigure> own;
+    if (kind != nullptr) {
+      RB_ASSIGN_OR_RETURN(own, SettingsOf(*kind, request, input));
+      if (own.empty() && IsNamed(id)) return LacksItsSetting(*kind);
+    }
+    const bool must_reach_segments =
+        (every_segment_ && HasGate(id)) || (has_segments_ && IsNamed(id));
+    if (must_reach_segments && (own.empty() || !own[0].applies_to_a_segment())) {
+      return InvalidArgument(
+          "a segment has no {}; it has only the figures whose threshold is given, and that need no "
+          "stated `prevalence` or `initial_auc`",
+          Quoted(id));
+    }
+    figures.insert(figures.end(), own.begin(), own.end());
+  }
+  return figures;
 }
 
 v1::Verdict Questions::OfUndefinedFigures(const v1::Cutoff& cutoff) const {
@@ -77,7 +94,7 @@ v1::Verdict Questions::OfUndefinedFigures(const v1::Cutoff& cutoff) const {
 
 Question Questions::About(const std::string& id) const {
   Question question{.delta = {delta_}, .shares_a_fail = has_segments_};
-  if (const auto gate = gates_.find(id); gate != gates_.end()) question.at_least = gate->second;
+  if (const auto gate = gates_.find(id); gate != gates_.end()) question.gate = gate->second;
   return question;
 }
 
@@ -97,7 +114,7 @@ absl::Status Questions::Conclude(v1::EvaluateResponse& response) const {
     verdict = WorseOf(verdict, OfUndefinedFigures(cutoff));
   }
   response.set_verdict(WithSegments(verdict, response.segments(), every_segment_));
-  for (const auto& [id, threshold] : gates_) {
+  for (const auto& [id, gate] : gates_) {
     if (ids.contains(id)) continue;
     return InvalidArgument(
         "`require` names {}, but this request gives only {}; a figure such as a sensitivity needs "

@@ -4,9 +4,12 @@
 #include <map>
 #include <string>
 
+#include <algorithm>
+#include <vector>
 #include "absl/status/statusor.h"
 #include "rankbound/v1/evaluation.pb.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/asked_figures.h"
+#include "server/app/evaluation/figure_message.h"
 
 namespace rankbound::server {
 
@@ -17,6 +20,13 @@ class Questions {
 
   Delta delta() const { return delta_; }
   bool HasGate(const std::string& id) const { return gates_.contains(id); }
+  // By `figure`, or by a gate.
+  bool AsksFor(const std::string& id) const { return HasGate(id) || IsNamed(id); }
+  bool IsNamed(std::string_view id) const { return std::ranges::count(named_, id) > 0; }
+  const std::vector<std::string>& named() const { return named_; }
+  // Each setting of each figure of the registry that is asked for.
+  absl::StatusOr<std::vector<AskedFigure>> Figures(const v1::EvaluateRequest& request,
+                                                   const v1::InputSummary& input) const;
   bool has_gates() const { return !gates_.empty(); }
   // Both ends are asked for.
   Question About(const std::string& id) const;
@@ -34,12 +44,13 @@ class Questions {
  private:
   explicit Questions(Delta delta) : delta_(delta) {}
 
-  absl::Status CheckEverySegment(const v1::EvaluateRequest& request) const;
+  absl::Status AddGate(const std::string& entry);
 
   Delta delta_;
   bool has_segments_ = false;
   bool every_segment_ = false;
-  std::map<std::string, double> gates_;
+  std::map<std::string, Gate> gates_;
+  std::vector<std::string> named_;
 };
 
 }  // namespace rankbound::server

@@ -3,7 +3,6 @@
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/figure/group_auc.h"
-#include "server/app/evaluation/auc_figures.h"
 #include "server/app/evaluation/remarks.h"
 
 namespace rankbound::server {
@@ -12,13 +11,23 @@ namespace {
 class PooledScorers final : public Scorers {
  public:
   PooledScorers(std::vector<int> which, std::vector<ScorerEstimate> estimates, Work& work)
-      : which_(std::move(which)), estimates_(std::move(estimates)), work_(work) {}
-
-  Figure Auc(int scorer) const override { return AucFigure(estimates_[scorer]); }
-  absl::StatusOr<Figure> Difference(int a, int b, Delta delta) const override {
-    return AucDifferenceFigure(estimates_[a], estimates_[b], delta, work_);
+      : which_(std::move(which)), estimates_(std::move(estimates)) {
+    for (const ScorerEstimate& estimate : estimates_)
+      scorers_.push_back(std::make_unique<Scorer>(estimate, work));
   }
-  const ScorerEstimate* pooled(int scorer) const override { return &estimates_[scorer]; }
+
+  absl::StatusOr<Figure> Measure(int scorer, const AskedFigure& asked) const override {
+    RB_ASSIGN_OR_RETURN(Figure figure,
+                        asked.kind->Measure(*scorers_[scorer], asked.TermsOf(which_[scorer])));
+    if (!asked.name.empty()) figure.name = asked.name;
+    return figure;
+  }
+  absl::StatusOr<Figure> Difference(int a, int b, const AskedFigure& asked,
+                                    Delta delta) const override {
+    return asked.kind->Difference(*scorers_[a], asked.TermsOf(which_[a]), *scorers_[b],
+                                  asked.TermsOf(which_[b]), delta);
+  }
+  Scorer* pooled(int scorer) const override { return scorers_[scorer].get(); }
 
   void Remark(ScoredRows& rows) const override {
     NoteDesign(rows);
@@ -30,7 +39,7 @@ class PooledScorers final : public Scorers {
  private:
   std::vector<int> which_;
   std::vector<ScorerEstimate> estimates_;
-  Work& work_;
+  std::vector<std::unique_ptr<Scorer>> scorers_;
 };
 
 class GroupScorers final : public Scorers {
@@ -42,15 +51,13 @@ class GroupScorers final : public Scorers {
         group_count_(group_count),
         obstacle_(std::move(obstacle)) {}
 
-  Figure Auc(int scorer) const override {
-    return Unless(obstacle_,
-                  FigureOf("auc", "AUC within groups", MeanOverGroups(aucs_[scorer], {0, 1})));
+  absl::StatusOr<Figure> Measure(int scorer, const AskedFigure& asked) const override {
+    return MeanOf(asked, aucs_[scorer], {0, 1}, "auc", "AUC within groups");
   }
-
-  absl::StatusOr<Figure> Difference(int a, int b, Delta) const override {
+  absl::StatusOr<Figure> Difference(int a, int b, const AskedFigure& asked, Delta) const override {
     std::vector<double> leads = aucs_[a];
     for (size_t group = 0; group < leads.size(); ++group) leads[group] -= aucs_[b][group];
-    return Unless(obstacle_, FigureOf("difference", "difference", MeanOverGroups(leads, {-1, 1})));
+    return MeanOf(asked, leads, {-1, 1}, "difference", "difference");
   }
 
   void Remark(ScoredRows& rows) const override {
@@ -68,6 +75,16 @@ class GroupScorers final : public Scorers {
   }
 
  private:
+  absl::StatusOr<Figure> MeanOf(const AskedFigure& asked, std::span<const double> values,
+                                Interval range, const char* id, const char* name) const {
+    if (!asked.is_auc())
+      return InvalidArgument("with `group_column` there is an AUC, but no {}", asked.kind->name);
+    Figure mean = MeanOverGroups(values, range);
+    mean.id = id;
+    mean.name = name;
+    return Unless(obstacle_, std::move(mean));
+  }
+
   std::vector<int> which_;
   std::vector<std::vector<double>> aucs_;  // By scorer, and then by group.
   size_t group_count_;

@@ -7,13 +7,14 @@
 
 #include "absl/status/statusor.h"
 #include "core/interval/scorer_estimate.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/asked_figures.h"
+#include "server/app/evaluation/figure_message.h"
 #include "server/app/evaluation/scored_rows.h"
 
 namespace rankbound::server {
 
-// The AUCs of some scorers, of the kind that their rows call for: of all rows together, or the mean
-// over folds or over groups. The rows and the work must outlive it, and it must outlive its
+// The figures of some scorers, of the kind that their rows call for: of all rows together, or the
+// mean over folds or over groups. The rows and the work must outlive it, and it must outlive its
 // figures.
 class Scorers {
  public:
@@ -30,12 +31,15 @@ class Scorers {
                                                      const Limits& limits, Work& work);
   virtual ~Scorers() = default;
 
-  virtual Figure Auc(int scorer) const = 0;
-  // A's AUC less B's. Its guaranteed interval is narrowest when it is two-sided and at `delta`.
-  virtual absl::StatusOr<Figure> Difference(int a, int b, Delta delta) const = 0;
+  // FAILED_PRECONDITION if these rows leave the figure undefined.
+  virtual absl::StatusOr<Figure> Measure(int scorer, const AskedFigure& asked) const = 0;
+  // A's figure less B's. Its guaranteed interval is narrowest when it is two-sided and at `delta`.
+  virtual absl::StatusOr<Figure> Difference(int a, int b, const AskedFigure& asked,
+                                            Delta delta) const = 0;
+  Figure Auc(int scorer) const { return Measure(scorer, {}).value(); }
 
   // Null unless the rows are pooled.
-  virtual const ScorerEstimate* pooled(int /*scorer*/) const { return nullptr; }
+  virtual Scorer* pooled(int /*scorer*/) const { return nullptr; }
   // Empty unless they have folds.
   virtual std::vector<Fold> Folds(int /*scorer*/) const { return {}; }
   // Adds what there is to say of the rows and of these scorers, and of what was read.

@@ -2,7 +2,7 @@
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "server/app/evaluation/auc_figures.h"
+#include "core/figure/auc.h"
 
 namespace rankbound::server {
 
@@ -21,13 +21,13 @@ absl::Status AssessInto(const Figure& figure, const Question& question, v1::Segm
 }
 
 absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment,
-                           std::optional<double> least_gini) {
+                           std::optional<Gate> gini_gate) {
   const Figure remembered = Remembering(auc);
   RB_RETURN_IF_ERROR(AssessInto(remembered, question, segment));
   segment.set_auc(auc.value);
   RB_ASSIGN_OR_RETURN(*segment.mutable_gini(),
                       Assess(GiniOf(remembered),
-                             {question.delta, question.sides, least_gini, question.shares_a_fail}));
+                             {question.delta, question.sides, gini_gate, question.shares_a_fail}));
   segment.set_verdict(WorseOf(segment.verdict(), segment.gini().verdict()));
   return absl::OkStatus();
 }
@@ -50,7 +50,7 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
     SetCounts(rows.repeats.empty() ? counts : CountClassesOnce(rows.Select(part.rows)), segment);
   }
   // With subjects or groups, which segments have both classes is part of what is random.
-  const bool all_pay = !rows.subjects.empty() || !rows.groups.empty();
+  const bool all_pay = question.labels_are_random || !rows.subjects.empty() || !rows.groups.empty();
   Question of_each = question;
   of_each.delta =
       question.delta.Among(all_pay ? parts.size() : with_both_classes.size(), "segments");

@@ -6,7 +6,7 @@
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/limits.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/figure_message.h"
 #include "server/app/evaluation/scored_rows.h"
 
 namespace rankbound::server {
@@ -29,7 +29,7 @@ absl::Status CheckHasSegments(bool every_segment, const ScoredRows& rows);
 absl::Status AssessInto(const Figure& figure, const Question& question, v1::Segment& segment);
 // The same for an AUC, which also has a field of its own and a Gini.
 absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segment& segment,
-                           std::optional<double> least_gini = std::nullopt);
+                           std::optional<Gate> gini_gate = std::nullopt);
 
 }  // namespace rankbound::server
 

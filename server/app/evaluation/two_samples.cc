@@ -6,11 +6,9 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
-#include "core/bound/two_sample_bet.h"
-#include "core/interval/two_sample_difference.h"
+#include "core/figure/difference.h"
 #include "core/sample/inspection.h"
-#include "server/app/evaluation/auc_figures.h"
-#include "server/app/evaluation/curve_reader.h"
+#include "server/app/evaluation/plotted_curves.h"
 #include "server/app/evaluation/scorers.h"
 #include "server/app/evaluation/segments.h"
 
@@ -20,14 +18,16 @@ namespace {
 struct MeasuredSample {
   const ScoredRows* rows = nullptr;
   std::unique_ptr<Scorers> scorer;
-  Figure auc;
+  Figure figure;
 };
 
-absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, const Limits& limits,
-                                             Work& work) {
+absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, int side, AskedFigure compared,
+                                             const Limits& limits, Work& work) {
   MeasuredSample sample{&rows};
   RB_ASSIGN_OR_RETURN(sample.scorer, Scorers::Of(rows, {0}, limits, work));
-  sample.auc = Remembering(sample.scorer->Auc(0));
+  if (!compared.thresholds.empty()) compared.thresholds = {compared.thresholds[side]};
+  RB_ASSIGN_OR_RETURN(const Figure figure, sample.scorer->Measure(0, compared));
+  sample.figure = Remembering(figure);
   return sample;
 }
 
@@ -60,55 +60,21 @@ PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b) {
                                                                 : 4};
 }
 
-absl::StatusOr<Bound> BoundOnDifference(const MeasuredSample& a, const MeasuredSample& b,
-                                        Delta delta, Sides sides) {
-  const auto plain_sample_of = [](const MeasuredSample& measured) {
-    const ScorerEstimate* estimate = measured.scorer->pooled(0);
-    return estimate != nullptr ? estimate->sample() : nullptr;
-  };
-  const ScoreSample* of_a = plain_sample_of(a);
-  const ScoreSample* of_b = plain_sample_of(b);
-  if (of_a == nullptr || of_b == nullptr || MayOverlap(*a.rows, *b.rows) ||
-      !TwoSampleBetApplies(*of_a, *of_b)) {
-    return DifferenceOfTwoSamples(a.auc.guaranteed, b.auc.guaranteed, RelationOf(*a.rows, *b.rows),
-                                  delta, sides);
-  }
-  Bound bound = TwoSampleBet(*of_a, *of_b, delta, sides);
-  if (!a.rows->weights.empty() || !b.rows->weights.empty())
-    bound.guarantee.Assume({assumption::kWeightsByClass});
-  return bound;
-}
-
-absl::StatusOr<double> VarianceOf(const Figure& figure, Delta delta, Guarantee& guarantee) {
-  if (!figure.approximate) return 0;
-  RB_ASSIGN_OR_RETURN(const auto own, figure.approximate(delta, Sides::kBoth));
-  if (!own) return 0;
-  guarantee.AssumeAsIn(own->bound.guarantee);
-  return std::pow(own->standard_error.value_or(0), 2);
-}
-
-Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b) {
-  Figure figure{.id = "difference",
-                .name = "difference",
-                .value = a.auc.value - b.auc.value,
-                .obstacle = (a.auc.guaranteed ? b : a).auc.obstacle};
-  if (a.auc.guaranteed && b.auc.guaranteed)
-    figure.guaranteed = std::bind_front(BoundOnDifference, std::cref(a), std::cref(b));
-  figure.approximate = [&a, &b, value = figure.value](
-                           Delta delta,
-                           Sides sides) -> absl::StatusOr<std::optional<Figure::Approximation>> {
-    Guarantee guarantee{.method = "unpaired-delong/1"};
-    guarantee.Assume({assumption::kSamplesIndependent});
-    RB_ASSIGN_OR_RETURN(const double of_a, VarianceOf(a.auc, delta, guarantee));
-    RB_ASSIGN_OR_RETURN(const double of_b, VarianceOf(b.auc, delta, guarantee));
-    if (of_a == 0 || of_b == 0) return std::nullopt;
-    return NormalApproximation(value, std::sqrt(of_a + of_b), {-1, 1}, guarantee, delta, sides);
-  };
-  return figure;
+Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b,
+                           const AskedFigure& compared) {
+  const PairOfSamples relation = RelationOf(*a.rows, *b.rows);
+  Figure difference = DifferenceOfFigures(a.figure, b.figure, compared.kind->range, relation,
+                                          /*are_separate_samples=*/true);
+  const Scorer* of_a = a.scorer->pooled(0);
+  const Scorer* of_b = b.scorer->pooled(0);
+  if (compared.is_auc() && relation.are_independent && of_a != nullptr && of_b != nullptr)
+    BetOnBothSamples(of_a->estimate(), of_b->estimate(), difference);
+  return difference;
 }
 
 // The segments that either sample has. Only those with both classes in both samples get figures.
-absl::Status AddSegmentsOfSamples(const std::array<NamedSample, 2>& samples, Question question,
+absl::Status AddSegmentsOfSamples(const std::array<NamedSample, 2>& samples,
+                                  const AskedFigure& compared, Question question,
                                   const Limits& limits, Work& work, v1::CompareResponse& response) {
   std::map<std::string, std::array<std::vector<uint32_t>, 2>, decltype(&ComesBefore)> by_name(
       ComesBefore);
@@ -129,12 +95,12 @@ absl::Status AddSegmentsOfSamples(const std::array<NamedSample, 2>& samples, Que
     if (!in_a.has_both() || !in_b.has_both()) continue;
     RB_ASSIGN_OR_RETURN(const ScoredRows of_a, samples[0].rows.Subset(rows[0], work));
     RB_ASSIGN_OR_RETURN(const ScoredRows of_b, samples[1].rows.Subset(rows[1], work));
-    const absl::StatusOr<MeasuredSample> a = MeasureSample(of_a, limits, work);
-    const absl::StatusOr<MeasuredSample> b = MeasureSample(of_b, limits, work);
+    const absl::StatusOr<MeasuredSample> a = MeasureSample(of_a, 0, compared, limits, work);
+    const absl::StatusOr<MeasuredSample> b = MeasureSample(of_b, 1, compared, limits, work);
     if (absl::IsFailedPrecondition(a.status()) || absl::IsFailedPrecondition(b.status())) continue;
     RB_RETURN_IF_ERROR(a.status());
     RB_RETURN_IF_ERROR(b.status());
-    RB_RETURN_IF_ERROR(AssessInto(DifferenceOfSamples(*a, *b), question, segment));
+    RB_RETURN_IF_ERROR(AssessInto(DifferenceOfSamples(*a, *b, compared), question, segment));
     segment.set_difference(segment.value());
   }
   return absl::OkStatus();
@@ -160,6 +126,7 @@ void MergeRemarks(std::array<NamedSample, 2>& samples,
 }  // namespace
 
 absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samples,
+                                                const AskedFigure& compared,
                                                 const Question& question, bool wants_curves,
                                                 const Limits& limits, Work& work,
                                                 v1::CompareResponse& response) {
@@ -170,19 +137,19 @@ absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samp
   const SharedDelta each = question.delta.Among(2, "samples");
   double variance = 0;
   double spread_of_variance = 0;
-  for (const size_t side : {0, 1}) {
+  for (const int side : {0, 1}) {
     const auto& [name, rows] = samples[side];
-    absl::StatusOr<MeasuredSample> sample = MeasureSample(rows, limits, work);
+    absl::StatusOr<MeasuredSample> sample = MeasureSample(rows, side, compared, limits, work);
     RB_RETURN_IF_ERROR(InSample(name, sample.status()));
     measured[side] = *std::move(sample);
     v1::RankedScorer& scorer = *response.add_scorers();
     scorer.set_name(name);
     SetCounts(CountClasses(rows), scorer);
-    RB_ASSIGN_OR_RETURN(*scorer.mutable_figure(), Assess(measured[side].auc, {each}));
-    if (const ScorerEstimate* estimate = measured[side].scorer->pooled(0);
-        estimate != nullptr && wants_curves) {
+    scorer.set_auc(measured[side].scorer->Auc(0).value);
+    RB_ASSIGN_OR_RETURN(*scorer.mutable_figure(), Assess(measured[side].figure, {each}));
+    if (Scorer* pooled = measured[side].scorer->pooled(0); pooled != nullptr && wants_curves) {
       RB_ASSIGN_OR_RETURN(*scorer.mutable_curve(),
-                          PlottedCurve(*estimate, each, rows.input.lower_is_positive(), work));
+                          PlottedCurve(*pooled, each, rows.input.lower_is_positive()));
     }
     measured[side].scorer->Remark(samples[side].rows);
     const int64_t units = std::max(rows.input.subject_count(), rows.input.group_count());
@@ -193,8 +160,8 @@ absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samp
   }
   SampleComparison comparison{.degrees_of_freedom = variance * variance / spread_of_variance};
   RB_ASSIGN_OR_RETURN(comparison.difference,
-                      Assess(DifferenceOfSamples(measured[0], measured[1]), question));
-  RB_RETURN_IF_ERROR(AddSegmentsOfSamples(samples, question, limits, work, response));
+                      Assess(DifferenceOfSamples(measured[0], measured[1], compared), question));
+  RB_RETURN_IF_ERROR(AddSegmentsOfSamples(samples, compared, question, limits, work, response));
   MergeRemarks(samples, &ScoredRows::notes);
   MergeRemarks(samples, &ScoredRows::warnings);
   return comparison;

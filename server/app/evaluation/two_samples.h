@@ -5,7 +5,8 @@
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/limits.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/asked_figures.h"
+#include "server/app/evaluation/figure_message.h"
 #include "server/app/evaluation/read_samples.h"
 
 namespace rankbound::server {
@@ -16,9 +17,10 @@ struct SampleComparison {
   double degrees_of_freedom = 0;
 };
 
-// Answers `question` about the first sample's AUC less the second's. Adds each sample as a scorer,
-// and the segments, to the response; and the remarks on both samples to those of the first.
+// Answers `question` about the first sample's figure less the second's. Adds each sample as a
+// scorer, and the segments, to the response; and the remarks on both samples to those of the first.
 absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samples,
+                                                const AskedFigure& compared,
                                                 const Question& question, bool wants_curves,
                                                 const Limits& limits, Work& work,
                                                 v1::CompareResponse& response);

@@ -8,7 +8,7 @@
 #include "core/base/status.h"
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/evaluator.h"
-#include "server/app/evaluation/figure.h"
+#include "server/app/evaluation/figure_message.h"
 #include "server/app/validation/validation_plan.h"
 #include "server/report/notices.h"
 #include "server/report/validation_report.h"

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/base/parallel.h"
-#include "core/figure/gate.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
@@ -98,12 +97,6 @@ TEST(BootstrapTest, RefusesARunThatWouldNotEndAndStopsWhenCancelled) {
               IsRefused("at most"));
   EXPECT_THAT(BootstrapInterval(sample, FivePercent(), Sides::kBoth, {.rounds = 100'000}, work),
               FailsWith(absl::StatusCode::kCancelled, "gone"));
-}
-
-TEST(GateTest, PassesAtTheThresholdAndFailsOnlyWhollyBelowIt) {
-  EXPECT_EQ(Judge({0.8, 0.9}, 0.8), Verdict::kPass);
-  EXPECT_EQ(Judge({0.8, 0.9}, 0.9), Verdict::kInconclusive);
-  EXPECT_EQ(Judge({0.8, 0.9}, 0.91), Verdict::kFail);
 }
 
 TEST(SampleSizeTest, GrowsWithTheSquareOfThePrecisionAndRefusesTheImpossible) {

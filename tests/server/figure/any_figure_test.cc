@@ -62,7 +62,7 @@ ScoredRows ThreeSegments() {
 }
 
 v1::Verdict VerdictOn(const Figure& figure, double at_least) {
-  return Assess(figure, {.delta = {FivePercent()}, .at_least = at_least})->verdict();
+  return Assess(figure, {.delta = {FivePercent()}, .gate = Gate{at_least}})->verdict();
 }
 
 TEST(AnyFigure, AGateSpendsAllOfDeltaOnEachSide) {
@@ -77,7 +77,7 @@ TEST(AnyFigure, AGateSpendsAllOfDeltaOnEachSide) {
 TEST(AnyFigure, WithoutAGuaranteeThereIsNoVerdictAndTheSummarySaysWhy) {
   const Figure lift = {
       .id = "lift", .name = "lift", .value = 2, .obstacle = {"No bound covers lift"}};
-  EXPECT_THAT(Assess(lift, {.delta = {FivePercent()}, .at_least = 1}),
+  EXPECT_THAT(Assess(lift, {.delta = {FivePercent()}, .gate = Gate{1}}),
               IsRefused("needs a guaranteed bound"));
   v1::EvaluateResponse response;
   *response.add_figures() = Assess(lift, {{FivePercent()}}).value();
@@ -86,7 +86,7 @@ TEST(AnyFigure, WithoutAGuaranteeThereIsNoVerdictAndTheSummarySaysWhy) {
 
 TEST(AnyFigure, IsBoundedInEverySegmentAtOnceAndReportedByItsOwnName) {
   const ScoredRows rows = ThreeSegments();
-  const Question question = {.delta = {FivePercent()}, .at_least = 0.7};
+  const Question question = {.delta = {FivePercent()}, .gate = Gate{0.7}};
   const auto assess = [](const ScoredRows& part, const Question& asked, v1::Segment& segment) {
     return AssessInto(Sensitivity(part), asked, segment);
   };

@@ -60,7 +60,7 @@ double TrueMeasure(CutoffTarget::Measure measure, double threshold, double shift
   return PrecisionOf(sensitivity, NormalCdf(-threshold), CutoffRows::kPrevalence);
 }
 
-const Estimate& EstimateOf(CutoffTarget::Measure measure, const Cutoff& cutoff) {
+const Figure& EstimateOf(CutoffTarget::Measure measure, const Cutoff& cutoff) {
   if (measure == CutoffTarget::Measure::kSensitivity) return cutoff.sensitivity;
   return measure == CutoffTarget::Measure::kSpecificity ? cutoff.specificity
                                                         : cutoff.precision.value();
@@ -115,8 +115,8 @@ TEST(CutoffCoverageTest, TheOtherFiguresHoldAtAChosenThreshold) {
         return MeasureCoverage(0, 60, [&](Random& random) {
           const CutoffRows rows(kind, 1500, 2, random);
           const Cutoff cutoff = ChooseCutoff(rows.rates.value(), target, FivePercent()).value();
-          const Estimate& estimate = EstimateOf(measure, cutoff);
-          const Interval ends = Narrowed(estimate.guaranteed.interval(FivePercent(), Sides::kBoth),
+          const Figure& estimate = EstimateOf(measure, cutoff);
+          const Interval ends = Narrowed(estimate.guaranteed(FivePercent(), Sides::kBoth)->interval,
                                          estimate.value, narrowing);
           const double truth = TrueMeasure(measure, cutoff.threshold, 2);
           return Interval{ends.lower - truth, ends.upper - truth};

@@ -8,10 +8,10 @@
 #include "core/bound/two_sample_bet.h"
 #include "core/figure/average_precision.h"
 #include "core/figure/class_aucs.h"
+#include "core/figure/difference.h"
 #include "core/figure/group_auc.h"
 #include "core/figure/operating_point.h"
 #include "core/interval/guaranteed.h"
-#include "core/interval/two_sample_difference.h"
 #include "core/interval/unit_interval.h"
 #include "tests/statistical/interval/worst_misses.h"
 
@@ -118,8 +118,8 @@ TEST(ExactDesignTest, OfShares) {
                      std::vector<double> values;
                      AppendByKind(parts, counts, values);
                      return MeanOverGroups(values, {0, 1})
-                         .guaranteed.interval(of_groups.delta(), Sides::kLower)
-                         .lower;
+                         .guaranteed(of_groups.delta(), Sides::kLower)
+                         ->interval.lower;
                    }});
   }
   of_units.ExpectThatOnlyTheHonestBoundHolds("units");
@@ -148,15 +148,13 @@ TEST(ExactDesignTest, OfTwoSamples) {
                 }});
     // Exact binomial bounds leave the staircase no slack to hide behind.
     const auto binomial = [](KindCounts counts) {
-      return [sample = ShareSample::OfTrials(counts[1], counts[0] + counts[1])](Delta delta,
-                                                                                Sides sides) {
-        return absl::StatusOr<Bound>(Bound{sample.Guaranteed(delta, sides)});
-      };
+      const ShareSample sample = ShareSample::OfTrials(counts[1], counts[0] + counts[1]);
+      return Figure{.guaranteed = Promising({}, std::bind_front(&ShareSample::Guaranteed, sample))};
     };
     const PairOfSamples relation{true, 1.0 * n, 1.0 * m, 24};
     by_staircase.Add({populations, [&](KindCounts a, KindCounts b) {
-                        return DifferenceOfTwoSamples(binomial(a), binomial(b), relation,
-                                                      by_staircase.delta(), Sides::kLower)
+                        return DifferenceOfFigures(binomial(a), binomial(b), {0, 1}, relation)
+                            .guaranteed(by_staircase.delta(), Sides::kLower)
                             ->interval.lower;
                       }});
   }
@@ -190,8 +188,8 @@ TEST(ExactDesignTest, OfBothEndsOfTheSensitivityAtOneSpecificity) {
                    const ClassRates rates = *ClassRates::Of(rows.scorer, std::nullopt, rows.work);
                    const Interval ends =
                        SensitivityAtFpr(rates, RocOf(rows.scorer.tally()), kFpr)
-                           .guaranteed.interval(worst.delta(),
-                                                sign > 0 ? Sides::kLower : Sides::kUpper);
+                           .guaranteed(worst.delta(), sign > 0 ? Sides::kLower : Sides::kUpper)
+                           ->interval;
                    return sign > 0 ? ends.lower : -ends.upper;
                  }});
     }
@@ -213,8 +211,9 @@ TEST(ExactDesignTest, OfBothEndsOfTheAveragePrecisionOnGrades) {
     const ExactMisses misses(
         {{2, 25}, {2, 25}, truth}, [&](KindCounts positives, KindCounts negatives) {
           const GradedRows rows(positives, negatives);
-          const Interval ends = AveragePrecisionEstimate(rows.scorer, kPrevalence)
-                                    .guaranteed.interval(delta, Sides::kBoth);
+          const Interval ends = AveragePrecisionFigure(rows.scorer, kPrevalence)
+                                    .guaranteed(delta, Sides::kBoth)
+                                    ->interval;
           return sign > 0 ? ends.lower : -ends.upper;
         });
     EXPECT_LE(misses.Worst(), delta.value());
@@ -239,8 +238,8 @@ TEST(ExactDesignTest, OfSeveralClasses) {
                  }
                  Work work;
                  return AucOfClasses(scores, classes, ClassAverage::kOneAgainstOne, work)
-                     ->guaranteed.interval(worst.delta(), Sides::kLower)
-                     .lower;
+                     ->guaranteed(worst.delta(), Sides::kLower)
+                     ->interval.lower;
                }});
     worst.ExpectThatOnlyTheHonestBoundHolds(rows < 300 ? "dominance" : "stages");
   }

@@ -1,4 +1,4 @@
-#include "server/app/evaluation/auc_figures.h"
+#include "core/figure/auc.h"
 
 #include <memory>
 
@@ -6,7 +6,7 @@
 #include "core/interval/delong.h"
 #include "core/interval/difference_estimate.h"
 
-namespace rankbound::server {
+namespace rankbound {
 namespace {
 
 using MaybeApproximation = absl::StatusOr<std::optional<Figure::Approximation>>;
@@ -52,12 +52,4 @@ absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const Scorer
 
 Figure GiniOf(const Figure& auc) { return Rescaled(auc, "gini", "Gini", 2, -1); }
 
-Figure::Approximation NormalApproximation(double value, double standard_error, Interval range,
-                                          Guarantee guarantee, Delta delta, Sides sides) {
-  guarantee.confidence = delta.confidence();
-  guarantee.sides = sides;
-  return {{NormalInterval(value, standard_error, delta, sides, range), std::move(guarantee)},
-          standard_error};
-}
-
-}  // namespace rankbound::server
+}  // namespace rankbound

@@ -1,15 +1,15 @@
-#ifndef RANKBOUND_SERVER_APP_EVALUATION_AUC_FIGURES_H_
-#define RANKBOUND_SERVER_APP_EVALUATION_AUC_FIGURES_H_
+#ifndef RANKBOUND_CORE_FIGURE_AUC_H_
+#define RANKBOUND_CORE_FIGURE_AUC_H_
 
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
+#include "core/figure/figure.h"
 #include "core/interval/scorer_estimate.h"
-#include "server/app/evaluation/figure.h"
 
 // The AUC, and the figures that are made from it. The estimates and the work must outlive them.
-namespace rankbound::server {
+namespace rankbound {
 
 Figure AucFigure(const ScorerEstimate& estimate);
 
@@ -19,10 +19,6 @@ absl::StatusOr<Figure> AucDifferenceFigure(const ScorerEstimate& a, const Scorer
 
 Figure GiniOf(const Figure& auc);
 
-// The normal interval for a figure with this standard error, cut to `range`.
-Figure::Approximation NormalApproximation(double value, double standard_error, Interval range,
-                                          Guarantee guarantee, Delta delta, Sides sides);
+}  // namespace rankbound
 
-}  // namespace rankbound::server
-
-#endif  // RANKBOUND_SERVER_APP_EVALUATION_AUC_FIGURES_H_
+#endif  // RANKBOUND_CORE_FIGURE_AUC_H_

@@ -1,0 +1,24 @@
+#ifndef RANKBOUND_CORE_FIGURE_DIFFERENCE_H_
+#define RANKBOUND_CORE_FIGURE_DIFFERENCE_H_
+
+#include "absl/status/statusor.h"
+#include "core/base/guarantee.h"
+#include "core/bound/pair_of_samples.h"
+#include "core/figure/figure.h"
+#include "core/interval/scorer_estimate.h"
+
+namespace rankbound {
+
+// A's figure less B's, for any two figures in `range`. Its guarantee holds if theirs do and
+// `relation` is true. It has an approximate interval only if the two are of separate samples and
+// have standard errors. Derived in docs/sample-bounds.md, under "Two samples".
+Figure DifferenceOfFigures(const Figure& a, const Figure& b, Interval range,
+                           const PairOfSamples& relation, bool are_separate_samples = false);
+
+// For the AUCs of two independent samples of plain rows: replaces the guarantee by one bet on both,
+// where that is narrower. The estimates must outlive the figure.
+void BetOnBothSamples(const ScorerEstimate& a, const ScorerEstimate& b, Figure& difference);
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_FIGURE_DIFFERENCE_H_

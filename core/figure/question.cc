@@ -1,0 +1,74 @@
+#include "core/figure/question.h"
+
+#include "core/base/rounding.h"
+#include "core/base/status.h"
+
+namespace rankbound {
+namespace {
+
+absl::StatusOr<Answer::Judgement> JudgementOn(const Figure& figure, Gate gate,
+                                              const Question& question) {
+  if (!figure.guaranteed) {
+    return Refusal(fmt::format("the {} is {} on these rows, but a verdict", figure.name,
+                               Rounded(figure.value)),
+                   figure.obstacle);
+  }
+  const SharedDelta& delta = question.delta;
+  const Delta to_pass = delta.each();
+  const Delta to_fail = to_pass.Split(question.shares_a_fail ? 2 : 1);
+  RB_ASSIGN_OR_RETURN(const Bound below,
+                      figure.guaranteed(gate.is_ceiling ? to_fail : to_pass, Sides::kLower));
+  RB_ASSIGN_OR_RETURN(const Bound above,
+                      figure.guaranteed(gate.is_ceiling ? to_pass : to_fail, Sides::kUpper));
+  return Answer::Judgement{Judge({below.interval.lower, above.interval.upper}, gate),
+                           delta.Restate(below), delta.Restate(above)};
+}
+
+}  // namespace
+
+SharedDelta SharedDelta::Among(size_t count, const std::string& members) const {
+  return {total, parts * static_cast<double>(count),
+          parts > 1 ? family + " in " + members : members};
+}
+
+Bound SharedDelta::Restate(Bound bound) const {
+  bound.guarantee.confidence = total.confidence();
+  if (parts > 1) {
+    bound.guarantee.Assume(
+        {{assumption::kAllAtOnceId,
+          fmt::format("The confidence is for {} {} at once.",
+                      parts == 2 ? "both" : "all " + WithCommas(parts), family)}});
+  }
+  return bound;
+}
+
+Verdict Judge(Interval one_sided_ends, Gate gate) {
+  if (gate.is_ceiling)
+    return Judge({-one_sided_ends.upper, -one_sided_ends.lower}, {-gate.threshold});
+  if (one_sided_ends.lower >= gate.threshold) return Verdict::kPass;
+  return one_sided_ends.upper < gate.threshold ? Verdict::kFail : Verdict::kInconclusive;
+}
+
+absl::StatusOr<Answer> Ask(const Question& question, const Figure& figure) {
+  const SharedDelta& delta = question.delta;
+  Answer answer;
+  if (figure.guaranteed) {
+    RB_ASSIGN_OR_RETURN(const Bound bound, figure.guaranteed(delta.each(), question.sides));
+    answer.guaranteed = delta.Restate(bound);
+  }
+  if (question.gate) {
+    RB_ASSIGN_OR_RETURN(answer.judgement, JudgementOn(figure, *question.gate, question));
+  }
+  if (!figure.approximate) return answer;
+  RB_ASSIGN_OR_RETURN(answer.approximate, figure.approximate(delta.each(), question.sides));
+  if (answer.approximate) answer.approximate->bound = delta.Restate(answer.approximate->bound);
+  return answer;
+}
+
+absl::Status Refusal(const std::string& what, const Obstacle& obstacle) {
+  return InvalidArgument("{} needs a guaranteed bound. {}{}", what,
+                         obstacle.caveat.empty() ? "There is none" : obstacle.caveat,
+                         obstacle.remedy.empty() ? "" : ". For a guarantee, " + obstacle.remedy);
+}
+
+}  // namespace rankbound

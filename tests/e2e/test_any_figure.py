@@ -1,0 +1,173 @@
+"""Each figure works in gates from either side, in segments, in comparisons and in plans."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+
+def flagged(metric, **options):
+    return lambda y, score: metric(y, score >= 0.3, **options)
+
+
+def largest_gap(y, score):
+    fpr, tpr, _ = metrics.roc_curve(y, score)
+    return max(tpr - fpr)
+
+
+# The flags that each needs, and its value by scikit-learn.
+FIGURES = {
+    "auc": ("", metrics.roc_auc_score),
+    "gini": ("", lambda y, score: 2 * metrics.roc_auc_score(y, score) - 1),
+    "brier": ("", metrics.brier_score_loss),
+    "average_precision": ("", metrics.average_precision_score),
+    "ks": ("", largest_gap),
+    "standardized_partial_auc": (
+        "--fpr-range 0,0.2",
+        lambda y, score: metrics.roc_auc_score(y, score, max_fpr=0.2),
+    ),
+    "tpr_at_fpr": (
+        "--at-specificity 0.7977",
+        lambda y, score: np.interp(0.2023, *metrics.roc_curve(y, score)[:2]),
+    ),
+    "sensitivity": ("--threshold 0.3", flagged(metrics.recall_score)),
+    "specificity": ("--threshold 0.3", flagged(metrics.recall_score, pos_label=0)),
+    "precision": ("--threshold 0.3", flagged(metrics.precision_score)),
+    "share_flagged": ("--threshold 0.3", lambda y, score: np.mean(score >= 0.3)),
+}
+
+
+@pytest.fixture
+def rows(tmp_path):
+    """`score` is the true probability, and `rough` and `flat` are ever worse ones."""
+    draw = np.random.default_rng(1)
+    logit = draw.normal(-1, 1.5, 3000)
+    frame = pd.DataFrame(
+        {
+            "label": (draw.logistic(size=3000) < logit).astype(int),
+            "score": 1 / (1 + np.exp(-logit)),
+            "rough": 1 / (1 + np.exp(-draw.normal(logit, 2))),
+            "flat": draw.random(3000),
+            "region": draw.choice(["north", "south"], 3000),
+            "third": np.arange(3000) % 3,
+            "mass": 1 + np.arange(3000) % 4,
+        }
+    )
+    frame.to_csv(tmp_path / "rows.csv", index=False)
+    return frame
+
+
+def named(figures, id):
+    (figure,) = [each for each in figures if each["id"] == id]
+    return figure
+
+
+def assert_bounds(figure, value):
+    assert figure["value"] == pytest.approx(value, abs=1e-9)
+    assert figure["guaranteed"]["lower"] < value < figure["guaranteed"]["upper"]
+
+
+@pytest.mark.parametrize("id", FIGURES)
+def test_in_segments_and_in_comparisons(rankbound, rows, id):
+    flags, metric = ("--figure", id, *FIGURES[id][0].split(), "--json"), FIGURES[id][1]
+    north, south = (part for _, part in rows.groupby("region"))
+    result = rankbound("evaluate", "rows.csv", "--by", "region", *flags).json()
+    assert_bounds(named(result["figures"], id), metric(rows.label, rows.score))
+    assert_bounds(named(result["segments"][1]["figures"], id), metric(south.label, south.score))
+
+    scorers = ("--score", "score", "--score", "rough", "--by", "region")
+    paired = rankbound("compare", "rows.csv", *scorers, *flags).json()
+    assert_bounds(paired["figures"][0], metric(rows.label, rows.score) - metric(rows.label, rows.rough))
+    assert_bounds(
+        paired["segments"][0], metric(north.label, north.score) - metric(north.label, north.rough)
+    )
+    samples = rankbound("compare", "rows.csv", "--between", "region=north,south", *flags).json()
+    assert_bounds(
+        samples["figures"][0], metric(north.label, north.score) - metric(south.label, south.score)
+    )
+
+
+@pytest.mark.parametrize("id", FIGURES)
+def test_in_a_gate_from_either_side(rankbound, rows, id):
+    value = FIGURES[id][1](rows.label, rows.score)
+    low, high = value - 0.25, min(value + 0.18, 0.995)
+    for gate, verdict in [
+        (f"{id}>={low}", "PASS"),
+        (f"{id}<={low}", "FAIL"),
+        (f"{id}<={value}", "INCONCLUSIVE"),
+        (f"{id}>={high}", "FAIL"),
+        (f"{id}<={high}", "PASS"),
+    ]:
+        flags = ("--require", gate, *FIGURES[id][0].split())
+        done = rankbound("evaluate", "rows.csv", *flags, status=int(verdict != "PASS"))
+        assert f"\n{verdict}: " in done.stdout
+        assert verdict != "PASS" or (" is at most " in done.stdout) == ("<" in gate)
+
+
+def test_less_of_a_loss_is_better(rankbound, rows):
+    assert "is at most 0.2." in rankbound("evaluate", "rows.csv", "--require", "brier=0.2").stdout
+    compare = ("compare", "rows.csv", "--figure", "brier", "--score")
+    assert "score has the lower Brier score" in rankbound(*compare, "rough", "--score", "score").stdout
+    rankbound(*compare, "score", "--score", "rough", "--margin", 0)
+    assert "FAIL" in rankbound(*compare, "rough", "--score", "score", "--margin", 0.01, status=1).stdout
+    for scorers in (("rough", "score"), ("flat", "rough", "score")):
+        ranked = rankbound(*compare, *" --score ".join(scorers).split(), "--json").json()["scorers"]
+        assert [each["name"] for each in ranked] == list(reversed(scorers))
+        assert all(each["behind_best"]["lower"] > 0 for each in ranked[1:])
+
+
+def test_a_segment_can_fail_a_gate_on_any_figure(rankbound, rows, tmp_path):
+    is_small = rows.index < 300
+    rows.assign(score=np.where(is_small, 1 - rows.score, rows.score), small=is_small).to_csv(
+        tmp_path / "rows.csv", index=False
+    )
+    rankbound("evaluate", "rows.csv", "--require", "brier=0.25")
+    done = rankbound("evaluate", "rows.csv", "--require", "brier=0.25", "--by", "small", status=1)
+    assert '1 of 2 segments is shown to fail: "True"' in done.stdout
+
+
+def test_the_brier_score_with_weights_subjects_a_prevalence_and_folds(rankbound, rows):
+    def brier(flags):
+        result = rankbound("evaluate", "rows.csv", "--figure", "brier", *flags.split(), "--json")
+        return named(result.json()["figures"], "brier")
+
+    loss = (rows.label - rows.score) ** 2
+    at_a_tenth = loss.groupby(rows.label).mean() @ [0.9, 0.1]
+    assert_bounds(brier("--weight mass --max-weight 4"), np.average(loss, weights=rows.mass))
+    assert_bounds(brier("--count mass"), np.average(loss, weights=rows.mass))
+    assert_bounds(brier("--subject flat"), loss.mean())
+    assert_bounds(brier("--prevalence 0.1"), at_a_tenth)
+    assert "guaranteed" not in brier("--fold third")
+    assert brier("--fold third --prevalence 0.1")["guaranteed"]["lower"] < at_a_tenth
+    plain = brier("")
+    widths = [plain[kind]["upper"] - plain[kind]["lower"] for kind in ("guaranteed", "approximate")]
+    assert widths[0] < 1.1 * widths[1]
+
+
+def test_in_a_plan(rankbound, rows, tmp_path):
+    (tmp_path / "plan.yaml").write_text(
+        """
+defaults: {file: rows.csv, score: score}
+checks:
+  - evaluate: {require: {brier: 0.2, share-flagged: "<= 0.6"}, threshold: 0.3}
+  - compare: {figure: brier, score: [score, rough], margin: 0}
+"""
+    )
+    assert rankbound("validate", "plan.yaml").stdout.startswith("PASS. Of 2 checks")
+
+
+@pytest.mark.parametrize(
+    "command, words",
+    [
+        ("evaluate --figure briar", "choose from auc, gini"),
+        ("evaluate --figure precision", "needs --threshold"),
+        ("evaluate --figure brier --score mass", "probability of the positive class"),
+        ("evaluate --figure brier --prevalence 0.1 --by region", "stated --prevalence"),
+        ("evaluate --figure brier --group third", "no Brier score"),
+        ("compare --score score --score rough --threshold 0.3", "with --figure"),
+        ("compare --score score --score rough --figure lift --threshold 2", "flags no row"),
+    ],
+)
+def test_what_is_lacking_is_named(rankbound, rows, command, words):
+    name, *flags = command.split()
+    assert words in rankbound(name, "rows.csv", *flags, status=2).stderr
