@@ -40,18 +40,6 @@ absl::StatusOr<Column> NumbersAsText(const Column& column) {
   return text;
 }
 
-std::string LabelOfFolded(std::string folded) {
-  if (folded == "yes") return "1";
-  if (folded == "no") return "0";
-  std::optional<double> number = ParseNumber(folded);
-  if (!number) number = ParseNumber(folded, DecimalMark::kComma);
-  return number ? fmt::format("{}", *number + 0.0) : folded;
-}
-
-std::string LabelUnder(const LabelOptions& options, std::string_view text) {
-  return options.as_first_release ? LabelOfFolded(FoldCase(Trim(text))) : CanonicalLabel(text);
-}
-
 // A dash may be a class beside a plus. Beside two others, it marks a row that has no label.
 absl::Status RefuseDashes(const Column& column, const std::set<std::string>& classes) {
   for (const char* dash : {"-", "\u2013", "\u2014"}) {
@@ -68,7 +56,7 @@ absl::Status RefuseDashes(const Column& column, const std::set<std::string>& cla
 absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOptions& options,
                                            const std::set<std::string>& classes) {
   if (!options.positive.empty()) {
-    std::string positive = LabelUnder(options, options.positive);
+    std::string positive = CanonicalLabel(options.positive);
     if (classes.contains(positive) || options.positive_may_be_absent) return positive;
     return InvalidArgument(
         "no row has the label {} that was given as `positive`; the label column {} holds {}",
@@ -88,7 +76,14 @@ absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOpti
 
 }  // namespace
 
-std::string CanonicalLabel(std::string_view text) { return LabelOfFolded(LooseValue(text)); }
+std::string CanonicalLabel(std::string_view text) {
+  std::string folded = LooseValue(text);
+  if (folded == "yes") return "1";
+  if (folded == "no") return "0";
+  std::optional<double> number = ParseNumber(folded);
+  if (!number) number = ParseNumber(folded, DecimalMark::kComma);
+  return number ? fmt::format("{}", *number + 0.0) : folded;
+}
 
 std::optional<size_t> PlaceOfLabel(std::string_view text, std::span<const std::string> labels) {
   const auto exact = std::find(labels.begin(), labels.end(), text);
@@ -113,9 +108,9 @@ absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& opti
   }
   if (column.values.size() > kMostLabelValues) return TooManyLabelValues(column);
   std::vector<std::string> canonical;
-  for (const std::string& value : column.values) canonical.push_back(LabelUnder(options, value));
+  for (const std::string& value : column.values) canonical.push_back(CanonicalLabel(value));
   const std::set<std::string> classes(canonical.begin(), canonical.end());
-  if (!options.as_first_release) RB_RETURN_IF_ERROR(RefuseDashes(column, classes));
+  RB_RETURN_IF_ERROR(RefuseDashes(column, classes));
   RB_ASSIGN_OR_RETURN(const std::string positive, ChoosePositive(column, options, classes));
 
   Labels labels{.positive = options.positive.empty() ? positive : options.positive};

@@ -19,7 +19,6 @@ struct LabelOptions {
   std::string positive;
   // A batch of a stream may lack the positive class. In a whole file that is a misspelling.
   bool positive_may_be_absent = false;
-  bool as_first_release = false;  // As in TableOptions.
 };
 
 struct Labels {

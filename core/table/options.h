@@ -85,8 +85,6 @@ struct TableOptions {
   // A row with no value in it is a row of missing cells. Under drop_missing, so is the rest of a
   // row that is too short.
   bool keeps_blank_rows = false;
-  // Reads cells as release 0.1.0 did, which its certificates need.
-  bool as_first_release = false;
   // Gives the rows of a whole Parquet or Arrow file to the context. Unset, such a file is refused.
   absl::Status (*read_columnar)(std::string_view bytes, ReadContext& context) = nullptr;
   // Halves the memory of number columns where that loses nothing. See Column::singles.

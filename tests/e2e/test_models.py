@@ -189,6 +189,26 @@ def test_a_file_of_every_version_still_opens_and_verifies(rankbound, name, table
     assert all(words in warning for words, warning in zip(warnings, got["warnings"]))
 
 
+@pytest.mark.parametrize(
+    "respelled, cause",
+    [(b'"unknown"', "cannot be recomputed"), (b'"good."', "Stored ->")],
+)
+def test_verify_says_when_a_file_is_no_longer_read_as_it_was(rankbound, tmp_path, respelled, cause):
+    """Release 0.1.0 took either spelling for a negative, so its certificate has these figures."""
+    table = RADAR[0].read_bytes()
+    untidy = table.replace(b'"bad"', respelled, 1)
+    (tmp_path / "untidy.csv").write_bytes(untidy)
+    model = (programs.DATA / "models" / "v1-linear.json").read_text()
+    digests = (hashlib.sha256(each).hexdigest() for each in (table, untidy))
+    (tmp_path / "old.json").write_text(model.replace(*digests))
+
+    said = rankbound("verify", "old.json", "untidy.csv", status=1).stdout
+    assert "can no longer be read exactly as release 0.1.0 read it" in said
+    assert "To certify again, train on this file again" in said
+    assert cause in said
+    assert "no longer" not in rankbound("verify", "old.json", RADAR[0], status=1).stdout
+
+
 def test_a_sparse_file_of_version_3_still_opens_and_verifies(rankbound):
     models = programs.DATA / "models"
     rankbound("verify", models / "v3-sparse.json", models / "v3-sparse.svm")

@@ -25,8 +25,7 @@ bool MarksAMissingLabel(std::string_view cell) {
 
 }  // namespace
 
-MissingValues::MissingValues(const std::vector<std::string>& words, bool as_first_release)
-    : as_first_release_(as_first_release) {
+MissingValues::MissingValues(const std::vector<std::string>& words) {
   for (const std::string& word : words) {
     words_.insert(FoldCase(Trim(word)));
     if (const std::optional<double> number = ParseNumber(word)) numbers_.insert(*number);
@@ -37,7 +36,6 @@ bool MissingValues::Includes(std::string_view cell, ReadAs as) const {
   cell = Trim(cell);
   if (cell.empty() || (!words_.empty() && words_.contains(FoldCase(cell)))) return true;
   if (as == ReadAs::kText) return false;
-  if (as_first_release_ && as != ReadAs::kNumber) return IsMissingMarker(cell);
   cell = Unquoted(cell);
   if (as == ReadAs::kLabel) {
     const std::optional<double> number = numbers_.empty() ? std::nullopt : ParseNumber(cell);

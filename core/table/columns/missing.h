@@ -14,7 +14,7 @@ namespace rankbound {
 class MissingValues {
  public:
   MissingValues() = default;
-  explicit MissingValues(const std::vector<std::string>& words, bool as_first_release = false);
+  explicit MissingValues(const std::vector<std::string>& words);
 
   bool Includes(std::string_view cell, ReadAs as) const;
   // For markers such as -999, however the file spells them.
@@ -23,7 +23,6 @@ class MissingValues {
  private:
   absl::flat_hash_set<std::string> words_;
   absl::flat_hash_set<double> numbers_;
-  bool as_first_release_ = false;
 };
 
 }  // namespace rankbound

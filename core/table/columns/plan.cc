@@ -71,7 +71,7 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
     categories.insert(index);
   }
 
-  TablePlan plan{.missing = MissingValues(options.missing_values, options.as_first_release),
+  TablePlan plan{.missing = MissingValues(options.missing_values),
                  .drop_missing = options.drop_missing,
                  .doubts_point = sample.doubts_point,
                  .time_format = options.time_format,

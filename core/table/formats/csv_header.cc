@@ -124,8 +124,7 @@ absl::StatusOr<CsvTop> FindCsvTop(const CsvStart& start, const TableOptions& opt
     // There are no numbers to go by, or no header to find: only narrow titles are passed over.
     for (size_t index = 0; index < first_data && !options.skip_lines; ++index) {
       if (2 * traits[index].filled > start.usual_width) {
-        return CsvTop{index, options.has_header.value_or(options.as_first_release ||
-                                                         !RecursAsData(start, index))};
+        return CsvTop{index, options.has_header.value_or(!RecursAsData(start, index))};
       }
     }
     const bool is_first = first_data == records.size() || options.skip_lines;

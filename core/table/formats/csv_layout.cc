@@ -150,8 +150,7 @@ absl::StatusOr<CsvLayout> FindCsvLayout(const TextSample& sample, ReadContext& c
                    .data_offset = top.is_header ? above->end : above->begin,
                    .data_line = sample.first_line + (top.is_header ? above->end_line : above->line),
                    .sample = {.doubts_point = start.delimiter == ';'}};
-  if (top.is_header && !context.options.as_first_release)
-    layout.header_cells = start.records[top.record].cells;
+  if (top.is_header) layout.header_cells = start.records[top.record].cells;
   layout.sample.profiles = ProfileFields(sample, layout, cells.size(), context);
   std::vector<std::string> names = ChooseFields(cells, top.is_header, layout.sample);
   if (names.empty()) return InvalidArgument("the table has no column with a name or a value");

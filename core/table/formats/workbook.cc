@@ -133,8 +133,7 @@ class SheetWriter {
 
   absl::Status EndCell() {
     RB_ASSIGN_OR_RETURN(std::string cell, CellText());
-    if (!options_.as_first_release && cell.find("_x") != std::string::npos)
-      cell = WithoutCharacterEscapes(cell);
+    if (cell.find("_x") != std::string::npos) cell = WithoutCharacterEscapes(cell);
     if (cell.empty() || column_ <= written_) return absl::OkStatus();
     for (; blank_rows_ > 0; --blank_rows_) {
       text_.append(options_.keeps_blank_rows && width_ > 0 ? width_ - 1 : 0, '\t') += '\n';
@@ -182,9 +181,8 @@ bool IsWorkbook(const ZipArchive& archive) { return archive.Has(kWorkbookPath); 
 
 absl::Status ReadWorkbook(ZipArchive& archive, ReadContext& context) {
   MemoryCharge charge(context.work, "the workbook's texts");
-  RB_ASSIGN_OR_RETURN(
-      const WorkbookParts parts,
-      ReadWorkbookParts(archive, context.limits, charge, context.options.as_first_release));
+  RB_ASSIGN_OR_RETURN(const WorkbookParts parts,
+                      ReadWorkbookParts(archive, context.limits, charge));
   const std::string choice = fmt::format("the workbook's {} sheets only the first, {}, is read",
                                          parts.visible_sheets, Quoted(parts.sheet_name));
   if (parts.visible_sheets > 1) context.builder.Warn("Of " + choice + ".");

@@ -29,13 +29,12 @@ bool ShowsDate(std::string_view format) {
 }
 
 absl::Status ReadDateStyles(ZipArchive& archive, const std::string& path, const TableLimits& limits,
-                            bool as_first_release, std::vector<bool>& is_date_style) {
+                            std::vector<bool>& is_date_style) {
   constexpr size_t kMostStyles = 1 << 20;
-  absl::flat_hash_set<size_t> date_formats = {14, 15, 16, 17, 22};  // Built in.
-  // So are these in Chinese, Japanese, Korean and Thai editions.
-  if (!as_first_release)
-    date_formats.insert({27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53,
-                         54, 55, 56, 57, 58, 71, 72, 73, 74, 77, 81});
+  // Built in. Those from 27 belong to the Chinese, Japanese, Korean and Thai editions.
+  absl::flat_hash_set<size_t> date_formats = {14, 15, 16, 17, 22, 27, 28, 29, 30, 31,
+                                              34, 35, 36, 50, 51, 52, 53, 54, 55, 56,
+                                              57, 58, 71, 72, 73, 74, 77, 81};
   bool in_cell_styles = false;
   XmlSink sink(
       limits,
@@ -90,7 +89,7 @@ absl::Status RichText::Close(std::string_view element, std::string_view text,
 }
 
 absl::StatusOr<WorkbookParts> ReadWorkbookParts(ZipArchive& archive, const TableLimits& limits,
-                                                MemoryCharge& charge, bool as_first_release) {
+                                                MemoryCharge& charge) {
   WorkbookParts parts;
   std::string strings_path;
   std::string styles_path;
@@ -132,8 +131,7 @@ absl::StatusOr<WorkbookParts> ReadWorkbookParts(ZipArchive& archive, const Table
         ReadSharedStrings(archive, strings_path, limits, charge, parts.shared_strings));
   }
   if (archive.Has(styles_path)) {
-    RB_RETURN_IF_ERROR(
-        ReadDateStyles(archive, styles_path, limits, as_first_release, parts.is_date_style));
+    RB_RETURN_IF_ERROR(ReadDateStyles(archive, styles_path, limits, parts.is_date_style));
   }
   return parts;
 }

@@ -23,8 +23,7 @@ struct WorkbookParts {
 };
 
 absl::StatusOr<WorkbookParts> ReadWorkbookParts(ZipArchive& archive, const TableLimits& limits,
-                                                MemoryCharge& charge,
-                                                bool as_first_release = false);
+                                                MemoryCharge& charge);
 
 // The number in an attribute or a cell; SIZE_MAX if there is none.
 size_t ParseIndex(std::string_view text);

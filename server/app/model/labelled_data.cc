@@ -112,7 +112,6 @@ absl::StatusOr<LabelledTable> ReadWithEveryKey(const v1::TableInput& input,
                                                const std::vector<WantedColumn>& wanted,
                                                ReadMode mode, const Backend& backend, Work& work) {
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(input, backend));
-  options.as_first_release = mode == ReadMode::kAsFirstRelease;
   options.keeps_sparse = (mode == ReadMode::kLibsvmStaysSparse || mode == ReadMode::kRowsOnly ||
                           mode == ReadMode::kSparse) &&
                          options.category_columns.empty();
@@ -228,7 +227,6 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& source,
                                               const v1::CertifiedData& reading,
                                               const std::vector<WantedColumn>& wanted,
                                               ReadMode mode, const Backend& backend, Work& work) {
-  const bool as_first_release = mode == ReadMode::kAsFirstRelease;
   v1::CertifiedData description;
   RB_RETURN_IF_ERROR(DescribeSource(source, reading, backend, description));
   v1::TableInput input = source;
@@ -244,7 +242,6 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& source,
   LabelledData data{.description = std::move(description),
                     .warnings = std::move(table.warnings),
                     .columns_come_from_rows = table.columns_come_from_rows,
-                    .is_read_as_first_release = as_first_release,
                     .unnamed = UnnamedDesignOf(read, wanted.empty(), work)};
   data.lines = std::move(table.lines);
   if (table.dropped_rows == 0 && data.description.options().where().empty())
@@ -253,10 +250,8 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& source,
     data.description.set_subject(table[*read.subject].name);
     data.examples.subject = std::move(table[*read.subject]);
   }
-  RB_ASSIGN_OR_RETURN(
-      Labels labels,
-      ReadLabels(table[read.label],
-                 {.positive = reading.positive(), .as_first_release = as_first_release}, work));
+  RB_ASSIGN_OR_RETURN(Labels labels,
+                      ReadLabels(table[read.label], {.positive = reading.positive()}, work));
   data.description.set_label(table[read.label].name);
   data.description.set_positive(labels.positive);
   data.description.set_positive_count(labels.positive_count);
@@ -324,9 +319,7 @@ absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
   }
   v1::CertifiedData reading = training.description;
   reading.clear_findings();
-  const ReadMode mode = training.examples.sparse            ? ReadMode::kSparse
-                        : training.is_read_as_first_release ? ReadMode::kAsFirstRelease
-                                                            : ReadMode::kColumns;
+  const ReadMode mode = training.examples.sparse ? ReadMode::kSparse : ReadMode::kColumns;
   auto holdout = ReadLabelledData(DatasetTable(dataset), reading, wanted, mode, backend, work);
   if (!holdout.ok()) {
     return Error(holdout.status().code(), "in the hold-out file: {}",

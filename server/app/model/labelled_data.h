@@ -35,7 +35,6 @@ struct LabelledData {
   std::vector<std::string> warnings;
   bool columns_come_from_rows = false;  // As in Table.
   KeyOrders key_orders;
-  bool is_read_as_first_release = false;
   bool times_are_dates = false;
   // Reading does not act on it. A refusal is the question that the table raises.
   absl::StatusOr<UnnamedDesign> unnamed = UnnamedDesign();
@@ -57,7 +56,6 @@ enum class ReadMode {
   kLibsvmStaysSparse,  // Any other format gives columns.
   kRowsOnly,           // The same, and no column is looked at as a weight.
   kSparse,             // For a sparse model. In any format, the rows are the numbered columns.
-  kAsFirstRelease,     // As release 0.1.0 read it, for its certificates.
 };
 
 // Examples::columns are those in `wanted`, under those names. With none wanted, they are all but

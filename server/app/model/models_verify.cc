@@ -19,6 +19,13 @@ namespace {
 constexpr double kVerifyTolerance = 1e-6;
 constexpr size_t kMostDifferences = 10;
 
+// An edited certificate cannot be told from a file that is now read differently.
+constexpr char kReadDifferently[] =
+    "The model and the data are the certified ones. Unless the certificate was edited, the file "
+    "can no longer be read exactly as release 0.1.0 read it: for example, a label such as "
+    "\"unknown\" is now missing, and 7 and 7.0 are now one category. To certify again, train on "
+    "this file again, or certify this model on rows that it never saw.";
+
 absl::StatusOr<std::vector<std::string>> DigestDifferences(
     const LoadedModel& loaded, const v1::VerifyCertificateRequest& request,
     const Backend& backend) {
@@ -40,7 +47,7 @@ absl::StatusOr<std::vector<std::string>> DigestDifferences(
   return differences;
 }
 
-// Reads the tables as they were read when the certificate was made. Copies are found among all the
+// Reads the tables with the options that the certificate records. Copies are found among all the
 // columns that training saw, and version 1 did not look for them.
 absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
                                     const v1::VerifyCertificateRequest& request,
@@ -51,9 +58,7 @@ absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
   const bool is_earlier = plan.version < kCurrentCertificateVersion;
   const bool takes_every_column =
       loaded.model.is_sparse() || (plan.is_from_training() && !is_first_version);
-  const ReadMode mode = loaded.model.is_sparse() ? ReadMode::kSparse
-                        : is_first_version       ? ReadMode::kAsFirstRelease
-                                                 : ReadMode::kColumns;
+  const ReadMode mode = loaded.model.is_sparse() ? ReadMode::kSparse : ReadMode::kColumns;
   const auto settle = [&](LabelledData& read) {
     if (!is_earlier) SettleSubjects(read);
     if (is_earlier) read.description.clear_dropped_rows();
@@ -174,6 +179,8 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
             fmt::join(recomputed->certificate.assumptions(), " ")));
       }
     }
+    if (!differences.empty() && stored.version() == kFirstCertificateVersion)
+      differences.insert(differences.begin(), kReadDifferently);
   }
   response.set_verified(differences.empty());
   response.mutable_differences()->Add(differences.begin(), differences.end());

@@ -20,7 +20,6 @@ RoleReader::RoleReader(TableOptions options, BindRoles bind, const Backend& back
       work_(work),
       time_format_(options.time_format),
       joins_spellings_(options.joins_spellings),
-      as_first_release_(options.as_first_release),
       reader_(Selecting(std::move(options), std::move(bind)), backend.limits.table, work) {}
 
 TableOptions RoleReader::Selecting(TableOptions options, BindRoles bind) {
@@ -49,7 +48,7 @@ RoleTable RoleReader::Respelled(Table table) {
   using enum ColumnBinder::Spelling::Kind;
   table.warnings.insert(table.warnings.begin(), warnings_.begin(), warnings_.end());
   warnings_.clear();
-  for (Slot slot = 0; slot < table.columns.size() && !as_first_release_; ++slot) {
+  for (Slot slot = 0; slot < table.columns.size(); ++slot) {
     Column& column = table.columns[slot];
     const auto& [kind, known] = spellings_[slot];
     std::optional<std::string> warning;

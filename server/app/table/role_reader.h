@@ -54,7 +54,6 @@ class RoleReader {
   std::vector<std::string> warnings_;
   const std::string time_format_;
   const std::optional<bool> joins_spellings_;
-  const bool as_first_release_;
   TableReader reader_;
 };
 
