@@ -18,7 +18,7 @@ pkg_check_modules(openblas REQUIRED IMPORTED_TARGET GLOBAL openblas)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET GLOBAL expat)
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET GLOBAL libzip)
+pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET GLOBAL libarchive)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 rankbound_add_layer(core ${CMAKE_CURRENT_SOURCE_DIR})
@@ -29,5 +29,5 @@ target_link_libraries(rankbound_core
   PUBLIC absl::statusor absl::strings absl::time absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
          fmt::fmt
   PRIVATE Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
-          PkgConfig::libzip PkgConfig::openblas PkgConfig::utf8proc PkgConfig::xxhash
+          PkgConfig::libarchive PkgConfig::openblas PkgConfig::utf8proc PkgConfig::xxhash
           PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)

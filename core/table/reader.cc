@@ -1,10 +1,9 @@
 #include "core/table/reader.h"
 
+#include "core/table/bytes/archives.h"
 #include "core/table/bytes/decompress.h"
 #include "core/table/bytes/signature.h"
-#include "core/table/bytes/tar_sink.h"
 #include "core/table/bytes/transcode.h"
-#include "core/table/bytes/zip_archive.h"
 #include "core/table/errors.h"
 #include "core/table/formats/npy_parser.h"
 #include "core/table/formats/text_format.h"
@@ -78,7 +77,7 @@ class WholeFileSink : public ByteSink {
 absl::Status ReadZip(std::string_view bytes, ReadContext& context) {
   RB_ASSIGN_OR_RETURN(ZipArchive archive, ZipArchive::Open(bytes, context.limits, context.work));
   if (IsWorkbook(archive)) return ReadWorkbook(archive, context);
-  const std::vector<std::string> names = archive.FileNames();
+  const std::vector<std::string>& names = archive.file_names();
   if (names.size() != 1) {
     return InvalidArgument(
         "the zip file is neither an xlsx workbook nor a single table; it holds {}",

@@ -31,6 +31,7 @@ requirements:
     # Not used by the build: it makes the solver pick a gRPC that both Python and Arrow have.
     - grpcio
     - libabseil
+    - libarchive
     - libarrow
     - libboost-headers
     - libcurl
@@ -43,7 +44,6 @@ requirements:
     - libprotobuf
     - libsqlite
     - libutf8proc
-    - libzip
     - openblas
     - openssl
     - pip

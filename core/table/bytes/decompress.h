@@ -7,6 +7,9 @@
 namespace rankbound {
 
 // Each reads any number of concatenated members, and refuses a file that is cut short.
+//
+// They call zlib and libzstd directly. libarchive's gzip filter skips the checksum, so a damaged
+// file would give wrong numbers. Its zstd filter refuses long windows, and hides its memory.
 ByteSinkPtr MakeGzipSink(ByteSinkPtr next);
 ByteSinkPtr MakeZstdSink(ByteSinkPtr next, Work& work);
 

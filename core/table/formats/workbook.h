@@ -1,7 +1,7 @@
 #ifndef RANKBOUND_CORE_TABLE_FORMATS_WORKBOOK_H_
 #define RANKBOUND_CORE_TABLE_FORMATS_WORKBOOK_H_
 
-#include "core/table/bytes/zip_archive.h"
+#include "core/table/bytes/archives.h"
 #include "core/table/read_context.h"
 
 namespace rankbound {

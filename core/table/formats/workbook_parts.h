@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/table/bytes/zip_archive.h"
+#include "core/table/bytes/archives.h"
 #include "core/table/memory_charge.h"
 
 namespace rankbound {

@@ -1,6 +1,7 @@
 #include "tests/core/table/fixtures.h"
 
-#include <zip.h>
+#include <archive.h>
+#include <archive_entry.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -9,6 +10,32 @@
 #include "core/base/status.h"
 
 namespace rankbound {
+namespace {
+
+std::string Archive(const char* format, const NamedFiles& files) {
+  std::string out;
+  archive* writer = archive_write_new();
+  archive_write_set_format_by_name(writer, format);
+  archive_write_set_bytes_in_last_block(writer, 1);
+  const auto append = [](archive*, void* to, const void* bytes, size_t size) -> la_ssize_t {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), size);
+    return static_cast<la_ssize_t>(size);
+  };
+  archive_write_open(writer, &out, nullptr, append, nullptr);
+  for (const auto& [name, bytes] : files) {
+    archive_entry* entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name.c_str());
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_entry_set_size(entry, std::ssize(bytes));
+    archive_write_header(writer, entry);
+    archive_write_data(writer, bytes.data(), bytes.size());
+    archive_entry_free(entry);
+  }
+  archive_write_free(writer);
+  return out;
+}
+
+}  // namespace
 
 absl::StatusOr<Table> Read(std::string_view bytes, TableOptions options,
                            const TableLimits& limits) {
@@ -65,24 +92,8 @@ std::string Zstd(std::string_view text) {
   return out;
 }
 
-std::string Zip(const std::vector<std::pair<std::string, std::string>>& files) {
-  zip_source_t* memory = zip_source_buffer_create(nullptr, 0, 0, nullptr);
-  zip_source_keep(memory);
-  zip_t* archive = zip_open_from_source(memory, ZIP_TRUNCATE, nullptr);
-  for (const auto& [name, bytes] : files) {
-    zip_file_add(archive, name.c_str(), zip_source_buffer(archive, bytes.data(), bytes.size(), 0),
-                 0);
-  }
-  zip_close(archive);
-  zip_stat_t stat;
-  zip_source_stat(memory, &stat);
-  std::string out(stat.size, '\0');
-  zip_source_open(memory);
-  zip_source_read(memory, out.data(), out.size());
-  zip_source_close(memory);
-  zip_source_free(memory);
-  return out;
-}
+std::string Zip(const NamedFiles& files) { return Archive("zip", files); }
+std::string Tar(const NamedFiles& files) { return Archive("gnutar", files); }
 
 std::string Utf16(std::string_view text, bool is_big_endian) {
   std::string out(2 * text.size(), '\0');

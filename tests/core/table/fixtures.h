@@ -22,7 +22,9 @@ std::string Show(const absl::StatusOr<Table>& table);
 
 std::string Gzip(std::string_view text);
 std::string Zstd(std::string_view text);
-std::string Zip(const std::vector<std::pair<std::string, std::string>>& files);
+using NamedFiles = std::vector<std::pair<std::string, std::string>>;
+std::string Zip(const NamedFiles& files);
+std::string Tar(const NamedFiles& files);
 // `text` must be ASCII.
 std::string Utf16(std::string_view text, bool is_big_endian);
 

@@ -36,6 +36,49 @@ TEST(Compression, DamageIsRefused) {
   EXPECT_THAT(Read(Zip({{"a.csv", "1"}, {"b.csv", "2"}})), IsRefused("\"a.csv\", \"b.csv\""));
 }
 
+TEST(Compression, AFlippedBitNeverGivesOtherNumbers) {
+  for (const std::string& file : {Gzip(kTwoRowsCsv), Zip({{"a", kTwoRowsCsv}})}) {
+    // The first bytes say that it is compressed.
+    for (size_t bit = 32; bit < 8 * file.size(); ++bit) {
+      std::string damaged = file;
+      damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+      const absl::StatusOr<Table> table = Read(damaged);
+      EXPECT_TRUE(!table.ok() || Show(table) == kTwoRows) << bit << ": " << Show(table);
+    }
+  }
+}
+
+std::string TwoParts() {
+  return Tar({{"a.csv", "label,score\n1,0.9\n"},
+              {"_SUCCESS", "{}"},
+              {"b.csv.gz", Gzip("score,label\n0.25,0\n")}});
+}
+
+TEST(TarFiles, GiveOneTableHoweverTheBytesAreCut) {
+  const std::string tar = TwoParts();
+  for (const size_t piece : {1, 511, 512, 100'000}) {
+    Work work;
+    TableReader reader({}, {}, work);
+    for (size_t at = 0; at < tar.size(); at += piece)
+      ASSERT_THAT(reader.Feed(tar.substr(at, piece)), IsOk());
+    EXPECT_EQ(Show(reader.Finish()), kTwoRows);
+  }
+  EXPECT_EQ(Show(Read(Tar({{"a", "x\n1\n"}}) + Tar({{"b", "x\n2\n"}}))), "x=[1 2]");
+}
+
+TEST(TarFiles, DamageIsRefused) {
+  std::string tar = TwoParts();
+  for (size_t size = 384; size <= 6 * size_t{512}; size += 128)
+    EXPECT_THAT(Read(tar.substr(0, size)), IsRefused("cut short")) << size;
+  tar[1024] = 'x';
+  EXPECT_THAT(Read(tar), IsRefused("damaged"));
+}
+
+TEST(TarFiles, AnErrorHasTheNameOfItsPart) {
+  const std::string name = "day=2/Z\u00FCrich.csv";
+  EXPECT_THAT(Read(Tar({{name, "label,score\n1,0.5\n0,high\n"}}), Scored()), IsRefused(name));
+}
+
 TEST(OtherFormats, AreRefusedByName) {
   EXPECT_THAT(Read("PAR1\x15\x04\x15"), IsRefused("Parquet"));
   EXPECT_THAT(Read(Gzip("PAR1\x15\x04\x15")), IsRefused("Python"));

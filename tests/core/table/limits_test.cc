@@ -96,6 +96,30 @@ TEST(TableLimits, RowsThatAreTakenFitAnyBudget) {
   EXPECT_EQ(rows + reader.Finish()->row_count, 6'000'000);
 }
 
+TEST(TableLimits, ATarFileGivesRowsBeforeItsEndAndMayBeLeftUnfinished) {
+  MemoryBudget budget(40 << 20);
+  {
+    Work work([] { return absl::OkStatus(); }, budget);
+    TableReader reader({}, {}, work);
+    const std::string tar = Tar({{"a", "x\n" + Repeated("1\n", 2'000'000)}});
+    ASSERT_THAT(reader.Feed(tar.substr(0, 3 << 20)), IsOk());
+    EXPECT_GT(reader.TakeRows().row_count, 500'000);
+  }
+  EXPECT_EQ(budget.used(), 0);
+}
+
+TEST(TableLimits, HoldInsideArchives) {
+  const std::string text = "x\n" + Repeated("1\n", 2'000'000);
+  for (const std::string& file : {Zip({{"a", text}}), Tar({{"a", Gzip(text)}})}) {
+    EXPECT_THAT(Read(file, {}, {.max_table_bytes = 1 << 20}), IsPastLimit("max_table_bytes"));
+    MemoryBudget budget(1 << 30);
+    int checks = 0;
+    Work work([&] { return ++checks > 8 ? absl::CancelledError("stop") : absl::OkStatus(); },
+              budget);
+    EXPECT_THAT(ReadTable(file, {}, {}, work), FailsWith(absl::StatusCode::kCancelled, "stop"));
+  }
+}
+
 TEST(TableLimits, CancellationStopsTheReader) {
   MemoryBudget budget(1 << 30);
   int checks = 0;
