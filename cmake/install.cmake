@@ -74,7 +74,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
   string(CONCAT CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
     "libabsl-dev, libarchive-dev, libboost-dev, libeigen3-dev, libexpat1-dev, libfmt-dev, "
-    "libgrpc++-dev, libhwy-dev, libopenblas-dev, libprotobuf-dev, libsimdjson-dev, "
+    "libgrpc++-dev, libhwy-dev, libicu-dev, libopenblas-dev, libprotobuf-dev, libsimdjson-dev, "
     "libssl-dev, libtbb-dev, libutf8proc-dev, libxxhash-dev, libzstd-dev, pkg-config, "
     "protobuf-compiler-grpc, zlib1g-dev")
   include(CPack)

@@ -7,7 +7,7 @@ find_package(absl REQUIRED)
 find_package(Boost REQUIRED)
 find_package(Eigen3 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Iconv REQUIRED)
+find_package(ICU REQUIRED COMPONENTS i18n uc)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
@@ -28,6 +28,6 @@ target_compile_options(rankbound_core PRIVATE -fno-math-errno
 target_link_libraries(rankbound_core
   PUBLIC absl::statusor absl::strings absl::time absl::flat_hash_map absl::flat_hash_set Eigen3::Eigen
          fmt::fmt
-  PRIVATE Boost::headers Iconv::Iconv OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
+  PRIVATE Boost::headers ICU::i18n ICU::uc OpenSSL::Crypto PkgConfig::expat PkgConfig::hwy
           PkgConfig::libarchive PkgConfig::openblas PkgConfig::utf8proc PkgConfig::xxhash
           PkgConfig::zstd simdjson::simdjson TBB::tbb ZLIB::ZLIB)

@@ -1,5 +1,6 @@
 find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
@@ -31,6 +32,8 @@ set_source_files_properties(${message_code} ${service_code} PROPERTIES COMPILE_O
 # The messages and their text, for the layers that know no gRPC.
 rankbound_add_layer(messages ${CMAKE_CURRENT_SOURCE_DIR}/text)
 target_sources(rankbound_messages PRIVATE ${message_code})
+# Only macros of ICU are used, so a client need not link it.
+target_include_directories(rankbound_messages SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 
 # The same with the services. It is installed, as one archive.
 rankbound_add_layer(proto)

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "core/base/status.h"
+#include "core/table/bytes/transcode.h"
 #include "core/table/number.h"
 
 namespace rankbound {
@@ -64,17 +65,8 @@ void AppendUtf8(char32_t point, std::string& out) {
 }
 
 std::string ToUtf8(std::string_view text) {
-  if (IsAscii(text) || simdjson::validate_utf8(text.data(), text.size())) return std::string(text);
-  // Where Windows-1252 differs from Latin-1: the bytes from 0x80.
-  constexpr std::u16string_view kExtras =
-      u"\u20AC\uFFFD\u201A\u0192\u201E\u2026\u2020\u2021\u02C6\u2030\u0160\u2039\u0152\uFFFD\u017D"
-      u"\uFFFD\uFFFD\u2018\u2019\u201C\u201D\u2022\u2013\u2014\u02DC\u2122\u0161\u203A\u0153\uFFFD"
-      u"\u017E\u0178";
-  std::string utf8;
-  for (const unsigned char byte : text) {
-    AppendUtf8(byte >= 0x80 && byte < 0xA0 ? kExtras[byte - 0x80] : byte, utf8);
-  }
-  return utf8;
+  const bool is_utf8 = IsAscii(text) || simdjson::validate_utf8(text.data(), text.size());
+  return is_utf8 ? std::string(text) : FromWindows1252(text);
 }
 
 std::string Composed(std::string_view text) {

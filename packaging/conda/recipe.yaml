@@ -30,6 +30,7 @@ requirements:
     - gnutls
     # Not used by the build: it makes the solver pick a gRPC that both Python and Arrow have.
     - grpcio
+    - icu
     - libabseil
     - libarchive
     - libarrow
@@ -37,7 +38,6 @@ requirements:
     - libcurl
     - libgrpc
     - libhwy
-    - libiconv
     - libmicrohttpd
     - libparquet
     - libpq

@@ -133,6 +133,7 @@ class TarSink : public ByteSink {
     while (true) {
       RB_ASSIGN_OR_RETURN(const std::optional<std::string> name, tar.NextFile());
       if (!name) break;
+      bytes_since_data_ = 0;
       const ByteSinkPtr file = tar.IsFileEmpty() || IsBesideTheData(*name) ? nullptr : open_(*name);
       absl::Status status = tar.ReadFile([&](std::string_view bytes) {
         bytes_since_data_ = 0;

@@ -20,6 +20,24 @@ TEST(Encodings, OneWordIsOneCategoryHoweverItIsStored) {
   EXPECT_THAT(Read("a\n\xE9x\n", {.encoding = TextEncoding::kUtf8}), IsRefused("`encoding`"));
 }
 
+TEST(Encodings, Windows1252IsTheSameWhetherNamedOrNot) {
+  std::string text = "word\n";
+  for (int byte = 0x80; byte <= 0xFF; ++byte) text += {'a', static_cast<char>(byte), 'z', '\n'};
+  const absl::StatusOr<Table> named = Read(text, {.encoding = TextEncoding::kWindows1252});
+  ASSERT_THAT(named, IsOk());
+  EXPECT_EQ(named->columns[0].text(0), "a\u20ACz");
+  EXPECT_EQ(Show(Read(text)), Show(named));
+}
+
+TEST(Encodings, ACharacterMayBeCutBetweenTwoPieces) {
+  const std::string start = Utf16("x\n" + std::string(200, 'a'), true);
+  Work work;
+  TableReader reader({}, {}, work);
+  for (const char byte : start + std::string("\xD8\x3D\xDE\x00", 4))
+    ASSERT_THAT(reader.Feed({&byte, 1}), IsOk());
+  EXPECT_EQ(Show(reader.Finish()), "x=['" + std::string(200, 'a') + "\U0001F600']");
+}
+
 TEST(Compression, MembersMayBeConcatenated) {
   EXPECT_EQ(Show(Read(Gzip("label,score\n1,0.") + Gzip("9\n0,0.25\n"))), kTwoRows);
   EXPECT_EQ(Show(Read(Zstd("label,score\n1,0.") + Zstd("9\n0,0.25\n"))), kTwoRows);
