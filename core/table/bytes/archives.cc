@@ -45,6 +45,8 @@ class ArchivePass {
   bool IsFileEmpty() const { return archive_entry_size(entry_) == 0; }
 
   absl::Status ReadFile(absl::FunctionRef<absl::Status(std::string_view)> take) {
+    if (archive_entry_is_encrypted(entry_) != 0)
+      return InvalidArgument("the {} is encrypted; unpack it first", what_);
     while (true) {
       const la_ssize_t size = archive_read_data(get(), buffer_.data(), buffer_.size());
       if (size <= 0) return size == 0 ? absl::OkStatus() : Damaged();
@@ -52,11 +54,7 @@ class ArchivePass {
     }
   }
 
-  absl::Status Damaged() const {
-    if (archive_read_has_encrypted_entries(get()) > 0)
-      return InvalidArgument("the {} is encrypted; unpack it first", what_);
-    return InvalidArgument("the {} is damaged or cut short", what_);
-  }
+  absl::Status Damaged() const { return InvalidArgument("the {} is damaged or cut short", what_); }
 
  private:
   std::string_view what_;
