@@ -1,3 +1,4 @@
+find_package(ONNX CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(simdjson REQUIRED)
@@ -75,7 +76,9 @@ add_dependencies(rankbound_app rankbound_generated)
 target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})
 target_link_libraries(rankbound_app
   PUBLIC rankbound::jobs rankbound::report rankbound::store PkgConfig::prometheus
-  PRIVATE rankbound::columnar OpenSSL::Crypto PkgConfig::yaml simdjson::simdjson spdlog::spdlog)
+  PRIVATE rankbound::columnar OpenSSL::Crypto PkgConfig::yaml simdjson::simdjson spdlog::spdlog
+          # Debian's older ONNX has no namespace for its targets.
+          $<IF:$<TARGET_EXISTS:ONNX::onnx_proto>,ONNX::onnx_proto,onnx_proto>)
 
 rankbound_add_layer(rpc rpc)
 target_sources(rankbound_rpc PRIVATE ${health_code})

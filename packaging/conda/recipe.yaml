@@ -39,6 +39,7 @@ requirements:
     - libgrpc
     - libhwy
     - libmicrohttpd
+    - libonnx
     - libparquet
     - libpq
     - libprotobuf

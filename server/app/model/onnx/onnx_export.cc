@@ -15,7 +15,7 @@ namespace {
 
 std::string KernelScores(const KernelRanker& ranker, const std::string& features,
                          OnnxGraph& graph) {
-  const std::string x = graph.Cast(features, OnnxType::kDouble);
+  const std::string x = graph.Cast(features, onnx::TensorProto::DOUBLE);
   const auto count = std::ssize(ranker.coefficients);
   const std::string coefficients = graph.Doubles(ranker.coefficients, {count, 1});
   if (ranker.is_linear()) return graph.Node("MatMul", {x, coefficients});
@@ -103,12 +103,12 @@ std::string TreeScores(const TreeRanker& ranker, const std::string& features, On
   for (const Tree& tree : ranker.trees) lists.Add(tree);
   if (ranker.trees.empty()) lists.Add({{TreeNode()}});
   return graph.Cast(graph.MlNode("TreeEnsembleRegressor", features, lists.Attributes()),
-                    OnnxType::kDouble);
+                    onnx::TensorProto::DOUBLE);
 }
 
 std::string SparseScores(const Model& model, OnnxGraph& graph) {
-  const std::string columns = graph.Input("columns", OnnxType::kInt64, {"rows", "cells"});
-  const std::string values = graph.Input("values", OnnxType::kFloat, {"rows", "cells"});
+  const std::string columns = graph.Input("columns", onnx::TensorProto::INT64, {"rows", "cells"});
+  const std::string values = graph.Input("values", onnx::TensorProto::FLOAT, {"rows", "cells"});
   const std::vector<int64_t> numbers(model.sparse_columns.begin(), model.sparse_columns.end());
   std::vector<int64_t> places(numbers.size());
   std::iota(places.begin(), places.end(), 0);
@@ -119,7 +119,7 @@ std::string SparseScores(const Model& model, OnnxGraph& graph) {
                                          {{"keys_int64s", numbers},
                                           {"values_int64s", places},
                                           {"default_int64", std::ssize(numbers)}});
-  const std::string cells = graph.Cast(values, OnnxType::kDouble);
+  const std::string cells = graph.Cast(values, onnx::TensorProto::DOUBLE);
   const std::string known =
       graph.Node("Where", {IsMissing(model, cells, graph), graph.Scalar(0), cells});
   return graph.RowSums(
@@ -140,12 +140,13 @@ std::string OnnxOf(const LoadedModel& loaded) {
   OnnxGraph graph;
   const std::string column = Scores(loaded.model, graph);
   const std::string scores = graph.Node("Squeeze", {column, graph.Integers({1})});
-  graph.Output("score", scores, OnnxType::kDouble, {"rows"});
+  graph.Output("score", scores, onnx::TensorProto::DOUBLE, {"rows"});
   if (const std::optional<Calibration> calibration = CalibrationOf(loaded.file)) {
     const std::string logits =
         graph.Node("Add", {graph.Node("Mul", {scores, graph.Scalar(calibration->slope)}),
                            graph.Scalar(calibration->intercept)});
-    graph.Output("probability", graph.Node("Sigmoid", {logits}), OnnxType::kDouble, {"rows"});
+    graph.Output("probability", graph.Node("Sigmoid", {logits}), onnx::TensorProto::DOUBLE,
+                 {"rows"});
   }
   graph.Metadata("model_digest", ModelDigest(loaded.model));
   return graph.Finish(loaded.file.description());

@@ -111,8 +111,9 @@ std::string AddOnnxFeatures(const Model& model, OnnxGraph& graph) {
     groups[feature.kind].features.push_back(&feature);
     groups[feature.kind].columns.push_back(input.PlaceOf(feature.column));
   }
-  const std::string numbers = number_columns.Declare("numbers", OnnxType::kDouble, graph);
-  const std::string categories = text_columns.Declare("categories", OnnxType::kString, graph);
+  const std::string numbers = number_columns.Declare("numbers", onnx::TensorProto::DOUBLE, graph);
+  const std::string categories =
+      text_columns.Declare("categories", onnx::TensorProto::STRING, graph);
 
   std::vector<std::string> parts;
   std::vector<int64_t> places(model.features.size());  // Of each feature among the parts.
@@ -123,7 +124,7 @@ std::string AddOnnxFeatures(const Model& model, OnnxGraph& graph) {
                              : kind == FeatureKind::kMissing
                                  ? IsMissing(model, graph.Columns(numbers, group.columns), graph)
                                  : CategoryFeatures(group, categories, graph);
-    parts.push_back(graph.Cast(part, OnnxType::kFloat));
+    parts.push_back(graph.Cast(part, onnx::TensorProto::FLOAT));
     for (const Feature* feature : group.features)
       places[feature - model.features.data()] = next_place++;
   }

@@ -1,137 +1,120 @@
 #include "server/app/model/onnx/onnx_graph.h"
 
-#include <array>
-#include <bit>
-
-#include "google/protobuf/io/coded_stream.h"
-
 namespace rankbound::server {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "ONNX stores its numbers low byte first");
+constexpr char kMlDomain[] = "ai.onnx.ml";
 
-std::string Varint(uint64_t value) {
-  std::array<uint8_t, 10> bytes;
-  return {bytes.data(),
-          google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(value, bytes.data())};
-}
-
-std::string NumberField(uint64_t field, int64_t value) {
-  return Varint(field << 3) + Varint(value);
-}
-
-std::string BytesField(uint64_t field, std::string_view bytes) {
-  return (Varint(field << 3 | 2) + Varint(bytes.size())).append(bytes);
-}
-
-std::string_view AsChars(std::span<const std::byte> data) {
-  return {reinterpret_cast<const char*>(data.data()), data.size()};
-}
-
-enum class AttributeType { kInt = 2, kFloats = 6, kInts = 7, kStrings = 8 };
-
-std::string AttributeStart(std::string_view name, AttributeType type) {
-  return BytesField(1, name) + NumberField(20, static_cast<int>(type));
-}
-
-std::string ValueInfo(const std::string& name, OnnxType type, const OnnxGraph::Shape& shape) {
-  std::string dimensions;
+onnx::ValueInfoProto ValueInfo(const std::string& name, OnnxType type,
+                               const OnnxGraph::Shape& shape) {
+  onnx::ValueInfoProto info;
+  info.set_name(name);
+  onnx::TypeProto::Tensor& tensor = *info.mutable_type()->mutable_tensor_type();
+  tensor.set_elem_type(type);
   for (const auto& size : shape) {
-    const int64_t* fixed = std::get_if<int64_t>(&size);
-    dimensions += BytesField(
-        1, fixed != nullptr ? NumberField(1, *fixed) : BytesField(2, std::get<std::string>(size)));
+    onnx::TensorShapeProto::Dimension& dimension = *tensor.mutable_shape()->add_dim();
+    if (const int64_t* fixed = std::get_if<int64_t>(&size)) {
+      dimension.set_dim_value(*fixed);
+    } else {
+      dimension.set_dim_param(std::get<std::string>(size));
+    }
   }
-  const std::string tensor = NumberField(1, static_cast<int>(type)) + BytesField(2, dimensions);
-  return BytesField(1, name) + BytesField(2, BytesField(1, tensor));
+  return info;
 }
 
-constexpr std::string_view kMlDomain = "ai.onnx.ml";
+onnx::AttributeProto MessageOf(const OnnxAttribute& attribute) {
+  onnx::AttributeProto message;
+  message.set_name(attribute.name);
+  if (const auto* integers = std::get_if<std::vector<int64_t>>(&attribute.value)) {
+    message.set_type(onnx::AttributeProto::INTS);
+    message.mutable_ints()->Add(integers->begin(), integers->end());
+  } else if (const auto* floats = std::get_if<std::vector<float>>(&attribute.value)) {
+    message.set_type(onnx::AttributeProto::FLOATS);
+    message.mutable_floats()->Add(floats->begin(), floats->end());
+  } else if (const auto* texts = std::get_if<std::vector<std::string>>(&attribute.value)) {
+    message.set_type(onnx::AttributeProto::STRINGS);
+    message.mutable_strings()->Add(texts->begin(), texts->end());
+  } else {
+    message.set_type(onnx::AttributeProto::INT);
+    message.set_i(std::get<int64_t>(attribute.value));
+  }
+  return message;
+}
 
 }  // namespace
 
-OnnxAttribute::OnnxAttribute(std::string_view name, int64_t value)
-    : bytes_(AttributeStart(name, AttributeType::kInt) + NumberField(3, value)) {}
-
-OnnxAttribute::OnnxAttribute(std::string_view name, const std::vector<int64_t>& values)
-    : bytes_(AttributeStart(name, AttributeType::kInts)) {
-  for (const int64_t value : values) bytes_ += NumberField(8, value);
-}
-
-OnnxAttribute::OnnxAttribute(std::string_view name, const std::vector<float>& values)
-    : bytes_(AttributeStart(name, AttributeType::kFloats) +
-             BytesField(7, AsChars(std::as_bytes(std::span(values))))) {}
-
-OnnxAttribute::OnnxAttribute(std::string_view name, const std::vector<std::string>& values)
-    : bytes_(AttributeStart(name, AttributeType::kStrings)) {
-  for (const std::string& value : values) bytes_ += BytesField(9, value);
-}
-
 std::string OnnxGraph::Input(const std::string& name, OnnxType type, const Shape& shape) {
-  graph_ += BytesField(11, ValueInfo(name, type, shape));
+  *graph().add_input() = ValueInfo(name, type, shape);
   return name;
 }
 
 void OnnxGraph::Output(const std::string& name, const std::string& value, OnnxType type,
                        const Shape& shape) {
-  AddNode("", "Identity", {value}, {}, name);
-  graph_ += BytesField(12, ValueInfo(name, type, shape));
+  AddNode("Identity", {value}, {}).set_output(0, name);
+  *graph().add_output() = ValueInfo(name, type, shape);
 }
 
-void OnnxGraph::Metadata(std::string_view key, std::string_view value) {
-  metadata_ += BytesField(14, BytesField(1, key) + BytesField(2, value));
+void OnnxGraph::Metadata(const std::string& key, const std::string& value) {
+  onnx::StringStringEntryProto& entry = *model_.add_metadata_props();
+  entry.set_key(key);
+  entry.set_value(value);
 }
 
-std::string OnnxGraph::Constant(OnnxType type, const std::vector<int64_t>& dimensions,
-                                std::span<const std::byte> data) {
-  std::string name = FreshName();
-  std::string tensor;
-  for (const int64_t size : dimensions) tensor += NumberField(1, size);
-  tensor +=
-      NumberField(2, static_cast<int>(type)) + BytesField(8, name) + BytesField(9, AsChars(data));
-  graph_ += BytesField(5, tensor);
-  return name;
+onnx::TensorProto& OnnxGraph::AddConstant(OnnxType type, const std::vector<int64_t>& dimensions) {
+  onnx::TensorProto& tensor = *graph().add_initializer();
+  tensor.set_name(FreshName());
+  tensor.set_data_type(type);
+  tensor.mutable_dims()->Add(dimensions.begin(), dimensions.end());
+  return tensor;
 }
 
 std::string OnnxGraph::Doubles(const std::vector<double>& values,
                                const std::vector<int64_t>& dimensions) {
-  return Constant(OnnxType::kDouble, dimensions, std::as_bytes(std::span(values)));
+  onnx::TensorProto& tensor = AddConstant(onnx::TensorProto::DOUBLE, dimensions);
+  tensor.mutable_double_data()->Add(values.begin(), values.end());
+  return tensor.name();
 }
 
 std::string OnnxGraph::Integers(const std::vector<int64_t>& values) {
-  return Constant(OnnxType::kInt64, {std::ssize(values)}, std::as_bytes(std::span(values)));
+  onnx::TensorProto& tensor = AddConstant(onnx::TensorProto::INT64, {std::ssize(values)});
+  tensor.mutable_int64_data()->Add(values.begin(), values.end());
+  return tensor.name();
 }
 
-void OnnxGraph::AddNode(std::string_view domain, std::string_view operation,
-                        const std::vector<std::string>& inputs,
-                        const std::vector<OnnxAttribute>& attributes, const std::string& output) {
-  std::string node;
-  for (const std::string& input : inputs) node += BytesField(1, input);
-  node += BytesField(2, output) + BytesField(4, operation);
-  for (const OnnxAttribute& attribute : attributes) node += BytesField(5, attribute.bytes());
-  graph_ += BytesField(1, node + BytesField(7, domain));
+onnx::NodeProto& OnnxGraph::AddNode(const std::string& operation,
+                                    const std::vector<std::string>& inputs,
+                                    const std::vector<OnnxAttribute>& attributes) {
+  onnx::NodeProto& node = *graph().add_node();
+  node.set_op_type(operation);
+  node.mutable_input()->Add(inputs.begin(), inputs.end());
+  node.add_output(FreshName());
+  for (const OnnxAttribute& attribute : attributes) *node.add_attribute() = MessageOf(attribute);
+  return node;
 }
 
-std::string OnnxGraph::Node(std::string_view operation, const std::vector<std::string>& inputs,
+std::string OnnxGraph::Node(const std::string& operation, const std::vector<std::string>& inputs,
                             const std::vector<OnnxAttribute>& attributes) {
-  std::string output = FreshName();
-  AddNode("", operation, inputs, attributes, output);
-  return output;
+  return AddNode(operation, inputs, attributes).output(0);
 }
 
-std::string OnnxGraph::MlNode(std::string_view operation, const std::string& input,
+std::string OnnxGraph::MlNode(const std::string& operation, const std::string& input,
                               const std::vector<OnnxAttribute>& attributes) {
-  std::string output = FreshName();
-  AddNode(kMlDomain, operation, {input}, attributes, output);
-  return output;
+  onnx::NodeProto& node = AddNode(operation, {input}, attributes);
+  node.set_domain(kMlDomain);
+  return node.output(0);
 }
 
-std::string OnnxGraph::Finish(std::string_view description) const {
-  const auto operator_set = [](std::string_view domain, int version) {
-    return BytesField(8, BytesField(1, domain) + NumberField(2, version));
-  };
-  return NumberField(1, 8) + BytesField(2, "rankbound") + BytesField(6, description) +
-         BytesField(7, BytesField(2, "ranker") + graph_) + operator_set("", 17) +
-         operator_set(kMlDomain, 3) + metadata_;
+std::string OnnxGraph::Finish(const std::string& description) {
+  model_.set_ir_version(8);
+  model_.set_producer_name("rankbound");
+  model_.set_doc_string(description);
+  graph().set_name("ranker");
+  for (const auto& [domain, version] : {std::pair("", 17), std::pair(kMlDomain, 3)}) {
+    onnx::OperatorSetIdProto& operators = *model_.add_opset_import();
+    operators.set_domain(domain);
+    operators.set_version(version);
+  }
+  return model_.SerializeAsString();
 }
 
 }  // namespace rankbound::server

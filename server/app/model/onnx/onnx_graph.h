@@ -2,34 +2,23 @@
 #define RANKBOUND_SERVER_APP_MODEL_ONNX_ONNX_GRAPH_H_
 
 #include <cstdint>
-#include <span>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
+#include "onnx/onnx_pb.h"
+
 namespace rankbound::server {
 
-// The element types of ONNX, by their numbers in its TensorProto.
-enum class OnnxType { kFloat = 1, kInt64 = 7, kString = 8, kBool = 9, kDouble = 11 };
+using OnnxType = onnx::TensorProto::DataType;
 
-// One attribute of a node, as the bytes of an AttributeProto.
-class OnnxAttribute {
- public:
-  OnnxAttribute(std::string_view name, int64_t value);
-  OnnxAttribute(std::string_view name, const std::vector<int64_t>& values);
-  OnnxAttribute(std::string_view name, const std::vector<float>& values);
-  OnnxAttribute(std::string_view name, const std::vector<std::string>& values);
-
-  const std::string& bytes() const { return bytes_; }
-
- private:
-  std::string bytes_;
+struct OnnxAttribute {
+  std::string name;
+  std::variant<int64_t, std::vector<int64_t>, std::vector<float>, std::vector<std::string>> value;
 };
 
-// Writes an ONNX model of IR version 8, with operator set 17 and set 3 of ai.onnx.ml. Values are
-// known by their names. The field numbers are those of onnx.proto, which Debian's and conda-forge's
-// builds have no common library for.
+// Builds an ONNX model of IR version 8, with operator set 17 and set 3 of ai.onnx.ml. Values are
+// known by their names.
 class OnnxGraph {
  public:
   // A dimension is a number, or the name of one that may vary.
@@ -37,7 +26,7 @@ class OnnxGraph {
 
   std::string Input(const std::string& name, OnnxType type, const Shape& shape);
   void Output(const std::string& name, const std::string& value, OnnxType type, const Shape& shape);
-  void Metadata(std::string_view key, std::string_view value);
+  void Metadata(const std::string& key, const std::string& value);
 
   std::string Scalar(double value) { return Doubles({value}, {}); }
   std::string Doubles(const std::vector<double>& values) {
@@ -47,9 +36,9 @@ class OnnxGraph {
   std::string Integers(const std::vector<int64_t>& values);
 
   // These return the name of the node's one output.
-  std::string Node(std::string_view operation, const std::vector<std::string>& inputs,
+  std::string Node(const std::string& operation, const std::vector<std::string>& inputs,
                    const std::vector<OnnxAttribute>& attributes = {});
-  std::string MlNode(std::string_view operation, const std::string& input,
+  std::string MlNode(const std::string& operation, const std::string& input,
                      const std::vector<OnnxAttribute>& attributes);
   std::string Cast(const std::string& value, OnnxType type) {
     return Node("Cast", {value}, {{"to", static_cast<int64_t>(type)}});
@@ -67,18 +56,17 @@ class OnnxGraph {
     return Node("ReduceSum", {matrix, Integers({1})});
   }
 
-  std::string Finish(std::string_view description) const;
+  // The bytes of the model. Call it once.
+  std::string Finish(const std::string& description);
 
  private:
   std::string FreshName() { return "v" + std::to_string(values_++); }
-  std::string Constant(OnnxType type, const std::vector<int64_t>& dimensions,
-                       std::span<const std::byte> data);
-  void AddNode(std::string_view domain, std::string_view operation,
-               const std::vector<std::string>& inputs, const std::vector<OnnxAttribute>& attributes,
-               const std::string& output);
+  onnx::GraphProto& graph() { return *model_.mutable_graph(); }
+  onnx::TensorProto& AddConstant(OnnxType type, const std::vector<int64_t>& dimensions);
+  onnx::NodeProto& AddNode(const std::string& operation, const std::vector<std::string>& inputs,
+                           const std::vector<OnnxAttribute>& attributes);
 
-  std::string graph_;
-  std::string metadata_;
+  onnx::ModelProto model_;
   int values_ = 0;
 };
 
