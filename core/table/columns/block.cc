@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/status.h"
-#include "core/table/columns/cell.h"
 #include "core/table/id_hash.h"
 #include "core/table/spellings.h"
 #include "core/table/text.h"

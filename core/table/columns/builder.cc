@@ -6,14 +6,15 @@
 
 #include "core/base/big_vector.h"
 #include "core/base/parallel.h"
-#include "core/table/columns/settle.h"
 #include "core/table/errors.h"
+#include "core/table/spellings.h"
 #include "core/table/text.h"
 
 namespace rankbound {
 namespace {
 
 constexpr size_t kMostWarnings = 20;
+constexpr size_t kMostValuesToJudge = 10'000;
 
 // Capacity that is never written takes no memory, whereas each copy to fresh pages costs a third
 // as much as parsing. So a table that is not small gets ample room at once.
@@ -56,6 +57,50 @@ void AppendCodes(const Block::Cells& cells, const TablePlan& plan, ReadAs as,
     }
     code = translated[code];
   }
+}
+
+absl::Status ConvertToNumbers(const ColumnPlan& column_plan, const TablePlan& plan,
+                              const LineMap& lines, Column& column) {
+  std::vector<double> by_code;
+  column.numbers.reserve(column.codes.size());
+  for (const uint32_t code : column.codes) {
+    if (code == by_code.size()) {
+      const absl::StatusOr<double> number = ReadNumberCell(column.values[code], column_plan, plan);
+      RB_RETURN_IF_ERROR(AtLine(lines.Line(column.numbers.size()), number.status()));
+      by_code.push_back(*number);
+    }
+    column.numbers.push_back(code == Column::kMissing ? NAN : by_code[code]);
+  }
+  column = {.name = column.name,
+            .numbers = std::move(column.numbers),
+            .is_date = column_plan.as == ReadAs::kDate};
+  return absl::OkStatus();
+}
+
+// What can be judged only from whole columns: the type of one that was empty in the sample, and
+// whether two categories look like spellings of one.
+absl::Status SettleColumns(const TablePlan& plan, Table& table) {
+  for (size_t index = 0; index < plan.columns.size(); ++index) {
+    const ColumnPlan& column_plan = plan.columns[index];
+    Column& column = table.columns[index];
+    if (column_plan.as == ReadAs::kInferred) {
+      ColumnProfile profile;
+      for (const uint32_t code : column.codes) {
+        if (code != Column::kMissing) profile.Add(column.values[code], plan.missing);
+        if (std::cmp_greater(profile.numbers + profile.words, kMostValuesToJudge)) break;
+      }
+      ColumnPlan settled = column_plan;
+      settled.as = InferType(profile.Under(plan.time_format), column.name, table.warnings);
+      if (settled.as != ReadAs::kCategory) {
+        RB_RETURN_IF_ERROR(ConvertToNumbers(settled, plan, table.lines, column));
+      }
+    }
+    if (!column_plan.is_inferred) continue;
+    if (auto warning = NearMissWarning(column.name, column.values, "categories")) {
+      table.warnings.push_back(*std::move(warning));
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace

@@ -11,8 +11,8 @@
 // Reading a table is mostly this. Knowing where the cell ends, it takes eight digits at a time with
 // few branches that depend on them. Whatever it cannot settle goes to std::from_chars.
 //
-// On the short decimals that fill a table of features it is twice as fast as std::from_chars alone.
-// tests/benchmarks/number_benchmark.cc measures that, and docs/benchmarks.md has the figures.
+// With std::from_chars alone, `predict` on a table of features is more than a tenth slower.
+// tests/benchmarks/number_benchmark.cc compares the two, and docs/benchmarks.md has the figures.
 
 namespace rankbound {
 namespace {

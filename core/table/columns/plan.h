@@ -78,6 +78,11 @@ absl::StatusOr<TablePlan> PlanOfLaterPart(const TablePlan& first, const Header& 
 ReadAs InferType(const ColumnProfile& profile, std::string_view name,
                  std::vector<std::string>& warnings);
 
+// The value of a cell in a column of numbers or of dates; NaN if it is missing. A refusal names the
+// column, the value and the option that would settle it.
+absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& column,
+                                      const TablePlan& plan);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_TABLE_COLUMNS_PLAN_H_

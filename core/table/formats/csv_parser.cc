@@ -1,16 +1,57 @@
 #include "core/table/formats/csv_parser.h"
 
 #include "core/base/parallel.h"
-#include "core/table/formats/csv_footer.h"
+#include "core/table/formats/csv_layout.h"
 #include "core/table/formats/csv_records.h"
 #include "core/table/formats/csv_scanner.h"
 #include "core/table/read_context.h"
+#include "core/table/text.h"
 
 namespace rankbound {
 namespace {
 
 constexpr size_t kCsvPieceBytes = 64 << 10;
 constexpr size_t kCsvBatchBytes = 768 << 10;
+// A footer is looked for in this many bytes at the end of the text.
+constexpr size_t kFooterBytes = 4096;
+
+bool IsTotalsRow(std::string_view line, std::string_view lines_above, const CsvLayout& layout) {
+  const TableLimits limits;
+  CsvScanner scanner(line, layout.delimiter, /*is_last=*/true, limits);
+  if (!scanner.Next()) return false;
+  const std::string word = FoldCase(Trim(scanner.cells().front()));
+  if (word != "total" && word != "totals" && word != "total:" && word != "grand total" &&
+      word != "sum") {
+    return false;
+  }
+  // It may be a category like any other.
+  return FoldCase(ToUtf8(lines_above)).find(word) == std::string::npos;
+}
+
+// The text without a last line that is no data: the fence of a code block, a database shell's
+// count of rows or, with a warning, a spreadsheet's row of totals.
+std::string_view WithoutFooter(std::string_view text, const CsvLayout& layout,
+                               TableBuilder& builder) {
+  std::string_view tail = text.substr(text.size() - std::min(text.size(), kFooterBytes));
+  const std::string filler = {'\r', '\n', ' ', '\x1A', layout.delimiter};
+  tail = tail.substr(0, tail.find_last_not_of(filler) + 1);
+  const size_t line_start = tail.find_last_of("\r\n") + 1;
+  if (line_start == 0) return text;
+  const std::string_view line = tail.substr(line_start);
+  const std::string_view rest(text.data(), line.data());
+
+  if (line == "```" || (line.starts_with('(') && line.ends_with(" rows)") && layout.width > 1 &&
+                        line.find(layout.delimiter) == std::string_view::npos)) {
+    return rest;
+  }
+  if (IsTotalsRow(line, tail.substr(0, line_start), layout)) {
+    builder.Warn(fmt::format("The last row, {}, is skipped as a row of totals.", Quoted(line)));
+    return rest;
+  }
+  // DOS ends a file with this character.
+  if (text.ends_with('\x1A')) text.remove_suffix(1);
+  return text;
+}
 
 // Text is parsed in batches, each cut at line ends into pieces for the threads. A cut that turns
 // out to lie inside quotes leaves its piece unfinished, and the rest of the batch is parsed again
