@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import tarfile
+import zipfile
 
 import numpy as np
 import pandas
@@ -23,6 +25,24 @@ def as_npy(frame):
     return saved(np.save, arr=records)
 
 
+def as_zip(frame, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
+        archive.writestr("données/", "")
+        archive.writestr("données/Zürich.csv", frame.to_csv(index=False))
+        archive.writestr("__MACOSX/données/._Zürich.csv", "attributes")
+    return file.getvalue()
+
+
+def as_tar(frame):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w", format=tarfile.PAX_FORMAT) as tar:
+        for name, part in (("Zürich", frame[:100]), ("Köln" * 40, frame[100:])):
+            text = part.to_csv(index=False).encode()
+            header = tarfile.TarInfo(name)
+            header.size = len(text)
+            tar.addfile(header, io.BytesIO(text))
+    return file.getvalue()
+
+
 WRITERS = {
     "european": lambda frame: frame.to_csv(sep=";", decimal=",", lineterminator="\r\n").encode(
         "cp1252"
@@ -32,6 +52,9 @@ WRITERS = {
     "json": lambda frame: frame.to_json(orient="records", indent=1).encode(),
     "xlsx": lambda frame: saved(frame.to_excel),
     "npy": as_npy,
+    "zip": as_zip,
+    "tar": as_tar,
+    "utf16 without a mark": lambda frame: frame.to_csv(index=False).encode("utf-16-be"),
 }
 
 
@@ -53,6 +76,13 @@ def test_every_command_reads_it_as_it_reads_plain_csv(rankbound, tmp_path, frame
         return evaluated["guaranteed"], trained["certificate"]["model_digest"], scores
 
     assert results("plain") == results("other")
+
+
+def test_a_zip_that_cannot_be_read_is_refused_with_the_cause(rankbound, tmp_path, frame):
+    (tmp_path / "lzma.zip").write_bytes(as_zip(frame, zipfile.ZIP_LZMA))
+    assert "(lzma)" in rankbound("evaluate", "lzma.zip", status=2).stderr
+    locked = DATA / "faults" / "encrypted.zip"
+    assert "is encrypted" in rankbound("evaluate", locked, status=2).stderr
 
 
 def test_each_flag_reaches_the_reader(rankbound):
