@@ -79,14 +79,12 @@ class TranscodingSink : public ByteSink {
   ByteSinkPtr next_;
 };
 
-}  // namespace
-
-std::optional<TextEncoding> SniffUtf16(std::string_view start) {
+std::optional<TextEncoding> DetectedUtf16(std::string_view bytes) {
   // Out of 100. ICU gives 10 to any bytes, and 10 more for each Latin character.
   constexpr int kLeastConfidence = 40;
   UErrorCode error = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&error));
-  ucsdet_setText(detector.getAlias(), start.data(), static_cast<int32_t>(start.size()), &error);
+  ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int32_t>(bytes.size()), &error);
   int32_t count = 0;
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &error);
   for (const UCharsetMatch* match : std::span(matches, count)) {
@@ -96,6 +94,16 @@ std::optional<TextEncoding> SniffUtf16(std::string_view start) {
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<TextEncoding> SniffUtf16(std::string_view start) {
+  // ICU looks at no more than this. A header may be in any script, so it is also shown later bytes.
+  constexpr size_t kSeenBytes = 30;
+  const std::optional<TextEncoding> found = DetectedUtf16(start);
+  if (found || start.size() <= kSeenBytes) return found;
+  return DetectedUtf16(start.substr((start.size() - kSeenBytes) / 2 * 2));
 }
 
 ByteSinkPtr MakeTranscodingSink(TextEncoding encoding, ByteSinkPtr next) {

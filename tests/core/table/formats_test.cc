@@ -14,6 +14,16 @@ TEST(Encodings, Utf16IsRecognisedWithOrWithoutItsMark) {
   EXPECT_THAT(Read(Utf16(kTwoRowsCsv, false) + "x"), IsRefused("not valid UTF-16LE at byte 51"));
 }
 
+TEST(Encodings, Utf16WithoutItsMarkMayHaveAHeaderInAnyScript) {
+  std::string text;
+  for (int letter = 0; letter < 20; ++letter) text += "\x65\x70";
+  for (int row = 0; row < 50; ++row) text += Utf16("\n25", true);
+  const absl::StatusOr<Table> table = Read(text);
+  ASSERT_THAT(table, IsOk());
+  EXPECT_TRUE(table->columns[0].name.starts_with("\u6570\u6570"));
+  EXPECT_EQ(table->columns[0].numbers, std::vector<double>(50, 25));
+}
+
 TEST(Encodings, OneWordIsOneCategoryHoweverItIsStored) {
   EXPECT_EQ(Show(Read("caf\xE9,price\nZ\xFCrich,\x80 5\nZ\u00FCrich,6\nZu\u0308rich,7\n")),
             "caf\u00E9=['Z\u00FCrich' 'Z\u00FCrich' 'Z\u00FCrich'] price=[5 6 7]");
