@@ -11,7 +11,7 @@ import onnxruntime
 
 import rankbound
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from support.tables import LEARNERS, loans, words  # noqa: E402
 
 
