@@ -30,20 +30,21 @@ requirements:
     - gnutls
     # Not used by the build: it makes the solver pick a gRPC that both Python and Arrow have.
     - grpcio
+    - icu
     - libabseil
+    - libarchive
     - libarrow
     - libboost-headers
     - libcurl
     - libgrpc
     - libhwy
-    - libiconv
     - libmicrohttpd
+    - libonnx
     - libparquet
     - libpq
     - libprotobuf
     - libsqlite
     - libutf8proc
-    - libzip
     - openblas
     - openssl
     - pip

@@ -14,10 +14,38 @@ TEST(Encodings, Utf16IsRecognisedWithOrWithoutItsMark) {
   EXPECT_THAT(Read(Utf16(kTwoRowsCsv, false) + "x"), IsRefused("not valid UTF-16LE at byte 51"));
 }
 
+TEST(Encodings, Utf16WithoutItsMarkMayHaveAHeaderInAnyScript) {
+  std::string text;
+  for (int letter = 0; letter < 20; ++letter) text += "\x65\x70";
+  for (int row = 0; row < 50; ++row) text += Utf16("\n25", true);
+  const absl::StatusOr<Table> table = Read(text);
+  ASSERT_THAT(table, IsOk());
+  EXPECT_TRUE(table->columns[0].name.starts_with("\u6570\u6570"));
+  EXPECT_EQ(table->columns[0].numbers, std::vector<double>(50, 25));
+}
+
 TEST(Encodings, OneWordIsOneCategoryHoweverItIsStored) {
   EXPECT_EQ(Show(Read("caf\xE9,price\nZ\xFCrich,\x80 5\nZ\u00FCrich,6\nZu\u0308rich,7\n")),
             "caf\u00E9=['Z\u00FCrich' 'Z\u00FCrich' 'Z\u00FCrich'] price=[5 6 7]");
   EXPECT_THAT(Read("a\n\xE9x\n", {.encoding = TextEncoding::kUtf8}), IsRefused("`encoding`"));
+}
+
+TEST(Encodings, Windows1252IsTheSameWhetherNamedOrNot) {
+  std::string text = "word\n";
+  for (int byte = 0x80; byte <= 0xFF; ++byte) text += {'a', static_cast<char>(byte), 'z', '\n'};
+  const absl::StatusOr<Table> named = Read(text, {.encoding = TextEncoding::kWindows1252});
+  ASSERT_THAT(named, IsOk());
+  EXPECT_EQ(named->columns[0].text(0), "a\u20ACz");
+  EXPECT_EQ(Show(Read(text)), Show(named));
+}
+
+TEST(Encodings, ACharacterMayBeCutBetweenTwoPieces) {
+  const std::string start = Utf16("x\n" + std::string(200, 'a'), true);
+  Work work;
+  TableReader reader({}, {}, work);
+  for (const char byte : start + std::string("\xD8\x3D\xDE\x00", 4))
+    ASSERT_THAT(reader.Feed({&byte, 1}), IsOk());
+  EXPECT_EQ(Show(reader.Finish()), "x=['" + std::string(200, 'a') + "\U0001F600']");
 }
 
 TEST(Compression, MembersMayBeConcatenated) {
@@ -34,6 +62,49 @@ TEST(Compression, DamageIsRefused) {
   EXPECT_THAT(Read(Gzip(kTwoRowsCsv) + "more"), IsRefused("damaged"));
   EXPECT_THAT(Read(Gzip(Gzip(kTwoRowsCsv))), IsRefused("compressed again"));
   EXPECT_THAT(Read(Zip({{"a.csv", "1"}, {"b.csv", "2"}})), IsRefused("\"a.csv\", \"b.csv\""));
+}
+
+TEST(Compression, AFlippedBitNeverGivesOtherNumbers) {
+  for (const std::string& file : {Gzip(kTwoRowsCsv), Zip({{"a", kTwoRowsCsv}})}) {
+    // The first bytes say that it is compressed.
+    for (size_t bit = 32; bit < 8 * file.size(); ++bit) {
+      std::string damaged = file;
+      damaged[bit / 8] = static_cast<char>(damaged[bit / 8] ^ 1 << bit % 8);
+      const absl::StatusOr<Table> table = Read(damaged);
+      EXPECT_TRUE(!table.ok() || Show(table) == kTwoRows) << bit << ": " << Show(table);
+    }
+  }
+}
+
+std::string TwoParts() {
+  return Tar({{"a.csv", "label,score\n1,0.9\n"},
+              {"_SUCCESS", "{}"},
+              {"b.csv.gz", Gzip("score,label\n0.25,0\n")}});
+}
+
+TEST(TarFiles, GiveOneTableHoweverTheBytesAreCut) {
+  const std::string tar = TwoParts();
+  for (const size_t piece : {1, 511, 512, 100'000}) {
+    Work work;
+    TableReader reader({}, {}, work);
+    for (size_t at = 0; at < tar.size(); at += piece)
+      ASSERT_THAT(reader.Feed(tar.substr(at, piece)), IsOk());
+    EXPECT_EQ(Show(reader.Finish()), kTwoRows);
+  }
+  EXPECT_EQ(Show(Read(Tar({{"a", "x\n1\n"}}) + Tar({{"b", "x\n2\n"}}))), "x=[1 2]");
+}
+
+TEST(TarFiles, DamageIsRefused) {
+  std::string tar = TwoParts();
+  for (size_t size = 384; size <= 6 * size_t{512}; size += 128)
+    EXPECT_THAT(Read(tar.substr(0, size)), IsRefused("cut short")) << size;
+  tar[1024] = 'x';
+  EXPECT_THAT(Read(tar), IsRefused("damaged"));
+}
+
+TEST(TarFiles, AnErrorHasTheNameOfItsPart) {
+  const std::string name = "day=2/Z\u00FCrich.csv";
+  EXPECT_THAT(Read(Tar({{name, "label,score\n1,0.5\n0,high\n"}}), Scored()), IsRefused(name));
 }
 
 TEST(OtherFormats, AreRefusedByName) {
