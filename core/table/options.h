@@ -27,8 +27,7 @@ enum class ReadAs {
   // kNumber, kDate or kCategory, by what the cells hold.
   kInferred,
   // A number that stands for the text, the same for all spellings of it whatever their case, and
-  // NaN
-  // for a missing cell. It finds repeats among ids without keeping them.
+  // NaN for a missing cell. It finds repeats among ids without keeping them.
   kHash,
   // As kCategory, after TableOptions::label_map. None, unknown and the like are missing too.
   kLabel,
@@ -50,6 +49,8 @@ struct ColumnRequest {
   bool required = false;
   // Unless it is empty, rows that have none of these values here are passed over.
   std::vector<std::string> only = {};
+  // If a later part of the table lacks the column, its cells there are missing.
+  bool may_be_absent = false;
 };
 
 // Chooses the columns to keep, once the header is known. The table has them in this order. A

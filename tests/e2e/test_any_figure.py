@@ -77,7 +77,9 @@ def test_in_segments_and_in_comparisons(rankbound, rows, id):
 
     scorers = ("--score", "score", "--score", "rough", "--by", "region")
     paired = rankbound("compare", "rows.csv", *scorers, *flags).json()
-    assert_bounds(paired["figures"][0], metric(rows.label, rows.score) - metric(rows.label, rows.rough))
+    assert_bounds(
+        paired["figures"][0], metric(rows.label, rows.score) - metric(rows.label, rows.rough)
+    )
     assert_bounds(
         paired["segments"][0], metric(north.label, north.score) - metric(north.label, north.rough)
     )
@@ -107,9 +109,14 @@ def test_in_a_gate_from_either_side(rankbound, rows, id):
 def test_less_of_a_loss_is_better(rankbound, rows):
     assert "is at most 0.2." in rankbound("evaluate", "rows.csv", "--require", "brier=0.2").stdout
     compare = ("compare", "rows.csv", "--figure", "brier", "--score")
-    assert "score has the lower Brier score" in rankbound(*compare, "rough", "--score", "score").stdout
+    assert (
+        "score has the lower Brier score" in rankbound(*compare, "rough", "--score", "score").stdout
+    )
     rankbound(*compare, "score", "--score", "rough", "--margin", 0)
-    assert "FAIL" in rankbound(*compare, "rough", "--score", "score", "--margin", 0.01, status=1).stdout
+    assert (
+        "FAIL"
+        in rankbound(*compare, "rough", "--score", "score", "--margin", 0.01, status=1).stdout
+    )
     for scorers in (("rough", "score"), ("flat", "rough", "score")):
         ranked = rankbound(*compare, *" --score ".join(scorers).split(), "--json").json()["scorers"]
         assert [each["name"] for each in ranked] == list(reversed(scorers))

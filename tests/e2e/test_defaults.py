@@ -311,3 +311,13 @@ def test_classes_that_lie_along_curves_are_not_taken_for_copies():
         assert "certificate" in answer(
             "train", pd.DataFrame(points).add_prefix("x").assign(label=label), *QUICK
         )
+
+
+def test_a_part_that_lacks_an_inspected_column_has_blanks_there(rankbound, tmp_path):
+    frame = tables.customers(np.random.default_rng(1)).assign(type="loan", weight=1)
+    parts = (frame[:1200], frame[1200:][["score", "label"]])
+    for number, part in enumerate(parts):
+        part.to_csv(tmp_path / f"{number}.csv", index=False)
+    found = rankbound("evaluate", "0.csv", "1.csv", "--json").json()
+    assert found["guaranteed"] == answer("evaluate", pd.concat(parts))["guaranteed"]
+    rankbound("evaluate", "0.csv", "1.csv", "--where", "type=loan", status=2)

@@ -56,7 +56,9 @@ class alignas(64) Block {
     for (Cells& out : columns_) {
       const size_t field = column->field;
       bool is_present = true;
-      if (column->as == ReadAs::kNumber) {
+      if (column->is_absent) [[unlikely]] {
+        AddMissing(*column, out);
+      } else if (column->as == ReadAs::kNumber) {
         double value = 0;
         if (row.Number(field, value)) {
           if (plan_->missing.Includes(value)) value = NAN;
@@ -129,6 +131,14 @@ class alignas(64) Block {
     const uint32_t code = Intern(cell, column, out);
     if (code < Cells::kUnseen) known = static_cast<uint16_t>(code);
     return code;
+  }
+
+  void AddMissing(const ColumnPlan& column, Cells& out) {
+    if (IsKeptAsNumbers(column.as)) {
+      out.numbers.push_back(NAN);
+    } else {
+      out.codes.push_back(Code("", column, out));
+    }
   }
 
   static bool Passes(const RowFilter& filter, std::string_view cell);

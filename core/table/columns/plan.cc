@@ -91,7 +91,8 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
                       .is_inferred = request.as == ReadAs::kInferred,
                       .required = request.required,
                       .index = request.index,
-                      .allows_words = request.as == ReadAs::kNumberOrMissing};
+                      .allows_words = request.as == ReadAs::kNumberOrMissing,
+                      .may_be_absent = request.may_be_absent && request.only.empty()};
     if (column.allows_words) column.as = ReadAs::kNumber;
     if (!request.only.empty()) plan.filters.push_back({plan.columns.size()});
     for (const std::string& value : request.only)
@@ -121,7 +122,13 @@ absl::StatusOr<TablePlan> PlanOfLaterPart(const TablePlan& first, const Header& 
                            sample.header.size(), first_header.size());
   }
   std::vector<ColumnRequest> requests;
-  for (const ColumnPlan& column : first.columns) {
+  TablePlan plan = first;
+  for (ColumnPlan& column : plan.columns) {
+    column.is_absent = column.may_be_absent && !goes_by_position && !sample.header.Has(column.name);
+    if (column.is_absent) {
+      requests.push_back(requests.empty() ? ColumnRequest{0, ReadAs::kText} : requests.front());
+      continue;
+    }
     RB_ASSIGN_OR_RETURN(const size_t index,
                         goes_by_position ? column.index : sample.header.Find(column.name));
     requests.push_back({index, ReadAs::kText});
@@ -130,7 +137,6 @@ absl::StatusOr<TablePlan> PlanOfLaterPart(const TablePlan& first, const Header& 
                           .decimal = options.decimal};
   std::vector<std::string> no_warnings;
   RB_ASSIGN_OR_RETURN(const TablePlan own, MakePlan(sample, same, no_warnings));
-  TablePlan plan = first;
   plan.doubts_point = own.doubts_point;
   for (size_t place = 0; place < plan.columns.size(); ++place) {
     plan.columns[place].field = own.columns[place].field;

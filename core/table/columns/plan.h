@@ -28,6 +28,8 @@ struct ColumnPlan {
   bool is_declared_category = false;
   size_t index = 0;           // In the header.
   bool allows_words = false;  // Among numbers, as missing cells.
+  bool may_be_absent = false;
+  bool is_absent = false;  // From this part. `field` is then that of some other column.
 };
 
 // Rows are passed over unless the LooseKey of their cell in this column is one of these.

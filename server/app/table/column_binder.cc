@@ -116,6 +116,7 @@ absl::StatusOr<std::vector<Slot>> ColumnBinder::BindTheRest(
 
 Slot ColumnBinder::Watch(size_t index, ReadAs as) {
   const Slot slot = Add(index, as, /*required=*/false);
+  requests_[slot].may_be_absent = true;
   Spell(slot, Spelling::Kind::kAsWritten);
   return slot;
 }
