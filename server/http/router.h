@@ -55,22 +55,6 @@ class Router {
         });
   }
 
-  // For a use case that is a method of `owner`, and takes a request and perhaps a Work&.
-  template <typename Owner, typename Result, typename Request, typename... MaybeWork>
-  void AddUnary(std::string pattern, std::string_view method, Owner& owner,
-                Result (Owner::*use_case)(const Request&, MaybeWork...)) {
-    AddStream<Request>(std::move(pattern), method,
-                       [&owner, use_case](auto& requests, [[maybe_unused]] Work& work) {
-                         return (owner.*use_case)(requests.first(), MaybeWork(work)...);
-                       });
-  }
-
-  template <typename Owner, typename Result, typename Request>
-  void AddStream(std::string pattern, std::string_view method, Owner& owner,
-                 Result (Owner::*use_case)(RequestStream<Request>&, Work&)) {
-    AddStream<Request>(std::move(pattern), method, std::bind_front(use_case, &owner));
-  }
-
  private:
   template <typename Message>
   static absl::StatusOr<HttpResponse> Respond(const absl::StatusOr<Message>& result) {
@@ -92,8 +76,6 @@ class Router {
 // The calls of every service; and health, metrics and the page.
 void AddApiRoutes(Router& router);
 void AddOperatorRoutes(Router& router);
-// A part of AddApiRoutes.
-void AddMonitorRoutes(Router& router, Monitors& monitors);
 
 }  // namespace rankbound::server
 

@@ -79,7 +79,7 @@ class StreamIo {
   bool sent_metadata_ = false;
 };
 
-// Takes gRPC calls through the gate. `method` is the RPC's name: a handler passes __func__.
+// Takes gRPC calls through the gate. `method` is the RPC's name.
 class Dispatcher {
  public:
   // Counts a call against --max-connections for as long as it is held.

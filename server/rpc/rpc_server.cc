@@ -63,9 +63,9 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
     builder.AddListeningPort(address->ToString(), CredentialsFor(tls), &server->port_);
   }
   server->dispatcher_ = std::make_unique<Dispatcher>(application);
-  for (const auto create : {NewDatasetService, NewEvaluationService, NewModelService,
-                            NewMonitorService, NewTrainingService, NewValidationService}) {
-    builder.RegisterService(server->services_.emplace_back(create(*server->dispatcher_)).get());
+  server->services_ = NewServices(*server->dispatcher_);
+  for (const auto& service : server->services_) {
+    builder.RegisterService(service.get());
   }
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> interceptors;
   interceptors.push_back(server->dispatcher_->held_responses().NewInterceptors());

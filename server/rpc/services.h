@@ -2,6 +2,7 @@
 #define RANKBOUND_SERVER_RPC_SERVICES_H_
 
 #include <memory>
+#include <vector>
 
 namespace grpc {
 class Service;
@@ -11,13 +12,8 @@ namespace rankbound::server {
 
 class Dispatcher;
 
-// The gRPC face of each group of use cases. The dispatcher must outlive them.
-std::unique_ptr<grpc::Service> NewDatasetService(Dispatcher& dispatcher);
-std::unique_ptr<grpc::Service> NewEvaluationService(Dispatcher& dispatcher);
-std::unique_ptr<grpc::Service> NewModelService(Dispatcher& dispatcher);
-std::unique_ptr<grpc::Service> NewMonitorService(Dispatcher& dispatcher);
-std::unique_ptr<grpc::Service> NewTrainingService(Dispatcher& dispatcher);
-std::unique_ptr<grpc::Service> NewValidationService(Dispatcher& dispatcher);
+// The gRPC face of the use cases. The dispatcher must outlive them.
+std::vector<std::unique_ptr<grpc::Service>> NewServices(Dispatcher& dispatcher);
 
 }  // namespace rankbound::server
 

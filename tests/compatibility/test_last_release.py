@@ -5,8 +5,6 @@ import re
 import sys
 from pathlib import Path
 
-import pytest
-
 from support.examples import TRAINING_DATA, run
 from support.programs import BUILD, ROOT, rankbound
 

@@ -58,9 +58,10 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     The parameters are those of `rankbound.train`, and `options` is a mapping of any others. A frame
     may have text, categories, dates and missing cells.
 
-    After `fit`, `certificate_` has the guarantee and `summary_` says it in words. Behind other steps
-    of a pipeline, or within another estimator such as a search, the held-out rows have been seen already. The model is then not
-    certified, and `certificate_` is empty; `rankbound.cross_validate` bounds the whole pipeline.
+    After `fit`, `certificate_` has the guarantee and `summary_` says it in words. Behind other
+    steps of a pipeline, or within another estimator such as a search, the held-out rows have been
+    seen already. The model is then not certified, and `certificate_` is empty;
+    `rankbound.cross_validate` bounds the whole pipeline.
 
     `decision_function` gives the scores, shifted so that `predict` flags about as many rows as
     there were positives. With probability=True there is also `predict_proba`, and `predict` flags

@@ -75,14 +75,14 @@ def _groups_of(X: Any, is_positive: Any, groups: Any, options: dict[str, Any]) -
 
 
 class Scorer:
-    """For `scoring=` in cross_validate and GridSearchCV: a lower bound on the AUC, to rank models by.
+    """A lower bound on the AUC to rank models by, for `scoring=` in scikit-learn.
 
     It is no guarantee, because a scorer is not told how its test rows were split from the training
     rows, nor that its model will be picked as the best. `rankbound.cross_validate` gives one.
 
     It allows for the groups and weights that scikit-learn's metadata routing passes on, and for a
-    column of subjects in `X`. If the test rows look like copies of each other, the score is NaN. The
-    options are those of `rankbound.evaluate`, such as confidence=0.9.
+    column of subjects in `X`. If the test rows look like copies of each other, the score is NaN.
+    The options are those of `rankbound.evaluate`, such as confidence=0.9.
     """
 
     def __init__(self, *, pos_label: Any = None, **options: Any) -> None:
@@ -135,7 +135,7 @@ def _splits(cv: Any, X: Any, y: Any, groups: Any, random_state: int) -> Splits:
         return list(cv)
     if groups is None:
         return list(StratifiedKFold(cv, shuffle=True, random_state=random_state).split(X, y))
-    # GroupKFold balances the folds by the subjects' sizes, which a bound under a cap does not allow.
+    # GroupKFold balances the folds by the subjects' sizes, which a bound with a cap forbids.
     names, subjects = np.unique(groups, return_inverse=True)
     folds = (np.random.default_rng(random_state).permutation(len(names)) % cv)[subjects]
     return [(np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(cv)]
@@ -210,8 +210,8 @@ def cross_validate(
     if found.repeated_rows and not found.no_guarantee_because:
         raise InvalidArgumentError(
             f"{found.repeated_rows:,} rows repeat an earlier one, far more than chance would give; "
-            "keep one of each if they are copies, or use independent_rows=True if they are separate "
-            "observations"
+            "keep one of each if they are copies, or use independent_rows=True if they are "
+            "separate observations"
         )
     if groups is None and found.subject:
         groups = _subjects_in(X, found.subject)

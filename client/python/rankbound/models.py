@@ -169,10 +169,10 @@ def train(
     """Trains a ranker on features `X` and labels `y`, and certifies its AUC.
 
     `X` is a frame, a matrix, a sparse matrix or the path of a file. `y` is an array or the name of
-    a column of `X`, and so are `groups` (the subjects), `weight` and `holdout_by_time`.
-    Options are fields of CreateRunRequest, Settings or TableOptions, such as kernel="rbf" and
-    ignore=["id"]. `report` is the path of an HTML report. With no `seed`, one is drawn at random and
-    recorded. If no bound can hold for the rows, the model has no certificate, and says why.
+    a column of `X`, and so are `groups` (the subjects), `weight` and `holdout_by_time`. Options are
+    fields of CreateRunRequest, Settings or TableOptions, such as kernel="rbf" and ignore=["id"].
+    `report` is the path of an HTML report. With no `seed`, one is drawn at random and recorded. If
+    no bound can hold for the rows, the model has no certificate, and says why.
 
     A long run shows a bar in a terminal or a notebook. `progress` turns that on or off, or is
     called with the run as it changes. An interrupt cancels the run.
