@@ -17,7 +17,6 @@ std::vector<Column> RoleTable::TakeColumns(const std::vector<Slot>& slots,
 
 RoleReader::RoleReader(TableOptions options, BindRoles bind, const Backend& backend, Work& work)
     : backend_(backend),
-      work_(work),
       time_format_(options.time_format),
       joins_spellings_(options.joins_spellings),
       reader_(Selecting(std::move(options), std::move(bind)), backend.limits.table, work) {}

@@ -48,7 +48,6 @@ class RoleReader {
   RoleTable Respelled(Table table);
 
   const Backend& backend_;
-  Work& work_;
   std::vector<ColumnBinder::Spelling> spellings_;
   std::vector<ColumnRequest> requests_;
   std::vector<std::string> warnings_;
