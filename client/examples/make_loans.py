@@ -1,4 +1,4 @@
-"""Writes the simulated loans that the guides in docs/guides use, into the current directory."""
+"""Writes the simulated loans that the guides in docs/guides.md use, into the current directory."""
 
 import csv
 import datetime
