@@ -2,7 +2,7 @@
 --   rankbound evaluate counts.csv --score bin --count count --binned
 --
 -- edge_sample(score) is about 200,000 scores of the same model, from OTHER rows.
--- Written for DuckDB; docs/big-data.md says what to change where there is no ASOF JOIN.
+-- Written for DuckDB; docs/samples.md says what to change where there is no ASOF JOIN.
 WITH tiles AS (
   SELECT score, NTILE(20000) OVER (ORDER BY score) AS tile
   FROM edge_sample
