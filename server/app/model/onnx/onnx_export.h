@@ -7,7 +7,7 @@
 
 namespace rankbound::server {
 
-// The bytes of an ONNX model that gives the same scores and probabilities. docs/export.md lists its
+// The bytes of an ONNX model that gives the same scores and probabilities. docs/models.md lists its
 // inputs and outputs.
 std::string OnnxOf(const LoadedModel& loaded);
 
