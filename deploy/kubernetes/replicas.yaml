@@ -1,4 +1,4 @@
-# Replicas on PostgreSQL, each of which serves any call. See docs/replicas.md.
+# Replicas on PostgreSQL, each of which serves any call. See docs/deployment.md.
 apiVersion: v1
 kind: Service
 metadata:
