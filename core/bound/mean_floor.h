@@ -14,7 +14,7 @@ inline constexpr double kMarginForRounding = 1e-12;
 // F(x, z) = the largest, over a grid of t, of exp(-z^2 / 2L) geomean(x + t) - t.
 //
 // x has L values: the placements times `shrink`, and one added 0. F is below the mean of x under
-// any weights within z of uniform. Derived in docs/two-stage.md.
+// any weights within z of uniform. Derived in docs/intervals.md.
 class MeanFloor {
  public:
   MeanFloor(const PlacementMoments& placements, double shrink);

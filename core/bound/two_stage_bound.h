@@ -36,11 +36,11 @@ class NormalStaircase {
 // differences lie in [-1, 1]. Those of an AUC do, and so does (1 + outcome A - outcome B) / 2.
 //
 // Holds with probability 1 - delta if rows are independent, where `staircase` was made for the
-// table's counts and delta. Derived in docs/two-stage.md.
+// table's counts and delta. Derived in docs/intervals.md.
 double TwoStageLowerEnd(const TableMoments& table, const NormalStaircase& staircase);
 
 // A lower bound on the true AUC whose width tends to DeLong's as both classes grow. It holds as the
-// one above does, but for the outcomes of an AUC only. Derived in docs/two-stage.md.
+// one above does, but for the outcomes of an AUC only. Derived in docs/intervals.md.
 double JointLowerEnd(const TableMoments& table, Delta delta);
 
 }  // namespace rankbound

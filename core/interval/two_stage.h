@@ -17,7 +17,7 @@ bool TwoStageApplies(const ScoreSample& sample, Delta delta, Sides sides);
 // the middle of a very large sample.
 //
 // Holds with probability 1 - delta for any score distribution, ties included, if rows are
-// independent. Derived in docs/two-stage.md. Draws nothing at random. One pass over the groups.
+// independent. Derived in docs/intervals.md. Draws nothing at random. One pass over the groups.
 // `moments` is PairMomentsOf(sample).
 Interval TwoStageInterval(const ScoreSample& sample, const PairMoments& moments, Delta delta,
                           Sides sides);
