@@ -1,5 +1,5 @@
 import { call } from "./api.js";
-import { choice, column, columnValue, number, take } from "./controls.js";
+import { choice, column, columnValue, number, take, text } from "./controls.js";
 import { element, folded } from "./dom.js";
 import { FileForm } from "./file_form.js";
 import { chosenFile, filePicker } from "./file_picker.js";
@@ -111,7 +111,13 @@ function sideControls() {
 
 /** @returns {HTMLElement} */
 export function compareForm() {
-  const hint = "A passes if its AUC is at least B's less this.";
+  const hint = "A passes if it is at most this much worse than B.";
+  const figure = folded(
+    "Another figure",
+    text("figure", "Figure", "In place of the AUC. For example: brier, or sensitivity"),
+    number("threshold", "Cut-off", "For a figure such as the sensitivity."),
+    number("prevalence", "Prevalence", "The population's share of positives."),
+  );
   return new FileForm({
     verb: "Compare",
     controls: [
@@ -119,7 +125,7 @@ export function compareForm() {
       ...sideControls(),
       number("margin", "Margin", hint, { value: "0" }),
     ],
-    folds: [rowOptions(), readingOptions(), folded("More", ...scoreOptions())],
+    folds: [figure, rowOptions(), readingOptions(), folded("More", ...scoreOptions())],
     send: compare,
   }).view;
 }

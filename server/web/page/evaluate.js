@@ -20,6 +20,11 @@ export function evaluateForm() {
     number("min_precision", "Least precision"),
     number("prevalence", "Prevalence", "The population's share of positives."),
   );
+  const figures = folded(
+    "Other figures",
+    list("figure", "Figures", "For example: brier, ks"),
+    list("require", "Other gates", "For example: gini>=0.5, brier<=0.1"),
+  );
   const classes = list(
     "class_scores",
     "Scores of several classes",
@@ -34,7 +39,13 @@ export function evaluateForm() {
       directionControl(),
       number("at_least", "Required AUC", "Such as 0.8. The result then passes or fails."),
     ],
-    folds: [cutoffs, rowOptions(), readingOptions(), folded("More", ...scoreOptions(), classes)],
+    folds: [
+      cutoffs,
+      figures,
+      rowOptions(),
+      readingOptions(),
+      folded("More", ...scoreOptions(), classes),
+    ],
     send: ({ query, file, signal }) => call(`v1/evaluate?${query}`, { body: file, signal }),
   }).view;
 }

@@ -72,11 +72,12 @@ export function readingOptions() {
     utf16be: "UTF-16BE",
     windows1252: "Windows-1252",
   };
+  const spellings = { "": "ask", join: "one value", keep: "two values" };
   const controls = element(
     "fieldset.reading",
     checkbox("drop_missing", "Drop incomplete rows"),
     list("where", "Only rows with", "For example: split=test"),
-    choice("spellings", "Values such as Red and red", { "": "ask", join: "one value", keep: "two values" }),
+    choice("spellings", "Values such as Red and red", spellings),
     list("missing_values", "Words for a missing value", "Besides NA and the like: -999, unknown"),
     choice("decimal", "Decimal mark", { "": "detect", point: "point", comma: "comma" }),
     text("delimiter", "Delimiter"),

@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 import pytest
+from support import careless_tables
 from support.programs import DATA
 
 OLD = "gradient_boosting_with_bureau_features_version_2024"
@@ -84,6 +85,23 @@ def test_subjects_weights_and_cutoffs_reach_the_server(server, loans, tab):
     tab.type("Largest possible weight", "3")
     query = f"{LOANS}&score={NEW}&threshold=1.5&subject=borrower&weight=mass&max_weight=3"
     assert_result_is_that_of(tab, server, f"/v1/evaluate?{query}", loans.read_bytes())
+
+
+def test_a_question_of_the_inspection_leads_to_its_answer(server, tab, tmp_path):
+    frame = careless_tables.train_and_test(np.random.default_rng(1))
+    file = tmp_path / "scored.csv"
+    frame.assign(score=frame.score.rank(pct=True)).to_csv(file, index=False)
+    tab.open(server.url + "/#evaluate")
+    tab.type("File", file)
+    tab.press("Only rows with", ".problem button")
+    tab.keys("split=test")
+    tab.press("Other figures")
+    tab.type("Figures", "brier")
+    tab.type("Other gates", "brier<=0.5")
+    query = "where=split=test&figure=brier&require=brier%3C=0.5"
+    assert_result_is_that_of(tab, server, f"/v1/evaluate?{query}", file.read_bytes())
+    tab.shows("Brier score is at most 0.5")
+    tab.assert_fits()
 
 
 def test_an_untidy_file_is_read_with_the_options_that_its_errors_name(server, tab, tmp_path):
