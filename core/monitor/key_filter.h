@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "core/monitor/row_key.h"
+#include "core/monitor/monitor_row.h"
 
 namespace rankbound {
 

@@ -1,5 +1,6 @@
 #include "core/monitor/monitor_row.h"
 
+#include <xxhash.h>
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -8,6 +9,12 @@
 #include "core/base/random.h"
 
 namespace rankbound {
+
+RowKey RowKey::OfId(std::string_view id) {
+  const XXH128_hash_t hash = XXH3_128bits(id.data(), id.size());
+  return {hash.high64, hash.low64};
+}
+
 namespace {
 
 static_assert(std::endian::native == std::endian::little,

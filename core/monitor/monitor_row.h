@@ -3,17 +3,30 @@
 
 #include <array>
 #include <cmath>
+#include <compare>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <limits>
-#include "core/monitor/row_key.h"
-
 namespace rankbound {
+
+// Microseconds since 1970.
+using Micros = int64_t;
+
+// Stands for a row's id.
+struct RowKey {
+  // XXH3's 128 bits. Stored rows depend on it, so it never changes.
+  static RowKey OfId(std::string_view id);
+
+  auto operator<=>(const RowKey&) const = default;
+
+  uint64_t high = 0;
+  uint64_t low = 0;
+};
 
 inline constexpr int kMostChallengers = 3;
 

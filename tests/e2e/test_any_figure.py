@@ -151,6 +151,21 @@ def test_the_brier_score_with_weights_subjects_a_prevalence_and_folds(rankbound,
     assert widths[0] < 1.1 * widths[1]
 
 
+def test_a_segment_that_lacks_a_gated_figure_has_not_passed(rankbound, rows, tmp_path):
+    is_low = rows.region == "south"
+    rows.assign(score=np.where(is_low, rows.score / 4, rows.score)).to_csv(tmp_path / "rows.csv", index=False)
+    flags = ("--fold", "third", "--threshold", 0.3, "--figure", "lift", "--by", "region")
+    done = rankbound("evaluate", "rows.csv", *flags, "--at-least", 0.5, "--every-segment", status=1)
+    assert 'could not be shown to pass: "south"' in done.stdout
+
+
+def test_groups_have_a_gini(rankbound, rows):
+    compare = ("compare", "rows.csv", "--score", "score", "--score", "rough", "--group", "mass")
+    auc, gini = (rankbound(*compare, "--figure", id, "--json").json() for id in ("auc", "gini"))
+    assert gini["guaranteed"]["lower"] == pytest.approx(2 * auc["guaranteed"]["lower"])
+    assert gini["scorers"][0]["figure"]["value"] == pytest.approx(2 * auc["scorers"][0]["auc"] - 1)
+
+
 def test_in_a_plan(rankbound, rows, tmp_path):
     (tmp_path / "plan.yaml").write_text(
         """

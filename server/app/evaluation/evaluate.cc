@@ -198,11 +198,14 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
                           v1::Segment& segment) -> absl::Status {
     RB_ASSIGN_OR_RETURN(const auto own, Scorers::Of(part, {0}, limits, work));
     RB_RETURN_IF_ERROR(AssessAucInto(own->Auc(0), asked, segment, questions.About("gini").gate));
-    RB_RETURN_IF_ERROR(
-        AddAskedFigures(figures, *own, questions, of_every_segment, *segment.mutable_figures()));
+    const absl::Status status =
+        AddAskedFigures(figures, *own, questions, of_every_segment, *segment.mutable_figures());
+    // A figure that is undefined here has not passed.
+    if (!status.ok() && questions.has_gates())
+      segment.set_verdict(WorseOf(segment.verdict(), v1::VERDICT_INCONCLUSIVE));
     for (const v1::Figure& figure : segment.figures())
       segment.set_verdict(WorseOf(segment.verdict(), figure.verdict()));
-    if (own->pooled(0) == nullptr) return absl::OkStatus();
+    if (!status.ok() || own->pooled(0) == nullptr) return status;
     return AddCutoffs(request, rows.input, *own->pooled(0), questions, of_every_segment, work,
                       segment);
   };

@@ -2,6 +2,7 @@
 
 #include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "core/figure/auc.h"
 #include "core/figure/group_auc.h"
 #include "server/app/evaluation/remarks.h"
 
@@ -52,12 +53,16 @@ class GroupScorers final : public Scorers {
         obstacle_(std::move(obstacle)) {}
 
   absl::StatusOr<Figure> Measure(int scorer, const AskedFigure& asked) const override {
-    return MeanOf(asked, aucs_[scorer], {0, 1}, "auc", "AUC within groups");
+    RB_ASSIGN_OR_RETURN(const Figure auc,
+                        MeanOf(asked, aucs_[scorer], {0, 1}, "auc", "AUC within groups"));
+    return asked.is_auc() ? auc : GiniOf(auc);
   }
   absl::StatusOr<Figure> Difference(int a, int b, const AskedFigure& asked, Delta) const override {
     std::vector<double> leads = aucs_[a];
     for (size_t group = 0; group < leads.size(); ++group) leads[group] -= aucs_[b][group];
-    return MeanOf(asked, leads, {-1, 1}, "difference", "difference");
+    RB_ASSIGN_OR_RETURN(const Figure lead,
+                        MeanOf(asked, leads, {-1, 1}, "difference", "difference"));
+    return asked.is_auc() ? lead : Rescaled(lead, lead.id, lead.name, 2, 0);
   }
 
   void Remark(ScoredRows& rows) const override {
@@ -77,8 +82,9 @@ class GroupScorers final : public Scorers {
  private:
   absl::StatusOr<Figure> MeanOf(const AskedFigure& asked, std::span<const double> values,
                                 Interval range, const char* id, const char* name) const {
-    if (!asked.is_auc())
-      return InvalidArgument("with `group_column` there is an AUC, but no {}", asked.kind->name);
+    if (!asked.is_auc() && asked.kind->id != "gini")
+      return InvalidArgument("with `group_column` there is an AUC and a Gini, but no {}",
+                             asked.kind->name);
     Figure mean = MeanOverGroups(values, range);
     mean.id = id;
     mean.name = name;

@@ -45,10 +45,14 @@ void NoteSharedSubjects(ScoredRows& a, const ScoredRows& b) {
     a.input.add_findings("Some subjects are in both samples, and the bound allows for that.");
 }
 
-PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b) {
+PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b, const FigureKind& kind) {
   if (MayOverlap(a, b)) return {.are_independent = false};
-  const auto size_of = [](const ScoredRows& rows) {
+  const auto size_of = [&kind](const ScoredRows& rows) {
     const ClassCounts counts = CountClasses(rows);
+    // Such a figure's bound takes the labels as random, so they may not decide how delta is
+    // divided.
+    if (kind.has(FigureKind::kUsesPrevalence))
+      return static_cast<double>(counts.positives + counts.negatives);
     return 1 / (1.0 / counts.positives + 1.0 / counts.negatives);
   };
   const bool are_quick = a.design().is_plain() && b.design().is_plain();
@@ -62,7 +66,7 @@ PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b) {
 
 Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b,
                            const AskedFigure& compared) {
-  const PairOfSamples relation = RelationOf(*a.rows, *b.rows);
+  const PairOfSamples relation = RelationOf(*a.rows, *b.rows, *compared.kind);
   Figure difference = DifferenceOfFigures(a.figure, b.figure, compared.kind->range, relation,
                                           /*are_separate_samples=*/true);
   const Scorer* of_a = a.scorer->pooled(0);

@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
-#include "core/monitor/row_key.h"
+#include "core/monitor/monitor_row.h"
 #include "google/protobuf/timestamp.pb.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/limits.h"

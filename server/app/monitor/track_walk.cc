@@ -33,7 +33,7 @@ TrackWalk::TrackWalk(const MonitorState& state, uint32_t number, Micros now)
       alarm_(AlarmFrom(track_.past().alarm())),
       warning_(AlarmFrom(track_.past().warning())) {}
 
-TrackWalk::Alarm TrackWalk::AlarmFrom(const stored::Detector& stored) {
+Alarm TrackWalk::AlarmFrom(const stored::Detector& stored) {
   Alarm alarm = {.level = stored.level()};
   auto& sums = alarm.detector.sums;
   std::copy_n(stored.sums().begin(), std::min<size_t>(stored.sums_size(), sums.size()),
@@ -63,20 +63,15 @@ stored::Progress TrackWalk::Save() const {
 
 void TrackWalk::Reach(int64_t index) {
   const auto is_crossed = [&](int64_t from) { return next_window_ <= from && from <= index; };
-  // Evidence that the AUC is below one level is evidence that it is below any higher one.
-  const auto move = [](Alarm& alarm, double level) {
-    if (level < alarm.level) alarm = {};
-    alarm.level = level;
-  };
   for (const stored::Levels& levels : state_.book().levels()) {
     if (!is_crossed(levels.first_window())) continue;
     levels_ = &levels;
-    move(alarm_, levels.floor());
-    move(warning_, levels.warning_level());
+    alarm_.MoveTo(levels.floor());
+    warning_.MoveTo(levels.warning_level());
   }
   if (std::any_of(track_.restarts().begin(), track_.restarts().end(), is_crossed)) {
-    alarm_ = {.level = alarm_.level};
-    warning_ = {.level = warning_.level};
+    alarm_.Restart();
+    warning_.Restart();
   }
   next_window_ = index + 1;
 }
@@ -107,20 +102,10 @@ bool TrackWalk::Pass(const Window& window) {
   provisional_ |= !phase.final;
   if (figures.has_bets()) bets_ += FromStored(figures.bets());
   const auto evidence = unfinished ? &Window::Against::at_least : &Window::Against::as_it_is;
-  Judge(window, phase, track->floor.*evidence, alarm_);
-  Judge(window, phase, track->warning_level.*evidence, warning_);
+  const Alarm::Window judged{phase, window.stored().looks(), window.stored().newest_row_time()};
+  alarm_.Judge(judged, track->floor.*evidence, levels_->budget());
+  warning_.Judge(judged, track->warning_level.*evidence, levels_->budget());
   return true;
-}
-
-void TrackWalk::Judge(const Window& window, WindowPhase phase, const FallEvidence& evidence,
-                      Alarm& alarm) const {
-  if (alarm.level == 0 || alarm.fired.has_value()) return;
-  if (phase.closed
-          ? alarm.detector.Add(evidence, levels_->budget())
-          : phase.quiet && evidence.FiresEarly(window.stored().looks(), levels_->budget())) {
-    alarm.fired = window.stored().newest_row_time();
-    alarm.provisional = !phase.final;
-  }
 }
 
 TrackWalk::Recent TrackWalk::Latest(const std::vector<Passed>& passed) const {

@@ -33,12 +33,6 @@ class TrackWalk {
   bool LooksLow() const;
 
  private:
-  struct Alarm {
-    FallDetector detector;
-    std::optional<Micros> fired;
-    bool provisional = false;
-    double level = 0;
-  };
   struct Passed {
     const stored::Window* window;
     const stored::Bets* bets;
@@ -52,8 +46,6 @@ class TrackWalk {
 
   static Alarm AlarmFrom(const stored::Detector& stored);
   static stored::Detector SaveAlarm(const Alarm& alarm);
-  void Judge(const Window& window, WindowPhase phase, const FallEvidence& evidence,
-             Alarm& alarm) const;
   Recent Latest(const std::vector<Passed>& passed) const;
 
   const MonitorState& state_;

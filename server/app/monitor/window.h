@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/monitor/alarm.h"
 #include "core/monitor/fall_detector.h"
 #include "server/app/monitor/rules.h"
 #include "server/app/monitor/stored.pb.h"
@@ -22,14 +23,6 @@ stored::WindowTrack& TrackIn(stored::Window& window, uint32_t number);
 
 // The levels that hold for the window with that index.
 const stored::Levels& LevelsAt(const stored::Book& book, int64_t index);
-
-// Where a window stands at one moment. It follows from the clock, so it is never stored.
-struct WindowPhase {
-  bool closed = false;   // Its end and the hold have passed.
-  bool quiet = false;    // The hold has passed since its last score.
-  bool waiting = false;  // Rows lack their label, and the wait has not ended.
-  bool final = false;    // Closed and not waiting, with figures that know all its rows.
-};
 
 // One span of prediction time: the counts and figures of its rows, without the rows. Immutable.
 class Window {
