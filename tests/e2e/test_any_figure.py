@@ -153,7 +153,9 @@ def test_the_brier_score_with_weights_subjects_a_prevalence_and_folds(rankbound,
 
 def test_a_segment_that_lacks_a_gated_figure_has_not_passed(rankbound, rows, tmp_path):
     is_low = rows.region == "south"
-    rows.assign(score=np.where(is_low, rows.score / 4, rows.score)).to_csv(tmp_path / "rows.csv", index=False)
+    rows.assign(score=np.where(is_low, rows.score / 4, rows.score)).to_csv(
+        tmp_path / "rows.csv", index=False
+    )
     flags = ("--fold", "third", "--threshold", 0.3, "--figure", "lift", "--by", "region")
     done = rankbound("evaluate", "rows.csv", *flags, "--at-least", 0.5, "--every-segment", status=1)
     assert 'could not be shown to pass: "south"' in done.stdout

@@ -9,7 +9,7 @@ import pytest
 from support.examples import EXAMPLES, TRAIN_IN_PYTHON, TRAINING_DATA, committed_copy, run
 from support.programs import BUILD, ROOT, rankbound
 
-TRAIN = ("train", TRAINING_DATA, "--label", "Class", "--positive", "good", "--json")
+TRAIN = ("train", TRAINING_DATA, "--label", "Class", "--positive", "good", "--seed", "1", "--json")
 
 
 @pytest.fixture(scope="module")
@@ -34,13 +34,16 @@ def check_programs(directory, trained):
     assert run(directory / "rankbound-server", "--version").strip()
 
 
-def check_cpp_examples(setting, server, trained, home):
+def check_cpp_examples(setting, server, home):
     source, build = shutil.copytree(EXAMPLES / "cpp", home / "source"), home / "build"
     run("cmake", "-S", source, "-B", build, "-G", "Ninja", setting)
     run("cmake", "--build", build, "--target", "train_on_server", "bound_in_process", "-j", "2")
     assert run(build / "bound_in_process").startswith("AUC 0.75, at least 0.")
     summary = run(build / "train_on_server", server.address, TRAINING_DATA, "Class", "good")
-    assert summary.strip() == trained["summary"]
+    # The example draws its seed, which the server has recorded.
+    runs = server.http("GET", "/v1/runs")["runs"]
+    seed = max(runs, key=lambda each: each["name"])["seed"]
+    assert summary.strip() == rankbound(*TRAIN[:6], "--seed", seed, "--json").json()["summary"]
 
 
 def test_cmake_install(prefix, trained):
@@ -60,13 +63,13 @@ def test_debian_packages(trained, tmp_path):
     assert list(tmp_path.glob("root/usr/lib/**/rankbound-config.cmake"))
 
 
-def test_find_package(prefix, server, trained, tmp_path):
-    check_cpp_examples(f"-DCMAKE_PREFIX_PATH={prefix}", server, trained, tmp_path)
+def test_find_package(prefix, server, tmp_path):
+    check_cpp_examples(f"-DCMAKE_PREFIX_PATH={prefix}", server, tmp_path)
 
 
-def test_fetch_content(server, trained, tmp_path):
+def test_fetch_content(server, tmp_path):
     url = committed_copy(tmp_path / "repository")
-    check_cpp_examples(f"-DRANKBOUND_GIT_URL={url}", server, trained, tmp_path)
+    check_cpp_examples(f"-DRANKBOUND_GIT_URL={url}", server, tmp_path)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

@@ -23,7 +23,7 @@ def conda_environment(home, *packages, channels=()):
 def check_the_main_job(home):
     location, bound = run(home / "bin/python", "-c", TRAIN_IN_PYTHON, env=BARE, cwd="/").split()
     assert location.startswith(str(home))
-    flags = ("--label", "Class", "--positive", "good", "--json")
+    flags = ("--label", "Class", "--positive", "good", "--seed", "1", "--json")
     trained = json.loads(run(home / "bin/rankbound", "train", TRAINING_DATA, *flags, env=BARE))
     assert trained["certificate"]["auc_lower_bound"] == float(bound) > 0.8
 

@@ -23,7 +23,9 @@ cat(format(c(test$statistic, test$p.value, unlist(at), unlist(point)), digits = 
 
 
 def test_two_samples_and_cutoffs_agree_with_proc(conda, rankbound):
-    test = rankbound("compare", CANCER, *COLUMNS, "--between", "Mitoses=1,2").json()["delong"]
+    # pROC takes each row as independent, though some patients were seen twice.
+    samples = ("--between", "Mitoses=1,2", "--ignore", "Id")
+    test = rankbound("compare", CANCER, *COLUMNS, *samples).json()["delong"]
     result = rankbound(
         "evaluate", CANCER, *COLUMNS, "--threshold", "5.5", "--at-specificity", "0.95"
     ).json()
