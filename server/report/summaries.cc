@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/rounding.h"
+#include "core/base/status.h"
 #include "core/table/text.h"
 #include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
