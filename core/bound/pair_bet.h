@@ -16,7 +16,7 @@ double FixedSizesLowerEnd(const PairTerms& terms, bool mirrored, Delta delta, Wo
 
 // For E A_st / E B_st in the population that the units are drawn from, of which no two can have a
 // B_st above `pair_cap`.
-double PopulationLowerEnd(const PairTerms& terms, double pair_cap, bool mirrored, Delta delta,
+double PopulationLowerEnd(const UnitPairs& terms, double pair_cap, bool mirrored, Delta delta,
                           Work& work);
 
 // What either takes for each unit, at most.

@@ -6,7 +6,7 @@
 
 namespace rankbound {
 
-PairMinimum::PairMinimum(const PairTerms& terms, const PairTerms::Form& form, UnitValues weights)
+PairMinimum::PairMinimum(const UnitPairs& terms, const UnitPairs::Form& form, UnitValues weights)
     : terms_(&terms), form_(form), weights_(std::move(weights)) {
   Measure();
 }

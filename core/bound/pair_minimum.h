@@ -9,12 +9,12 @@ namespace rankbound {
 //
 //   stake * (sum over s < t of M_st v_s v_t) + sum of L_s v_s - sum of ln v_s,
 //
-// where M is a form of some PairTerms that is never negative, and L is `singles`, which is above 0.
+// where M is a form of some UnitPairs that is never negative, and L is `singles`, which is above 0.
 // Its exponential is the wealth of the pair bet. Derived in docs/pair-bet.md.
 class PairMinimum {
  public:
   // The terms must outlive it.
-  PairMinimum(const PairTerms& terms, const PairTerms::Form& form, UnitValues weights);
+  PairMinimum(const UnitPairs& terms, const UnitPairs::Form& form, UnitValues weights);
 
   // Never above the least value, however far the search has come. It makes no pass over the rows.
   double Floor(double stake, const UnitValues& singles) const;
@@ -31,8 +31,8 @@ class PairMinimum {
  private:
   void Measure();
 
-  const PairTerms* terms_;
-  PairTerms::Form form_;
+  const UnitPairs* terms_;
+  UnitPairs::Form form_;
   UnitValues weights_;
   UnitValues loads_;  // v_s times the sum over t of M_st v_t.
   double pair_sum_ = 0;

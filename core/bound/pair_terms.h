@@ -11,12 +11,32 @@ namespace rankbound {
 // One number for each independent unit.
 using UnitValues = Eigen::ArrayXd;
 
+// What the pair bet needs to know of the pairs of rows between units. A_st adds up the outcomes of
+// the pairs between s and t, and B_st is the same sum if every outcome were 1.
+class UnitPairs {
+ public:
+  // The term of two different units is outcomes * A_st + pairs * B_st + constant.
+  struct Form {
+    double outcomes = 0;
+    double pairs = 0;
+    double constant = 0;
+  };
+
+  virtual ~UnitPairs() = default;
+
+  virtual Eigen::Index unit_count() const = 0;
+  // Whether an outcome compares two scorers, and so is mostly near 1/2.
+  virtual bool is_difference() const = 0;
+  // For each unit s, the sum over the other units t of v_t times their term.
+  virtual UnitValues Pull(const Form& form, const UnitValues& v) const = 0;
+};
+
 // The outcomes of all pairs of a positive and a negative row, added up by unit.
 //
 // Unit s has the mass p_s in the positive class and q_s in the negative. A_st adds up the pairs
 // between s and t in both directions, each as its outcome times its two masses, and B_st is the
 // same sum if every outcome were 1: p_s q_t + p_t q_s. Immutable.
-class PairTerms {
+class PairTerms final : public UnitPairs {
  public:
   struct Rows {
     std::span<const uint8_t> labels;
@@ -25,25 +45,17 @@ class PairTerms {
     size_t unit_count = 0;
   };
 
-  // The term of two different units is outcomes * A_st + pairs * B_st + constant.
-  struct Form {
-    double outcomes = 0;
-    double pairs = 0;
-    double constant = 0;
-  };
-
   // A pair's outcome is that under the scores `a` or, if `b` is not empty, the mean of that and of
   // 1 less the outcome under `b`.
   PairTerms(const Rows& rows, std::span<const double> a, std::span<const double> b = {});
 
-  Eigen::Index unit_count() const { return positive_.size(); }
+  Eigen::Index unit_count() const override { return positive_.size(); }
   const UnitValues& positive() const { return positive_; }
   const UnitValues& negative() const { return negative_; }
-  bool is_difference() const { return by_scorer_.size() > 1; }
+  bool is_difference() const override { return by_scorer_.size() > 1; }
 
-  // For each unit s, the sum over the other units t of v_t times their term. One pass over the
-  // rows.
-  UnitValues Pull(const Form& form, const UnitValues& v) const;
+  // One pass over the rows.
+  UnitValues Pull(const Form& form, const UnitValues& v) const override;
   // The same form of the pairs within each unit, without its constant.
   UnitValues Own(const Form& form) const;
 

@@ -13,7 +13,7 @@ constexpr double kSingleTerm = 0.02;
 // The pair bet on the factors 1 + lambda h(s, t), for h = (A_st - g B_st) / pair_cap.
 class AllPairs final : public UnitFactors {
  public:
-  AllPairs(const PairTerms& terms, double pair_cap) : terms_(terms), pair_cap_(pair_cap) {}
+  AllPairs(const UnitPairs& terms, double pair_cap) : terms_(terms), pair_cap_(pair_cap) {}
 
   double LogWealth(double g, double lambda, bool mirrored, std::vector<double>& scales,
                    double hopeless) const override {
@@ -51,13 +51,13 @@ class AllPairs final : public UnitFactors {
   size_t line_count() const override { return terms_.unit_count(); }
 
  private:
-  const PairTerms& terms_;
+  const UnitPairs& terms_;
   double pair_cap_;
 };
 
 }  // namespace
 
-double PopulationLowerEnd(const PairTerms& terms, double pair_cap, bool mirrored, Delta delta,
+double PopulationLowerEnd(const UnitPairs& terms, double pair_cap, bool mirrored, Delta delta,
                           Work& work) {
   const UnitValues ones = UnitValues::Ones(terms.unit_count());
   const double pairs = terms.Pull({.pairs = 1}, ones).sum();
