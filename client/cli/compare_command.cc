@@ -32,6 +32,7 @@ void AddCompareCommand(Command program) {
   command.Field("--fpr-range LOW,HIGH", request, "fpr_range",
                 "Compare partial-auc between these two false-positive rates.");
   command.Field("--phi SPEC", request, "phi", "Compare rank-statistic with this function.");
+  command.Field("--net-benefit T", request, "net_benefit", "");
   command.Group("Gate");
   command.Field("--margin D", request, "margin",
                 "Exit with status 1 unless the rows show that the first is at most this much "

@@ -100,6 +100,10 @@ void AddEvaluateCommand(Command program) {
                 "against the rest (ovr).");
   AddGateFlags(command, request);
   AddCutoffFlags(command, request);
+  command.Group("Scores that are probabilities");
+  command.Field("--calibration", request, "calibration", "");
+  command.Field("--calibration-by COL", request, "calibration_column", "");
+  command.Field("--net-benefit T,...", request, "net_benefit", "");
   AddFurtherFigureFlags(command, request);
   AddBinFlags(command, request);
   FinishScoreCommand(command, request,

@@ -17,10 +17,11 @@ void AddPlanCommand(Command program) {
                 "Plan for this chance of passing the gate. The default is 0.8.");
   command.Field("--confidence LEVEL", request, "confidence",
                 "Plan for a gate with this confidence. The default is 0.95.");
+  command.Field("--width W", request, "width", "");
+  command.Field("--other-auc AUC", request, "other_auc", "");
+  command.Field("--correlation R", request, "correlation", "");
+  command.Field("--margin D", request, "margin", "");
   command.Run([&](Session& session) {
-    if (request.auc() == 0 || request.at_least() == 0) {
-      FailUsage("plan needs --auc and --at-least, both above 0, as in --auc 0.85 --at-least 0.8");
-    }
     const auto plan =
         OrFail(client::EvaluationClient(session.connection()).PlanSampleSize(request));
     if (session.PrintJson(plan)) return ExitStatus::kDone;

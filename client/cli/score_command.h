@@ -61,6 +61,7 @@ void AddSampleFlags(Command& command, Request& request) {
   command.Field(
       "--fold COL", request, "fold_column",
       "Name the column of cross-validation folds. The AUC is then the mean over the folds.");
+  command.Field("--forward", request, "forward", "");
   command.Field("--repeat COL", request, "repeat_column",
                 "If the cross-validation was repeated, name the column that says which repeat a "
                 "row is from.");
@@ -81,6 +82,9 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
   auto& paths = command.State<Paths>();
   command.TableArgument(paths.input, "", /*required=*/false);
   AddSampleFlags(command, request);
+  command.Group("Censored outcomes");
+  command.Field("--event-time COL", request, "event_time_column", "");
+  command.Field("--horizon T", request, "horizon", "");
   command.Group("Output");
   command.Field("--confidence LEVEL", request, "confidence",
                 "Give every interval this confidence. The default is 0.95.");
@@ -95,6 +99,7 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
   command.Field("--curve", request, "curve",
                 "Add the KS statistic and bounds on the average precision. With --json, also give "
                 "the curves and their bands.");
+  command.Field("--no-bands", request, "no_bands", "");
   command.Option("--report OUT.html", paths.report, "Write a self-contained report to this file.");
   AddTableFlags(command, *request.mutable_table()->mutable_options());
   command.Field("--dataset NAME", request, "table.dataset",

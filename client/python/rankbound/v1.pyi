@@ -154,6 +154,15 @@ class EvaluateRequest(_Message):
     repeat_column: str
     no_guarantee_because: str
     figure: MutableSequence[str]
+    calibration: bool
+    calibration_column: str
+    net_benefit: MutableSequence[float]
+    event_time_column: str
+    horizon: float
+    forward: bool
+    label_table: TableInput
+    id_column: str
+    no_bands: bool
 
 class RawArrays(_Message):
     labels: bytes
@@ -176,6 +185,7 @@ class Gate(_Message):
     from_above: Bound
     fresh_sample: SampleSize
     is_ceiling: bool
+    ceiling: float
 
 class Figure(_Message):
     id: str
@@ -221,6 +231,13 @@ class InputSummary(_Message):
     report_time: Any
     findings: MutableSequence[str]
     repeat_count: int
+    event_time_column: str
+    horizon: float
+    censored_rows: int
+    label_source: str
+    unmatched_rows: int
+    unmatched_labels: int
+    forward: bool
 
 class EvaluateResponse(_Message):
     summary: str
@@ -256,9 +273,36 @@ class EvaluateResponse(_Message):
     initial_auc_test: InitialAucTest
     folds: MutableSequence[Segment]
     classes: MutableSequence[Segment]
+    calibration: CalibrationCheck
+    decision_curve: MutableSequence[DecisionPoint]
+    scores_are_probabilities: bool
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+
+class CalibrationCheck(_Message):
+    summary: str
+    bins: MutableSequence[CalibrationBin]
+    by_grade: bool
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+
+class CalibrationBin(_Message):
+    name: str
+    row_count: int
+    positive_count: int
+    mean_prediction: float
+    observed_rate: Figure
+    observed_over_expected: Figure
+    jeffreys_p_value: float
+    verdict: int
+
+class DecisionPoint(_Message):
+    threshold: float
+    net_benefit: float
+    treat_all: float
+    guaranteed: Bound
 
 class Cutoff(_Message):
     summary: str
@@ -272,6 +316,12 @@ class Cutoff(_Message):
     lift: Figure
     target_figure: str
     target: float
+    true_positives: int
+    false_positives: int
+    false_negatives: int
+    true_negatives: int
+    positive_likelihood_ratio: Figure
+    negative_likelihood_ratio: Figure
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
@@ -391,6 +441,13 @@ class CompareRequest(_Message):
     at_specificity: float
     phi: str
     prevalence: float
+    net_benefit: float
+    event_time_column: str
+    horizon: float
+    forward: bool
+    label_table: TableInput
+    id_column: str
+    no_bands: bool
 
 class ScoreArray(_Message):
     values: MutableSequence[float]
@@ -443,6 +500,7 @@ class RankedScorer(_Message):
     figure: Figure
     positive_count: int
     negative_count: int
+    decision_curve: MutableSequence[DecisionPoint]
 
 class PlanSampleSizeRequest(_Message):
     auc: float
@@ -450,6 +508,10 @@ class PlanSampleSizeRequest(_Message):
     prevalence: float
     power: float
     confidence: float
+    width: float
+    other_auc: float
+    correlation: float
+    margin: float
 
 class PlanSampleSizeResponse(_Message):
     summary: str
