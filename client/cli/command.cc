@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "client/cli/field_help.h"
 #include "client/cli/flag_names.h"
 #include "client/cli/help_formatter.h"
 #include "client/cli/session.h"
@@ -16,8 +17,7 @@ namespace {
 std::string ValueNameOf(const std::string& usage) { return usage.substr(usage.find(' ') + 1); }
 
 CLI::Option* AddParsedOption(CLI::App& app, const std::string& usage,
-                             std::function<absl::Status(const std::string&)> parse,
-                             const std::string& help) {
+                             std::function<absl::Status(const std::string&)> parse) {
   const auto parse_each = [flag = FlagOf(usage), parse = std::move(parse)](const auto& values) {
     for (const std::string& value : values) {
       if (const absl::Status status = parse(value); !status.ok()) {
@@ -26,8 +26,7 @@ CLI::Option* AddParsedOption(CLI::App& app, const std::string& usage,
     }
     return true;
   };
-  return app.add_option(FlagOf(usage), CLI::callback_t(parse_each), help)
-      ->type_name(ValueNameOf(usage));
+  return app.add_option(FlagOf(usage), CLI::callback_t(parse_each))->type_name(ValueNameOf(usage));
 }
 
 void AddSessionFlags(CLI::App& app, Session::Flags& flags) {
@@ -84,7 +83,19 @@ void AddLimitFlags(CLI::App& app, EmbeddedLimits& limits) {
 
 }  // namespace
 
+Help::Help(const google::protobuf::Message& message, const std::string& path)
+    : field(FieldAtPath(message, path)) {
+  if (field == nullptr) throw Failure{absl::InternalError("a flag has no field " + path)};
+}
+
 struct Command::Program {
+  // A text may speak of another command's flag, as when a push finds a monitor too small.
+  const FlagNames& NamesFor(const CLI::App* command) {
+    FlagNames& names = names_by_command[command];
+    names.FillFrom(names_of_any_command);
+    return names;
+  }
+
   std::shared_ptr<HelpFormatter> formatter = std::make_shared<HelpFormatter>();
   Session::Flags flags;
   Action chosen;
@@ -117,9 +128,7 @@ ExitStatus Command::Main(int argc, char** argv, const std::function<void(Command
     fmt::print(stderr, "{}", app.help());
     return ExitStatus::kBadInput;
   }
-  // A message may speak of another command's flag, as when a push finds a monitor too small.
-  FlagNames& names = program.names_by_command[program.chosen_command];
-  names.FillFrom(program.names_of_any_command);
+  const FlagNames& names = program.NamesFor(program.chosen_command);
   Session session(program.flags, names);
   try {
     return program.chosen(session);
@@ -148,6 +157,16 @@ void* Command::Keep(std::shared_ptr<void> state) {
   return program_->states.emplace_back(std::move(state)).get();
 }
 
+void Command::Describe(CLI::Option& option, const std::string& usage, const Help& help) {
+  option.description(help.text);
+  if (help.field == nullptr) return;
+  NameField(std::string(help.field->name()), usage);
+  if (!help.text.empty()) return;
+  program_->formatter->DescribeLater(option, [program = program_, app = app_, field = help.field] {
+    return program->NamesFor(app).SpellHelp(FieldHelp(*field));
+  });
+}
+
 void Command::Argument(const std::string& name, std::string& value, const std::string& help,
                        bool required) {
   app_->add_option(name, value, help)->type_name("")->required(required);
@@ -163,12 +182,11 @@ void Command::TableArgument(std::vector<std::string>& paths, const std::string& 
       ->required(required);
 }
 
-void Command::Option(const std::string& usage, std::string& value, const std::string& help) {
-  app_->add_option(FlagOf(usage), value, help)->type_name(ValueNameOf(usage));
+void Command::Option(const std::string& usage, std::string& value, const Help& help) {
+  Describe(*app_->add_option(FlagOf(usage), value)->type_name(ValueNameOf(usage)), usage, help);
 }
 
-void Command::Option(const std::string& usage, std::vector<std::string>& values,
-                     const std::string& help) {
+void Command::Option(const std::string& usage, std::vector<std::string>& values, const Help& help) {
   const auto add = [&values](const std::string& value) {
     values.push_back(value);
     return absl::OkStatus();
@@ -177,25 +195,29 @@ void Command::Option(const std::string& usage, std::vector<std::string>& values,
 }
 
 void Command::Option(const std::string& usage,
-                     std::function<absl::Status(const std::string&)> parse,
-                     const std::string& help) {
-  AddParsedOption(*app_, usage, std::move(parse), help)->take_all();
+                     std::function<absl::Status(const std::string&)> parse, const Help& help) {
+  Describe(*AddParsedOption(*app_, usage, std::move(parse))->take_all(), usage, help);
 }
 
 void Command::Field(const std::string& usage, google::protobuf::Message& message,
-                    const std::string& path, const std::string& help) {
-  const auto* field = FieldAtPath(message, path);
-  if (field == nullptr) throw Failure{absl::InternalError(usage + " has no field " + path)};
-  NameField(std::string(field->name()), usage);
+                    const std::string& path) {
+  Field(usage, message, path, "");
+}
+
+void Command::Field(const std::string& usage, google::protobuf::Message& message,
+                    const std::string& path, const std::string& text_of_help) {
+  Help help(message, path);
+  help.text = text_of_help;
   const auto parse = [&message, path](const std::string& text) {
     return ParseFieldAtPath(message, path, text);
   };
   if (usage.find(' ') == std::string::npos) {
     const auto set = [parse] { OrFail(parse("true")); };
-    app_->add_flag_callback(usage, set, help);
+    Describe(*app_->add_flag_callback(usage, set), usage, help);
   } else {
-    CLI::Option* option = AddParsedOption(*app_, usage, parse, help);
-    if (field->is_repeated()) option->take_all();
+    CLI::Option* option = AddParsedOption(*app_, usage, parse);
+    if (help.field->is_repeated()) option->take_all();
+    Describe(*option, usage, help);
   }
 }
 
@@ -206,8 +228,8 @@ void Command::NameField(const std::string& field, const std::string& usage) {
 
 void Command::SpellFieldsAsKeys() { program_->names_by_command[app_].SpellAsKeys(); }
 
-void Command::Flag(const std::string& flag, bool& value, const std::string& help) {
-  app_->add_flag(flag, value, help);
+void Command::Flag(const std::string& flag, bool& value, const Help& help) {
+  Describe(*app_->add_flag(flag, value), flag, help);
 }
 
 void Command::Run(Action action) {

@@ -4,20 +4,36 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "client/cli/failure.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+class Option;
+}  // namespace CLI
 namespace google::protobuf {
+class FieldDescriptor;
 class Message;
-}
+}  // namespace google::protobuf
 
 namespace rankbound::cli {
 
 class Session;
+
+// What --help says of a flag: a text, or `{request, "path"}` if the flag stands for a field. The
+// text is then the field's comment (see field_help.h), and errors call the field by this flag.
+struct Help {
+  // NOLINTBEGIN(google-explicit-constructor)
+  Help(const char* text) : text(text) {}
+  Help(std::string text) : text(std::move(text)) {}
+  // NOLINTEND(google-explicit-constructor)
+  Help(const google::protobuf::Message& message, const std::string& path);
+
+  std::string text;
+  const google::protobuf::FieldDescriptor* field = nullptr;
+};
 
 // Declares a command and its arguments. It keeps the parser's slow header out of the commands.
 // Whatever an argument is bound to must outlive parsing: put it in State().
@@ -52,20 +68,21 @@ class Command {
                      bool required = true);
 
   // In these, `usage` is the flag and the name of its value, such as "--label COL".
-  void Option(const std::string& usage, std::string& value, const std::string& help);
-  void Option(const std::string& usage, std::vector<std::string>& values, const std::string& help);
+  void Option(const std::string& usage, std::string& value, const Help& help);
+  void Option(const std::string& usage, std::vector<std::string>& values, const Help& help);
   // `parse` is called for each use of the flag, and its error is shown with the flag and the value.
   void Option(const std::string& usage, std::function<absl::Status(const std::string&)> parse,
-              const std::string& help);
+              const Help& help);
   // Sets the field at `path`, such as "table.options.delimiter", as proto/text/field_parser.h
   // describes. With no value in `usage`, it sets a bool.
+  void Field(const std::string& usage, google::protobuf::Message& message, const std::string& path);
   void Field(const std::string& usage, google::protobuf::Message& message, const std::string& path,
              const std::string& help);
   // Has errors and warnings call a request field by this flag. Field() does so by itself.
   void NameField(const std::string& field, const std::string& usage);
   // Has them call every field by its flag without the dashes, as a file of options does.
   void SpellFieldsAsKeys();
-  void Flag(const std::string& flag, bool& value, const std::string& help);
+  void Flag(const std::string& flag, bool& value, const Help& help);
 
   // What the command does. Also gives it --json and the flags that choose a server.
   void Run(Action action);
@@ -75,6 +92,7 @@ class Command {
 
   Command(CLI::App& app, Program& program) : app_(&app), program_(&program) {}
   void* Keep(std::shared_ptr<void> state);
+  void Describe(CLI::Option& option, const std::string& usage, const Help& help);
 
   CLI::App* app_;
   Program* program_;

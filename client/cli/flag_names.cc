@@ -1,5 +1,6 @@
 #include "client/cli/flag_names.h"
 
+#include "absl/strings/str_split.h"
 #include "client/cpp/errors.h"
 #include "proto/text/notice_text.h"
 
@@ -12,6 +13,17 @@ std::string FlagNames::Spell(const v1::Notice& notice) const {
 std::string FlagNames::Spell(const absl::Status& status) const {
   const std::optional<v1::Notice> notice = client::NoticeOf(status);
   return notice.has_value() ? Spell(*notice) : std::string(status.message());
+}
+
+std::string FlagNames::SpellHelp(const std::string& comment) const {
+  std::string help;
+  bool is_quoted = false;
+  for (const auto piece : absl::StrSplit(comment, '`')) {
+    const auto found = is_quoted ? usages_.find(std::string(piece)) : usages_.end();
+    help += found == usages_.end() ? std::string(piece) : FlagOf(found->second);
+    is_quoted = !is_quoted;
+  }
+  return help;
 }
 
 std::string FlagNames::SpellField(const v1::NoticePart& part) const {

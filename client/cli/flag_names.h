@@ -29,6 +29,8 @@ class FlagNames {
   std::string Spell(const v1::Notice& notice) const;
   // The message of a failed call.
   std::string Spell(const absl::Status& status) const;
+  // A comment of the protos, which names fields in backticks.
+  std::string SpellHelp(const std::string& comment) const;
 
   template <typename Response>
   std::vector<std::string> SpellWarnings(const Response& response) const {

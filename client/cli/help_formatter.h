@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -22,6 +23,11 @@ class HelpFormatter : public CLI::Formatter {
     }
   }
 
+  // For a text that takes time to find, and so is found only when it is printed.
+  void DescribeLater(const CLI::Option& option, std::function<std::string()> describe) {
+    describers_[&option] = std::move(describe);
+  }
+
   std::string make_help(const CLI::App* command, std::string name,
                         CLI::AppFormatMode mode) const override {
     std::string help = CLI::Formatter::make_help(command, std::move(name), mode);
@@ -37,7 +43,9 @@ class HelpFormatter : public CLI::Formatter {
     if (option->get_items_expected_max() > 0 && !option->get_type_name().empty()) {
       line += " " + option->get_type_name();
     }
-    std::vector<std::string> words = absl::StrSplit(option->get_description(), ' ');
+    const auto later = describers_.find(option);
+    std::vector<std::string> words = absl::StrSplit(
+        later == describers_.end() ? option->get_description() : later->second(), ' ');
     if (!option->get_envname().empty()) words.push_back("[" + option->get_envname() + "]");
     bool is_full = line.size() + 2 > kTextColumn;
     for (const std::string& word : words) {
@@ -56,6 +64,7 @@ class HelpFormatter : public CLI::Formatter {
   static constexpr size_t kPageWidth = 100;
 
   std::map<const CLI::App*, std::string> examples_;
+  std::map<const CLI::Option*, std::function<std::string()>> describers_;
 };
 
 }  // namespace rankbound::cli
