@@ -61,9 +61,6 @@ void AddCertifyCommand(Command program) {
   Command command = program.Subcommand(
       "certify", "Bound the AUC of a model on new rows, or of the best of many simple scorers.");
   auto& arguments = command.State<CertifyArguments>();
-  const auto add = [&](const std::string& usage, const char* field, const char* help) {
-    command.Field(usage, arguments.request, field, help);
-  };
   command.Argument("MODEL", arguments.model,
                    "This is a model file or, with --server, the name of a stored model. Leave it "
                    "out with --stumps or --score.");
@@ -72,42 +69,27 @@ void AddCertifyCommand(Command program) {
   command.Example("rankbound certify model.json march.csv --out recertified.json");
   command.Example("rankbound certify loans.csv --label default --stumps");
   command.Group("The data");
-  add("--label COL", "label",
-      "This column holds each row's class. The default is the model's own.");
-  add("--positive VALUE", "positive",
-      "Rows with this label are the positive class. The default is the model's own.");
+  command.Field("--label COL", arguments.request, "label");
+  command.Field("--positive VALUE", arguments.request, "positive");
   AddCertifiedRowFlags(command, arguments.request);
-  add("--ignore COL", "ignore",
-      "Say that this column tells nothing about how the rows were sampled. With --stumps, it is "
-      "left "
-      "out. You may repeat this flag.");
+  command.Field("--ignore COL", arguments.request, "ignore");
   command.Group("The output");
   command.Option("--out MODEL", arguments.out,
                  "Write the model with its new certificate to this file.");
-  add("--save", "save", "Replace a stored model's certificate with the new one.");
+  command.Field("--save", arguments.request, "save");
   AddTermsFlag(command, arguments.shows_terms);
   command.Group("The certificate");
-  add("--confidence C", "confidence",
-      "The certificate holds with this confidence. The default is 0.95.");
-  add("--fixed WHAT", "fixed",
-      "Say model (the default) if it never saw these rows. Say kernel if its coefficients were "
-      "fitted to them, but its features and kernel were not.");
-  add("--choices N", "choices",
-      "With --fixed kernel, the kernel was picked from a list of this many.");
-  add("--seed N", "seed",
-      "The same seed gives the same certificate. By default it is drawn at random.");
-  add("--phi SPEC", "phi", "Also bound this rank criterion, as train does.");
-  add("--norm-bound B", "bound_options.norm_bound",
-      "The model's norm was limited to this before the rows were seen.");
-  add("--margin RHO", "bound_options.margin",
-      "This margin was fixed along with that limit. The default is 1.");
+  command.Field("--confidence C", arguments.request, "confidence");
+  command.Field("--fixed WHAT", arguments.request, "fixed");
+  command.Field("--choices N", arguments.request, "choices");
+  command.Field("--seed N", arguments.request, "seed");
+  command.Field("--phi SPEC", arguments.request, "phi");
+  command.Field("--norm-bound B", arguments.request, "bound_options.norm_bound");
+  command.Field("--margin RHO", arguments.request, "bound_options.margin");
   AddTheoryFlags(command, arguments.request);
   command.Group("Without a model");
-  add("--stumps", "stumps",
-      "Find the best single threshold on any number column, with a bound that allows for the "
-      "search.");
-  add("--score COL", "scores",
-      "Find the best of these score columns in the same way. Repeat the flag for each.");
+  command.Field("--stumps", arguments.request, "stumps");
+  command.Field("--score COL", arguments.request, "scores");
   AddTableFlags(command, *arguments.request.mutable_table_options());
   command.Run([&](Session& session) { return Certify(arguments, session); });
 }

@@ -23,8 +23,7 @@ void AddUploadCommand(Command& group) {
   auto& path = command.State<TablePaths>();
   auto& request = command.State<v1::UploadDatasetRequest>();
   command.TableArgument(path);
-  command.Field("--id ID", request, "dataset_id",
-                "Store it under this name. By default the name comes from a digest of the file.");
+  command.Field("--id ID", request, "dataset_id");
   AddTableFlags(command, *request.mutable_table()->mutable_options());
   command.Run([&](Session& session) {
     const DatasetClient client(session.remote_connection());

@@ -38,10 +38,11 @@ std::string FirstParagraphOf(const std::string& field_name) {
 
 std::string FieldHelp(const google::protobuf::FieldDescriptor& field) {
   std::string help = FirstParagraphOf(std::string(field.full_name()));
-  absl::string_view message = help;
-  if (!absl::ConsumePrefix(&message, "As in ")) return help;
-  // The name ends in a full stop, which here parts it from the field's.
-  return FirstParagraphOf("rankbound.v1." + std::string(message) + std::string(field.name()));
+  for (absl::string_view message = help; absl::ConsumePrefix(&message, "As in "); message = help) {
+    // The sentence's full stop parts the message's name from the field's.
+    help = FirstParagraphOf("rankbound.v1." + std::string(message) + std::string(field.name()));
+  }
+  return help;
 }
 
 }  // namespace rankbound::cli

@@ -44,7 +44,7 @@ void AddImportModelCommand(Command& group) {
   auto& path = command.State<std::string>();
   auto& request = command.State<v1::ImportModelRequest>();
   command.Argument("FILE", path, "This is the model file, or - for standard input.");
-  command.Field("--id ID", request, "model_id", "Store it under this name.");
+  command.Field("--id ID", request, "model_id");
   command.Run([&](Session& session) {
     const ModelClient client(session.remote_connection());
     PrintModel(OrFail(client.Import(request, *OpenInput(path))), true, session);

@@ -11,6 +11,7 @@
 #include "client/cli/table_flags.h"
 #include "client/cpp/monitor_client.h"
 #include "core/base/status.h"
+#include "proto/text/field_parser.h"
 #include "proto/text/json_writer.h"
 
 namespace rankbound::cli {
@@ -24,35 +25,20 @@ void AddServerExample(Command& command, const std::string& arguments) {
   command.Example(fmt::format("{} {} --server localhost:50051", command.FullName(), arguments));
 }
 
-// The settings that can also be changed later. `defaults` adds each one's default to its help.
+// The settings that can also be changed later.
 void AddChangeableSettings(Command& command, google::protobuf::Message& request,
-                           google::protobuf::Message& settings, bool defaults) {
-  const auto add = [&](const char* usage, const char* field, const std::string& help,
-                       const char* usual) {
-    command.Field(usage, settings, field,
-                  defaults ? fmt::format("{} The default is {}.", help, usual) : help);
-  };
+                           google::protobuf::Message& settings) {
   command.Group("The alarm");
-  add("--floor AUC", "floor", "Raise the alarm when the AUC within windows falls below this.",
-      "0.5");
-  command.Field("--floor-model MODEL", request, "floor_model",
-                "Take the floor from the certificate of this stored model.");
-  add("--warning-level AUC", "warning_level",
-      "Warn when the AUC falls below this level, which lies above the floor.", "no warning");
+  command.Field("--floor AUC", settings, "floor");
+  command.Field("--floor-model MODEL", request, "floor_model");
+  command.Field("--warning-level AUC", settings, "warning_level");
   command.Group("Rows and their timing");
-  add("--wait TIME", "wait",
-      "Wait this long for labels, such as 60d. It must cover the slowest ones.", "1d");
-  add("--hold TIME", "hold",
-      "Keep a window open this long after its end, for scores that are sent late.", "0s");
-  add("--retention TIME", "retention", "Keep a window and its ids this long once it is final.",
-      "30d");
-  add("--silence TIME", "silence",
-      "Report the state no-recent-rows when no score has come for this long.",
-      "two windows plus the wait, of which at most a day counts");
-  add("--max-segments N", "max_segments",
-      "Let the rows name this many segments, each with an alarm of its own.", "0");
-  add("--challenger NAME", "challengers",
-      "Follow another scorer of the same rows. It may be repeated.", "no challenger");
+  command.Field("--wait TIME", settings, "wait");
+  command.Field("--hold TIME", settings, "hold");
+  command.Field("--retention TIME", settings, "retention");
+  command.Field("--silence TIME", settings, "silence");
+  command.Field("--max-segments N", settings, "max_segments");
+  command.Field("--challenger NAME", settings, "challengers");
 }
 
 void AddMonitorCreate(Command command) {
@@ -60,17 +46,12 @@ void AddMonitorCreate(Command command) {
   v1::MonitorSettings& settings = *request.mutable_settings();
   command.Argument("NAME", *request.mutable_monitor_id(), "Give the monitor this name.");
   AddServerExample(command, "fraud --floor 0.7 --window 1d --wait 60d");
-  AddChangeableSettings(command, request, settings, /*defaults=*/true);
+  AddChangeableSettings(command, request, settings);
   command.Group("Settings that cannot be changed later");
-  command.Field("--confidence P", settings, "confidence",
-                "Give the intervals this confidence. The default is 0.95.");
-  command.Field(
-      "--false-alarm-budget N", settings, "false_alarm_budget",
-      "Expect at most one false alarm in this many positive rows. The default is 100000.");
-  command.Field("--window TIME", settings, "window",
-                "Compare rows with each other within spans of time this long. The default is 1h.");
-  command.Field("--unlabelled-as-negative", settings, "unlabelled_as_negative",
-                "Count a row as negative if it has no label at the end of the wait.");
+  command.Field("--confidence P", settings, "confidence");
+  command.Field("--false-alarm-budget N", settings, "false_alarm_budget");
+  command.Field("--window TIME", settings, "window");
+  command.Field("--unlabelled-as-negative", settings, "unlabelled_as_negative");
   command.Run([&](Session& session) {
     const auto monitor = OrFail(MonitorClient(session.remote_connection()).Create(request));
     if (!session.PrintJson(monitor)) {
@@ -84,7 +65,7 @@ void AddMonitorUpdate(Command command) {
   auto& request = command.State<v1::UpdateMonitorRequest>();
   command.Argument("NAME", *request.mutable_name(), kMonitorNameHelp);
   AddServerExample(command, "fraud --floor 0.75");
-  AddChangeableSettings(command, request, request, /*defaults=*/false);
+  AddChangeableSettings(command, request, request);
   command.Run([&](Session& session) {
     const auto response = OrFail(MonitorClient(session.remote_connection()).Update(request));
     if (session.PrintJson(response)) return ExitStatus::kDone;
@@ -100,9 +81,12 @@ void AddMonitorCheck(Command command) {
   allowed.add_states(v1::MONITOR_STATE_OK);
   command.Argument("NAME", name, kMonitorNameHelp);
   AddServerExample(command, "fraud --allow warning");
-  command.Field("--allow STATE", allowed, "states",
-                "Let this state pass too: alarm, suspected-fall, warning, stale-labels, "
-                "no-recent-rows or too-little-data. It may be repeated.");
+  const auto allow = [&](const std::string& state) {
+    return ParseFieldAtPath(allowed, "states", state);
+  };
+  command.Option("--allow STATE", allow,
+                 "Let this state pass too: alarm, suspected-fall, warning, stale-labels, "
+                 "no-recent-rows or too-little-data. It may be repeated.");
   command.Run([&](Session& session) {
     const v1::Monitor monitor = OrFail(MonitorClient(session.remote_connection()).Get(name));
     if (!session.PrintJson(monitor)) PrintLine(monitor.summary());
@@ -122,18 +106,15 @@ void AddMonitorPush(Command command) {
   command.TableArgument(path);
   AddServerExample(command, "fraud scores.csv --id id --time time");
   command.Group("Columns");
-  command.Field("--label COL", request, "label", "Read the true classes from this column.");
-  command.Field("--score COL", request, "score", "Read the scores from this column.");
-  command.Field("--positive VALUE", request, "positive", "Take this label as the positive class.");
-  command.Field("--id COL", request, "id", "Join labels to their scores by this column.");
-  command.Field("--time COL", request, "time",
-                "Read the time of each prediction from this column.");
-  command.Field("--by COL", request, "by", "Read each row's segment from this column.");
+  command.Field("--label COL", request, "label");
+  command.Field("--score COL", request, "score");
+  command.Field("--positive VALUE", request, "positive");
+  command.Field("--id COL", request, "id");
+  command.Field("--time COL", request, "time");
+  command.Field("--by COL", request, "by");
   command.Group("The batch");
-  command.Field("--challenger NAME", request, "challenger",
-                "Take the scores as those of this challenger.");
-  command.Field("--request-id ID", request, "request_id",
-                "Name this batch, so that it counts only once if you send it again.");
+  command.Field("--challenger NAME", request, "challenger");
+  command.Field("--request-id ID", request, "request_id");
   AddTableFlags(command, *request.mutable_table()->mutable_options());
   command.Run([&](Session& session) {
     const MonitorClient client(session.remote_connection());
@@ -179,10 +160,9 @@ void AddMonitorReadings(Command command) {
   auto& request = command.State<v1::ListReadingsRequest>();
   command.Argument("NAME", *request.mutable_name(), kMonitorNameHelp);
   AddServerExample(command, "fraud --start-time 2025-03-01T00:00:00Z");
-  command.Field("--segment NAME", request, "segment", "List the readings of this segment.");
-  command.Field("--start-time TIME", request, "start_time",
-                "List the readings from this time on, such as 2025-03-01T00:00:00Z.");
-  command.Field("--end-time TIME", request, "end_time", "List the readings up to this time.");
+  command.Field("--segment NAME", request, "segment");
+  command.Field("--start-time TIME", request, "start_time");
+  command.Field("--end-time TIME", request, "end_time");
   command.Run([&](Session& session) {
     const MonitorClient client(session.remote_connection());
     constexpr int kMostReadingsInATable = 1000;
@@ -208,10 +188,8 @@ void AddMonitorAcknowledge(Command command) {
   auto& request = command.State<v1::AcknowledgeAlarmRequest>();
   command.Argument("NAME", *request.mutable_name(), kMonitorNameHelp);
   AddServerExample(command, "fraud --restart");
-  command.Field("--segment NAME", request, "segment",
-                "Acknowledge only the alarm of this segment.");
-  command.Field("--restart", request, "restart",
-                "Also switch the alarm off, and start to gather evidence afresh.");
+  command.Field("--segment NAME", request, "segment");
+  command.Field("--restart", request, "restart");
   command.Run([&](Session& session) {
     const auto monitor =
         OrFail(MonitorClient(session.remote_connection()).AcknowledgeAlarm(request));

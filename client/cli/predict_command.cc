@@ -49,15 +49,10 @@ void AddPredictCommand(Command program) {
   command.TableArgument(arguments.file, "datasets/NAME");
   command.Example("rankbound predict model.json new.csv --keep id --probability --reasons 3");
   command.Group("The output");
-  command.Field("--keep COL", arguments.request, "keep",
-                "Copy this column to the output. You may repeat this flag.");
-  command.Field("--probability", arguments.request, "probability",
-                "Also give each row's probability of being positive.");
-  command.Field("--reasons N", arguments.request, "reasons",
-                "Also name the N columns that move each row's score most, and say by how much.");
-  command.Field("--reasons-for WHAT", arguments.request, "reasons_for",
-                "With high, the reasons are only columns that raise the score. With low, only "
-                "those that lower it. The default is either.");
+  command.Field("--keep COL", arguments.request, "keep");
+  command.Field("--probability", arguments.request, "probability");
+  command.Field("--reasons N", arguments.request, "reasons");
+  command.Field("--reasons-for WHAT", arguments.request, "reasons_for");
   AddTableFlags(command, *arguments.request.mutable_table()->mutable_options());
   command.Run([&](Session& session) { return Predict(arguments, session); });
 }

@@ -101,68 +101,42 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
 }
 
 void AddSettingFlags(Command& command, v1::Settings& settings) {
-  const auto add = [&](const std::string& usage, const char* field, const char* help) {
-    command.Field(usage, settings, field, help);
-  };
   command.Group("The learner (whatever you leave out is tuned)");
-  add("--learner NAME", "learner",
-      "Use svm, rank-ascent or rankboost. The default, auto, picks the best of svm and rankboost.");
-  add("--kernel NAME", "kernel",
-      "Use the linear, polynomial or rbf kernel, for svm or rank-ascent.");
-  add("--scaling NAME", "scaling", "Scale the number columns in this way: standard, log or none.");
-  add("--gamma X", "gamma",
-      "Set the gamma of the rbf or polynomial kernel. Higher is more flexible.");
-  add("--degree N", "degree", "Set the degree of the polynomial kernel, from 1 to 5.");
-  add("--landmarks N", "landmarks", "Build an rbf or polynomial model on this many training rows.");
+  command.Field("--learner NAME", settings, "learner");
+  command.Field("--kernel NAME", settings, "kernel");
+  command.Field("--scaling NAME", settings, "scaling");
+  command.Field("--gamma X", settings, "gamma");
+  command.Field("--degree N", settings, "degree");
+  command.Field("--landmarks N", settings, "landmarks");
   command.Group("The SVM");
-  add("--regularization X", "regularization",
-      "Penalise large weights by this much. This turns tuning off.");
-  add("--loss NAME", "loss", "Minimise this loss: squared-hinge (the default) or hinge.");
-  add("--max-iterations N", "max_iterations",
-      "Stop the solver after this many iterations. The default is 1,000.");
-  add("--minimize-bound BOOL", "minimize_bound",
-      "With --holdout 0, true (the default) trains for the best certificate, and false for the "
-      "best model.");
+  command.Field("--regularization X", settings, "regularization");
+  command.Field("--loss NAME", settings, "loss");
+  command.Field("--max-iterations N", settings, "max_iterations");
+  command.Field("--minimize-bound BOOL", settings, "minimize_bound");
   command.Group("RankBoost");
-  add("--rounds N", "rounds", "Grow this many trees. This turns tuning off.");
-  add("--depth N", "depth", "Grow each tree to this depth. The default is 1.");
-  add("--learning-rate X", "learning_rate", "Let each tree take this share of its full step.");
-  add("--feature-share X", "feature_share", "Offer each tree this share of the features.");
-  add("--max-features N", "max_features",
-      "Use only this many features: those that separate the classes best on their own.");
+  command.Field("--rounds N", settings, "rounds");
+  command.Field("--depth N", settings, "depth");
+  command.Field("--learning-rate X", settings, "learning_rate");
+  command.Field("--feature-share X", settings, "feature_share");
+  command.Field("--max-features N", settings, "max_features");
   command.Group("Rank-ascent");
-  add("--phi SPEC", "phi",
-      "Climb and bound a criterion that can favour the top of the list: mww, polynomial:Q, best:U0 "
-      "or table:V,V,...");
-  add("--steps N", "steps", "Take at most this many steps. This turns tuning off.");
-  add("--step-size X", "step_size", "Take steps of this size. By default the size adapts.");
-  add("--smoothing NAME", "smoothing",
-      "Smooth the ranks with this function: gaussian (the default) or logistic.");
-  add("--bandwidth H", "bandwidth",
-      "Smooth them over this many standard deviations of the scores.");
-  add("--preset NAME", "preset",
-      "The only preset is sigmoid, which climbs a smooth version of the AUC.");
+  command.Field("--phi SPEC", settings, "phi");
+  command.Field("--steps N", settings, "steps");
+  command.Field("--step-size X", settings, "step_size");
+  command.Field("--smoothing NAME", settings, "smoothing");
+  command.Field("--bandwidth H", settings, "bandwidth");
+  command.Field("--preset NAME", settings, "preset");
 }
 
 void AddCertificateFlags(Command& command, TrainArguments& arguments) {
   v1::CreateRunRequest& request = arguments.request;
   command.Group("The certificate");
-  command.Field("--holdout SHARE", request, "holdout",
-                "Hold out this share of the rows to certify on. The default is 0.5 for a small "
-                "table and 0.3 for a large one. With 0, every row trains the model.");
-  command.Field("--holdout-by-time COL", request, "holdout_by_time",
-                "Hold out the latest rows by this column, and not a random share.");
-  command.Option("--holdout-file FILE", arguments.holdout_file,
-                 "Train on the whole table, and certify on the rows of this file.");
-  command.NameField("holdout_dataset", "--holdout-file FILE");
-  command.Field("--confidence C", request, "confidence",
-                "The certificate holds with this confidence. The default is 0.95.");
-  command.Field("--seed N", request, "seed",
-                "The same seed gives the same split and the same model. By default it is drawn at "
-                "random, and recorded.");
-  command.Field("--pilot SHARE", request, "pilot",
-                "Work out a kernel model's scaling and categories from this share of the training "
-                "rows. The default is 0.2.");
+  command.Field("--holdout SHARE", request, "holdout");
+  command.Field("--holdout-by-time COL", request, "holdout_by_time");
+  command.Option("--holdout-file FILE", arguments.holdout_file, {request, "holdout_dataset"});
+  command.Field("--confidence C", request, "confidence");
+  command.Field("--seed N", request, "seed");
+  command.Field("--pilot SHARE", request, "pilot");
 }
 
 }  // namespace
@@ -177,23 +151,17 @@ void AddTrainCommand(Command program) {
       "rankbound train loans.csv --label default --holdout-by-time opened --monotone income=down");
   command.TableArgument(arguments.file, "datasets/NAME");
   command.Group("The data");
-  command.Field("--label COL", request, "label", "This column holds each row's class.");
-  command.Field("--positive VALUE", request, "positive",
-                "Rows with this label are the positive class, which should score high.");
-  command.Field("--ignore COL", request, "ignore",
-                "Do not use this column as a feature. You may repeat this flag.");
-  command.Field(
-      "--monotone COL=up|down", request, "monotone",
-      "As this column rises, the score may only go up, or only go down. You may repeat this flag.");
+  command.Field("--label COL", request, "label");
+  command.Field("--positive VALUE", request, "positive");
+  command.Field("--ignore COL", request, "ignore");
+  command.Field("--monotone COL=up|down", request, "monotone");
   AddCertifiedRowFlags(command, request);
   command.Group("The output");
   command.Option("--out MODEL", arguments.out, "Write the model and its certificate to this file.");
   command.Option("--report OUT.html", arguments.report, "Write a report to this file.");
-  command.Field("--refit", request, "refit",
-                "Also fit a second model to all rows, which is not certified. With --out "
-                "model.json it goes to model.refit.json.");
+  command.Field("--refit", request, "refit");
   AddTermsFlag(command, arguments.shows_terms);
-  command.Field("--id ID", request, "model_id", "With --server, store the model under this name.");
+  command.Field("--id ID", request, "model_id");
   command.Flag("--detach", arguments.detach,
                "With --server, start the run and do not wait for it.");
   AddCertificateFlags(command, arguments);

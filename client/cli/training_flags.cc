@@ -13,29 +13,16 @@ void AddTermsFlag(Command& command, bool& shows_terms) {
 }
 
 void AddCertifiedRowFlags(Command& command, google::protobuf::Message& request) {
-  const auto add = [&](const std::string& usage, const char* field, const char* help) {
-    command.Field(usage, request, field, help);
-  };
-  add("--subject COL", "subject",
-      "Rows with the same value in this column belong to one subject, such as a patient. They are "
-      "kept together, and the bound allows for them.");
+  command.Field("--subject COL", request, "subject");
   AddDesignFlags(command, request);
-  add("--feature COL", "feature",
-      "Use this column as an ordinary feature, even if it looks like an id, a weight or the label. "
-      "You may repeat this flag.");
-  add("--new-subjects", "new_subjects",
-      "The subjects to certify on are new, even if they are numbered like the training subjects.");
-  add("--genuine-copies", "genuine_copies",
-      "Identical rows are separate observations, so the bound need not allow for copies.");
+  command.Field("--feature COL", request, "feature");
+  command.Field("--new-subjects", request, "new_subjects");
+  command.Field("--genuine-copies", request, "genuine_copies");
 }
 
 void AddTheoryFlags(Command& command, google::protobuf::Message& request) {
-  command.Field(
-      "--bound-loss NAME", request, "bound_options.loss",
-      "The two margin bounds that --terms shows use this loss: ramp (the default) or hinge.");
-  command.Field("--corollary-7 C1,C2,C3,C4", request, "bound_options.corollary_7",
-                "Evaluate the excess bound for --phi with constants of your own. The result is no "
-                "guarantee.");
+  command.Field("--bound-loss NAME", request, "bound_options.loss");
+  command.Field("--corollary-7 C1,C2,C3,C4", request, "bound_options.corollary_7");
 }
 
 }  // namespace rankbound::cli

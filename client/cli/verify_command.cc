@@ -41,7 +41,7 @@ void AddVerifyCommand(Command program) {
                    "This is a model file or, with --server, the name of a stored model.");
   command.TableArgument(arguments.file, "datasets/NAME");
   command.Option("--holdout-file FILE", arguments.holdout_file,
-                 "Give the hold-out file here, if training used one.");
+                 {v1::VerifyCertificateRequest(), "holdout_dataset"});
   command.Example("rankbound verify model.json loans.csv");
   command.Run([&](Session& session) { return Verify(arguments, session); });
 }
