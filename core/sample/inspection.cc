@@ -177,8 +177,7 @@ class Inspector {
       const Column& ids = *clues_[*std::exchange(found_.subject, std::nullopt)].cells;
       found_.findings.pop_back();
       found_.obstacle = ObstacleBecause(
-          fmt::format("column {} repeats, and subjects go with neither counts, bins nor several "
-                      "classes",
+          fmt::format("column {} repeats, and subjects go with neither counts nor bins",
                       Quoted(ids.name)),
           fmt::format("keep one row of each subject, or use {} if the rows are independent",
                       Ordinary(ids)));

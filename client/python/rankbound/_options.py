@@ -23,6 +23,8 @@ _FLAGS = {
     "fold": "fold_column",
     "repeat": "repeat_column",
     "group": "group_column",
+    "event_time": "event_time_column",
+    "calibration_by": "calibration_column",
     "class_score": "class_scores",
     "pos_label": "positive",
 }

@@ -14,8 +14,13 @@ from .connection import Server, connection_to
 from .errors import InvalidArgumentError, pass_on
 
 # Besides the label and the scores, these arguments are arrays or the names of columns.
-_ROLES = ("count", "weight", "subject", "by", "fold", "repeat", "group")
-_SCIKIT_LEARN_NAMES = {"sample_weight": "weight", "groups": "subject"}
+_ROLES = ("count", "weight", "subject", "by", "fold", "repeat", "group", "event_time")
+_OTHER_NAMES = {
+    "sample_weight": "weight",
+    "groups": "subject",
+    "calibration_column": "calibration_by",
+    "id": "id_column",
+}
 
 
 def evaluate(
@@ -31,8 +36,9 @@ def evaluate(
 ) -> v1.EvaluateResponse:
     """The AUC of `y_score`, with a guaranteed interval for its true value.
 
-    `y_true` and `y_score`, and the options `count`, `weight`, `subject`, `by`, `fold`, `repeat` and
-    `group`, are arrays; or, with `data` (a frame or the path of a file), the names of its columns.
+    `y_true` and `y_score`, and the options `count`, `weight`, `subject`, `by`, `fold`, `repeat`,
+    `group`, `event_time` and `calibration_by`, are arrays; or, with `data` (a frame or the path of
+    a file), the names of its columns.
 
     For several classes, `y_score` maps each class to its scores. It may also be the matrix that
     predict_proba returns, whose columns follow the sorted classes.
@@ -145,12 +151,15 @@ def plan(
 def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
     if data is not None and isinstance(options.get("by"), (list, tuple)):
         options["by_columns"] = options.pop("by")
-    for theirs, ours in _SCIKIT_LEARN_NAMES.items():
+    for theirs, ours in _OTHER_NAMES.items():
         if options.get(theirs) is not None and options.get(ours) is not None:
             raise InvalidArgumentError(f"{theirs}= is another name for {ours}=; give one of them")
         if (value := options.pop(theirs, None)) is not None:
             options[ours] = value
-    return {role: options.pop(role, options.pop(f"{role}_column", None)) for role in _ROLES}
+    roles = {role: options.pop(role, options.pop(f"{role}_column", None)) for role in _ROLES}
+    if (grades := options.pop("calibration_by", None)) is not None:
+        roles["calibration_by"] = grades
+    return roles
 
 
 def _scorers(y_scores: Sequence[Any]) -> dict[str, Any]:

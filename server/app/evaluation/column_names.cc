@@ -85,13 +85,18 @@ bool NeedsOneCurve(const v1::EvaluateRequest& request) {
       request.bootstrap() != 0)
     return true;
   // A figure that is named can be averaged over folds, and these options then only say which it is.
-  return request.figure().empty() &&
-         (AsksAboutTheCurve(request) || AsksForCutoffs(request) || request.has_prevalence());
+  if (!request.figure().empty()) return false;
+  const bool has_a_use_for_the_prevalence = request.calibration() ||
+                                            !request.calibration_column().empty() ||
+                                            !request.net_benefit().empty();
+  return AsksAboutTheCurve(request) || AsksForCutoffs(request) ||
+         (request.has_prevalence() && !has_a_use_for_the_prevalence);
 }
 
 absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) {
   RB_ASSIGN_OR_RETURN(ColumnNames names, SharedNamesOf(request));
   names.scores = {request.score()};
+  names.calibration = request.calibration_column();
   names.positives = request.positives();
   names.negatives = request.negatives();
   names.binned = request.binned();

@@ -23,6 +23,7 @@ struct ColumnNames {
   std::string weight;
   std::string subject;
   std::vector<std::string> by;
+  std::string calibration;
   std::string fold;
   std::string repeat;
   std::string group;

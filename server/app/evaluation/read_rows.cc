@@ -64,6 +64,13 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
     return InvalidArgument(
         "`weigh_equally` chooses between subjects and their rows, so it needs `subject`");
   }
+  if (request.forward() && (rows.folds.empty() || rows.input.repeat_count() > 0)) {
+    return InvalidArgument(
+        "`forward=true` says that each fold was scored by a model of earlier folds, so it needs "
+        "`fold_column`, and cannot be combined with repeats");
+  }
+  rows.forward = request.forward();
+  rows.input.set_forward(rows.forward);
   rows.weighting_options = WeightingOf(request);
   RB_RETURN_IF_ERROR(work.Reserve(
       (sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double)) * rows.subjects.size() +

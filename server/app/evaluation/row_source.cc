@@ -30,10 +30,10 @@ absl::StatusOr<ScoredRows> RowSource::Finish() {
         "weights, subjects or segments");
   }
   if (arrays_ && !(names_.classes.empty() && names_.grades.empty() &&
-                   (names_.fold + names_.group + names_.between).empty())) {
+                   (names_.fold + names_.group + names_.between + names_.calibration).empty())) {
     return InvalidArgument(
-        "`fold_column`, `group_column`, `class_scores`, `grades` and `between` need a table; send "
-        "the rows as CSV or JSON in place of arrays");
+        "`fold_column`, `group_column`, `calibration_column`, `class_scores`, `grades` and "
+        "`between` need a table; send the rows as CSV or JSON in place of arrays");
   }
   RB_ASSIGN_OR_RETURN(ScoredRows rows,
                       table_ ? table_->Finish() : arrays_->Finish(names_.positive, is_for_report_));

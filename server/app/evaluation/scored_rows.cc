@@ -63,12 +63,10 @@ absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
         "`group_column` cannot be combined with `weight`: no guarantee covers the AUC of a group "
         "whose rows were sampled unevenly");
   }
-  if (!rows.classes.empty() &&
-      (has_weights_or_subjects || !rows.counts.empty() || !rows.segments.empty() ||
-       !rows.folds.empty() || !rows.groups.empty())) {
+  if (!rows.classes.empty() && !rows.groups.empty()) {
     return InvalidArgument(
-        "`class_scores` needs plain rows, with no `count`, `weight`, `subject`, `by`, "
-        "`fold_column` or `group_column`; with those, evaluate one class at a time by `positive`");
+        "`class_scores` cannot be combined with `group_column`; evaluate one class at a time by "
+        "`positive`");
   }
   return absl::OkStatus();
 }
@@ -115,8 +113,11 @@ absl::Status ScoredRows::Seal(Work& work) {
                                                                      : v1::WEIGH_EQUALLY_ROWS);
   }
   if (!weighting) {
-    RB_ASSIGN_OR_RETURN(weighting,
-                        Weighting::Of(labels, weights, grouped_subjects.get(), weighting_options));
+    // Among several classes "the rest" has several weights, so they are checked class by class.
+    const bool is_checked_by_class = !classes.empty() && weighting_options.sampled_by_class;
+    const std::vector<double> ones(is_checked_by_class ? weights.size() : 0, 1);
+    RB_ASSIGN_OR_RETURN(weighting, Weighting::Of(labels, is_checked_by_class ? ones : weights,
+                                                 grouped_subjects.get(), weighting_options));
   }
   masses = weighting->Masses(labels, weights, grouped_subjects.get());
   return absl::OkStatus();
@@ -144,10 +145,12 @@ ScoredRows ScoredRows::Select(std::span<const uint32_t> rows) const {
                   .subjects = Gathered(subjects, rows),
                   .groups = Gathered(groups, rows),
                   .segments = Gathered(segments, rows),
+                  .grades = Gathered(grades, rows),
                   .folds = Gathered(folds, rows),
                   .repeats = Gathered(repeats, rows),
                   .classes = Gathered(classes, rows),
                   .binned = binned,
+                  .forward = forward,
                   .weighting_options = weighting_options,
                   .obstacle = obstacle,
                   .shares_subjects = shares_subjects};

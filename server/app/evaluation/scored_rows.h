@@ -42,11 +42,13 @@ struct ScoredRows {
   std::vector<uint64_t> subjects;
   std::vector<uint64_t> groups;
   Categories segments;
+  Categories grades;  // For the table of calibration.
   Categories folds;
   Categories repeats;  // Of the cross-validation. No fold is in two of them.
   Categories samples;  // The column of a comparison's `between`.
   Categories classes;  // In the order of `scores`. `labels` then has the first against the rest.
   bool binned = false;
+  bool forward = false;  // Each fold was scored by a model of earlier folds only.
   WeightingOptions weighting_options;
 
   // From the inspection.

@@ -131,6 +131,7 @@ absl::Status TableRows::BindDesign(ColumnBinder& binder) {
   RB_ASSIGN_OR_RETURN(slots_.subject, binder.BindIfNamed(names_.subject, ReadAs::kText));
   RB_ASSIGN_OR_RETURN(slots_.group, binder.BindIfNamed(names_.group, ReadAs::kText));
   RB_RETURN_IF_ERROR(slots_.by.Bind(names_.by, binder, kMayBeMissing));
+  RB_RETURN_IF_ERROR(slots_.calibration.Bind({names_.calibration}, binder, kMayBeMissing));
   RB_RETURN_IF_ERROR(slots_.fold.Bind({names_.fold}, binder, kRequired));
   for (const Slot slot : slots_.fold.slots()) binder.ReadInstead(slot, ReadAs::kCategory);
   RB_RETURN_IF_ERROR(slots_.repeat.Bind({names_.repeat}, binder, kRequired));
@@ -152,7 +153,7 @@ absl::Status TableRows::BindDesign(ColumnBinder& binder) {
                       .weights = slots_.weight.has_value(),
                       .counts = slots_.count || slots_.positives,
                       .ordinary = names_.ignored},
-                     {}, shown_apart, binder);
+                     slots_.calibration.slots(), shown_apart, binder);
 }
 
 absl::Status TableRows::Feed(std::string_view bytes) {
@@ -177,12 +178,11 @@ absl::StatusOr<ScoredRows> TableRows::Finish() {
 }
 
 absl::Status TableRows::TakeFoundDesign(RoleTable& table, ScoredRows& rows) {
-  const bool is_of_rows =
-      !slots_.count && !slots_.positives && !names_.binned && names_.classes.empty();
-  const InspectionTerms terms = {.takes_subjects = is_of_rows,
-                                 .takes_folds = !names_.needs_one_curve && !names_.binned &&
-                                                names_.classes.empty() && !slots_.group,
-                                 .has_named_folds = !slots_.fold.slots().empty()};
+  const bool is_of_rows = !slots_.count && !slots_.positives && !names_.binned;
+  const InspectionTerms terms = {
+      .takes_subjects = is_of_rows,
+      .takes_folds = !names_.needs_one_curve && !names_.binned && !slots_.group,
+      .has_named_folds = !slots_.fold.slots().empty()};
   RB_ASSIGN_OR_RETURN(FoundDesign found, watch_.Inspect(table, slots_.label, terms, work_));
   if (found.subject) slots_.subject = found.subject;
   if (found.weight) slots_.weight = found.weight;
@@ -267,6 +267,7 @@ absl::Status TableRows::TakeDesign(RoleTable& table, ScoredRows& rows) {
   }
   rows.input.set_by(slots_.by.Title(table));
   RB_ASSIGN_OR_RETURN(rows.segments, slots_.by.Take(table, work_));
+  RB_ASSIGN_OR_RETURN(rows.grades, slots_.calibration.Take(table, work_));
   RB_ASSIGN_OR_RETURN(rows.samples, slots_.between.Take(table, work_));
   rows.asks_about_spellings = !table.joins_spellings.has_value();
   return TakeFolds(table, rows);
@@ -280,18 +281,33 @@ absl::Status TableRows::TakeSeveralClasses(const RoleTable& table, ScoredRows& r
                      "a class that `class_scores` names; give every class its column"));
   RB_RETURN_IF_ERROR(work_.Reserve((sizeof(uint32_t) + 1) * table.row_count, "the classes"));
   rows.input.set_label(column.name);
-  rows.classes.names = names_.classes;
   std::vector<bool> has_rows(names_.classes.size());
-  for (const uint32_t code : column.codes) {
-    rows.classes.codes.push_back(places[code]);
-    rows.labels.push_back(places[code] == 0);
-    has_rows[places[code]] = true;
+  for (const uint32_t code : column.codes) has_rows[places[code]] = true;
+  std::vector<std::string> absent;
+  std::vector<uint32_t> new_places;
+  for (size_t place = 0; place < has_rows.size(); ++place) {
+    const auto kept = static_cast<int>(rows.classes.names.size());
+    new_places.push_back(kept);
+    (has_rows[place] ? rows.classes.names : absent).push_back(names_.classes[place]);
+    if (has_rows[place]) continue;
+    rows.scores.erase(rows.scores.begin() + kept);
+    rows.input.mutable_scores()->DeleteSubrange(kept, 1);
   }
-  const auto absent = std::find(has_rows.begin(), has_rows.end(), false);
-  if (absent == has_rows.end()) return absl::OkStatus();
-  return InvalidArgument("no row has the class {} of `class_scores`; the label column {} holds {}",
-                         Quoted(names_.classes[absent - has_rows.begin()]), Quoted(column.name),
-                         QuotedList(column.values));
+  if (rows.classes.names.size() < 2) {
+    return InvalidArgument(
+        "every row has the class {}, but an AUC needs rows of at least two of the `class_scores`",
+        QuotedList(rows.classes.names));
+  }
+  if (!absent.empty()) {
+    rows.warnings.push_back(fmt::format(
+        "No row has the {} {}, so the AUC is only about the other {} classes.",
+        absent.size() == 1 ? "class" : "classes", QuotedList(absent), rows.classes.names.size()));
+  }
+  for (const uint32_t code : column.codes) {
+    rows.classes.codes.push_back(new_places[places[code]]);
+    rows.labels.push_back(rows.classes.codes.back() == 0);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status TableRows::TakeClasses(RoleTable& table, ScoredRows& rows) {
@@ -314,6 +330,7 @@ absl::Status TableRows::TakeClasses(RoleTable& table, ScoredRows& rows) {
   }
   Repeat(rows.scores[0]);
   Repeat(rows.segments.codes);
+  Repeat(rows.grades.codes);
   Repeat(rows.folds.codes);
   Repeat(rows.repeats.codes);
   Repeat(rows.groups);

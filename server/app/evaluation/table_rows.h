@@ -31,7 +31,7 @@ class TableRows {
   struct Slots {
     std::optional<Slot> label, positives, negatives, count, weight, subject, group;
     std::vector<Slot> scores;
-    CategoryColumns by, fold, repeat, between;
+    CategoryColumns by, calibration, fold, repeat, between;
   };
 
   absl::Status Bind(ColumnBinder& binder);
