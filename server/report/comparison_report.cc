@@ -4,6 +4,7 @@
 
 #include "server/report/figures.h"
 #include "server/report/methods.h"
+#include "server/report/result_plots.h"
 #include "server/report/summaries.h"
 #include "server/report/text_layout.h"
 
@@ -12,12 +13,9 @@ namespace {
 
 std::string PairedTestText(const v1::CompareResponse& response) {
   if (!response.has_delong()) return "";
-  return fmt::format(
-      "{} {} test, which is approximate, gives z = {:.2f} and a two-sided p {}.",
-      response.input().group_count() > 0 || response.scorers(0).figure().id() != "auc" ? "The"
-                                                                                       : "DeLong's",
-      response.has_baseline_input() ? "unpaired" : "paired", response.delong().z(),
-      PValueText(response.delong().p_value()));
+  return fmt::format("{}, which is approximate, gives z = {:.2f} and a two-sided p {}.",
+                     ApproximateTestName(response), response.delong().z(),
+                     PValueText(response.delong().p_value()));
 }
 
 Page::Rows RankingTable(const v1::CompareResponse& response) {
@@ -42,21 +40,11 @@ std::string RankingCaption(const v1::CompareResponse& response) {
                                        : "The confidence is for all scorers at once.";
 }
 
-void AddComparedCurves(const v1::CompareResponse& response, Page& page) {
-  if (!response.scorers(0).has_curve()) return;
-  RocPlot plot;
-  for (const v1::RankedScorer& scorer : response.scorers()) {
-    plot.series.push_back(SeriesOf(scorer.name(), scorer.curve()));
-  }
-  const v1::RocCurve& first = response.scorers(0).curve();
-  page.Figure(
-      plot, std::string(plot.series.size() > 6 ? "The first six ROC curves." : "ROC curves.") +
-                (first.has_band()
-                     ? fmt::format(
-                           " With {} confidence each true curve lies in its shaded band. Two bands "
-                           "can overlap even when the difference between the AUCs is clear.",
-                           Percent(first.band().confidence()))
-                     : ""));
+void AddComparison(const v1::CompareResponse& response, Page& page) {
+  page.Lead(response.summary(), ToneOf(response.verdict()));
+  page.Warnings(Sentences(response.warnings()));
+  AddAskedSections(response, page);
+  AddBackground(BackgroundOf(response), page);
 }
 
 }  // namespace
@@ -70,36 +58,46 @@ std::string DetailsOf(const v1::CompareResponse& response) {
          TextRemarks(Sentences(response.notes()), Sentences(difference.guaranteed().assumptions()));
 }
 
-void AddResult(const v1::CompareResponse& response, Page& page) {
+std::string ApproximateTestName(const v1::CompareResponse& response) {
+  const bool is_delongs = response.input().group_count() == 0 && !response.input().has_horizon() &&
+                          response.scorers(0).figure().id() == "auc";
+  return fmt::format("{} {} test", is_delongs ? "DeLong's" : "The",
+                     response.has_baseline_input() ? "unpaired" : "paired");
+}
+
+void AddAskedSections(const v1::CompareResponse& response, Page& page) {
   const v1::Figure& difference = response.figures(0);
-  page.Lead(response.summary(), ToneOf(response.verdict()));
-  page.Warnings(Sentences(response.warnings()));
-
-  page.Heading(DifferenceTitle(response));
-  IntervalList intervals(difference);
-  page.Table(intervals.rows());
-  intervals.plot().reference = ThresholdOf(difference).value_or(0);
-  if (!difference.has_gate()) intervals.plot().reference_name = "equal at";
-  page.Figure(intervals.plot(), PairedTestText(response));
-
-  page.Heading(response.has_baseline_input() ? "Each sample" : "Each scorer");
-  page.Table(RankingTable(response));
-  page.Paragraph(RankingCaption(response));
-  AddComparedCurves(response, page);
+  page.Section(DifferenceTitle(response), [&] {
+    IntervalList intervals(difference);
+    page.Table(intervals.rows());
+    intervals.plot().axis_title = DifferenceTitle(response);
+    page.Figure(intervals.plot(), PairedTestText(response));
+  });
+  page.Section(response.has_baseline_input() ? "Each sample" : "Each scorer", [&] {
+    page.Table(RankingTable(response));
+    page.Paragraph(RankingCaption(response));
+  });
+  page.Section("Decision curve", [&] { page.Figures(DecisionCurvesOf(response)); });
   AddSegmentSection(response.segments(), difference, page);
-  page.List("What the guarantee assumes", Sentences(difference.guaranteed().assumptions()));
-  page.List("Notes", Sentences(response.notes()));
-  const auto rows_of = [](const auto& counted) {
-    return ClassCountsText(counted.positive_count(), counted.negative_count());
-  };
+}
+
+Background BackgroundOf(const v1::CompareResponse& response) {
+  Background background{.curves = CurvesOf(response),
+                        .assumptions = Sentences(response.figures(0).guaranteed().assumptions()),
+                        .notes = Sentences(response.notes())};
   if (!response.has_baseline_input()) {
-    AddInputSection("Input", response.input(), rows_of(response), page);
-    return;
+    const std::string rows = ClassCountsText(response.positive_count(), response.negative_count());
+    background.inputs = {{"Input", InputFacts(response.input(), rows)}};
+    return background;
   }
-  AddInputSection("Input: " + response.score_a(), response.input(), rows_of(response.scorers(0)),
-                  page);
-  AddInputSection("Input: " + response.score_b(), response.baseline_input(),
-                  rows_of(response.scorers(1)), page);
+  for (const v1::RankedScorer& sample : response.scorers()) {
+    const v1::InputSummary& input =
+        background.inputs.empty() ? response.input() : response.baseline_input();
+    std::string rows = ClassCountsText(sample.positive_count(), sample.negative_count());
+    if (sample.name() != input.source()) rows += " in " + sample.name();
+    background.inputs.push_back({"Input: " + sample.name(), InputFacts(input, rows)});
+  }
+  return background;
 }
 
 std::string ReportOf(const v1::CompareResponse& response) {
@@ -107,7 +105,7 @@ std::string ReportOf(const v1::CompareResponse& response) {
       response.scorers_size() > 2
           ? fmt::format("Comparison of {} scorers", response.scorers_size())
           : fmt::format("Comparison of {} with {}", response.score_a(), response.score_b()),
-      response, AddResult);
+      response, AddComparison);
 }
 
 }  // namespace rankbound::server

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "rankbound/v1/evaluation.pb.h"
+#include "server/report/background.h"
 #include "server/report/page.h"
 
 namespace rankbound::server {
@@ -13,8 +14,13 @@ std::string DetailsOf(const v1::CompareResponse& response);
 
 // A self-contained HTML page. The response must have its summary and its curves too.
 std::string ReportOf(const v1::CompareResponse& response);
-// All of that page but its title and its methods.
-void AddResult(const v1::CompareResponse& response, Page& page);
+
+// The parts of that page that a validation report takes.
+void AddAskedSections(const v1::CompareResponse& response, Page& page);
+Background BackgroundOf(const v1::CompareResponse& response);
+
+// Such as "DeLong's paired test".
+std::string ApproximateTestName(const v1::CompareResponse& response);
 
 }  // namespace rankbound::server
 

@@ -9,6 +9,7 @@
 #include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
 #include "server/report/methods.h"
+#include "server/report/result_plots.h"
 #include "server/report/text_layout.h"
 
 namespace rankbound::server {
@@ -32,20 +33,10 @@ std::string PointText(const v1::RocPoint& rule, const v1::InputSummary& input, i
                      Rounded(1 - rule.fpr(), decimals));
 }
 
+// The first figure has a table of its own.
 Page::Rows OtherFigures(const v1::EvaluateResponse& response) {
-  const int decimals = DecimalsOf(response.figures(0));
-  Page::Rows rows = {{"Figure", "Value", "Guaranteed range", "Approximate range", "Threshold"}};
-  for (int index = 1; index < response.figures_size(); ++index) {
-    const v1::Figure& figure = response.figures(index);
-    const int places = std::max(decimals, DecimalsOf(figure));
-    rows.push_back({TitleOf(figure), Rounded(figure.value(), places),
-                    RangeText(figure.guaranteed(), places), RangeText(figure.approximate(), places),
-                    PointText(figure.rule(), response.input(), decimals)});
-  }
-  if (response.has_binning_error()) {
-    rows.push_back({"Most that binning can change the AUC",
-                    RoundedUp(response.binning_error(), decimals + 2), "", "", ""});
-  }
+  Page::Rows rows = FigureTable(response);
+  rows.erase(rows.begin() + 1);
   return rows;
 }
 
@@ -70,46 +61,30 @@ std::vector<std::string> AssumptionsOf(const v1::EvaluateResponse& response) {
       for (const auto& [id, figure] : FiguresOf(cutoff)) add(*figure);
     }
   }
+  for (const v1::CalibrationBin& bin : response.calibration().bins()) add(bin.observed_rate());
   return all;
 }
 
-RocCurve CoordinatesOf(const google::protobuf::RepeatedPtrField<v1::PrecisionRecallPoint>& points) {
-  RocCurve curve;
-  for (const v1::PrecisionRecallPoint& point : points)
-    curve.push_back({point.recall(), point.precision()});
-  return curve;
-}
-
-void AddCurves(const v1::EvaluateResponse& response, Page& page) {
-  if (!response.has_curve()) return;
-  const std::string& name = response.input().scores(0);
-  const v1::RocCurve& curve = response.curve();
-  const std::string caption =
-      curve.has_band()
-          ? fmt::format("With {} confidence the whole true curve lies in the shaded band.",
-                        Percent(curve.band().confidence()))
-          : "This is the curve of these rows. It has no band.";
-  page.Heading("ROC curve");
-  page.Figure(RocPlot{{SeriesOf(name, curve)}}, caption);
-  const v1::PrecisionRecallCurve& precision = response.precision_recall();
-  page.Heading("Precision and recall");
-  page.Figure(RocPlot{{{name,
-                        CoordinatesOf(precision.points()),
-                        {CoordinatesOf(precision.lower()), CoordinatesOf(precision.upper())}}},
-                      precision.prevalence()},
-              fmt::format("It is drawn for a prevalence of {:.3g}%. {}",
-                          100 * precision.prevalence(), caption));
-}
-
-void AddCutoffSections(const v1::EvaluateResponse& response, Page& page) {
-  const auto has_threshold = [](const v1::Cutoff& cutoff) { return cutoff.has_threshold(); };
-  if (std::any_of(response.cutoffs().begin(), response.cutoffs().end(), has_threshold)) {
-    page.Heading("Cut-offs");
-    for (const v1::Cutoff& cutoff : response.cutoffs()) page.Table(CutoffTable(cutoff));
-    page.Paragraph("The confidence is for each range separately, not for all of them together.");
+void AddEvaluation(const v1::EvaluateResponse& response, Page& page) {
+  page.Lead(response.summary(), ToneOf(response.verdict()));
+  page.Warnings(Sentences(response.warnings()));
+  if (response.scores_are_probabilities() && !HasCalibration(response)) {
+    page.Paragraph(
+        "The scores could be probabilities, and their calibration was not checked. A scorer can "
+        "rank well while its probabilities are far too high or too low.");
   }
-  if (!response.gains().empty()) page.Heading("Gains");
-  page.Table(GainsTable(response));
+  IntervalList intervals = IntervalsOf(response);
+  page.Section("Intervals for the true " + response.figures(0).name(), [&] {
+    page.Table(intervals.rows());
+    page.Figure(
+        intervals.plot(),
+        "A guaranteed interval has its stated confidence at any sample size. An approximate "
+        "one (dashed) can miss the true value far more often than stated when a class is "
+        "small or the scorer is very good.");
+  });
+  page.Table(OtherFigures(response));
+  AddAskedSections(response, page);
+  AddBackground(BackgroundOf(response), page);
 }
 
 }  // namespace
@@ -134,36 +109,68 @@ std::string DetailsOf(const v1::EvaluateResponse& response) {
          TextRemarks(Sentences(response.notes()), AssumptionsOf(response));
 }
 
-void AddResult(const v1::EvaluateResponse& response, Page& page) {
-  const v1::Figure& figure = response.figures(0);
-  page.Lead(response.summary(), ToneOf(response.verdict()));
-  page.Warnings(Sentences(response.warnings()));
+bool HasCalibration(const v1::EvaluateResponse& response) {
+  return response.has_calibration() ||
+         std::ranges::any_of(response.figures(), [](const v1::Figure& figure) {
+           return figure.id() == "observed_over_expected";
+         });
+}
 
-  IntervalList intervals = IntervalsOf(response);
-  if (!intervals.rows().empty()) page.Heading("Intervals for the true " + figure.name());
-  page.Table(intervals.rows());
-  page.Figure(intervals.plot(),
-              "A guaranteed interval has its stated confidence at any sample size. An approximate "
-              "one (dashed) can miss the true value far more often than stated when a class is "
-              "small or the scorer is very good.");
-  page.Table(OtherFigures(response));
-  AddCutoffSections(response, page);
-  AddCurves(response, page);
+Page::Rows FigureTable(const v1::EvaluateResponse& response) {
+  const int decimals = DecimalsOf(response.figures(0));
+  Page::Rows rows = {{"Figure", "Value", "Guaranteed range", "Approximate range", "Threshold"}};
+  for (const v1::Figure& figure : response.figures()) {
+    const int places = std::max(decimals, DecimalsOf(figure));
+    rows.push_back({TitleOf(figure), Rounded(figure.value(), places),
+                    RangeText(figure.guaranteed(), places), RangeText(figure.approximate(), places),
+                    PointText(figure.rule(), response.input(), decimals)});
+  }
+  if (response.has_binning_error()) {
+    rows.push_back({"Most that binning can change the AUC",
+                    RoundedUp(response.binning_error(), decimals + 2), "", "", ""});
+  }
+  return rows;
+}
+
+Page::Rows OtherIntervalTable(const v1::EvaluateResponse& response) {
+  if (!response.has_bootstrap() && response.baselines().empty()) return {};
+  return IntervalsOf(response).rows();
+}
+
+void AddAskedSections(const v1::EvaluateResponse& response, Page& page) {
+  const v1::Figure& figure = response.figures(0);
+  page.Section("Cut-offs", [&] {
+    if (std::ranges::none_of(response.cutoffs(), &v1::Cutoff::has_threshold)) return;
+    for (const v1::Cutoff& cutoff : response.cutoffs()) page.Table(CutoffTable(cutoff));
+    page.Paragraph("The confidence is for each range separately, not for all of them together.");
+  });
+  page.Section("Gains", [&] { page.Table(GainsTable(response)); });
+  page.Section("Calibration", [&] {
+    if (response.calibration().bins().empty()) return;
+    page.Figures({CalibrationPlotOf(response)});
+  });
+  page.Section("Decision curve", [&] { page.Figures(DecisionCurvesOf(response)); });
   AddSegmentSection(response.folds(), figure, page, "fold");
   AddSegmentSection(response.classes(), figure, page, "class");
   AddSegmentSection(response.segments(), figure, page);
-  page.Table(SegmentFigureTable(response.segments()));
-  page.Table(SegmentCutoffTable(response.segments()));
-  page.List("What the guarantee assumes", AssumptionsOf(response));
-  page.List("Notes", Sentences(response.notes()));
-  AddInputSection("Input", response.input(), RowsText(response), page);
+  page.Section("Further figures of the segments", [&] {
+    page.Table(SegmentFigureTable(response.segments()));
+    page.Table(SegmentCutoffTable(response.segments()));
+  });
+}
+
+Background BackgroundOf(const v1::EvaluateResponse& response) {
+  return {.curves = CurvesOf(response),
+          .assumptions = AssumptionsOf(response),
+          .notes = Sentences(response.notes()),
+          .inputs = {{"Input", InputFacts(response.input(), RowsText(response))}}};
 }
 
 std::string ReportOf(const v1::EvaluateResponse& response) {
   return PageOn(response.classes().empty()
                     ? "Evaluation of " + response.input().scores(0)
                     : fmt::format("Evaluation of {} classes", response.classes_size()),
-                response, AddResult);
+                response, AddEvaluation);
 }
 
 }  // namespace rankbound::server

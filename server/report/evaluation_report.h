@@ -4,6 +4,7 @@
 #include <string>
 
 #include "rankbound/v1/evaluation.pb.h"
+#include "server/report/background.h"
 #include "server/report/page.h"
 
 namespace rankbound::server {
@@ -13,8 +14,18 @@ std::string DetailsOf(const v1::EvaluateResponse& response);
 
 // A self-contained HTML page. The response must have its summary and its curves too.
 std::string ReportOf(const v1::EvaluateResponse& response);
-// All of that page but its title and its methods.
-void AddResult(const v1::EvaluateResponse& response, Page& page);
+
+// Whether the scores were checked as probabilities. With folds, that gives figures but no bins.
+bool HasCalibration(const v1::EvaluateResponse& response);
+
+// The parts of that page that a validation report takes. The table has a header, and then a row for
+// each of the response's `figures` in their order.
+Page::Rows FigureTable(const v1::EvaluateResponse& response);
+// The first figure's intervals by each method. Empty unless a bootstrap or baselines were asked
+// for.
+Page::Rows OtherIntervalTable(const v1::EvaluateResponse& response);
+void AddAskedSections(const v1::EvaluateResponse& response, Page& page);
+Background BackgroundOf(const v1::EvaluateResponse& response);
 
 }  // namespace rankbound::server
 

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
+
 #include "core/base/status.h"
 #include "server/report/text_layout.h"
 
@@ -14,6 +16,8 @@ namespace {
 std::string PluralOfKind(const std::string& kind) {
   return kind + (kind.ends_with('s') ? "es" : "s");
 }
+
+bool IsADifference(const v1::Figure& figure) { return figure.id() == "difference"; }
 
 std::string AllAtOnceCaption(const std::string& kind) {
   return fmt::format(
@@ -38,7 +42,7 @@ std::string PValueText(double p_value) {
 }
 
 int DecimalsOf(const v1::Figure& figure) {
-  const v1::Bound& bound = figure.has_guaranteed() ? figure.guaranteed() : figure.approximate();
+  const v1::Bound& bound = BestBoundOf(figure);
   // An end that is not bounded says nothing about how precise the figure is.
   return DecimalsFor({bound.sides() == v1::SIDES_UPPER ? figure.value() : bound.lower(),
                       bound.sides() == v1::SIDES_LOWER ? figure.value() : bound.upper()});
@@ -55,10 +59,25 @@ std::string RangeText(const v1::Bound& bound, int decimals) {
   return bound.method().empty() ? "" : RangeText(Interval{bound.lower(), bound.upper()}, decimals);
 }
 
+const v1::Bound& BestBoundOf(const v1::Figure& figure) {
+  return figure.has_guaranteed() ? figure.guaranteed() : figure.approximate();
+}
+
+std::string IntervalName(const v1::Bound& bound) {
+  return fmt::format("{}{} {} interval",
+                     std::ranges::count(bound.assumption_ids(), assumption::kAllAtOnceId) > 0
+                         ? "simultaneous "
+                         : "",
+                     bound.kind() == v1::GUARANTEE_KIND_APPROXIMATE ? "approximate" : "guaranteed",
+                     Percent(bound.confidence()));
+}
+
 IntervalList::IntervalList(const v1::Figure& figure)
     : estimate_(figure.value()),
       decimals_(DecimalsOf(figure)),
-      plot_{.reference = ThresholdOf(figure)} {
+      plot_{.reference = ThresholdOf(figure),
+            .has_zero_line = IsADifference(figure),
+            .axis_title = TitleOf(figure)} {
   const bool is_delong = figure.approximate().method().find("delong") != std::string::npos;
   Add("rankbound", figure.guaranteed());
   Add(is_delong                                             ? "DeLong"
@@ -121,63 +140,30 @@ std::string SegmentText(const SegmentList& segments, const v1::Figure& overall,
 
 void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page,
                        const std::string& kind) {
-  if (segments.empty()) return;
-  page.Heading(Capitalized(PluralOfKind(kind)));
-  page.Table(SegmentTable(segments, overall, kind));
-  IntervalPlot plot{.reference = ThresholdOf(overall)};
+  IntervalPlot plot{.reference = ThresholdOf(overall), .has_zero_line = IsADifference(overall)};
   for (const v1::Segment& segment : segments) {
     if (!segment.has_guaranteed() && !segment.has_delong()) continue;
     const v1::Bound& bound = segment.has_guaranteed() ? segment.guaranteed() : segment.delong();
-    plot.rows.push_back({SegmentName(segment),
-                         segment.value(),
-                         {bound.lower(), bound.upper()},
-                         segment.has_guaranteed()});
+    plot.rows.push_back(
+        {fmt::format("{} ({} of {} positive)", SegmentName(segment),
+                     WithCommas(segment.positive_count()),
+                     WithCommas(segment.positive_count() + segment.negative_count())),
+         segment.value(),
+         {bound.lower(), bound.upper()},
+         segment.has_guaranteed()});
+    if (plot.axis_title.empty() || segment.has_guaranteed())
+      plot.axis_title = fmt::format("{}, with {}s", TitleOf(overall), IntervalName(bound));
   }
-  constexpr size_t kMostRowsOnOneSheet = 36;
-  if (plot.rows.size() <= kMostRowsOnOneSheet) {
-    page.Figure(plot, AllAtOnceCaption(kind));
-  } else {
-    page.Paragraph(AllAtOnceCaption(kind));
-  }
-}
-
-void AddInputSection(const std::string& heading, const v1::InputSummary& input,
-                     const std::string& rows, Page& page) {
-  const auto unless_zero = [](int64_t count) { return count > 0 ? WithCommas(count) : ""; };
-  const auto listed = [](const auto& names) { return fmt::to_string(fmt::join(names, ", ")); };
-  std::string direction = input.lower_is_positive()
-                              ? "A lower score stands for the positive class"
-                              : "A higher score stands for the positive class";
-  if (!input.lower_is_positive() && !input.lower_is_positive_for().empty()) {
-    direction += ", but a lower one does for " + listed(input.lower_is_positive_for());
-  }
-  page.Heading(heading);
-  page.Facts({{"File", input.source()},
-              {"Rows", rows},
-              {"Rows dropped", unless_zero(input.dropped_rows())},
-              {"Label", input.label()},
-              {"Positive class", input.positive()},
-              {"Score", listed(input.scores())},
-              {"Grades", listed(input.grades())},
-              {"Direction", direction},
-              {"Count column", input.count_column()},
-              {"Weight column", input.weight_column()},
-              {"Subject column", input.subject_column()},
-              {"Subjects", unless_zero(input.subject_count())},
-              {"Fold column", input.fold_column()},
-              {"Group column", input.group_column()},
-              {"Groups used", unless_zero(input.group_count())},
-              {"Segments by", input.by()},
-              {"Digest of the file", input.digest()}});
-}
-
-RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve) {
-  const auto points_of = [](const auto& messages) {
-    RocCurve points;
-    for (const v1::RocPoint& point : messages) points.push_back({point.fpr(), point.tpr()});
-    return points;
-  };
-  return {name, points_of(curve.points()), {points_of(curve.lower()), points_of(curve.upper())}};
+  page.Section(Capitalized(PluralOfKind(kind)), [&] {
+    if (segments.empty()) return;
+    page.Table(SegmentTable(segments, overall, kind));
+    constexpr size_t kMostRowsOnOneSheet = 36;
+    if (plot.rows.size() <= kMostRowsOnOneSheet) {
+      page.Figure(plot, AllAtOnceCaption(kind));
+    } else {
+      page.Paragraph(AllAtOnceCaption(kind));
+    }
+  });
 }
 
 v1::Tone ToneOf(v1::Verdict verdict) {

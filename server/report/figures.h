@@ -23,6 +23,12 @@ std::optional<double> ThresholdOf(const v1::Figure& figure);
 // Such as "0.809 to 0.848", or nothing for a bound that is not set.
 std::string RangeText(const v1::Bound& bound, int decimals);
 
+// The guaranteed interval, or else the approximate one.
+const v1::Bound& BestBoundOf(const v1::Figure& figure);
+
+// Such as "guaranteed 95% interval" or "simultaneous approximate 95% interval".
+std::string IntervalName(const v1::Bound& bound);
+
 // Intervals for one figure, as a table and as a plot. It starts with the figure's own.
 class IntervalList {
  public:
@@ -59,14 +65,9 @@ void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, P
 // The `figures` of all segments. Nothing if they have none.
 Page::Rows SegmentFigureTable(const SegmentList& segments);
 
-// `rows` says how many there are.
-void AddInputSection(const std::string& heading, const v1::InputSummary& input,
-                     const std::string& rows, Page& page);
-
 // Such as "= 0.002" or "< 1e-15".
 std::string PValueText(double p_value);
 
-RocPlot::Series SeriesOf(const std::string& name, const v1::RocCurve& curve);
 v1::Tone ToneOf(v1::Verdict verdict);
 
 }  // namespace rankbound::server

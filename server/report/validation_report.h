@@ -8,8 +8,9 @@
 
 namespace rankbound::server {
 
-// The verdict on the whole plan, and what `confidence` covers.
-std::string SummaryOf(const v1::ValidateResponse& response, double confidence);
+// The verdict on the whole plan, what its confidence covers, and what did not pass. The response
+// must have its findings and its warnings.
+std::string SummaryOf(const v1::ValidateResponse& response);
 
 // Each check's answer as plain text, to follow the summary.
 std::string DetailsOf(const v1::ValidateResponse& response);

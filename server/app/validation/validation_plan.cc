@@ -6,20 +6,23 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/strings/str_split.h"
+#include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/table/number.h"
 #include "core/table/text.h"
 #include "proto/text/field_parser.h"
 #include "server/app/common/conversions.h"
+#include "server/app/validation/plan_document.h"
 
 namespace rankbound::server {
 namespace {
 
-// An alias can repeat a long text many times, so every part has a limit of its own.
-constexpr size_t kMostPlanBytes = 1 << 20;
 constexpr size_t kMostChecks = 100;
 constexpr size_t kMostListItems = 200;
 constexpr size_t kMostTextBytes = 1000;
+constexpr size_t kMostCommentBytes = 20'000;
+constexpr size_t kMostSigners = 20;
 
 struct PlanEntry {
   YAML::Node key;
@@ -51,28 +54,64 @@ absl::StatusOr<PlanMap> MapOf(const YAML::Node& node, std::string_view what) {
   return map;
 }
 
-absl::StatusOr<std::string> TextOf(const YAML::Node& key, const YAML::Node& value) {
-  if (value.IsScalar() && value.Scalar().size() <= kMostTextBytes) return ToUtf8(value.Scalar());
-  return PlanError(key, "{} needs one value, of at most {} bytes", Quoted(key.Scalar()),
-                   kMostTextBytes);
+absl::StatusOr<std::string> TextOf(const YAML::Node& key, const YAML::Node& value,
+                                   size_t most_bytes = kMostTextBytes) {
+  if (value.IsScalar() && value.Scalar().size() <= most_bytes) return ToUtf8(value.Scalar());
+  return PlanError(key, "{} needs one value, of at most {} bytes{}", Quoted(key.Scalar()),
+                   WithCommas(static_cast<double>(most_bytes)),
+                   value.IsMap() ? "; put quotes around a text that has a colon" : "");
+}
+
+// One value, or each item of a list.
+absl::StatusOr<std::vector<std::string>> ItemsOf(const YAML::Node& key, const YAML::Node& value,
+                                                 size_t most_bytes = kMostTextBytes) {
+  std::vector<std::string> texts;
+  if (!value.IsSequence()) {
+    RB_ASSIGN_OR_RETURN(texts.emplace_back(), TextOf(key, value, most_bytes));
+    return texts;
+  }
+  for (const YAML::Node& item : value) {
+    RB_ASSIGN_OR_RETURN(texts.emplace_back(), TextOf(key, item, most_bytes));
+  }
+  return texts;
 }
 
 // A list gives several values. A map gives KEY=VALUE for each of its pairs.
 absl::StatusOr<std::vector<std::string>> TextsOf(const PlanEntry& entry) {
   if (entry.value.size() > kMostListItems)
     return PlanError(entry.key, "a list may have {} items at most", kMostListItems);
+  if (!entry.value.IsMap()) return ItemsOf(entry.key, entry.value);
   std::vector<std::string> texts;
-  if (!entry.value.IsSequence() && !entry.value.IsMap()) {
-    RB_ASSIGN_OR_RETURN(texts.emplace_back(), TextOf(entry.key, entry.value));
-  }
-  for (const auto& item : entry.value) {
-    RB_ASSIGN_OR_RETURN(texts.emplace_back(),
-                        TextOf(entry.key, entry.value.IsMap() ? item.first : item));
-    if (!entry.value.IsMap()) continue;
-    RB_ASSIGN_OR_RETURN(const std::string value, TextOf(entry.key, item.second));
-    texts.back() += "=" + value;
+  for (const auto& pair : entry.value) {
+    RB_ASSIGN_OR_RETURN(const std::string key, TextOf(entry.key, pair.first));
+    RB_ASSIGN_OR_RETURN(const std::string value, TextOf(entry.key, pair.second));
+    texts.push_back(fmt::format("{}={}", key, value));
   }
   return texts;
+}
+
+// An empty line ends a paragraph. YAML's folded style leaves only a line break of it, so in a text
+// without empty lines, a line that ends a sentence does.
+void AddParagraphs(std::string_view text, std::vector<std::string>& paragraphs) {
+  const bool has_empty_lines = text.find("\n\n") != std::string_view::npos;
+  bool is_open = false;
+  for (const absl::string_view untrimmed : absl::StrSplit(std::string(text), '\n')) {
+    const std::string_view line = Trim({untrimmed.data(), untrimmed.size()});
+    if (line.empty() || line.starts_with("- ")) is_open = false;
+    if (line.empty()) continue;
+    (is_open ? paragraphs.back().append(" ") : paragraphs.emplace_back()).append(line);
+    is_open =
+        has_empty_lines || std::string_view(".!?:").find(line.back()) == std::string_view::npos;
+  }
+}
+
+absl::StatusOr<std::vector<std::string>> CommentsOf(const PlanEntry& entry) {
+  std::vector<std::string> paragraphs;
+  if (entry.value.IsNull()) return paragraphs;
+  RB_ASSIGN_OR_RETURN(const std::vector<std::string> texts,
+                      ItemsOf(entry.key, entry.value, kMostCommentBytes));
+  for (const std::string& text : texts) AddParagraphs(text, paragraphs);
+  return paragraphs;
 }
 
 std::string SwitchText(const std::string& text) {
@@ -88,6 +127,9 @@ std::string PathOfKey(const google::protobuf::Message& request, const std::strin
       *new std::map<std::string, std::string>{{"file", "table.file_name"},
                                               {"baseline", "baseline.file_name"},
                                               {"baseline_dataset", "baseline.dataset"},
+                                              {"labels", "label_table.file_name"},
+                                              {"labels_dataset", "label_table.dataset"},
+                                              {"calibration_by", "calibration_column"},
                                               {"input_format", "table.options.format"}};
   const auto other = other_names.find(key);
   std::string path = other != other_names.end() ? other->second
@@ -148,15 +190,18 @@ absl::StatusOr<Request> RequestOf(const PlanEntry& entry, const PlanMap& default
 absl::StatusOr<ValidationPlan::Check> CheckOf(const YAML::Node& node, const PlanMap& defaults,
                                               size_t number) {
   RB_ASSIGN_OR_RETURN(const PlanMap map, MapOf(node, "a check"));
-  if (map.size() != 1U + map.contains("name") ||
+  if (map.size() != 1U + map.contains("name") + map.contains("comments") ||
       !(map.contains("evaluate") || map.contains("compare"))) {
-    return PlanError(
-        node,
-        "a check has a name, and either evaluate or compare with the options indented below it");
+    return PlanError(node,
+                     "a check has a name, comments, and one of evaluate and compare with the "
+                     "options indented below it");
   }
   ValidationPlan::Check check{.name = fmt::format("Check {}", number)};
   if (const auto name = map.find("name"); name != map.end()) {
     RB_ASSIGN_OR_RETURN(check.name, TextOf(name->second.key, name->second.value));
+  }
+  if (map.contains("comments")) {
+    RB_ASSIGN_OR_RETURN(check.comments, CommentsOf(map.at("comments")));
   }
   if (map.contains("evaluate")) {
     RB_ASSIGN_OR_RETURN(check.request,
@@ -168,13 +213,28 @@ absl::StatusOr<ValidationPlan::Check> CheckOf(const YAML::Node& node, const Plan
 }
 
 absl::Status SetPlanOption(const std::string& key, const PlanEntry& entry, ValidationPlan& plan) {
-  if (key != "title" && key != "confidence" && key != "joint") {
+  if (key == "comments") {
+    RB_ASSIGN_OR_RETURN(plan.comments, CommentsOf(entry));
+    return absl::OkStatus();
+  }
+  if (key == "sign_off") {
+    if (entry.value.IsMap() || entry.value.size() > kMostSigners) {
+      return PlanError(entry.key,
+                       "sign-off is a list of up to {} roles, such as [Validator, Owner]",
+                       kMostSigners);
+    }
+    RB_ASSIGN_OR_RETURN(plan.sign_off, ItemsOf(entry.key, entry.value));
+    return absl::OkStatus();
+  }
+  if (key != "title" && key != "author" && key != "confidence" && key != "joint") {
     return PlanError(entry.key,
-                     "a plan has a title, confidence, joint, defaults and checks, but no {}",
+                     "a plan has a title, author, comments, sign-off, confidence, joint, defaults "
+                     "and checks, but no {}",
                      Quoted(key));
   }
   RB_ASSIGN_OR_RETURN(const std::string text, TextOf(entry.key, entry.value));
   if (key == "title") plan.title = text;
+  if (key == "author") plan.author = text;
   if (key == "confidence") {
     plan.confidence = ParseNumber(text).value_or(0);
     if (!Delta::FromConfidence(plan.confidence).ok()) {
@@ -213,9 +273,14 @@ absl::StatusOr<ValidationPlan> PlanOf(const YAML::Node& root) {
     return PlanError(checks == map.end() ? root : checks->second.key,
                      "a plan needs checks, as a list of 1 to {}", kMostChecks);
   }
+  size_t request_bytes = 0;
   for (const YAML::Node& node : checks->second.value) {
     RB_ASSIGN_OR_RETURN(ValidationPlan::Check check,
                         CheckOf(node, defaults, plan.checks.size() + 1));
+    request_bytes += std::visit([](const auto& its) { return its.ByteSizeLong(); }, check.request);
+    if (request_bytes > kMostPlanBytes)
+      return PlanError(node,
+                       "with the defaults written out for each check, the plan is over 1 MiB");
     plan.checks.push_back(std::move(check));
   }
   return plan;
@@ -223,32 +288,36 @@ absl::StatusOr<ValidationPlan> PlanOf(const YAML::Node& root) {
 
 }  // namespace
 
+std::vector<const google::protobuf::FieldDescriptor*> FileFieldsOf(
+    const google::protobuf::Message& request) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  request.GetReflection()->ListFields(request, &fields);
+  std::erase_if(fields, [&request](const google::protobuf::FieldDescriptor* field) {
+    return field->message_type() != v1::TableInput::descriptor() ||
+           TableAt(request, *field).file_name().empty();
+  });
+  return fields;
+}
+
+const v1::TableInput& TableAt(const google::protobuf::Message& request,
+                              const google::protobuf::FieldDescriptor& field) {
+  return dynamic_cast<const v1::TableInput&>(request.GetReflection()->GetMessage(request, &field));
+}
+
 absl::StatusOr<ValidationPlan> ValidationPlan::Parse(const std::string& text) {
-  if (text.size() > kMostPlanBytes)
-    return InvalidArgument("the plan is over 1 MiB; is it the right file?");
-  try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
-    if (documents.size() == 1) return PlanOf(documents[0]);
-    return InvalidArgument("the plan must be one YAML or JSON document, but there are {}",
-                           documents.size());
-  } catch (const YAML::Exception& error) {
-    return InvalidArgument("line {} of the plan is neither YAML nor JSON: {}", error.mark.line + 1,
-                           Quoted(error.msg));
-  }
+  RB_ASSIGN_OR_RETURN(const YAML::Node root, LoadPlanDocument(text));
+  return PlanOf(root);
 }
 
 std::vector<std::string> ValidationPlan::FileNames() const {
   std::vector<std::string> names;
-  const auto add = [&names](const v1::TableInput& table) {
-    const std::string& name = table.file_name();
-    if (!name.empty() && std::find(names.begin(), names.end(), name) == names.end())
-      names.push_back(name);
+  const auto add_files_of = [&names](const google::protobuf::Message& request) {
+    for (const google::protobuf::FieldDescriptor* field : FileFieldsOf(request)) {
+      const std::string& name = TableAt(request, *field).file_name();
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
   };
-  for (const Check& check : checks) {
-    std::visit([&](const auto& request) { add(request.table()); }, check.request);
-    if (const auto* compare = std::get_if<v1::CompareRequest>(&check.request))
-      add(compare->baseline());
-  }
+  for (const Check& check : checks) std::visit(add_files_of, check.request);
   return names;
 }
 

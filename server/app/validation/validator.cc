@@ -1,7 +1,5 @@
 #include "server/app/validation/validator.h"
 
-#include <algorithm>
-#include <cmath>
 #include <deque>
 #include <map>
 
@@ -9,7 +7,10 @@
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/evaluation/figure_message.h"
+#include "server/app/validation/joint_confidence.h"
 #include "server/app/validation/validation_plan.h"
+#include "server/report/check_index.h"
+#include "server/report/findings.h"
 #include "server/report/notices.h"
 #include "server/report/validation_report.h"
 
@@ -21,7 +22,7 @@ using PlanFiles = std::map<std::string, std::vector<std::string>>;
 
 absl::StatusOr<ValidationPlan> ParseCharged(const std::string& text, Work& work) {
   // The parser makes a node, with its bookkeeping, of as little as two bytes.
-  constexpr size_t kBytesPerByte = 200;
+  constexpr size_t kBytesPerByte = 256;
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(text.size() * kBytesPerByte, "the plan"));
   return ValidationPlan::Parse(text);
@@ -49,52 +50,23 @@ absl::StatusOr<PlanFiles> ReceiveFiles(RequestStream<v1::ValidateRequest>& reque
   return files;
 }
 
-// How many one-sided bounds can make a check's verdict or a chosen threshold wrong. A fixed truth
-// leaves one for each gate. That of folds or of a chosen threshold is random, and leaves both.
-int GateCount(const v1::EvaluateRequest& request) {
-  const int chosen = request.min_sensitivity_size() + request.min_specificity_size() +
-                     request.min_precision_size();
-  const int cutoffs = 2 * chosen + request.threshold_size() + request.threshold_grade_size();
-  const int gates =
-      request.has_at_least() +
-      request.require_size() * std::max({1, cutoffs, request.phi_size(),
-                                         request.at_fpr_size() + request.at_specificity_size()});
-  return chosen + gates * (request.fold_column().empty() ? 1 : 2);
-}
-
-int GateCount(const v1::CompareRequest& request) {
-  return request.has_margin() * (request.fold_column().empty() ? 1 : 2);
-}
-
-// The confidence of each of several gates, rounded up to be readable: 99.17% for a sixth of 5%.
-double SharedConfidence(double confidence, int gates) {
-  const double each = (1 - confidence) / gates;
-  const double scale = std::pow(10, 1 - std::floor(std::log10(each)));
-  return 1 - std::floor(each * scale + 1e-9) / scale;
-}
-
 // Sends a check's files through a use case, as a client would.
 template <typename Request, typename Response>
 absl::StatusOr<Response> RunCheck(
     const Request& request, const PlanFiles& files,
     absl::StatusOr<Response> (Evaluator::*use_case)(RequestStream<Request>&, Work&),
     const Backend& backend, Work& work) {
-  std::deque<std::pair<bool, const std::string*>> pieces;
-  const auto add = [&](const v1::TableInput& table, bool is_baseline) {
-    if (table.file_name().empty()) return;
-    for (const std::string& piece : files.at(table.file_name()))
-      pieces.emplace_back(is_baseline, &piece);
-  };
-  add(request.table(), false);
-  if constexpr (requires { request.baseline(); }) add(request.baseline(), true);
+  std::deque<std::pair<const google::protobuf::FieldDescriptor*, const std::string*>> pieces;
+  for (const google::protobuf::FieldDescriptor* field : FileFieldsOf(request)) {
+    for (const std::string& piece : files.at(TableAt(request, *field).file_name()))
+      pieces.emplace_back(field, &piece);
+  }
   RequestStream<Request> requests(request, [&](Request& next) {
     if (pieces.empty()) return false;
+    const auto [field, piece] = pieces.front();
     next.Clear();
-    v1::TableInput* table = next.mutable_table();
-    if constexpr (requires { next.baseline(); }) {
-      if (pieces.front().first) table = next.mutable_baseline();
-    }
-    table->set_data(*pieces.front().second);
+    dynamic_cast<v1::TableInput&>(*next.GetReflection()->MutableMessage(&next, field))
+        .set_data(*piece);
     pieces.pop_front();
     return true;
   });
@@ -110,6 +82,7 @@ absl::StatusOr<Response> RunCheck(
 absl::Status AddResultOf(const ValidationPlan::Check& check, const PlanFiles& files,
                          const Backend& backend, Work& work, v1::CheckResult& result) {
   result.set_name(check.name);
+  result.mutable_comments()->Assign(check.comments.begin(), check.comments.end());
   if (const auto* request = std::get_if<v1::CompareRequest>(&check.request)) {
     RB_ASSIGN_OR_RETURN(*result.mutable_comparison(),
                         RunCheck(*request, files, &Evaluator::Compare, backend, work));
@@ -129,6 +102,24 @@ bool HasUncountedFolds(const ValidationPlan::Check& check, const v1::CheckResult
       result.has_evaluation() ? result.evaluation().input() : result.comparison().input();
   return result.verdict() != v1::VERDICT_UNSPECIFIED && !input.fold_column().empty() &&
          std::visit([](const auto& its) { return its.fold_column().empty(); }, check.request);
+}
+
+void AddWarnings(v1::ValidateResponse& response) {
+  CheckIndex warnings;
+  for (int index = 0; index < response.checks_size(); ++index) {
+    const v1::CheckResult& check = response.checks(index);
+    for (const auto* own : {&check.evaluation().warnings(), &check.comparison().warnings()}) {
+      for (const std::string& warning : *own) warnings.Add(warning, index);
+    }
+  }
+  for (const auto& [warning, checks] : warnings.entries()) {
+    response.add_warnings(fmt::format("In {}: {}",
+                                      checks.size() == 1
+                                          ? "the check " + Quoted(response.checks(checks[0]).name())
+                                          : ChecksText(checks),
+                                      warning));
+  }
+  DetailWarnings(response);
 }
 
 // The plotted points of many checks would not fit one message.
@@ -166,6 +157,10 @@ absl::StatusOr<v1::ValidateResponse> Validator::Validate(
 
   v1::ValidateResponse response;
   response.set_title(plan.title);
+  response.set_author(plan.author);
+  response.mutable_comments()->Assign(plan.comments.begin(), plan.comments.end());
+  response.mutable_sign_off()->Assign(plan.sign_off.begin(), plan.sign_off.end());
+  response.set_confidence(plan.confidence);
   response.set_joint(plan.joint);
   for (ValidationPlan::Check& check : plan.checks) {
     std::visit(
@@ -187,15 +182,10 @@ absl::StatusOr<v1::ValidateResponse> Validator::Validate(
                    std::string(status.message()));
     }
     response.set_verdict(WorseOf(response.verdict(), result.verdict()));
-    for (const auto* warnings :
-         {&result.evaluation().warnings(), &result.comparison().warnings()}) {
-      for (const std::string& warning : *warnings) {
-        response.add_warnings(fmt::format("In the check {}: {}", Quoted(check.name), warning));
-      }
-    }
   }
-  DetailWarnings(response);
-  response.set_summary(SummaryOf(response, plan.confidence));
+  AddWarnings(response);
+  for (std::string& finding : FindingsOf(response)) response.add_findings(std::move(finding));
+  response.set_summary(SummaryOf(response));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response, ToProto(backend_.now())));
   for (v1::CheckResult& result : *response.mutable_checks()) DropCurves(result);
