@@ -28,7 +28,7 @@ inline constexpr Assumption kSubjects = {
 inline constexpr Assumption kSubjectsShareOne = {
     "subjects-share-one",
     "Subjects weigh equally, not rows: each subject's rows share a weight of 1 among them."};
-// A report says in the sentence that gives a figure which of these four it holds fixed.
+// A report says in the sentence that gives a figure which of these five it holds fixed.
 inline constexpr Assumption kClassRowsFixed = {
     "subject-class-rows-fixed",
     "The figure is about subjects with the same numbers of positive and negative rows as in this "
@@ -42,7 +42,11 @@ inline constexpr Assumption kUnflaggedRowsFixed = {
     "this sample."};
 inline constexpr Assumption kAllRowsFixed = {
     "subject-rows-fixed",
-    "The share flagged is about subjects with the same numbers of rows as in this sample."};
+    "The figure is about subjects with the same numbers of rows as in this sample."};
+inline constexpr Assumption kPredictionsFixed = {
+    "predictions-fixed",
+    "An observed rate is about rows with the same predictions as in this sample. It says nothing "
+    "about a prediction that the sample lacks."};
 inline constexpr Assumption kRowsWeighEqually = {
     "rows-weigh-equally",
     "Every row counts, so a subject with many rows has more influence than one with few."};

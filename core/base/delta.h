@@ -37,6 +37,11 @@ class Delta {
 // Which ends of an interval are bounded. An end that is not lies at the edge of the range.
 enum class Sides { kBoth, kLower, kUpper };
 
+// The ends that bound a quantity which falls as this one rises.
+inline Sides Opposite(Sides sides) {
+  return sides == Sides::kBoth ? sides : sides == Sides::kLower ? Sides::kUpper : Sides::kLower;
+}
+
 struct Interval {
   double lower = 0;
   double upper = 1;

@@ -40,6 +40,10 @@ double BinomialExcess(int64_t trials, double chance, int64_t level) {
   return chance * (1 - chance) * density + mean_gap * BinomialTail(trials, chance, level + 1);
 }
 
+double BetaCdf(double a, double b, double x) {
+  return boost::math::ibeta(a, b, x, BinomialPolicy());
+}
+
 double ChiSquaredTail(double degrees, double x) { return boost::math::gamma_q(degrees / 2, x / 2); }
 
 double StudentTail(double degrees, double x) {

@@ -22,6 +22,9 @@ double BinomialTail(int64_t trials, double chance, int64_t at_least);
 // E max(0, B - level) for B ~ Binomial(trials, chance).
 double BinomialExcess(int64_t trials, double chance, int64_t level);
 
+// P(X <= x) for X ~ Beta(a, b).
+double BetaCdf(double a, double b, double x);
+
 // P(X > x) for a chi-squared variable, and for Student's t.
 double ChiSquaredTail(double degrees, double x);
 double StudentTail(double degrees, double x);

@@ -1,110 +1,31 @@
 #include "core/figure/brier.h"
 
-#include <algorithm>
-#include <cmath>
-
-#include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/interval/delong.h"
-#include "core/interval/share_sample.h"
+#include "core/figure/row_mean.h"
 
 namespace rankbound {
 namespace {
 
-absl::Status CheckProbabilities(const Scorer& scorer) {
-  const auto [least, most] = std::ranges::minmax(scorer.estimate().scores());
-  if (least >= 0 && most <= 1) return absl::OkStatus();
-  return InvalidArgument(
-      "the Brier score needs each score to be the probability of the positive class, from 0 to 1 "
-      "and with no `lower_is_positive`, but one is {}",
-      Brief(most > 1 ? most : least));
-}
+constexpr char kBrierScore[] = "the Brier score";
 
 double SquaredError(const Scorer& scorer, size_t row) {
   const double error = scorer.design().labels[row] - scorer.estimate().scores()[row];
   return error * error;
 }
 
-// The least that a mixture of two means can be, by bounds on each.
-double LeastMixture(const std::array<ShareSample, 2>& by_class, double prevalence,
-                    const PairOfSamples& classes, Delta delta) {
-  double least = 1;
-  for (const DeltaPair& pair : classes.Divisions(delta)) {
-    least = std::min(least, prevalence * by_class[1].LowerEnd(pair.first) +
-                                (1 - prevalence) * by_class[0].LowerEnd(pair.second));
-  }
-  return least;
-}
-
-// Of a value from 0 to 1 that each row has.
-absl::StatusOr<Figure> MeanOfRows(const Scorer& scorer, std::optional<double> stated,
-                                  absl::FunctionRef<double(size_t)> value_of) {
-  const RowDesign& design = scorer.design();
-  RB_ASSIGN_OR_RETURN(
-      const Work::Lease lease,
-      scorer.work().Borrow(2 * sizeof(double) * design.labels.size(), "the Brier score"));
-  double value = 0;
-  double error = 0;
-  std::string_view method = "from-classes/1";
-  IntervalAt guaranteed;
-  if (stated) {
-    const auto of_class = [&](bool positive) {
-      return ShareSample::OfValues(design, [&](size_t row) {
-        return (design.labels[row] != 0) == positive ? value_of(row) : NAN;
-      });
-    };
-    const std::array means = {of_class(false), of_class(true)};
-    const std::array mirrored_means = {means[0].Mirrored(), means[1].Mirrored()};
-    const PairOfSamples classes{design.subjects == nullptr, means[1].unit_count(),
-                                means[0].unit_count()};
-    value = std::lerp(means[0].value(), means[1].value(), *stated);
-    const double of_positives = *stated * means[1].StandardError();
-    const double of_negatives = (1 - *stated) * means[0].StandardError();
-    error = classes.are_independent ? std::hypot(of_positives, of_negatives)
-                                    : of_positives + of_negatives;
-    guaranteed = [=, prevalence = *stated](Delta delta, Sides sides) {
-      return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
-        return LeastMixture(mirrored ? mirrored_means : means, prevalence, classes, each);
-      });
-    };
-  } else {
-    const ShareSample mean = ShareSample::OfValues(design, value_of);
-    value = mean.value();
-    error = mean.StandardError();
-    method = mean.method();
-    guaranteed = std::bind_front(&ShareSample::Guaranteed, mean);
-  }
-  Figure figure = FigureOfDesign(value, design, {method, guaranteed}, {});
-  if (error > 1e-12) {
-    const auto normal = [=](Delta delta, Sides sides) {
-      return NormalInterval(value, error, delta, sides);
-    };
-    Guarantee promise = DeLongGuarantee(design, *Delta::FromValue(0.5), Sides::kBoth);
-    promise.method = "normal-mean/1";
-    figure.approximate = Approximating(std::move(promise), normal, error);
-  }
-  AssumePrevalence(stated, design, figure);
-  return figure;
-}
-
 }  // namespace
 
 absl::StatusOr<Figure> MeasureBrier(Scorer& scorer, const FigureTerms& terms) {
-  RB_RETURN_IF_ERROR(CheckProbabilities(scorer));
+  RB_RETURN_IF_ERROR(CheckProbabilities(scorer.estimate().scores(), kBrierScore));
   return MeanOfRows(scorer, terms.prevalence,
                     [&](size_t row) { return SquaredError(scorer, row); });
 }
 
 absl::StatusOr<Figure> PairedBrier(Scorer& a, Scorer& b, const FigureTerms& terms, Delta) {
-  RB_RETURN_IF_ERROR(CheckProbabilities(a));
-  RB_RETURN_IF_ERROR(CheckProbabilities(b));
-  RB_ASSIGN_OR_RETURN(Figure mean, MeanOfRows(a, terms.prevalence, [&](size_t row) {
-                        return (1 + SquaredError(a, row) - SquaredError(b, row)) / 2;
-                      }));
-  mean.Amend([](Guarantee& promise) {
-    promise.Replace(assumption::kScorerFixed, assumption::kScorersFixed);
-  });
-  return Rescaled(mean, "", "", 2, -1);
+  RB_RETURN_IF_ERROR(CheckProbabilities(a.estimate().scores(), kBrierScore));
+  RB_RETURN_IF_ERROR(CheckProbabilities(b.estimate().scores(), kBrierScore));
+  return MeanLeadOfRows(a, terms.prevalence,
+                        [&](size_t row) { return SquaredError(a, row) - SquaredError(b, row); });
 }
 
 }  // namespace rankbound

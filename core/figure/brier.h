@@ -6,7 +6,7 @@
 namespace rankbound {
 
 // The mean of (label - score)^2, for scores that are probabilities. Refuses any others. Derived in
-// docs/cutoff-bounds.md.
+// docs/calibration.md.
 absl::StatusOr<Figure> MeasureBrier(Scorer& scorer, const FigureTerms& terms);
 
 // A's less B's, from each row's difference.

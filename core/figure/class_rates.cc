@@ -20,7 +20,7 @@ absl::StatusOr<ClassRates> ClassRates::Of(const ScorerEstimate& scorer,
 // A subject may have rows of both classes. With weights, each step costs passes over the rows.
 PairOfSamples ClassRates::classes() const {
   const double rows = positives.unit_count() + negatives.unit_count();
-  return {.are_independent = design().subjects == nullptr,
+  return {.are_independent = design().subjects == nullptr && !design().has_censoring_weights,
           .first_size = positives.unit_count(),
           .second_size = negatives.unit_count(),
           .steps = design().is_plain() || rows < 50'000 ? 32 : 6};

@@ -89,6 +89,12 @@ struct MeasureOfRates {
     return end;
   }
 
+  Interval Guaranteed(Delta delta, Sides sides) const {
+    const Delta each = DeltaPerSide(delta, sides);
+    return {sides == Sides::kUpper ? 0 : GuaranteedEnd(false, each),
+            sides == Sides::kLower ? measure.most : GuaranteedEnd(true, each)};
+  }
+
   // Moves each argument alone to the ends of its own interval, and adds up the squared effects.
   Interval Approximate(Delta delta, Sides sides) const {
     const Delta two_sided =
@@ -136,15 +142,29 @@ Figure FigureOfMeasure(const ClassRates& rates, Measure measure, const FlaggedRa
   const IntervalAt approximate = std::bind_front(&MeasureOfRates::Approximate, of_rates);
   // Each subject's rows of each class then settle the prevalence too.
   if (rates.design().holds_sizes_fixed()) of_rates.prevalence.reset();
-  const auto guaranteed = [of_rates](Delta delta, Sides sides) -> Interval {
-    const Delta each = DeltaPerSide(delta, sides);
-    return {sides == Sides::kUpper ? 0 : of_rates.GuaranteedEnd(false, each),
-            sides == Sides::kLower ? of_rates.measure.most : of_rates.GuaranteedEnd(true, each)};
-  };
+  const IntervalAt guaranteed = std::bind_front(&MeasureOfRates::Guaranteed, of_rates);
   Figure figure = FigureOfDesign(of_rates.value(), rates.design(), {"from-rates/1", guaranteed},
                                  {"square-and-add/1", approximate});
   AssumePrevalence(rates.stated_prevalence, rates.design(), figure);
   return figure;
+}
+
+// The share of the positives on one side of the threshold, over that of the negatives.
+Figure LikelihoodRatio(const ClassRates& rates, const FlaggedRate& positives,
+                       const FlaggedRate& negatives, const PairOfSamples& classes) {
+  constexpr Measure kRatio{.of = [](double s, double f, double) { return s / f; },
+                           .most = HUGE_VAL};
+  MeasureOfRates of_rates{kRatio, positives, negatives, classes, rates.prevalence()};
+  of_rates.classes.steps = 16;
+  const auto variance_of_log = [](const ShareSample& share) {
+    return (1 - share.value()) / (share.value() * share.EffectiveCount());
+  };
+  const double value = of_rates.value();
+  const double error =
+      std::sqrt(variance_of_log(positives.sample) + variance_of_log(negatives.sample));
+  return FigureOfDesign(value, rates.design(),
+                        {"from-rates/1", std::bind_front(&MeasureOfRates::Guaranteed, of_rates)},
+                        {"log-ratio/1", LogNormalInterval(value, error), value * error});
 }
 
 // If the labels took no part in the threshold, then at the sample's prevalence three measures are
@@ -209,6 +229,15 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origi
   if (std::min(rates.positives.scores().back(), rates.negatives.scores().back()) < threshold) {
     cutoff.negative_predictive_value = measured(kNegativePredictiveMeasure);
   }
+  if (rates.negatives.scores().front() >= threshold) {
+    // The flagged negatives are often as few as the flagged positives, however many the class has.
+    const PairOfSamples alike{.are_independent = rates.classes().are_independent};
+    cutoff.positive_likelihood_ratio = LikelihoodRatio(rates, sensitivity, fpr, alike);
+  }
+  if (rates.negatives.scores().back() < threshold) {
+    cutoff.negative_likelihood_ratio =
+        LikelihoodRatio(rates, sensitivity.Mirrored(), fpr.Mirrored(), rates.classes());
+  }
   // Subjects that were sampled by class are no draws once their flagged rows are held fixed.
   const bool are_draws = !(design.holds_sizes_fixed() && design.has_sampling_weights());
   if (!rates.stated_prevalence && are_draws && (is_fixed || origin.by_fixed_rank))
@@ -217,10 +246,22 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origi
   for (Figure* figure : {&cutoff.sensitivity, &cutoff.specificity, &cutoff.share_flagged}) {
     AssumeFixedThreshold(*figure);
   }
-  for (auto* figure : {&cutoff.precision, &cutoff.lift, &cutoff.negative_predictive_value}) {
+  for (auto* figure : {&cutoff.precision, &cutoff.lift, &cutoff.negative_predictive_value,
+                       &cutoff.positive_likelihood_ratio, &cutoff.negative_likelihood_ratio}) {
     if (*figure) AssumeFixedThreshold(**figure);
   }
   return cutoff;
+}
+
+std::array<std::array<int64_t, 2>, 2> CountsAt(const ScorerEstimate& scorer, double threshold) {
+  const RowDesign& design = scorer.design();
+  std::array<std::array<int64_t, 2>, 2> counts = {};
+  for (size_t row = 0; row < design.labels.size(); ++row) {
+    if (design.has_censoring_weights && design.weights[row] == 0) continue;
+    counts[scorer.scores()[row] >= threshold][design.labels[row] != 0] +=
+        design.counts.empty() ? 1 : static_cast<int64_t>(design.counts[row]);
+  }
+  return counts;
 }
 
 Figure PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,

@@ -1,6 +1,8 @@
 #ifndef RANKBOUND_CORE_FIGURE_CUTOFF_H_
 #define RANKBOUND_CORE_FIGURE_CUTOFF_H_
 
+#include <array>
+#include <cstdint>
 #include <optional>
 
 #include "core/figure/class_rates.h"
@@ -19,6 +21,9 @@ struct Cutoff {
   std::optional<Figure> lift;
   // Empty if every row is.
   std::optional<Figure> negative_predictive_value;
+  // Each is empty if no negative row is on that side of the threshold.
+  std::optional<Figure> positive_likelihood_ratio;
+  std::optional<Figure> negative_likelihood_ratio;
 };
 
 // How a threshold was chosen, which the bounds must allow for.
@@ -35,6 +40,9 @@ struct ThresholdOrigin {
 inline constexpr ThresholdOrigin kChosenByBothClasses{.by_positives = true, .by_negatives = true};
 
 Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origin = {});
+
+// The rows that are not flagged and those that are, each by label and before any weights.
+std::array<std::array<int64_t, 2>, 2> CountsAt(const ScorerEstimate& scorer, double threshold);
 
 // The precision of a CutoffAt with kChosenByBothClasses, which is quicker to have alone.
 Figure PrecisionAtAnyThreshold(const ClassRates& rates, const ShareSample& prevalence,

@@ -1,6 +1,7 @@
 #include "core/figure/figure.h"
 
 #include <fmt/format.h>
+#include <cmath>
 #include <map>
 #include <memory>
 #include <utility>
@@ -71,6 +72,15 @@ Figure::Approximation NormalApproximation(double value, double standard_error, I
   return {Promised(std::move(promise), interval, delta, sides), standard_error};
 }
 
+IntervalAt LogNormalInterval(double ratio, double error_of_log) {
+  if (!(ratio > 0 && error_of_log > 1e-12 && error_of_log < HUGE_VAL)) return nullptr;
+  return [=](Delta delta, Sides sides) {
+    const Interval logs =
+        NormalInterval(std::log(ratio), error_of_log, delta, sides, {-HUGE_VAL, HUGE_VAL});
+    return Interval{std::exp(logs.lower), std::exp(logs.upper)};
+  };
+}
+
 Figure FigureOfDesign(double value, const RowDesign& design, NamedMethod guaranteed,
                       NamedMethod approximate) {
   const auto promise = [&design](std::string_view method, GuaranteeKind kind) {
@@ -84,7 +94,7 @@ Figure FigureOfDesign(double value, const RowDesign& design, NamedMethod guarant
   }
   if (approximate.interval) {
     figure.approximate = Approximating(promise(approximate.id, GuaranteeKind::kApproximate),
-                                       std::move(approximate.interval));
+                                       std::move(approximate.interval), approximate.standard_error);
   }
   return Unless(design.WhyNoGuarantee(), std::move(figure));
 }

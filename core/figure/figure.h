@@ -47,9 +47,14 @@ Figure::Approximate Approximating(Guarantee promise, IntervalAt interval,
 Figure::Approximation NormalApproximation(double value, double standard_error, Interval range,
                                           Guarantee promise, Delta delta, Sides sides);
 
+// The normal interval for the logarithm of a ratio, which has this standard error. Empty if the
+// ratio is 0, or if the rows show no variation.
+IntervalAt LogNormalInterval(double ratio, double error_of_log);
+
 struct NamedMethod {
   std::string_view id;
   IntervalAt interval;  // It may be empty.
+  std::optional<double> standard_error;
 };
 
 // A figure of a scorer that never saw these rows, with the assumptions of their design. It has no

@@ -1,5 +1,6 @@
 #include "core/figure/question.h"
 
+#include <cmath>
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 
@@ -15,13 +16,18 @@ absl::StatusOr<Answer::Judgement> JudgementOn(const Figure& figure, Gate gate,
   }
   const SharedDelta& delta = question.delta;
   const Delta to_pass = delta.each();
-  const Delta to_fail = to_pass.Split(question.shares_a_fail ? 2 : 1);
-  RB_ASSIGN_OR_RETURN(const Bound below,
-                      figure.guaranteed(gate.is_ceiling ? to_fail : to_pass, Sides::kLower));
-  RB_ASSIGN_OR_RETURN(const Bound above,
-                      figure.guaranteed(gate.is_ceiling ? to_pass : to_fail, Sides::kUpper));
-  return Answer::Judgement{Judge({below.interval.lower, above.interval.upper}, gate),
-                           delta.Restate(below), delta.Restate(above)};
+  const auto judged = [&](Delta of_lower, Delta of_upper) -> absl::StatusOr<Answer::Judgement> {
+    RB_ASSIGN_OR_RETURN(const Bound below, figure.guaranteed(of_lower, Sides::kLower));
+    RB_ASSIGN_OR_RETURN(const Bound above, figure.guaranteed(of_upper, Sides::kUpper));
+    return Answer::Judgement{Judge({below.interval.lower, above.interval.upper}, gate),
+                             delta.Restate(below), delta.Restate(above)};
+  };
+  const Delta to_fail = to_pass.Split(question.ways_to_fail);
+  if (!gate.ceiling) return gate.is_ceiling ? judged(to_fail, to_pass) : judged(to_pass, to_fail);
+  // A value outside a range can wrongly pass by one end only. One inside it can fail by either.
+  absl::StatusOr<Answer::Judgement> passing = judged(to_pass, to_pass);
+  if (!passing.ok() || passing->verdict == Verdict::kPass) return passing;
+  return judged(to_fail.Split(2), to_fail.Split(2));
 }
 
 }  // namespace
@@ -45,8 +51,10 @@ Bound SharedDelta::Restate(Bound bound) const {
 Verdict Judge(Interval one_sided_ends, Gate gate) {
   if (gate.is_ceiling)
     return Judge({-one_sided_ends.upper, -one_sided_ends.lower}, {-gate.threshold});
-  if (one_sided_ends.lower >= gate.threshold) return Verdict::kPass;
-  return one_sided_ends.upper < gate.threshold ? Verdict::kFail : Verdict::kInconclusive;
+  const auto [lower, upper] = one_sided_ends;
+  const double ceiling = gate.ceiling.value_or(HUGE_VAL);
+  if (lower >= gate.threshold && upper <= ceiling) return Verdict::kPass;
+  return upper < gate.threshold || lower > ceiling ? Verdict::kFail : Verdict::kInconclusive;
 }
 
 absl::StatusOr<Answer> Ask(const Question& question, const Figure& figure) {

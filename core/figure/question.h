@@ -26,6 +26,7 @@ struct SharedDelta {
 struct Gate {
   double threshold = 0;
   bool is_ceiling = false;
+  std::optional<double> ceiling;  // With a threshold from below, it makes the claim a range.
 };
 
 enum class Verdict { kPass, kFail, kInconclusive };
@@ -39,8 +40,9 @@ struct Question {
   SharedDelta delta;
   Sides sides = Sides::kBoth;
   std::optional<Gate> gate;
-  // All rows and their segments can each fail the gate, so each has half of the chance to be wrong.
-  bool shares_a_fail = false;
+  // All rows, their segments and their grades can each fail a gate, so they share the chance of a
+  // wrong fail.
+  int ways_to_fail = 1;
   // The figure's bound does not hold the labels fixed, so the segments that they leave without
   // figures pay for it too.
   bool labels_are_random = false;

@@ -8,8 +8,11 @@
 #include "core/figure/auc.h"
 #include "core/figure/average_precision.h"
 #include "core/figure/brier.h"
+#include "core/figure/calibration_line.h"
 #include "core/figure/cutoff.h"
 #include "core/figure/difference.h"
+#include "core/figure/net_benefit.h"
+#include "core/figure/observed_rates.h"
 #include "core/figure/operating_point.h"
 #include "core/metric/rank_statistic.h"
 
@@ -97,7 +100,10 @@ Measured MeasureAtCutoff(Scorer& scorer, const FigureTerms& terms) {
 }
 
 constexpr unsigned kCoversAll = kCoversUnevenRows | kCoversBins;
-constexpr unsigned kOfFlaggedRows = kCoversUnevenRows | kUsesPrevalence;
+constexpr unsigned kOfRowsOfBothClasses = kCoversUnevenRows | kUsesPrevalence;
+
+constexpr unsigned kOfALine = kHasNoGuarantee | kUsesPrevalence | kNeitherEndIsBetter;
+constexpr Interval kAnyValue = {-HUGE_VAL, HUGE_VAL};
 
 constexpr FigureKind kKinds[] = {
     {"auc", "AUC", {0, 1}, kCoversAll, kNothing, MeasureAuc, PairedAuc},
@@ -122,12 +128,7 @@ constexpr FigureKind kKinds[] = {
      kCoversAll,
      kFpr,
      MeasureTprAtFpr},
-    {"rank_statistic",
-     "rank statistic",
-     {-HUGE_VAL, HUGE_VAL},
-     kCoversBins,
-     kPhi,
-     MeasureRankStatistic},
+    {"rank_statistic", "rank statistic", kAnyValue, kCoversBins, kPhi, MeasureRankStatistic},
     {"sensitivity",
      "sensitivity",
      {0, 1},
@@ -143,22 +144,27 @@ constexpr FigureKind kKinds[] = {
     {"precision",
      "precision",
      {0, 1},
-     kOfFlaggedRows,
+     kOfRowsOfBothClasses,
      kThreshold,
      MeasureAtCutoff<&Cutoff::precision>},
     {"negative_predictive_value",
      "negative predictive value",
      {0, 1},
-     kOfFlaggedRows,
+     kOfRowsOfBothClasses,
      kThreshold,
      MeasureAtCutoff<&Cutoff::negative_predictive_value>},
     {"share_flagged",
      "share flagged",
      {0, 1},
-     kOfFlaggedRows,
+     kOfRowsOfBothClasses,
      kThreshold,
      MeasureAtCutoff<&Cutoff::share_flagged>},
-    {"lift", "lift", {0, HUGE_VAL}, kOfFlaggedRows, kThreshold, MeasureAtCutoff<&Cutoff::lift>},
+    {"lift",
+     "lift",
+     {0, HUGE_VAL},
+     kOfRowsOfBothClasses,
+     kThreshold,
+     MeasureAtCutoff<&Cutoff::lift>},
     {"brier",
      "Brier score",
      {0, 1},
@@ -166,6 +172,42 @@ constexpr FigureKind kKinds[] = {
      kNothing,
      MeasureBrier,
      PairedBrier},
+    {"positive_likelihood_ratio",
+     "positive likelihood ratio",
+     {0, HUGE_VAL},
+     kCoversUnevenRows,
+     kThreshold,
+     MeasureAtCutoff<&Cutoff::positive_likelihood_ratio>},
+    {"negative_likelihood_ratio",
+     "negative likelihood ratio",
+     {0, HUGE_VAL},
+     kLessIsBetter | kCoversUnevenRows,
+     kThreshold,
+     MeasureAtCutoff<&Cutoff::negative_likelihood_ratio>},
+    {"observed_over_expected",
+     "ratio of observed to expected",
+     {0, HUGE_VAL},
+     kOfRowsOfBothClasses | kNeitherEndIsBetter,
+     kNothing,
+     MeasureObservedOverExpected},
+    {"calibration_slope", "calibration slope", kAnyValue, kOfALine, kNothing,
+     MeasureCalibrationSlope},
+    {"calibration_intercept", "calibration intercept", kAnyValue, kOfALine, kNothing,
+     MeasureCalibrationIntercept},
+    {"net_benefit",
+     "net benefit",
+     {-HUGE_VAL, 1},
+     kOfRowsOfBothClasses,
+     kRisk,
+     MeasureNetBenefit,
+     PairedNetBenefit},
+    {"net_benefit_over_all",
+     "lead over treating all",
+     {-1, HUGE_VAL},
+     kOfRowsOfBothClasses,
+     kRisk,
+     MeasureNetBenefitOverAll,
+     PairedNetBenefit},
 };
 
 }  // namespace
@@ -174,6 +216,8 @@ Figure FigureKind::Labelled(Figure figure, const RowDesign& design) const {
   figure.id = id;
   if (figure.name.empty()) figure.name = name;
   figure.less_is_better = has(kLessIsBetter);
+  if (has(kHasNoGuarantee))
+    return Unless(Obstacle{fmt::format("The {} has no guarantee", name)}, std::move(figure));
   const char* uncovered = design.binned && !has(kCoversBins) ? "bins"
                           : !design.is_plain() && !has(kCoversUnevenRows)
                               ? "subjects, or with weights that vary within a class"
@@ -182,7 +226,9 @@ Figure FigureKind::Labelled(Figure figure, const RowDesign& design) const {
     figure = Unless(Obstacle{fmt::format("The {} has no guarantee with {}", name, uncovered)},
                     std::move(figure));
   }
-  return Unless(design.WhyNoGuarantee(), std::move(figure));
+  return Unless(
+      has(kUsesPrevalence) ? design.WhyNoGuaranteeAcrossClasses() : design.WhyNoGuarantee(),
+      std::move(figure));
 }
 
 absl::StatusOr<Figure> FigureKind::Measure(Scorer& scorer, const FigureTerms& terms) const {

@@ -19,19 +19,22 @@ struct FigureTerms {
   Interval fpr_range;
   double fpr = 0;
   Phi phi;
+  double risk = 0;                   // Rows with this probability or more are treated.
   std::optional<double> prevalence;  // As stated. Otherwise it is the sample's.
 };
 
 // One kind of figure. With its entry in registry.cc it works in gates, segments, folds, comparisons
 // and plans.
 struct FigureKind {
-  enum class Needs { kNothing, kThreshold, kFprRange, kFpr, kPhi };
+  enum class Needs { kNothing, kThreshold, kFprRange, kFpr, kPhi, kRisk };
   enum Trait : unsigned {
     kLessIsBetter = 1,
     kUsesPrevalence = 2,
     // The designs that its guarantee covers, beside plain rows and counts.
     kCoversUnevenRows = 4,  // Subjects, and weights that vary within a class.
     kCoversBins = 8,
+    kHasNoGuarantee = 16,
+    kNeitherEndIsBetter = 32,  // It is best at a value in the middle, such as a ratio of 1.
   };
 
   bool has(Trait trait) const { return (traits & trait) != 0; }

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/base/delta.h"
 #include "core/base/distributions.h"
 #include "core/base/search.h"
@@ -18,6 +19,12 @@ ShareSample ShareSample::OfTrials(double hits, double trials) {
   sample.count_ = trials;
   sample.hits_ = hits;
   sample.value_ = trials > 0 ? hits / trials : 0;
+  return sample;
+}
+
+ShareSample ShareSample::OfUnequalTrials(double hits, double trials) {
+  ShareSample sample = OfTrials(hits, trials);
+  sample.trials_are_unequal_ = true;
   return sample;
 }
 
@@ -81,22 +88,37 @@ ShareSample ShareSample::OfRows(const RowDesign& design,
 
 ShareSample ShareSample::OfValues(const RowDesign& design,
                                   absl::FunctionRef<double(size_t row)> value) {
+  const auto terms = [value](size_t row) {
+    const double its = value(row);
+    return std::isnan(its) ? RowTerms{} : RowTerms{its, 1};
+  };
+  return OfTerms(design, {}, terms, design.holds_sizes_fixed());
+}
+
+ShareSample ShareSample::OfTerms(const RowDesign& design, std::span<const uint32_t> rows,
+                                 absl::FunctionRef<RowTerms(size_t row)> terms,
+                                 bool wholes_are_fixed) {
   const Subjects* subjects = design.subjects;
   const auto& scale = design.weighting.class_scale;
   const double largest = std::max(scale[0], scale[1]);
-  std::vector<double> parts(subjects != nullptr ? subjects->all().size() : design.labels.size());
+  const size_t count = rows.empty() ? design.labels.size() : rows.size();
+  std::vector<double> parts(subjects != nullptr ? std::min(count, subjects->all().size()) : count);
   std::vector<double> wholes(parts.size());
-  for (size_t row = 0; row < design.labels.size(); ++row) {
-    const double its = value(row);
-    if (std::isnan(its)) continue;
-    const size_t unit = subjects != nullptr ? subjects->of_rows()[row] : row;
+  std::vector<double> copies;
+  absl::flat_hash_map<uint32_t, size_t> unit_of_subject;
+  for (size_t place = 0; place < count; ++place) {
+    const size_t row = rows.empty() ? place : rows[place];
+    size_t unit = subjects != nullptr ? subjects->of_rows()[row] : place;
+    if (subjects != nullptr && !rows.empty())
+      unit = unit_of_subject.try_emplace(unit, unit_of_subject.size()).first->second;
+    if (!design.counts.empty()) copies.push_back(design.counts[row]);
     const double mass = (design.weights.empty() ? 1 : design.weights[row]) *
                         scale[design.labels[row] != 0] / largest;
-    wholes[unit] += mass;
-    parts[unit] += mass * its;
+    const auto [part, whole] = terms(row);
+    wholes[unit] += mass * whole;
+    parts[unit] += mass * part;
   }
-  return design.holds_sizes_fixed() ? OfFixedWholes(parts, wholes)
-                                    : OfUnits(parts, wholes, design.counts);
+  return wholes_are_fixed ? OfFixedWholes(parts, wholes) : OfUnits(parts, wholes, copies);
 }
 
 ShareSample ShareSample::OfPositives(const RowDesign& design) {
@@ -121,8 +143,10 @@ double ShareSample::Evidence(double share, Delta delta) const {
   if (empty()) return -1;
   if (bet_) return bet_->Evidence(share, delta);
   if (is_binomial_) {
-    const double chance =
-        BinomialTail(static_cast<int64_t>(count_), share, static_cast<int64_t>(hits_));
+    double chance = BinomialTail(static_cast<int64_t>(count_), share, static_cast<int64_t>(hits_));
+    // Hoeffding's comparison with the binomial needs a whole hit above the mean. Markov's does not.
+    if (trials_are_unequal_ && hits_ > 0 && hits_ < count_ * share + 1)
+      chance = count_ * share / hits_;
     return std::log(delta.value() / std::max(chance, 1e-300));
   }
   const double gap = value_ - share;
@@ -161,12 +185,16 @@ Interval ShareSample::GuaranteedAlongAChain(Delta delta, Sides sides) const {
   });
 }
 
+double ShareSample::EffectiveCount() const {
+  const double whole = count_ * mean_whole_;
+  if (sums_[2][0] > 1e-20 * whole * mean_whole_)
+    return value_ * (1 - value_) * whole * whole / sums_[2][0];
+  return whole * whole / (sums_[0][2] + whole * mean_whole_);
+}
+
 // (p + z^2/2n - z sqrt(p (1 - p) / n + z^2/4n^2)) / (1 + z^2/n).
 Interval ShareSample::Approximate(Delta delta, Sides sides) const {
-  const double whole = count_ * mean_whole_;
-  double n = whole * whole / (sums_[0][2] + whole * mean_whole_);
-  if (sums_[2][0] > 1e-20 * whole * mean_whole_)
-    n = value_ * (1 - value_) * whole * whole / sums_[2][0];
+  const double n = EffectiveCount();
   return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
     const double p = mirrored ? 1 - value_ : value_;
     const double z = -NormalQuantile(each.value());

@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_CORE_INTERVAL_SHARE_SAMPLE_H_
 #define RANKBOUND_CORE_INTERVAL_SHARE_SAMPLE_H_
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -13,12 +14,14 @@
 namespace rankbound {
 
 // A share, such as a sensitivity, as it was seen on independent units. Unit s has a whole b_s and a
-// part a_s of it, and the true share is E a / E b. The guaranteed bounds need b <= 1, and are
-// derived in docs/cutoff-bounds.md. Immutable.
+// part a_s of it, and the true share is E a / E b. The guaranteed bounds need a <= 1 and
+// b - a <= 1, and are derived in docs/cutoff-bounds.md. Immutable.
 class ShareSample {
  public:
   // Each unit is a hit or a miss. The bounds are Clopper and Pearson's.
   static ShareSample OfTrials(double hits, double trials);
+  // The same where each has its own chance of a hit, and the true share is their mean.
+  static ShareSample OfUnequalTrials(double hits, double trials);
   // Units with a whole of 0 are left out. `copies` may be empty.
   static ShareSample OfUnits(std::span<const double> parts, std::span<const double> wholes,
                              std::span<const double> copies = {});
@@ -33,11 +36,21 @@ class ShareSample {
   static ShareSample OfValues(const RowDesign& design, absl::FunctionRef<double(size_t row)> value);
   static ShareSample OfPositives(const RowDesign& design);
 
+  // What a row adds to its unit, before its mass.
+  struct RowTerms {
+    double part = 0;
+    double whole = 0;
+  };
+  // Over the `rows`, or over all if that is empty.
+  static ShareSample OfTerms(const RowDesign& design, std::span<const uint32_t> rows,
+                             absl::FunctionRef<RowTerms(size_t row)> terms, bool wholes_are_fixed);
+
   // Whether there is no unit, and so no value.
   bool empty() const { return count_ == 0; }
   double unit_count() const { return count_; }
   double value() const { return value_; }
   std::string_view method() const {
+    if (trials_are_unequal_) return "unequal-trials/1";
     return is_binomial_ ? "clopper-pearson/1" : bet_ ? "share-bet/1" : "gaffke-ratio/1";
   }
   // Of the rest of each whole.
@@ -53,13 +66,16 @@ class ShareSample {
 
   // Of the value, by the spread of the units.
   double StandardError() const { return std::sqrt(sums_[2][0]) / (count_ * mean_whole_); }
-  // Wilson's interval, at the number of trials that would give the same standard error.
+  // The number of independent trials that would give the same standard error.
+  double EffectiveCount() const;
+  // Wilson's interval, at that number.
   Interval Approximate(Delta delta, Sides sides) const;
 
  private:
   ShareSample() = default;
 
   bool is_binomial_ = false;
+  bool trials_are_unequal_ = false;
   double count_ = 0;
   double value_ = 0;
   double mean_whole_ = 1;

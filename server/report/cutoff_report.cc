@@ -35,13 +35,15 @@ std::string RuleOfGrades(double threshold, const v1::InputSummary& input) {
 
 }  // namespace
 
-std::array<std::pair<std::string_view, const v1::Figure*>, 6> FiguresOf(const v1::Cutoff& cutoff) {
+std::array<std::pair<std::string_view, const v1::Figure*>, 8> FiguresOf(const v1::Cutoff& cutoff) {
   return {{{"sensitivity", &cutoff.sensitivity()},
            {"specificity", &cutoff.specificity()},
            {"precision", &cutoff.precision()},
            {"negative_predictive_value", &cutoff.negative_predictive_value()},
            {"share_flagged", &cutoff.share_flagged()},
-           {"lift", &cutoff.lift()}}};
+           {"lift", &cutoff.lift()},
+           {"positive_likelihood_ratio", &cutoff.positive_likelihood_ratio()},
+           {"negative_likelihood_ratio", &cutoff.negative_likelihood_ratio()}}};
 }
 
 std::string RuleText(double threshold, const v1::InputSummary& input) {
@@ -115,8 +117,7 @@ std::string SummaryOf(const v1::Cutoff& cutoff, bool is_rounded) {
     return fmt::format("If rows with {} are flagged, {}{}", rule, figures, rounding);
   return fmt::format(
       "Flag rows with {}: with {} confidence the true {}{} is then at least {} (guaranteed). At "
-      "that "
-      "threshold {}{}",
+      "that threshold {}{}",
       rule, confidence, cutoff.target_figure(),
       HeldFixedText(cutoff.sensitivity().guaranteed().assumption_ids()), cutoff.target(), figures,
       rounding);
@@ -134,6 +135,14 @@ TextRows CutoffTable(const v1::Cutoff& cutoff) {
                     RangeText(figure->approximate(), decimals), VerdictWord(figure->verdict())});
   }
   return rows;
+}
+
+TextRows CountsTable(const v1::Cutoff& cutoff) {
+  if (!cutoff.has_threshold()) return {};
+  return {
+      {"Rows", "Positive", "Negative"},
+      {"Flagged", WithCommas(cutoff.true_positives()), WithCommas(cutoff.false_positives())},
+      {"Not flagged", WithCommas(cutoff.false_negatives()), WithCommas(cutoff.true_negatives())}};
 }
 
 TextRows GainsTable(const v1::EvaluateResponse& response) {

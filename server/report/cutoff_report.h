@@ -14,7 +14,7 @@
 namespace rankbound::server {
 
 // A cut-off's figures by id, those that are not set included.
-std::array<std::pair<std::string_view, const v1::Figure*>, 6> FiguresOf(const v1::Cutoff& cutoff);
+std::array<std::pair<std::string_view, const v1::Figure*>, 8> FiguresOf(const v1::Cutoff& cutoff);
 
 // Which rows a threshold flags, such as "score >= 0.5".
 std::string RuleText(double threshold, const v1::InputSummary& input);
@@ -31,6 +31,7 @@ std::string SummaryOf(const v1::Cutoff& cutoff, bool is_rounded);
 
 // Each is empty if there is nothing to show.
 TextRows CutoffTable(const v1::Cutoff& cutoff);
+TextRows CountsTable(const v1::Cutoff& cutoff);
 TextRows GainsTable(const v1::EvaluateResponse& response);
 TextRows SegmentCutoffTable(const SegmentList& segments);
 

@@ -79,11 +79,19 @@ constexpr MethodText kMethodTexts[] = {
      "A mean over the folds is bounded by the mean of bounds that hold for all folds at once"},
     {"gaffke- from-classes",
      "Weighted shares, and means over rows or groups, are bounded by Gaffke's test", kGaffkePaper},
+    {"unequal-trials",
+     "The rate of positives in a grade or bin has an exact binomial interval that allows for rows "
+     "with unequal chances, and Jeffreys' test is one-sided with a Beta(1/2, 1/2) prior"},
+    {"wald",
+     "The calibration slope and intercept come from logistic regressions on the log odds of the "
+     "score, and have approximate Wald intervals"},
+    {"log-ratio", "Approximate intervals for ratios are normal on the scale of logarithms"},
     {"clopper-pearson", "Shares of rows have exact binomial intervals", kClopperPaper},
     {"chosen-threshold chained-",
      "Where a threshold was chosen from these rows, the guaranteed bounds allow for that choice"},
     {"from-rates",
-     "Lift, and predictive values at a stated prevalence or a chosen threshold, are bounded "
+     "Lift, likelihood ratios, and predictive values at a stated prevalence or a chosen threshold, "
+     "are bounded "
      "through the sensitivity and the specificity"},
     {"roc-point",
      "The sensitivity at a given specificity is bounded by applying Gaffke's test to the negatives "

@@ -6,6 +6,7 @@
 
 #include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "core/figure/registry.h"
 #include "core/table/text.h"
 #include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
@@ -59,8 +60,12 @@ std::string VerdictSentence(const v1::Figure& figure, const v1::InputSummary& in
   const std::string lower = RoundedDown(gate.from_below().lower(), DecimalsOf(figure));
   const std::string upper = RoundedUp(gate.from_above().upper(), DecimalsOf(figure));
   const char* of_what = figure.id() == "difference" ? " on the difference" : "";
+  const bool has_passed = figure.verdict() == v1::VERDICT_PASS;
+  if (figure.verdict() != v1::VERDICT_INCONCLUSIVE && gate.has_ceiling()) {
+    return fmt::format("{} with {} confidence {}. The one-sided bounds are {} and {}.", start,
+                       confidence, has_passed ? claim : denial, lower, upper);
+  }
   if (figure.verdict() != v1::VERDICT_INCONCLUSIVE) {
-    const bool has_passed = figure.verdict() == v1::VERDICT_PASS;
     const bool is_by_lower = has_passed != gate.is_ceiling();
     return fmt::format("{} with {} confidence {}. The one-sided {} bound{} is {}.", start,
                        confidence, has_passed ? claim : denial, is_by_lower ? "lower" : "upper",
@@ -87,6 +92,12 @@ std::string GateSentence(const v1::Figure& figure, const v1::InputSummary& input
   if (!figure.has_gate()) return "";
   const std::string subject =
       "the true " + figure.name() + HeldFixedText(figure.gate().from_below().assumption_ids());
+  if (figure.gate().has_ceiling()) {
+    const std::string range =
+        fmt::format("between {} and {}", figure.gate().threshold(), figure.gate().ceiling());
+    return VerdictSentence(figure, input, is_overruled, subject + " is " + range,
+                           subject + " is not " + range);
+  }
   const bool is_ceiling = figure.gate().is_ceiling();
   const auto statement = [&](const char* relation) {
     return fmt::format("{} is {} {}", subject, relation, figure.gate().threshold());
@@ -96,27 +107,30 @@ std::string GateSentence(const v1::Figure& figure, const v1::InputSummary& input
                          statement(is_ceiling ? "above" : "below"));
 }
 
-// What the segments make of a verdict.
-class SegmentVerdicts {
+// What the segments, or the bins of a calibration table, make of a verdict.
+class PartVerdicts {
  public:
-  SegmentVerdicts(const SegmentList& segments, bool every_segment)
-      : count_(segments.size()), every_segment_(every_segment) {
-    for (const v1::Segment& segment : segments) {
-      if (segment.verdict() == v1::VERDICT_FAIL) failed_.push_back(SegmentName(segment));
-      if (segment.verdict() != v1::VERDICT_PASS) not_passed_.push_back(SegmentName(segment));
-      are_judged_ |= segment.verdict() != v1::VERDICT_UNSPECIFIED;
+  template <typename Parts>
+  PartVerdicts(const Parts& parts, bool each_must_pass, const char* kind = "segment")
+      : count_(parts.size()), each_must_pass_(each_must_pass), kind_(kind) {
+    for (const auto& part : parts) {
+      const std::string name = part.name().empty() ? "(empty)" : part.name();
+      if (part.verdict() == v1::VERDICT_FAIL) failed_.push_back(name);
+      if (part.verdict() != v1::VERDICT_PASS) not_passed_.push_back(name);
+      are_judged_ |= part.verdict() != v1::VERDICT_UNSPECIFIED;
     }
   }
 
-  bool overrule() const { return !(every_segment_ ? not_passed_ : failed_).empty(); }
+  bool overrule() const { return !(each_must_pass_ ? not_passed_ : failed_).empty(); }
 
   // It stands before the verdicts on all rows, and is empty unless it overrules them.
-  std::string Before(v1::Verdict verdict) const {
+  std::string Before(v1::Verdict overall) const {
     if (!overrule()) return "";
     const bool has_failed = !failed_.empty();
     const std::vector<std::string>& names = has_failed ? failed_ : not_passed_;
+    const v1::Verdict verdict = has_failed ? v1::VERDICT_FAIL : overall;
     return fmt::format("\n{}: {} of {} {}: {}.", absl::AsciiStrToUpper(VerdictWord(verdict)),
-                       WithCommas(names.size()), CountText(count_, "segment"),
+                       WithCommas(names.size()), CountText(count_, kind_),
                        !has_failed         ? "could not be shown to pass"
                        : names.size() == 1 ? "is shown to fail"
                                            : "are shown to fail",
@@ -126,17 +140,19 @@ class SegmentVerdicts {
   std::string After() const {
     if (count_ == 0 || overrule()) return "";
     if (!are_judged_)
-      return " The verdict is about all rows together, and says nothing about a segment.";
-    if (not_passed_.empty()) return " Each segment passes too.";
+      return fmt::format(" The verdict is about all rows together, and says nothing about a {}.",
+                         kind_);
+    if (not_passed_.empty()) return fmt::format(" Each {} passes too.", kind_);
     return fmt::format(
-        " The verdict is about all rows together. No segment is shown to fail, and {} of {} would "
+        " The verdict is about all rows together. No {} is shown to fail, and {} of {} would "
         "pass.",
-        WithCommas(count_ - not_passed_.size()), WithCommas(count_));
+        kind_, WithCommas(count_ - not_passed_.size()), WithCommas(count_));
   }
 
  private:
   size_t count_;
-  bool every_segment_;
+  bool each_must_pass_;
+  const char* kind_;
   bool are_judged_ = false;
   std::vector<std::string> failed_;
   std::vector<std::string> not_passed_;
@@ -181,7 +197,9 @@ std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
   const bool has_samples = response.has_baseline_input();
   const std::string name = NameOfCompared(response);
   if (difference.lower() <= 0 && difference.upper() >= 0) {
-    if (!has_samples) return " These rows do not show which scorer is better.";
+    const FigureKind* kind = FindFigure(response.scorers(0).figure().id());
+    if (!has_samples && (kind == nullptr || !kind->has(FigureKind::kNeitherEndIsBetter)))
+      return " These rows do not show which scorer is better.";
     return fmt::format(" These rows do not show that the two {} differ, nor that they are equal.",
                        name == "AUC" ? "AUCs" : "values");
   }
@@ -207,15 +225,22 @@ std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment,
   const v1::InputSummary& input = response.input();
   text += InputSentences(
       input, !input.count_column().empty() || (input.label().empty() && input.dropped_rows() > 0));
-  const SegmentVerdicts segments(response.segments(), every_segment);
+  const PartVerdicts segments(response.segments(), every_segment);
   for (const v1::Figure& other : response.figures()) {
     if (&other != &figure && std::count(named.begin(), named.end(), other.id()) > 0)
       text += "\n" + value_and_interval(other);
   }
-  text += segments.Before(response.verdict());
+  const v1::CalibrationCheck& calibration = response.calibration();
+  if (response.has_calibration()) text += "\n" + calibration.summary();
+  const bool bins_are_judged =
+      response.has_calibration() && calibration.bins(0).verdict() != v1::VERDICT_UNSPECIFIED;
+  const PartVerdicts bins(calibration.bins(), every_segment && bins_are_judged,
+                          calibration.by_grade() ? "grade" : "bin");
+  text += segments.Before(response.verdict()) + bins.Before(response.verdict());
   const auto add_gate = [&](const v1::Figure& gated) {
-    if (gated.has_gate())
-      text += GateSentence(gated, input, segments.overrule()) + segments.After();
+    if (!gated.has_gate()) return;
+    text += GateSentence(gated, input, segments.overrule() || bins.overrule()) + segments.After();
+    if (gated.id() == "observed_over_expected") text += bins.After();
   };
   add_gate(figure);
   if (response.has_initial_auc_test()) {
@@ -268,7 +293,7 @@ std::string SummaryOf(const v1::CompareResponse& response, bool every_segment) {
   };
   const std::string claim = is_worse(margin == 0 ? "no " : fmt::format("at most {} ", margin));
   const std::string denial = is_worse(margin == 0 ? "" : fmt::format("more than {} ", margin));
-  const SegmentVerdicts segments(response.segments(), every_segment);
+  const PartVerdicts segments(response.segments(), every_segment);
   return text + InputSentences(response) + segments.Before(response.verdict()) +
          VerdictSentence(difference, response.input(), segments.overrule(), claim, denial) +
          segments.After();

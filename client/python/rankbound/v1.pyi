@@ -238,6 +238,7 @@ class InputSummary(_Message):
     unmatched_rows: int
     unmatched_labels: int
     forward: bool
+    where: MutableSequence[str]
 
 class EvaluateResponse(_Message):
     summary: str
@@ -278,7 +279,7 @@ class EvaluateResponse(_Message):
     scores_are_probabilities: bool
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class CalibrationCheck(_Message):
     summary: str
@@ -286,7 +287,7 @@ class CalibrationCheck(_Message):
     by_grade: bool
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class CalibrationBin(_Message):
     name: str
@@ -324,7 +325,7 @@ class Cutoff(_Message):
     negative_likelihood_ratio: Figure
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class PrecisionRecallCurve(_Message):
     prevalence: float
@@ -475,7 +476,7 @@ class CompareResponse(_Message):
     baseline_input: InputSummary
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class PairedTest(_Message):
     lower: float
@@ -522,7 +523,7 @@ class PlanSampleSizeResponse(_Message):
     details: str
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class Certificate(_Message):
     auc_lower_bound: float
@@ -682,6 +683,79 @@ class ListDatasetsResponse(_Message):
 class DeleteDatasetRequest(_Message):
     name: str
 
+class DriftRequest(_Message):
+    table: TableInput
+    baseline: TableInput
+    at_most: float
+    confidence: float
+    seed: int
+    score: str
+    grade_column: str
+    ignore: MutableSequence[str]
+    feature: MutableSequence[str]
+    subject: str
+    weigh_equally: int
+    max_subject_rows: int
+    independent_rows: bool
+    weight: str
+    max_weight: float
+    report: bool
+    details: bool
+
+class DriftResponse(_Message):
+    summary: str
+    auc: float
+    guaranteed: Bound
+    delong: Bound
+    differs: bool
+    verdict: int
+    gate: Gate
+    figures: MutableSequence[Figure]
+    columns: MutableSequence[ColumnShift]
+    pairs: MutableSequence[PairShift]
+    left_out: MutableSequence[LeftOutColumn]
+    score: ColumnShift
+    grades: ColumnShift
+    seed: int
+    training_rows: int
+    holdout_rows: int
+    input: InputSummary
+    baseline_input: InputSummary
+    notes: MutableSequence[str]
+    warnings: MutableSequence[str]
+    warning_details: MutableSequence[Notice]
+    report_html: str
+    details: str
+    def _repr_html_(self) -> str: ...
+    def to_frame(self, part: str | None = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
+
+class ColumnShift(_Message):
+    name: str
+    psi: float
+    psi_by_chance: float
+    reading: int
+    importance: float
+    largest_change: ShiftBin
+    bins: MutableSequence[ShiftBin]
+
+class ShiftBin(_Message):
+    name: str
+    share: float
+    baseline_share: float
+
+class PairShift(_Message):
+    first: str
+    second: str
+    first_category: str
+    second_category: str
+    correlation: float
+    baseline_correlation: float
+
+class LeftOutColumn(_Message):
+    name: str
+    reason: int
+
 class Importance(_Message):
     column: str
     share: float
@@ -732,7 +806,7 @@ class Model(_Message):
     bound_details: str
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class GetModelRequest(_Message):
     name: str
@@ -823,7 +897,7 @@ class CertifyResponse(_Message):
     bound_details: str
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class CertifiedScorer(_Message):
     column: str
@@ -848,7 +922,7 @@ class VerifyCertificateResponse(_Message):
     is_in_doubt: bool
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class ModelFile(_Message):
     format: str
@@ -959,7 +1033,7 @@ class Monitor(_Message):
     held_window_count: int
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class Challenger(_Message):
     name: str
@@ -1085,7 +1159,7 @@ class AppendResponse(_Message):
     unmatched_count: int
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class AcknowledgeAlarmRequest(_Message):
     name: str
@@ -1163,7 +1237,7 @@ class Run(_Message):
     seed: int
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class RunError(_Message):
     code: int
@@ -1263,15 +1337,21 @@ class ValidateResponse(_Message):
     warning_details: MutableSequence[Notice]
     report_html: str
     details: str
+    findings: MutableSequence[str]
+    confidence: float
+    author: str
+    comments: MutableSequence[str]
+    sign_off: MutableSequence[str]
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
-    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any: ...
+    def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class CheckResult(_Message):
     name: str
     verdict: int
     evaluation: EvaluateResponse
     comparison: CompareResponse
+    comments: MutableSequence[str]
 
 SPELLINGS_UNSPECIFIED: int
 SPELLINGS_JOIN: int
@@ -1320,6 +1400,18 @@ TONE_UNSPECIFIED: int
 TONE_GOOD: int
 TONE_BAD: int
 TONE_UNSURE: int
+PSI_READING_UNSPECIFIED: int
+PSI_READING_WITHIN_CHANCE: int
+PSI_READING_SMALL: int
+PSI_READING_MODERATE: int
+PSI_READING_LARGE: int
+LEFT_OUT_REASON_UNSPECIFIED: int
+LEFT_OUT_REASON_ID: int
+LEFT_OUT_REASON_TIME: int
+LEFT_OUT_REASON_MARKS_THE_TABLE: int
+LEFT_OUT_REASON_ONLY_IN_TABLE: int
+LEFT_OUT_REASON_ONLY_IN_BASELINE: int
+LEFT_OUT_REASON_TYPES_DIFFER: int
 COEFFICIENT_KIND_UNSPECIFIED: int
 COEFFICIENT_KIND_PER_UNIT: int
 COEFFICIENT_KIND_PER_UNIT_AT_MEDIAN: int

@@ -20,6 +20,7 @@ v1::EvaluateRequest SettingsIn(const v1::CompareRequest& request) {
   if (request.has_at_fpr()) settings.add_at_fpr(request.at_fpr());
   if (request.has_at_specificity()) settings.add_at_specificity(request.at_specificity());
   if (!request.phi().empty()) settings.add_phi(request.phi());
+  if (request.has_net_benefit()) settings.add_net_benefit(request.net_benefit());
   if (request.has_prevalence()) settings.set_prevalence(request.prevalence());
   return settings;
 }
@@ -27,6 +28,7 @@ v1::EvaluateRequest SettingsIn(const v1::CompareRequest& request) {
 const char* OptionFor(Needs needs) {
   return needs == Needs::kThreshold  ? "`threshold`"
          : needs == Needs::kFprRange ? "`fpr_range`"
+         : needs == Needs::kRisk     ? "`net_benefit`"
          : needs == Needs::kFpr      ? "`at_fpr` or `at_specificity`"
                                      : "`phi`";
 }
@@ -69,6 +71,9 @@ absl::StatusOr<std::vector<AskedFigure>> SettingsOf(const FigureKind& kind,
       asked.back().name = fmt::format("sensitivity at specificity {}", specificity);
     }
   }
+  if (kind.needs == Needs::kRisk) {
+    for (const double risk : request.net_benefit()) add().terms.risk = risk;
+  }
   if (kind.needs == Needs::kPhi) {
     for (const std::string& spec : request.phi()) {
       RB_ASSIGN_OR_RETURN(add().terms.phi, Phi::Parse(spec));
@@ -90,8 +95,9 @@ absl::Status LacksItsSetting(const FigureKind& kind) {
 
 absl::StatusOr<AskedFigure> ComparedFigure(const v1::CompareRequest& request,
                                            const std::vector<bool>& is_turned) {
+  const char* usual = request.has_net_benefit() ? "net_benefit" : "auc";
   RB_ASSIGN_OR_RETURN(const FigureKind* kind,
-                      KnownFigure(request.figure().empty() ? "auc" : request.figure(), "figure"));
+                      KnownFigure(request.figure().empty() ? usual : request.figure(), "figure"));
   const v1::EvaluateRequest settings = SettingsIn(request);
   RB_RETURN_IF_ERROR(CheckCutoffOptions(settings));
   RB_RETURN_IF_ERROR(CheckCurveOptions(settings));
@@ -99,6 +105,7 @@ absl::StatusOr<AskedFigure> ComparedFigure(const v1::CompareRequest& request,
       {Needs::kThreshold, settings.threshold_size()},
       {Needs::kFprRange, settings.fpr_range_size()},
       {Needs::kFpr, settings.at_fpr_size() + settings.at_specificity_size()},
+      {Needs::kRisk, settings.net_benefit_size()},
       {Needs::kPhi, settings.phi_size()}};
   for (const auto& [needs, count] : given) {
     if (count == 0 && needs == kind->needs) return LacksItsSetting(*kind);

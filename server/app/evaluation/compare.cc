@@ -5,10 +5,12 @@
 #include "core/base/distributions.h"
 #include "core/base/status.h"
 #include "core/figure/auc.h"
+#include "core/figure/ranking.h"
 #include "server/app/common/conversions.h"
-#include "server/app/evaluation/contest.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/evaluation/figure_message.h"
 #include "server/app/evaluation/plotted_curves.h"
+#include "server/app/evaluation/probability_figures.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/scorers.h"
@@ -55,7 +57,7 @@ void AddDifference(v1::Figure difference, absl::FunctionRef<double(double)> tail
 void Finish(ScoredRows& rows, v1::CompareResponse& response) {
   for (v1::RankedScorer& scorer : *response.mutable_scorers()) {
     const v1::Figure& auc = scorer.figure();
-    if (auc.id() != "auc") continue;
+    if (auc.id() != "auc" && auc.id() != "concordance") continue;
     if (auc.has_guaranteed()) *scorer.mutable_guaranteed() = auc.guaranteed();
     if (auc.has_approximate()) *scorer.mutable_delong() = auc.approximate();
   }
@@ -77,25 +79,39 @@ absl::StatusOr<Question> QuestionOf(const v1::CompareRequest& request, const Sha
   if (rows.scores.size() > 2) {
     return InvalidArgument("`margin` takes two scorers: first the challenger, then the champion");
   }
+  if (asked.kind->has(FigureKind::kNeitherEndIsBetter)) {
+    return InvalidArgument(
+        "neither a higher nor a lower {} is better, so `margin` does not apply; put a gate on each "
+        "scorer's own with `require`",
+        asked.kind->name);
+  }
   const bool is_ceiling = asked.kind->has(FigureKind::kLessIsBetter);
   return Question{.delta = delta,
                   .gate = Gate{is_ceiling ? request.margin() : 0 - request.margin(), is_ceiling},
-                  .shares_a_fail = !rows.segments.empty()};
+                  .ways_to_fail = rows.segments.empty() ? 1 : 2};
 }
 
 absl::Status AddScorers(const v1::CompareRequest& request, const ScoredRows& rows,
-                        const Contest& contest, const Scorers& scorers,
+                        const AskedFigure& compared, const Ranking& ranking, const Scorers& scorers,
                         v1::CompareResponse& response) {
-  RB_ASSIGN_OR_RETURN(std::vector<v1::RankedScorer> ranked,
-                      contest.AssessScorers(response.figures(0)));
-  for (size_t place = 0; place < ranked.size(); ++place) {
-    v1::RankedScorer& scorer = *response.add_scorers() = std::move(ranked[place]);
-    const int index = contest.ranking()[place];
+  for (const int index : ranking.order()) {
+    v1::RankedScorer& scorer = *response.add_scorers();
+    scorer.set_name(rows.input.scores(index));
     scorer.set_auc(scorers.Auc(index).value);
+    RB_ASSIGN_OR_RETURN(*scorer.mutable_figure(),
+                        Assess(ranking.figure(index), {ranking.among_scorers()}));
+    if (index != ranking.order()[0] && ranking.pair().guaranteed) {
+      RB_ASSIGN_OR_RETURN(const Bound behind, ranking.BehindBest(index));
+      *scorer.mutable_behind_best() = ToProto(behind);
+    }
+    if (request.has_net_benefit()) {
+      *scorer.mutable_decision_curve() = PlottedDecisionCurve(
+          rows, index, compared.terms.prevalence, {request.net_benefit()}, {&scorer.figure()});
+    }
     if (!rows.is_pooled() || (!request.curve() && !request.report())) continue;
     RB_ASSIGN_OR_RETURN(
         *scorer.mutable_curve(),
-        PlottedCurve(*scorers.pooled(index), contest.among_scorers(), IsTurned(rows.input, index)));
+        PlottedCurve(*scorers.pooled(index), ranking.among_scorers(), IsTurned(rows.input, index)));
   }
   return absl::OkStatus();
 }
@@ -109,33 +125,38 @@ absl::StatusOr<v1::CompareResponse> CompareRows(const v1::CompareRequest& reques
   is_turned.reserve(all.size());
   for (const int index : all) is_turned.push_back(IsTurned(rows.input, index));
   RB_ASSIGN_OR_RETURN(const AskedFigure compared, ComparedFigure(request, is_turned));
-  std::vector<Contest::Entry> entries;
-  for (const int index : all) {
-    RB_ASSIGN_OR_RETURN(Figure figure, scorers->Measure(index, compared));
-    entries.push_back({rows.input.scores(index), std::move(figure)});
+  if (all.size() > 2 && compared.kind->has(FigureKind::kNeitherEndIsBetter)) {
+    return InvalidArgument(
+        "neither a higher nor a lower {} is better, so it cannot rank scorers; compare two",
+        compared.kind->name);
   }
-  const Contest contest(
-      std::move(entries),
-      [&](int a, int b, Delta each) { return scorers->Difference(a, b, compared, each); }, delta);
+  std::vector<Figure> figures(all.size());
+  for (const int index : all) {
+    RB_ASSIGN_OR_RETURN(figures[index], scorers->Measure(index, compared));
+  }
+  const auto difference_of = [&](int a, int b, Delta each) {
+    return scorers->Difference(a, b, compared, each);
+  };
+  RB_ASSIGN_OR_RETURN(const Ranking ranking, Ranking::Of(std::move(figures), difference_of, delta));
 
   v1::CompareResponse response;
   SetCounts(CountClassesOnce(rows), response);
-  response.set_score_a(rows.input.scores(contest.a()));
-  response.set_score_b(rows.input.scores(contest.b()));
+  response.set_score_a(rows.input.scores(ranking.a()));
+  response.set_score_b(rows.input.scores(ranking.b()));
   RB_ASSIGN_OR_RETURN(Question question,
-                      QuestionOf(request, contest.among_pairs(), compared, rows));
+                      QuestionOf(request, ranking.among_pairs(), compared, rows));
   question.labels_are_random = compared.kind->has(FigureKind::kUsesPrevalence);
-  RB_ASSIGN_OR_RETURN(v1::Figure difference, contest.AssessPair(question));
+  RB_ASSIGN_OR_RETURN(v1::Figure difference, Assess(ranking.pair(), question));
   // Any of the pairs could have been the one that is tested.
   AddDifference(
       std::move(difference), [&](double z) { return NormalCdf(-z) * question.delta.parts; },
       response);
-  RB_RETURN_IF_ERROR(AddScorers(request, rows, contest, *scorers, response));
+  RB_RETURN_IF_ERROR(AddScorers(request, rows, compared, ranking, *scorers, response));
 
   const auto assess = [&](const ScoredRows& part, const Question& asked,
                           v1::Segment& segment) -> absl::Status {
     RB_ASSIGN_OR_RETURN(const auto pair,
-                        Scorers::Of(part, {contest.a(), contest.b()}, backend.limits, work));
+                        Scorers::Of(part, {ranking.a(), ranking.b()}, backend.limits, work));
     RB_ASSIGN_OR_RETURN(const Figure own, pair->Difference(0, 1, compared, asked.delta.each()));
     segment.set_difference(own.value);
     return AssessInto(own, asked, segment);
@@ -200,8 +221,13 @@ absl::StatusOr<v1::CompareResponse> Evaluator::Compare(RequestStream<v1::Compare
   RB_ASSIGN_OR_RETURN(
       v1::CompareResponse response,
       (has_two_samples ? CompareTwoSamples : CompareScorers)(requests, delta, backend_, work));
-  response.set_verdict(
-      WithSegments(response.verdict(), response.segments(), request.every_segment()));
+  response.set_verdict(WithParts(response.verdict(), response.segments(), request.every_segment()));
+  *response.mutable_input()->mutable_where() = request.table().options().where();
+  if (request.no_bands()) {
+    for (v1::RankedScorer& scorer : *response.mutable_scorers()) {
+      if (scorer.has_curve()) ClearBand(*scorer.mutable_curve());
+    }
+  }
   response.set_summary(SummaryOf(response, request.every_segment()));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response));

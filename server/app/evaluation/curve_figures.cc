@@ -248,6 +248,7 @@ absl::Status AddCurveFigures(const v1::EvaluateRequest& request, Scorer& scorer,
   if (wants_curve) {
     RB_ASSIGN_OR_RETURN(*response.mutable_curve(),
                         PlottedCurve(scorer, {questions.delta()}, request.lower_is_positive()));
+    if (request.no_bands()) ClearBand(*response.mutable_curve());
     *response.mutable_precision_recall() = PrecisionRecallOf(
         response.curve(), StatedPrevalence(request).value_or(scorer.estimate().prevalence()));
   }
@@ -255,8 +256,7 @@ absl::Status AddCurveFigures(const v1::EvaluateRequest& request, Scorer& scorer,
       (wants_ks || request.fpr_range_size() + request.phi_size() > 0)) {
     response.add_notes(
         "The ROC curve has no confidence band when there are subjects or weights that vary within "
-        "a "
-        "class, so figures of the whole curve have no guaranteed range.");
+        "a class, so figures of the whole curve have no guaranteed range.");
   }
   RB_ASSIGN_OR_RETURN(const RocCurve* curve, scorer.Curve());
   CurveFigures figures(request, scorer, *curve, questions, response);

@@ -44,13 +44,18 @@ Interval RoomToRound(double threshold, CutoffTarget::Measure guaranteed) {
 // `shown` is the threshold as it is to be written. `answer` takes a Figure, and returns it
 // assessed.
 template <typename Answer>
-absl::Status Describe(const Cutoff& cutoff, double shown, const RowDesign& design,
+absl::Status Describe(const Cutoff& cutoff, double shown, const ScorerEstimate& scorer,
                       const v1::InputSummary& input, Answer answer, v1::Cutoff& message) {
   const auto on_own_scale = [&](double turned) {
     return input.lower_is_positive() ? 0 - turned : turned;
   };
   message.set_threshold(on_own_scale(cutoff.threshold));
   message.set_rule(RuleText(on_own_scale(shown), input));
+  const auto [unflagged, flagged] = CountsAt(scorer, cutoff.threshold);
+  message.set_true_positives(flagged[1]);
+  message.set_false_positives(flagged[0]);
+  message.set_false_negatives(unflagged[1]);
+  message.set_true_negatives(unflagged[0]);
   using Message = v1::Cutoff;
   const std::tuple<const char*, std::optional<Figure>, v1::Figure* (Message::*)()> figures[] = {
       {"sensitivity", cutoff.sensitivity, &Message::mutable_sensitivity},
@@ -59,10 +64,14 @@ absl::Status Describe(const Cutoff& cutoff, double shown, const RowDesign& desig
       {"negative_predictive_value", cutoff.negative_predictive_value,
        &Message::mutable_negative_predictive_value},
       {"share_flagged", cutoff.share_flagged, &Message::mutable_share_flagged},
-      {"lift", cutoff.lift, &Message::mutable_lift}};
+      {"lift", cutoff.lift, &Message::mutable_lift},
+      {"positive_likelihood_ratio", cutoff.positive_likelihood_ratio,
+       &Message::mutable_positive_likelihood_ratio},
+      {"negative_likelihood_ratio", cutoff.negative_likelihood_ratio,
+       &Message::mutable_negative_likelihood_ratio}};
   for (const auto& [id, figure, field] : figures) {
     if (!figure) continue;
-    RB_ASSIGN_OR_RETURN(*(message.*field)(), answer(KindOf(id).Labelled(*figure, design)));
+    RB_ASSIGN_OR_RETURN(*(message.*field)(), answer(KindOf(id).Labelled(*figure, scorer.design())));
   }
   return absl::OkStatus();
 }
@@ -93,7 +102,7 @@ absl::Status AddGains(const ClassRates& rates, Delta delta, Work& work,
     RB_RETURN_IF_ERROR(work.Check());
     const double shown = ShownThreshold(cutoff.threshold, kAnyThreshold, rates, response);
     RB_RETURN_IF_ERROR(
-        Describe(cutoff, shown, rates.design(), response.input(), answer, *response.add_gains()));
+        Describe(cutoff, shown, *rates.scorer, response.input(), answer, *response.add_gains()));
   }
   return absl::OkStatus();
 }
@@ -144,6 +153,11 @@ absl::Status CheckCutoffOptions(const v1::EvaluateRequest& request) {
     for (const double value : field.values)
       RB_RETURN_IF_ERROR(check_share("min_" + field.figure_id, value));
   }
+  constexpr int kMostRisks = 20;
+  if (request.net_benefit_size() > kMostRisks)
+    return InvalidArgument("`net_benefit` may have {} thresholds at most", kMostRisks);
+  for (const double risk : request.net_benefit())
+    RB_RETURN_IF_ERROR(check_share("net_benefit", risk));
   return request.has_prevalence() ? check_share("prevalence", request.prevalence())
                                   : absl::OkStatus();
 }
@@ -167,7 +181,7 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, Scorer& scorer,
       return Assess(figure, question);
     };
     RB_RETURN_IF_ERROR(work.Check());
-    RB_RETURN_IF_ERROR(Describe(cutoff, shown, design, input, answer, message));
+    RB_RETURN_IF_ERROR(Describe(cutoff, shown, scorer.estimate(), input, answer, message));
     message.set_summary(SummaryOf(message, shown != cutoff.threshold));
     return absl::OkStatus();
   };
@@ -178,8 +192,10 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, Scorer& scorer,
   }
   for (const TargetField& field : TargetsOf(request)) {
     for (const double target : field.values) {
-      if (const std::optional<Obstacle> obstacle = design.WhyNoGuarantee())
-        return Refusal("`min_" + field.figure_id + "`", *obstacle);
+      const std::optional<Obstacle> obstacle = field.measure == CutoffTarget::Measure::kPrecision
+                                                   ? design.WhyNoGuaranteeAcrossClasses()
+                                                   : design.WhyNoGuarantee();
+      if (obstacle) return Refusal("`min_" + field.figure_id + "`", *obstacle);
       v1::Cutoff& message = *response.add_cutoffs();
       message.set_target_figure(field.figure_id);
       message.set_target(target);
@@ -209,7 +225,8 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSumma
     const bool is_rate = figure.id == "sensitivity" || figure.id == "specificity";
     Question question = questions.About(figure.id);
     question.delta = delta;
-    if (request.has_prevalence() && !is_rate) question.gate.reset();
+    if (request.has_prevalence() && KindOf(figure.id).has(FigureKind::kUsesPrevalence))
+      question.gate.reset();
     const bool is_bounded = is_rate || figure.id == "precision" || question.gate;
     absl::StatusOr<v1::Figure> assessed =
         Assess(is_bounded ? figure : Figure{figure.id, figure.name, figure.value}, question);
@@ -220,7 +237,7 @@ absl::Status AddCutoffs(const v1::EvaluateRequest& request, const v1::InputSumma
     RB_RETURN_IF_ERROR(work.Check());
     v1::Cutoff& cutoff = *segment.add_cutoffs();
     RB_RETURN_IF_ERROR(
-        Describe(CutoffAt(*rates, threshold), threshold, scorer.design(), input, answer, cutoff));
+        Describe(CutoffAt(*rates, threshold), threshold, scorer.estimate(), input, answer, cutoff));
     segment.set_verdict(WorseOf(segment.verdict(), questions.OfUndefinedFigures(cutoff)));
     if (!request.has_prevalence()) continue;
     // Neither the stated prevalence nor the sample's is that of the segment.

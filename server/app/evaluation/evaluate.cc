@@ -13,6 +13,7 @@
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/cutoff_figures.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/evaluation/probability_figures.h"
 #include "server/app/evaluation/read_rows.h"
 #include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/scorers.h"
@@ -28,6 +29,7 @@ absl::Status AddAuc(const v1::EvaluateRequest& request, const Figure& measured,
                     const Questions& questions, Sides sides, v1::EvaluateResponse& response) {
   const Figure figure = Remembering(measured);
   std::vector<Figure> figures = {figure, GiniOf(figure)};
+  if (figure.id == "concordance") figures[1].name = "Somers' D";
   if (request.has_initial_auc()) {
     figures.push_back(
         Rescaled(figure, "auc_change",
@@ -155,6 +157,11 @@ absl::Status AddAskedFigures(std::span<const AskedFigure> asked, const Scorers& 
     const absl::StatusOr<Figure> figure = scorer.Measure(0, each);
     // A cut-off says itself that a figure is undefined.
     if (is_judged && absl::IsFailedPrecondition(figure.status())) continue;
+    // One that came with others is left out, so that they are not lost with it.
+    if (!questions.IsNamed(id) && !questions.HasGate(id) &&
+        absl::IsFailedPrecondition(figure.status())) {
+      continue;
+    }
     RB_RETURN_IF_ERROR(figure.status());
     Question question = questions.About(id);
     question.delta = delta;
@@ -181,7 +188,7 @@ absl::Status AddParts(const v1::EvaluateRequest& request, const ScoredRows& rows
   const SharedDelta of_every_segment =
       question.delta.Among(CountOfDistinct(rows.segments), "segments");
   std::erase_if(figures, [&](const AskedFigure& each) {
-    const bool has_its_own_field = each.is_auc() || each.kind->id == "gini";
+    const bool has_its_own_field = each.kind->id == questions.leading() || each.kind->id == "gini";
     return !each.applies_to_a_segment() || (has_its_own_field && !questions.IsNamed(each.kind->id));
   });
   // Each bound carries its assumptions, and a response must fit one message.
@@ -224,16 +231,20 @@ absl::StatusOr<v1::EvaluateResponse> EvaluateRows(const v1::EvaluateRequest& req
                                                   Questions questions, Sides sides,
                                                   ScoredRows& rows, const Limits& limits,
                                                   Work& work) {
-  RB_RETURN_IF_ERROR(CheckHasSegments(request.every_segment(), rows));
+  if (!questions.HasGate(kCalibrationRatio))
+    RB_RETURN_IF_ERROR(CheckHasSegments(request.every_segment(), rows));
   if (!rows.segments.empty()) questions.ExpectSegments();
   v1::EvaluateResponse response;
   *response.mutable_input() = rows.input;
-  Question question = questions.About("auc");
+  Question question = questions.About(questions.leading());
   question.sides = sides;
   RB_ASSIGN_OR_RETURN(const std::vector<AskedFigure> asked, questions.Figures(request, rows.input));
   if (!rows.classes.empty()) {
-    if (!request.figure().empty())
-      return InvalidArgument("several classes have only an AUC and a Gini; leave out `figure`");
+    if (questions.names_figures()) {
+      return InvalidArgument(
+          "several classes have only an AUC and a Gini; leave out `figure`, `calibration` and "
+          "`net_benefit`, or evaluate one class at a time by `positive`");
+    }
     RB_ASSIGN_OR_RETURN(const Figure auc,
                         MeasureClasses(rows, request.average(), question, work, response));
     RB_RETURN_IF_ERROR(AddAuc(request, auc, questions, sides, response));
@@ -245,6 +256,7 @@ absl::StatusOr<v1::EvaluateResponse> EvaluateRows(const v1::EvaluateRequest& req
       RB_RETURN_IF_ERROR(AddPooledFigures(request, *pooled, questions, sides, work, response));
     RB_RETURN_IF_ERROR(
         AddAskedFigures(asked, *scorer, questions, question.delta, *response.mutable_figures()));
+    RB_RETURN_IF_ERROR(AddProbabilityTables(request, rows, questions, work, response));
     RB_RETURN_IF_ERROR(
         AddParts(request, rows, asked, *scorer, questions, question, limits, work, response));
     scorer->Remark(rows);
@@ -269,9 +281,11 @@ absl::StatusOr<v1::EvaluateResponse> Evaluator::Evaluate(
   RB_RETURN_IF_ERROR(rows.WithFindings(evaluated.status()));
 
   v1::EvaluateResponse response = *std::move(evaluated);
-  if (!response.has_delong()) rows.notes.emplace_back(kNoDeLongNote);
+  if (!response.has_delong() && questions.leading() == "auc")
+    rows.notes.emplace_back(kNoDeLongNote);
   MoveRemarks(rows, response);
-  response.set_summary(SummaryOf(response, request.every_segment(), questions.named()));
+  *response.mutable_input()->mutable_where() = request.table().options().where();
+  response.set_summary(SummaryOf(response, request.every_segment(), questions.Highlighted()));
   if (request.details()) response.set_details(DetailsOf(response));
   if (request.report()) response.set_report_html(ReportOf(response));
   return response;

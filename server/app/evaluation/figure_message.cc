@@ -27,6 +27,7 @@ absl::StatusOr<v1::Figure> Assess(const Figure& figure, const Question& question
   v1::Gate& gate = *result.mutable_gate();
   gate.set_threshold(question.gate->threshold);
   gate.set_is_ceiling(question.gate->is_ceiling);
+  if (question.gate->ceiling) gate.set_ceiling(*question.gate->ceiling);
   *gate.mutable_from_below() = ToProto(answer.judgement->from_below);
   *gate.mutable_from_above() = ToProto(answer.judgement->from_above);
   const Verdict verdict = answer.judgement->verdict;
@@ -41,17 +42,6 @@ v1::Verdict WorseOf(v1::Verdict a, v1::Verdict b) {
     if (a == verdict || b == verdict) return verdict;
   }
   return v1::VERDICT_UNSPECIFIED;
-}
-
-v1::Verdict WithSegments(v1::Verdict verdict,
-                         const google::protobuf::RepeatedPtrField<v1::Segment>& segments,
-                         bool every_segment) {
-  for (const v1::Segment& segment : segments) {
-    if (segment.verdict() == v1::VERDICT_FAIL) return v1::VERDICT_FAIL;
-    if (every_segment && segment.verdict() != v1::VERDICT_PASS)
-      verdict = WorseOf(verdict, v1::VERDICT_INCONCLUSIVE);
-  }
-  return verdict;
 }
 
 }  // namespace rankbound::server

@@ -46,6 +46,12 @@ absl::StatusOr<v1::RocCurve> PlottedCurve(Scorer& scorer, const SharedDelta& del
   return plotted;
 }
 
+void ClearBand(v1::RocCurve& curve) {
+  curve.clear_lower();
+  curve.clear_upper();
+  curve.clear_band();
+}
+
 v1::PrecisionRecallCurve PrecisionRecallOf(const v1::RocCurve& curve, double prevalence) {
   const auto convert = [prevalence](const auto& from, auto& to) {
     for (const v1::RocPoint& point : from) {

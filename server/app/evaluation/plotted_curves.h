@@ -18,6 +18,8 @@ absl::StatusOr<v1::RocCurve> PlottedCurve(Scorer& scorer, const SharedDelta& del
 // A plotted ROC curve and its band in other coordinates.
 v1::PrecisionRecallCurve PrecisionRecallOf(const v1::RocCurve& curve, double prevalence);
 
+void ClearBand(v1::RocCurve& curve);
+
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_EVALUATION_PLOTTED_CURVES_H_

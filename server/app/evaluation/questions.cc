@@ -14,19 +14,29 @@ namespace rankbound::server {
 absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
   Questions questions(delta);
+  const bool has_times = !request.event_time_column().empty();
+  if (has_times && !request.has_horizon()) questions.leading_ = "concordance";
   if (request.has_at_least()) {
     if (!(request.at_least() > 0 && request.at_least() < 1)) {
       return InvalidArgument(
           "`at_least` is {}, but must be an AUC strictly between 0 and 1, such as 0.8",
           request.at_least());
     }
-    questions.gates_["auc"] = {request.at_least()};
+    questions.gates_[questions.leading_] = {request.at_least()};
   }
   for (const std::string& entry : request.require()) RB_RETURN_IF_ERROR(questions.AddGate(entry));
   for (const std::string& typed : request.figure()) {
     RB_ASSIGN_OR_RETURN(const FigureKind* kind, KnownFigure(typed, "figure"));
     if (!questions.IsNamed(kind->id)) questions.named_.emplace_back(kind->id);
   }
+  if (has_times && request.has_horizon() && !questions.IsNamed("concordance"))
+    questions.named_.emplace_back("concordance");
+  if (request.calibration() || !request.calibration_column().empty() ||
+      questions.HasGate(kCalibrationRatio)) {
+    questions.implied_ = {kCalibrationRatio, "brier", "calibration_slope", "calibration_intercept"};
+  }
+  if (!request.net_benefit().empty())
+    questions.implied_.insert(questions.implied_.end(), {"net_benefit", "net_benefit_over_all"});
   questions.every_segment_ = request.every_segment();
   if (request.every_segment() && !questions.has_gates())
     return InvalidArgument("`every_segment=true` needs a gate, such as `at_least`");
@@ -40,37 +50,74 @@ absl::Status Questions::AddGate(const std::string& entry) {
   const std::string_view relation = std::string_view(entry).substr(start, end - start);
   const bool has_less = relation.find('<') != std::string_view::npos;
   const bool has_more = relation.find('>') != std::string_view::npos;
-  const std::optional<double> value = ParseNumber(Trim(std::string_view(entry).substr(end)));
-  if (!value || !std::isfinite(*value) || (has_less && has_more)) {
+  const std::string_view limits = std::string_view(entry).substr(end);
+  const size_t dots = limits.find("..");
+  const bool is_range = dots != std::string_view::npos;
+  const double value = ParseNumber(Trim(limits.substr(0, dots))).value_or(NAN);
+  const double last = is_range ? ParseNumber(Trim(limits.substr(dots + 2))).value_or(NAN) : value;
+  if (!std::isfinite(value + last) || (has_less ? has_more || is_range : has_more && is_range)) {
     return InvalidArgument(
-        "`require` has {}, but takes FIGURE=VALUE or FIGURE<=VALUE, such as sensitivity=0.9",
+        "`require` has {}, but takes FIGURE=VALUE, FIGURE<=VALUE or FIGURE=LOW..HIGH, such as "
+        "sensitivity=0.9",
         Quoted(entry));
   }
   const std::string id = FigureId(entry.substr(0, start));
   const FigureKind* kind = FindFigure(id);
-  if (*value > (kind != nullptr ? kind->range.upper : 1)) {
+  if (last > (kind != nullptr ? kind->range.upper : 1)) {
     return InvalidArgument("`require` has {}, but that figure is at most 1; write 90% as 0.9",
                            Quoted(entry));
   }
-  const bool less_is_better = kind != nullptr && kind->has(FigureKind::kLessIsBetter);
-  if (gates_.try_emplace(id, Gate{*value, has_less || (less_is_better && !has_more)}).second)
-    return absl::OkStatus();
-  return InvalidArgument("there are two gates on {}; keep one of them", Quoted(id));
+  const auto has = [kind](FigureKind::Trait trait) { return kind != nullptr && kind->has(trait); };
+  if (is_range) {
+    RB_RETURN_IF_ERROR(AddEnd(id, {value}));
+    return AddEnd(id, {last, /*is_ceiling=*/true});
+  }
+  if (!has_less && !has_more && has(FigureKind::kNeitherEndIsBetter)) {
+    return InvalidArgument(
+        "`require` has {}, but neither a higher nor a lower {} is better; write <= for an upper "
+        "limit, or a range such as observed-over-expected=0.8..1.25",
+        Quoted(entry), kind->name);
+  }
+  return AddEnd(id, {value, has_less || (has(FigureKind::kLessIsBetter) && !has_more)});
+}
+
+absl::Status Questions::AddEnd(const std::string& id, Gate end) {
+  const auto [place, is_new] = gates_.try_emplace(id, end);
+  if (is_new) return absl::OkStatus();
+  Gate& gate = place->second;
+  if (gate.ceiling || gate.is_ceiling == end.is_ceiling)
+    return InvalidArgument("there are two gates on {}; keep one of them", Quoted(id));
+  if (gate.is_ceiling) std::swap(gate, end);
+  gate.ceiling = end.threshold;
+  if (gate.threshold < end.threshold) return absl::OkStatus();
+  return InvalidArgument("{} cannot be both at least {} and at most {}", Quoted(id), gate.threshold,
+                         end.threshold);
+}
+
+std::vector<std::string> Questions::Highlighted() const {
+  std::vector<std::string> ids = named_;
+  for (const char* id : {kCalibrationRatio, "net_benefit", "net_benefit_over_all"}) {
+    if (IsImplied(id)) ids.emplace_back(id);
+  }
+  return ids;
 }
 
 absl::StatusOr<std::vector<AskedFigure>> Questions::Figures(const v1::EvaluateRequest& request,
                                                             const v1::InputSummary& input) const {
   std::vector<std::string> ids = named_;
-  for (const auto& [id, gate] : gates_) {
-    if (!IsNamed(id)) ids.push_back(id);
-  }
+  const auto add = [&ids](const std::string& id) {
+    if (std::ranges::count(ids, id) == 0) ids.push_back(id);
+  };
+  for (const std::string& id : implied_) add(id);
+  for (const auto& [id, gate] : gates_) add(id);
   std::vector<AskedFigure> figures;
   for (const std::string& id : ids) {
     const FigureKind* kind = FindFigure(id);
     std::vector<AskedFigure> own;
     if (kind != nullptr) {
       RB_ASSIGN_OR_RETURN(own, SettingsOf(*kind, request, input));
-      if (own.empty() && IsNamed(id)) return LacksItsSetting(*kind);
+      if (own.empty() && (IsNamed(id) || kind->needs == FigureKind::Needs::kRisk))
+        return LacksItsSetting(*kind);
     }
     const bool must_reach_segments =
         (every_segment_ && HasGate(id)) || (has_segments_ && IsNamed(id));
@@ -93,7 +140,8 @@ v1::Verdict Questions::OfUndefinedFigures(const v1::Cutoff& cutoff) const {
 }
 
 Question Questions::About(const std::string& id) const {
-  Question question{.delta = {delta_}, .shares_a_fail = has_segments_};
+  Question question{.delta = {delta_},
+                    .ways_to_fail = 1 + has_segments_ + (id == kCalibrationRatio)};
   if (const auto gate = gates_.find(id); gate != gates_.end()) question.gate = gate->second;
   return question;
 }
@@ -113,7 +161,9 @@ absl::Status Questions::Conclude(v1::EvaluateResponse& response) const {
     }
     verdict = WorseOf(verdict, OfUndefinedFigures(cutoff));
   }
-  response.set_verdict(WithSegments(verdict, response.segments(), every_segment_));
+  if (HasGate(kCalibrationRatio))
+    verdict = WithParts(verdict, response.calibration().bins(), every_segment_);
+  response.set_verdict(WithParts(verdict, response.segments(), every_segment_));
   for (const auto& [id, gate] : gates_) {
     if (ids.contains(id)) continue;
     return InvalidArgument(

@@ -13,17 +13,26 @@
 
 namespace rankbound::server {
 
+// A gate on it is also one on each bin of the calibration table.
+inline constexpr char kCalibrationRatio[] = "observed_over_expected";
+
 // What a request asks about each figure: its confidence, and its gates by `at_least` and `require`.
 class Questions {
  public:
   static absl::StatusOr<Questions> Of(const v1::EvaluateRequest& request);
 
   Delta delta() const { return delta_; }
+  // The id of the first figure. Without a horizon, event times have a concordance and no AUC.
+  const std::string& leading() const { return leading_; }
   bool HasGate(const std::string& id) const { return gates_.contains(id); }
-  // By `figure`, or by a gate.
-  bool AsksFor(const std::string& id) const { return HasGate(id) || IsNamed(id); }
+  // By `figure`, by a gate, or by an option such as `calibration` that stands for several.
+  bool AsksFor(const std::string& id) const { return HasGate(id) || IsNamed(id) || IsImplied(id); }
+  bool IsImplied(std::string_view id) const { return std::ranges::count(implied_, id) > 0; }
   bool IsNamed(std::string_view id) const { return std::ranges::count(named_, id) > 0; }
-  const std::vector<std::string>& named() const { return named_; }
+  // Whether it asks for any figure by name or by such an option.
+  bool names_figures() const { return !named_.empty() || !implied_.empty(); }
+  // The ids of those that get a sentence in the summary.
+  std::vector<std::string> Highlighted() const;
   // Each setting of each figure of the registry that is asked for.
   absl::StatusOr<std::vector<AskedFigure>> Figures(const v1::EvaluateRequest& request,
                                                    const v1::InputSummary& input) const;
@@ -45,12 +54,16 @@ class Questions {
   explicit Questions(Delta delta) : delta_(delta) {}
 
   absl::Status AddGate(const std::string& entry);
+  // A floor and a ceiling on one figure become a range.
+  absl::Status AddEnd(const std::string& id, Gate end);
 
   Delta delta_;
+  std::string leading_ = "auc";
   bool has_segments_ = false;
   bool every_segment_ = false;
   std::map<std::string, Gate> gates_;
   std::vector<std::string> named_;
+  std::vector<std::string> implied_;
 };
 
 }  // namespace rankbound::server

@@ -27,7 +27,7 @@ absl::Status AssessAucInto(const Figure& auc, const Question& question, v1::Segm
   segment.set_auc(auc.value);
   RB_ASSIGN_OR_RETURN(*segment.mutable_gini(),
                       Assess(GiniOf(remembered),
-                             {question.delta, question.sides, gini_gate, question.shares_a_fail}));
+                             {question.delta, question.sides, gini_gate, question.ways_to_fail}));
   segment.set_verdict(WorseOf(segment.verdict(), segment.gini().verdict()));
   return absl::OkStatus();
 }

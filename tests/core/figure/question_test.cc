@@ -25,7 +25,7 @@ TEST(GateTest, OnlyTheSideThatFailsSharesItsDeltaWithTheSegments) {
   for (const bool is_ceiling : {false, true}) {
     const Question question{.delta = SharedDelta{FivePercent()}.Among(5, "segments"),
                             .gate = Gate{0.5, is_ceiling},
-                            .shares_a_fail = true};
+                            .ways_to_fail = 2};
     const Answer::Judgement judgement = Ask(question, figure)->judgement.value();
     EXPECT_NEAR(judgement.from_below.interval.lower, is_ceiling ? 0.005 : 0.01, 1e-12);
     EXPECT_NEAR(judgement.from_above.interval.upper, is_ceiling ? 0.01 : 0.005, 1e-12);
