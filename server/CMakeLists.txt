@@ -70,7 +70,8 @@ rankbound_add_layer(report report)
 target_compile_definitions(rankbound_report PUBLIC RANKBOUND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rankbound_report PUBLIC rankbound::core rankbound::messages absl::time)
 
-rankbound_add_layer(app app)
+# The use cases convert stored data as they load it, and the conversions write through them.
+rankbound_add_layer(app app upgrade)
 target_sources(rankbound_app PRIVATE ${stored_code})
 add_dependencies(rankbound_app rankbound_generated)
 target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})

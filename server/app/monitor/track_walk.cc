@@ -19,6 +19,23 @@ double LabelledShare(const stored::Counts& counts, int64_t others) {
          static_cast<double>(RowsIn(counts) + others);
 }
 
+Alarm AlarmFrom(const stored::Detector& stored) {
+  Alarm alarm = {.level = stored.level()};
+  auto& sums = alarm.detector.sums;
+  std::copy_n(stored.sums().begin(), std::min<size_t>(stored.sums_size(), sums.size()),
+              sums.begin());
+  if (stored.has_fired_time()) alarm.fired = stored.fired_time();
+  return alarm;
+}
+
+stored::Detector SaveAlarm(const Alarm& alarm) {
+  stored::Detector stored;
+  stored.mutable_sums()->Add(alarm.detector.sums.begin(), alarm.detector.sums.end());
+  if (alarm.fired.has_value()) stored.set_fired_time(*alarm.fired);
+  stored.set_level(alarm.level);
+  return stored;
+}
+
 }  // namespace
 
 TrackWalk::TrackWalk(const MonitorState& state, uint32_t number, Micros now)
@@ -33,29 +50,12 @@ TrackWalk::TrackWalk(const MonitorState& state, uint32_t number, Micros now)
       alarm_(AlarmFrom(track_.past().alarm())),
       warning_(AlarmFrom(track_.past().warning())) {}
 
-Alarm TrackWalk::AlarmFrom(const stored::Detector& stored) {
-  Alarm alarm = {.level = stored.level()};
-  auto& sums = alarm.detector.sums;
-  std::copy_n(stored.sums().begin(), std::min<size_t>(stored.sums_size(), sums.size()),
-              sums.begin());
-  if (stored.has_fired_time()) alarm.fired = stored.fired_time();
-  return alarm;
-}
-
-stored::Detector TrackWalk::SaveAlarm(const Alarm& alarm) {
-  stored::Detector stored;
-  stored.mutable_sums()->Add(alarm.detector.sums.begin(), alarm.detector.sums.end());
-  if (alarm.fired.has_value()) stored.set_fired_time(*alarm.fired);
-  stored.set_level(alarm.level);
-  return stored;
-}
-
 stored::Progress TrackWalk::Save() const {
   stored::Progress progress;
   progress.set_next_window(next_window_);
   *progress.mutable_counts() = counts_;
   progress.mutable_counts()->set_unlabelled(counts_.unlabelled() + waiting_);
-  *progress.mutable_bets() = ToStored(bets_);
+  *progress.mutable_bets() = ToStored(bets_.all());
   *progress.mutable_alarm() = SaveAlarm(alarm_);
   *progress.mutable_warning() = SaveAlarm(warning_);
   return progress;
@@ -86,21 +86,14 @@ bool TrackWalk::Pass(const Window& window) {
   AddCounts(track->stored->counts(), counts_);
   counts_.set_unlabelled(counts_.unlabelled() - waiting);
   waiting_ += waiting;
-  if (!phase.final) newest_provisional_window_ = window.index();
 
   // Figures that lag may have found rows unlabelled whose labels have come since.
   const bool unfinished = phase.waiting || window.lags();
-  if (figures.has_bets()) {
-    all_.push_back({&window.stored(), &figures.bets()});
-    if (!unfinished ||
-        10 * static_cast<double>(figures.counts().unlabelled()) <= figures.bets().pairs()) {
-      labelled_.push_back(all_.back());
-    }
-  }
+  const WindowBets bets = FromStored(figures.bets());
+  recent_.Add({window.index(), window.stored().newest_row_time(), bets}, phase.final,
+              unfinished ? figures.counts().unlabelled() : 0);
   if (window.index() < state_.book().first_judged_window()) return true;
-  if (!phase.final && !provisional_) final_bets_ = bets_;
-  provisional_ |= !phase.final;
-  if (figures.has_bets()) bets_ += FromStored(figures.bets());
+  bets_.Add(bets, phase.final);
   const auto evidence = unfinished ? &Window::Against::at_least : &Window::Against::as_it_is;
   const Alarm::Window judged{phase, window.stored().looks(), window.stored().newest_row_time()};
   alarm_.Judge(judged, track->floor.*evidence, levels_->budget());
@@ -108,33 +101,14 @@ bool TrackWalk::Pass(const Window& window) {
   return true;
 }
 
-TrackWalk::Recent TrackWalk::Latest(const std::vector<Passed>& passed) const {
-  constexpr double kRecentPairs = 200;
-  Recent recent;
-  for (size_t at = passed.size(); at-- > 0 && recent.bets.pairs < kRecentPairs;) {
-    recent.bets += FromStored(*passed[at].bets);
-    recent.start = passed[at].window->index() * state_.rules.window;
-    recent.end = std::max(recent.end, passed[at].window->newest_row_time());
-    // A window that was left out counts too, since the speed of its labels chose the span.
-    recent.provisional = newest_provisional_window_ >= passed[at].window->index();
-  }
-  return recent;
-}
-
-bool TrackWalk::LooksLow() const {
-  const Delta delta = state_.rules.DeltaOfTrack(number_);
-  return std::min(AucBand(Latest(all_).bets, delta).upper,
-                  AucBand(Latest(labelled_).bets, delta).upper) < levels_->floor();
-}
-
 void TrackWalk::DescribeSoFar(v1::Reading& reading) const {
   const Delta delta = state_.rules.DeltaOfTrack(number_);
-  const Interval band = AucBand(bets_, delta);
+  const Interval band = AucBand(bets_.all(), delta);
   reading.set_segment(track_.segment());
-  if (bets_.pairs > 0) reading.set_auc(bets_.Mean());
+  if (bets_.all().pairs > 0) reading.set_auc(bets_.all().Mean());
   reading.set_lower(band.lower);
   reading.set_upper(band.upper);
-  reading.set_provisional(provisional_);
+  reading.set_provisional(bets_.provisional());
   reading.set_floor(levels_->floor());
 
   reading.set_alarm(alarm_.fired.has_value());
@@ -152,15 +126,14 @@ void TrackWalk::DescribeSoFar(v1::Reading& reading) const {
   const int64_t others = waiting_ + (number_ == 0 ? state_.book().late_scores() : 0);
   if (RowsIn(shown) + others > 0) reading.set_labelled_share(LabelledShare(shown, others));
 
-  Recent recent = Latest(labelled_);
-  if (recent.bets.pairs < kEnoughPairs) recent = Latest(all_);
+  const RecentWindows::Span recent = recent_.Shown();
   if (recent.bets.pairs == 0) return;
   const Interval interval = AucBand(recent.bets, delta);
   reading.set_recent_auc(recent.bets.Mean());
   reading.set_recent_lower(interval.lower);
   reading.set_recent_upper(interval.upper);
-  *reading.mutable_recent_start() = TimestampOf(recent.start);
-  *reading.mutable_recent_end() = TimestampOf(recent.end);
+  *reading.mutable_recent_start() = TimestampOf(recent.first_index * state_.rules.window);
+  *reading.mutable_recent_end() = TimestampOf(recent.newest_row_time);
   reading.set_recent_provisional(recent.provisional);
 }
 

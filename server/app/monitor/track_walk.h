@@ -1,9 +1,7 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_TRACK_WALK_H_
 #define RANKBOUND_SERVER_APP_MONITOR_TRACK_WALK_H_
 
-#include <optional>
-#include <vector>
-
+#include "core/monitor/running_evidence.h"
 #include "server/app/monitor/monitor_state.h"
 
 namespace rankbound::server {
@@ -12,9 +10,6 @@ namespace rankbound::server {
 // Nothing else is kept of it, which is why it cannot depend on the order in which rows arrived.
 class TrackWalk {
  public:
-  // The fewest rows of the rarer class on which a monitor says that all is well.
-  static constexpr double kEnoughPairs = 30;
-
   // Starts after the windows that have left the retention. `state` must outlive it.
   TrackWalk(const MonitorState& state, uint32_t number, Micros now);
 
@@ -26,28 +21,13 @@ class TrackWalk {
 
   // Fills in everything but the window and the time.
   void DescribeSoFar(v1::Reading& reading) const;
-  // The windows before the first that is not final.
-  const WindowBets& final_bets() const { return provisional_ ? final_bets_ : bets_; }
-  bool has_enough_data() const { return Latest(labelled_).bets.pairs >= kEnoughPairs; }
-  // Whether the latest windows, with or without those short of labels, lie below the floor.
-  bool LooksLow() const;
+  const WindowBets& final_bets() const { return bets_.final(); }
+  bool has_enough_data() const { return recent_.has_enough_labels(); }
+  bool LooksLow() const {
+    return recent_.LookBelow(levels_->floor(), state_.rules.DeltaOfTrack(number_));
+  }
 
  private:
-  struct Passed {
-    const stored::Window* window;
-    const stored::Bets* bets;
-  };
-  struct Recent {
-    WindowBets bets;
-    Micros start = 0;
-    Micros end = 0;
-    bool provisional = false;
-  };
-
-  static Alarm AlarmFrom(const stored::Detector& stored);
-  static stored::Detector SaveAlarm(const Alarm& alarm);
-  Recent Latest(const std::vector<Passed>& passed) const;
-
   const MonitorState& state_;
   const stored::BookTrack& track_;
   const uint32_t number_;
@@ -57,15 +37,10 @@ class TrackWalk {
   const stored::Levels* levels_;
   stored::Counts counts_;  // Waiting rows are not among its unlabelled.
   int64_t waiting_ = 0;
-  WindowBets bets_;
-  WindowBets final_bets_;
-  bool provisional_ = false;
-  std::optional<int64_t> newest_provisional_window_;
+  RunningBets bets_;
+  RecentWindows recent_;
   Alarm alarm_;
   Alarm warning_;
-  // The windows that have an AUC, and those of them that have nearly all their labels.
-  std::vector<Passed> all_;
-  std::vector<Passed> labelled_;
 };
 
 // Fills in a reading's window, which must have rows of that track.

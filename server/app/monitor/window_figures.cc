@@ -1,14 +1,9 @@
 #include "server/app/monitor/window_figures.h"
 
 #include <algorithm>
-#include <map>
 
-#include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
-#include "core/interval/guaranteed.h"
-#include "core/monitor/completions.h"
-#include "core/monitor/score_sketch.h"
-#include "core/sample/sort.h"
+#include "core/monitor/window_rows.h"
 
 namespace rankbound::server {
 namespace {
@@ -18,72 +13,20 @@ bool HasAClass(const stored::Counts& counts, const MonitorRules& rules) {
   return rules.unlabelled_as_negative || counts.positives() + counts.negatives() > 0;
 }
 
-void SortScores(std::vector<double>& scores) {
-  std::vector<uint64_t> keys(scores.size());
-  std::transform(scores.begin(), scores.end(), keys.begin(), OrderKey);
-  SortKeys(keys);
-  std::transform(keys.begin(), keys.end(), scores.begin(), FromOrderKey);
-}
-
-// The latest version of each of a window's rows. Add them from the newest back.
-struct WindowRows {
-  // The champion's scores, by MonitorRow::Label.
-  using ByLabel = std::array<std::vector<double>, 3>;
-
-  void Add(const MonitorRow& row) {
-    if (row.has_id) {
-      const std::pair key(row.key.high, row.key.low);
-      if (row.revises ? !revised.insert(key).second : revised.contains(key)) return;
-    }
-    const auto label = static_cast<size_t>(row.label);
-    all[label].push_back(row.scores[0]);
-    if (row.segment > 0) segments[row.segment][label].push_back(row.scores[0]);
-    if (!row.has_label() && !unlabelled_as_negative) return;
-    for (size_t challenger = 0; challenger < pairs.size(); ++challenger) {
-      if (std::isnan(row.scores[1 + challenger])) continue;
-      pairs[challenger][row.label == MonitorRow::Label::kPositive].push_back(
-          {row.scores[0], row.scores[1 + challenger]});
-    }
+void StoreFigures(const WindowFigures& figures, stored::Figures& stored) {
+  if (const auto& completions = figures.completions) {
+    stored.set_lowest_auc(completions->auc.lower);
+    stored.set_highest_auc(completions->auc.upper);
+    stored.mutable_least_on_low()->Add(completions->least_on_low.begin(),
+                                       completions->least_on_low.end());
   }
-
-  bool unlabelled_as_negative;
-  std::vector<std::array<std::vector<ScorePair>, 2>> pairs;  // By challenger, negatives first.
-  ByLabel all;
-  std::map<uint32_t, ByLabel> segments;
-  absl::flat_hash_set<std::pair<uint64_t, uint64_t>> revised;
-};
-
-// Leaves `scores` sorted, with the unlabelled among the negatives if that is what they count as.
-absl::Status FigureTrack(WindowRows::ByLabel& scores, const MonitorRules& rules, Work& work,
-                         stored::WindowTrack& track) {
-  auto& [unlabelled, negatives, positives] = scores;
-  for (std::vector<double>& each : scores) SortScores(each);
-  stored::Figures& figures = *track.mutable_figures();
-  std::optional<ScoreSample> sample;
-  if (!positives.empty() && !negatives.empty()) {
-    RB_ASSIGN_OR_RETURN(sample, ScoreSample::FromClasses(positives, negatives, work));
+  if (const auto& estimate = figures.estimate) {
+    *stored.mutable_bets() = ToStored(estimate->bets);
+    stored.set_auc(estimate->auc);
+    stored.set_lower(estimate->bound.interval.lower);
+    stored.set_upper(estimate->bound.interval.upper);
+    stored.set_method(estimate->bound.guarantee.method);
   }
-  if (sample.has_value() && !unlabelled.empty()) {
-    const Interval possible = AucOverCompletions(positives, negatives, unlabelled);
-    figures.set_lowest_auc(possible.lower);
-    figures.set_highest_auc(possible.upper);
-    const auto least = LeastOnLow(*sample, static_cast<double>(unlabelled.size()));
-    figures.mutable_least_on_low()->Add(least.begin(), least.end());
-  }
-  if (rules.unlabelled_as_negative && !unlabelled.empty()) {
-    const auto added = negatives.insert(negatives.end(), unlabelled.begin(), unlabelled.end());
-    std::inplace_merge(negatives.begin(), added, negatives.end());
-    if (positives.empty()) return absl::OkStatus();
-    RB_ASSIGN_OR_RETURN(sample, ScoreSample::FromClasses(positives, negatives, work));
-  }
-  if (!sample.has_value()) return absl::OkStatus();
-  const Bound bound = GuaranteedInterval(*sample, rules.DeltaOfTrack(track.number()), Sides::kBoth);
-  *figures.mutable_bets() = ToStored(BetOnAuc(*sample));
-  figures.set_auc(Auc(*sample));
-  figures.set_lower(bound.interval.lower);
-  figures.set_upper(bound.interval.upper);
-  figures.set_method(bound.guarantee.method);
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -118,10 +61,9 @@ absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
   }
   if (!has_class) return absl::OkStatus();
 
-  WindowRows rows = {rules.unlabelled_as_negative};
-  rows.pairs.resize(rules.challengers);
-  rows.revised.reserve(
-      std::max<int64_t>(window.paged_rows() - RowsIn(window.tracks(0).counts()), 0));
+  const int64_t row_count = RowsIn(window.tracks(0).counts());
+  WindowRows rows(rules.challengers, rules.unlabelled_as_negative,
+                  std::max<int64_t>(window.paged_rows() - row_count, 0));
   for (const MonitorRow& row : fresh) rows.Add(row);
   if (window.paged_rows() > std::ssize(fresh)) {
     RB_RETURN_IF_ERROR(
@@ -132,18 +74,16 @@ absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
           return work.Check();
         }));
   }
-  const auto& [unlabelled, negatives, positives] = rows.all;
-  if (std::cmp_not_equal(unlabelled.size() + negatives.size() + positives.size(),
-                         RowsIn(window.tracks(0).counts()))) {
-    return DamagedMonitor(state.name());
-  }
+  if (std::cmp_not_equal(rows.size(), row_count)) return DamagedMonitor(state.name());
   for (stored::WindowTrack& track : *window.mutable_tracks()) {
-    RB_RETURN_IF_ERROR(FigureTrack(track.number() == 0 ? rows.all : rows.segments[track.number()],
-                                   rules, work, track));
+    RB_ASSIGN_OR_RETURN(const WindowFigures figures,
+                        rows.TakeFigures(track.number(), rules.DeltaOfTrack(track.number()), work));
+    StoreFigures(figures, *track.mutable_figures());
+    if (track.number() != 0) continue;
+    for (const double score : figures.positive_sketch) window.add_positive_sketch(score);
+    for (const double score : figures.negative_sketch) window.add_negative_sketch(score);
   }
-  for (const double score : SketchOfScores(positives)) window.add_positive_sketch(score);
-  for (const double score : SketchOfScores(negatives)) window.add_negative_sketch(score);
-  for (auto& [low, high] : rows.pairs) *window.add_leads() = ToStored(BetOnLead(high, low));
+  for (const WindowBets& lead : rows.BetsOnLeads()) *window.add_leads() = ToStored(lead);
   return absl::OkStatus();
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/monitor/running_evidence.h"
 #include "core/monitor/score_sketch.h"
-#include "server/app/monitor/serving/challenger.h"
 #include "server/app/monitor/serving/wording.h"
 #include "server/app/monitor/track_walk.h"
 
@@ -42,6 +42,38 @@ v1::Reading LatestReading(const MonitorState& state, uint32_t number, Micros now
     *reading.mutable_time() = TimestampOf(state.book().newest_row_time());
   }
   return reading;
+}
+
+// `number` is its place in the settings.
+v1::Challenger DescribeChallenger(const MonitorState& state, int number, Micros now) {
+  const auto lead_in = [number](const auto& leads) {
+    return number < leads.size() ? FromStored(leads[number]) : WindowBets();
+  };
+  RunningLead lead(lead_in(state.book().past_leads()));
+  for (const auto& window : state.windows) {
+    const WindowPhase phase = window->PhaseAt(now, state.rules);
+    // Where waiting rows count as negative, a label does not add a row but moves one.
+    const bool only_gains_rows =
+        phase.closed && !window->lags() && !(phase.waiting && state.rules.unlabelled_as_negative);
+    lead.Add(lead_in(window->stored().leads()), phase.final,
+             phase.waiting ? window->counts().unlabelled() : 0, only_gains_rows);
+  }
+  const Delta delta = state.rules.delta;
+  const auto [band, pairs] = lead.Guaranteed(delta);
+  const WindowBets& all = lead.bets().all();
+
+  v1::Challenger challenger;
+  challenger.set_name(state.record.monitor().settings().challengers(number));
+  if (all.pairs > 0) challenger.set_lead(all.Mean());
+  *challenger.mutable_guaranteed() = LeadBound(band, delta, /*provisional=*/false);
+  if (lead.bets().provisional()) {
+    *challenger.mutable_provisional() = LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
+  }
+  challenger.set_pair_count(static_cast<int64_t>(pairs));
+  challenger.set_verdict(band.lower > 0   ? v1::SWITCH_VERDICT_SWITCH
+                         : band.upper < 0 ? v1::SWITCH_VERDICT_KEEP
+                                          : v1::SWITCH_VERDICT_UNDECIDED);
+  return challenger;
 }
 
 void DescribeStates(const MonitorState& state, Micros now, const TrackWalk& overall,
@@ -87,7 +119,7 @@ void DescribePooling(const MonitorState& state, Micros now, v1::Monitor& monitor
     within += FromStored(figures.bets());
     ++count;
   }
-  if (count < 2 || within.pairs < TrackWalk::kEnoughPairs) return;
+  if (count < 2 || within.pairs < kEnoughMonitorPairs) return;
   if (const auto estimate = pooled.Estimate()) monitor.set_pooled_auc(*estimate);
   monitor.set_within_windows_auc(within.Mean());
   monitor.set_within_windows_pair_count(static_cast<int64_t>(within.pairs));

@@ -10,7 +10,7 @@
 #include "server/app/monitor/serving/wording.h"
 #include "server/app/monitor/storage/outbox.h"
 #include "server/app/monitor/storage/retention.h"
-#include "server/app/upgrade/first_monitor_format.h"
+#include "server/upgrade/first_monitor_format.h"
 
 namespace rankbound::server {
 namespace {

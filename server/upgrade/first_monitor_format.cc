@@ -1,4 +1,4 @@
-#include "server/app/upgrade/first_monitor_format.h"
+#include "server/upgrade/first_monitor_format.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,5 @@
-#ifndef RANKBOUND_SERVER_APP_UPGRADE_FIRST_MONITOR_FORMAT_H_
-#define RANKBOUND_SERVER_APP_UPGRADE_FIRST_MONITOR_FORMAT_H_
+#ifndef RANKBOUND_SERVER_UPGRADE_FIRST_MONITOR_FORMAT_H_
+#define RANKBOUND_SERVER_UPGRADE_FIRST_MONITOR_FORMAT_H_
 
 #include "server/app/monitor/monitor_state.h"
 
@@ -16,4 +16,4 @@ absl::StatusOr<MonitorState> ConvertFirstFormat(const stored::MonitorState& reco
 
 }  // namespace rankbound::server
 
-#endif  // RANKBOUND_SERVER_APP_UPGRADE_FIRST_MONITOR_FORMAT_H_
+#endif  // RANKBOUND_SERVER_UPGRADE_FIRST_MONITOR_FORMAT_H_

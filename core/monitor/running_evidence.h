@@ -1,0 +1,111 @@
+#ifndef RANKBOUND_CORE_MONITOR_RUNNING_EVIDENCE_H_
+#define RANKBOUND_CORE_MONITOR_RUNNING_EVIDENCE_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/base/delta.h"
+#include "core/monitor/alarm.h"
+#include "core/monitor/window_bets.h"
+
+// Which windows go into which of a monitor's intervals. Each class here is given the windows in
+// order of time. Derived in docs/monitor-guarantees.md.
+namespace rankbound {
+
+// The fewest rows of the rarer class on which a monitor says that all is well.
+inline constexpr double kEnoughMonitorPairs = 30;
+
+// The sums of the bets so far.
+class RunningBets {
+ public:
+  // `past` is from windows that are final.
+  explicit RunningBets(const WindowBets& past) : all_(past), final_(past) {}
+
+  void Add(const WindowBets& bets, bool is_final);
+
+  const WindowBets& all() const { return all_; }
+  // Up to the first window that is not final. Skipping only that one would let the delay of its
+  // labels, which may follow the scores, choose the sample.
+  const WindowBets& final() const { return provisional_ ? final_ : all_; }
+  bool provisional() const { return provisional_; }
+
+ private:
+  WindowBets all_;
+  WindowBets final_;
+  bool provisional_ = false;
+};
+
+// The latest windows, as many as it takes to have 200 rows of the rarer class.
+class RecentWindows {
+ public:
+  struct Window {
+    int64_t index = 0;
+    Micros newest_row_time = 0;
+    WindowBets bets;  // With no pairs if it lacks a class.
+  };
+  struct Span {
+    WindowBets bets;
+    int64_t first_index = 0;
+    Micros newest_row_time = 0;
+    // One of its windows, or one that was left out after the first, is not final.
+    bool provisional = false;
+  };
+
+  // `awaited` is the number of rows whose labels may yet change the bets.
+  void Add(const Window& window, bool is_final, int64_t awaited);
+
+  // Of the windows that have nearly all their labels, or of all if those have too few pairs.
+  Span Shown() const;
+  bool has_enough_labels() const { return Sum(labelled_).bets.pairs >= kEnoughMonitorPairs; }
+  // Whether the band lies below `level`, with or without the windows that are short of labels.
+  bool LookBelow(double level, Delta delta) const;
+
+ private:
+  // Each window has a pair, so a span never has more windows than this either.
+  static constexpr size_t kPairs = 200;
+
+  // The last kPairs windows. The one that was added as number i, from 0, is at i % kPairs.
+  struct Ring {
+    void Add(const Window& window);
+
+    std::vector<Window> windows;
+    size_t added = 0;
+  };
+
+  Span Sum(const Ring& ring) const;
+
+  Ring all_;
+  Ring labelled_;
+  std::optional<int64_t> newest_provisional_;
+};
+
+// The band on a challenger's lead that holds at all times.
+class RunningLead {
+ public:
+  struct Band {
+    Interval interval;
+    double pairs = 0;
+  };
+
+  explicit RunningLead(const WindowBets& past) : bets_(past) {}
+
+  // `awaited` rows wait for their labels. `only_gains_rows` says that the window is closed, that
+  // the bets know all its labelled rows, and that a label can add a row to them but never move one.
+  void Add(const WindowBets& bets, bool is_final, int64_t awaited, bool only_gains_rows);
+
+  const RunningBets& bets() const { return bets_; }
+  // The narrower of two: that of the final windows, and one that goes on through closed windows
+  // that lack few labels, and allows for the worst that those could do.
+  Band Guaranteed(Delta delta) const;
+
+ private:
+  RunningBets bets_;
+  WindowBets settled_;
+  double awaited_ = 0;
+  bool can_settle_ = true;
+};
+
+}  // namespace rankbound
+
+#endif  // RANKBOUND_CORE_MONITOR_RUNNING_EVIDENCE_H_
