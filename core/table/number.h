@@ -12,6 +12,10 @@ enum class DecimalMark : char { kPoint = '.', kComma = ',' };
 // inf, TRUE. Never NaN: anything else, NaN included, gives nothing.
 std::optional<double> ParseNumber(std::string_view text, DecimalMark mark = DecimalMark::kPoint);
 
+// The quick part of ParseNumber: finite numbers as programs print them, such as -1.5e-7, correctly
+// rounded. False says only that ParseNumber must decide.
+bool ParsePlainNumber(std::string_view text, DecimalMark mark, double& value);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_TABLE_NUMBER_H_

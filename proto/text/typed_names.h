@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "rankbound/v1/settings.pb.h"
+
 namespace google::protobuf {
 class EnumValueDescriptor;
 }
@@ -15,6 +17,9 @@ std::string AsTyped(std::string_view name);
 
 // The same without the enum's own prefix: LEARNER_RANK_ASCENT is "rank-ascent".
 std::string AsTyped(const google::protobuf::EnumValueDescriptor& value);
+
+// The flags of `rankbound train` that give these settings, with numbers to four digits.
+std::string SettingsAsFlags(const v1::Settings& settings);
 
 }  // namespace rankbound
 

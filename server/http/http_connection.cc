@@ -7,14 +7,48 @@
 
 #include <cstdint>
 #include <utility>
+#include <string>
 
 #include "absl/strings/numbers.h"
 #include "core/base/status.h"
-#include "server/http/browser_guard.h"
 #include "server/http/reply.h"
+#include "absl/status/status.h"
+#include "absl/strings/match.h"
+#include "server/app/call/listener.h"
 
 namespace rankbound::server {
 namespace {
+
+// The headers that say where a request comes from. Empty where absent.
+struct Provenance {
+  std::string host;
+  std::string origin;
+};
+
+std::string WithoutPort(const std::string& host) {
+  return host.starts_with('[') ? host.substr(1, host.find(']') - 1)
+                               : host.substr(0, host.find(':'));
+}
+
+// Keeps other web sites from using a visitor's browser against the server. A request from another
+// origin is refused. With `loopback_only`, so is one for any other host name, which is how a site
+// that has pointed its own name at 127.0.0.1 shows itself.
+absl::Status CheckProvenance(const Provenance& provenance, bool loopback_only) {
+  const auto& [host, origin] = provenance;
+  if (loopback_only && !host.empty() && !IsLoopbackHost(WithoutPort(host))) {
+    return Error(absl::StatusCode::kPermissionDenied,
+                 "the Host header is {}, but without a token this server answers only to localhost",
+                 Quoted(host));
+  }
+  if (origin.empty() || absl::EqualsIgnoreCase(origin, "http://" + host) ||
+      absl::EqualsIgnoreCase(origin, "https://" + host)) {
+    return absl::OkStatus();
+  }
+  return Error(absl::StatusCode::kPermissionDenied,
+               "the Origin header is {}, and pages of other sites may not call this server",
+               Quoted(origin));
+}
+
 
 // A caller that is refused while it still sends would see a reset in place of the reason, so the
 // rest of its body is read and thrown away. Of a stranger's body, only this much is.

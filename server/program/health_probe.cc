@@ -1,4 +1,4 @@
-#include "server/program/health_probe.h"
+#include "server/program/actions.h"
 
 #include <openssl/bio.h>
 #include <openssl/ssl.h>

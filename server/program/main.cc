@@ -3,9 +3,7 @@
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
-#include "server/program/health_probe.h"
-#include "server/program/serve.h"
-#include "server/program/store_actions.h"
+#include "server/program/actions.h"
 
 namespace rankbound::server {
 namespace {

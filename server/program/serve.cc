@@ -1,4 +1,4 @@
-#include "server/program/serve.h"
+#include "server/program/actions.h"
 
 #include <malloc.h>
 #include <sys/resource.h>
@@ -8,18 +8,34 @@
 #include <string>
 
 #include "core/base/parallel.h"
+#include <semaphore.h>
 #include "core/base/status.h"
 #include "server/app/application.h"
 #include "server/http/http_server.h"
 #include "server/program/credentials.h"
 #include "server/program/http_webhook.h"
-#include "server/program/stop_signal.h"
 #include "server/rpc/library_log.h"
 #include "server/rpc/rpc_server.h"
 #include "server/store/stateless_store.h"
 
 namespace rankbound::server {
 namespace {
+
+// Blocking the signals would not do: OpenBLAS starts its threads before main.
+sem_t stop_requested;
+
+// Catches SIGTERM and SIGINT, on whichever thread they land. A second signal ends the process.
+absl::Status CatchStopSignals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { sem_post(&stop_requested); };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  if (sem_init(&stop_requested, 0, 0) != 0 || sigaction(SIGTERM, &action, nullptr) != 0 ||
+      sigaction(SIGINT, &action, nullptr) != 0) {
+    return absl::InternalError("cannot install the signal handlers");
+  }
+  return absl::OkStatus();
+}
+
 
 void PrepareProcess(const Settings& settings) {
   StartLogging(settings.log_level);
@@ -61,7 +77,7 @@ void Drain(Application& application, RpcServer& rpc, HttpServer* http, std::chro
 }  // namespace
 
 absl::Status Serve(const Settings& settings, const StoreLocation& location) {
-  RB_ASSIGN_OR_RETURN(const StopSignal stop, StopSignal::Install());
+  RB_RETURN_IF_ERROR(CatchStopSignals());
   PrepareProcess(settings);
   RB_ASSIGN_OR_RETURN(AccessPolicy access, LoadTokens(settings));
   RB_ASSIGN_OR_RETURN(const TlsSettings tls, LoadTls(settings));
@@ -97,7 +113,7 @@ absl::Status Serve(const Settings& settings, const StoreLocation& location) {
   fmt::print("listening grpc={} http={}\n", grpc_address.ToString(), http_text);
   std::fflush(stdout);
 
-  stop.Wait();
+  while (sem_wait(&stop_requested) != 0) continue;
   Log(LogLevel::kInfo, "draining");
   Drain(*application, *rpc, http.get(), std::chrono::seconds(settings.drain_seconds));
   Log(LogLevel::kInfo, "stopped");

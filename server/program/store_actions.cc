@@ -1,4 +1,4 @@
-#include "server/program/store_actions.h"
+#include "server/program/actions.h"
 
 #include <unistd.h>
 

@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "proto/text/settings_flags.h"
+#include "proto/text/typed_names.h"
 #include "server/report/bound_details.h"
 #include "server/report/certificate_report.h"
 #include "server/report/explanation_report.h"

@@ -20,10 +20,13 @@
 #include "server/app/application.h"
 #include "server/app/call/stall_guard.h"
 #include "server/app/common/stream.h"
-#include "server/rpc/errors.h"
 #include "server/rpc/held_responses.h"
 
 namespace rankbound::server {
+
+// If the message names a request field, the result has a Notice among its details.
+grpc::Status ToGrpc(const absl::Status& status);
+
 
 // Moves a use case's result into the response. A plain status goes with an empty response.
 template <typename Response, typename Result>

@@ -8,9 +8,15 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "server/store/clearing.h"
+#include "absl/functional/function_ref.h"
 
 namespace rankbound::server {
+
+// Asked between the short transactions of a long removal. What is left is removed by a later call.
+using GoOn = absl::FunctionRef<bool()>;
+
+inline bool ToTheEnd() { return true; }
+
 
 // The large bytes of a resource, as a row of chunks.
 struct Content {
@@ -34,6 +40,32 @@ class ContentStore {
   virtual absl::Status Remove(int64_t id) = 0;
   // Removes what unfinished deletions, and the uploads of processes that are gone, left behind.
   virtual absl::Status RemoveAbandoned(GoOn go_on) = 0;
+};
+
+// A content on its way in, written one chunk a transaction so that other writers get their turn.
+// Invisible until ResourceStore::Commit publishes it; if that never happens, it is removed.
+// Not thread-safe.
+class NewContent {
+ public:
+  explicit NewContent(ContentStore& store) : store_(store) {}
+  NewContent(const NewContent&) = delete;
+  NewContent& operator=(const NewContent&) = delete;
+  ~NewContent();
+
+  absl::Status Append(std::string_view bytes);
+
+  // The chunks that have been written so far.
+  Content written() const { return written_; }
+
+ private:
+  friend class ResourceStore;
+
+  absl::Status Flush();
+
+  ContentStore& store_;
+  std::string buffer_;
+  Content written_;
+  bool published_ = false;
 };
 
 }  // namespace rankbound::server

@@ -4,12 +4,19 @@
 #include <cstdint>
 #include <string_view>
 #include <vector>
+#include <random>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "server/store/random_id.h"
 
 namespace rankbound::server {
+
+// One of 2^62 numbers, so that processes need not agree on who takes which.
+inline int64_t RandomPositiveId() {
+  std::random_device device;
+  return std::uniform_int_distribution<int64_t>(1, int64_t{1} << 62)(device);
+}
+
 
 // Tells which of the processes that share a store are alive, and gives each task to one of them. A
 // process is alive while it renews its lease. One that is only frozen may wake up and carry on, so

@@ -14,7 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
-#include "server/store/clearing.h"
+#include "server/store/content_store.h"
 #include "server/store/errors.h"
 
 namespace rankbound::server {

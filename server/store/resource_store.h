@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "server/store/errors.h"
-#include "server/store/new_content.h"
+#include "server/store/content_store.h"
 
 namespace rankbound::server {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/base/random.h"
-#include "core/table/columns/plain_number.h"
+#include "core/table/number.h"
 
 namespace rankbound {
 namespace {

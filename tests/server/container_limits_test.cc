@@ -1,4 +1,4 @@
-#include "server/app/common/container_limits.h"
+#include "server/app/common/limits.h"
 
 #include <filesystem>
 #include <fstream>

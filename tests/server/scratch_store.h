@@ -11,7 +11,7 @@
 #include "gtest/gtest.h"
 #include "server/store/postgres/connection.h"
 #include "server/store/postgres/postgres_store.h"
-#include "server/store/random_id.h"
+#include "server/store/lease_store.h"
 #include "server/store/sqlite/connection.h"
 #include "server/store/sqlite/files.h"
 #include "server/store/sqlite/sqlite_store.h"

@@ -11,7 +11,7 @@
 
 #include "absl/status/status.h"
 #include "core/table/columns/dictionary.h"
-#include "core/table/columns/plain_number.h"
+#include "core/table/number.h"
 #include "core/table/columns/plan.h"
 #include "core/table/table.h"
 

@@ -1,4 +1,4 @@
-#include "core/table/columns/plain_number.h"
+#include "core/table/number.h"
 
 #include <algorithm>
 #include <array>

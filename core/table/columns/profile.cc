@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/table/columns/plain_number.h"
+#include "core/table/number.h"
 #include "core/table/text.h"
 #include "core/table/times.h"
 

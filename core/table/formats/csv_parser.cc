@@ -1,4 +1,4 @@
-#include "core/table/formats/csv_parser.h"
+#include "core/table/formats/text_format.h"
 
 #include "core/base/parallel.h"
 #include "core/table/formats/csv_layout.h"

@@ -1,4 +1,4 @@
-#include "core/table/formats/json_parser.h"
+#include "core/table/formats/text_format.h"
 
 #include <numeric>
 #include <set>

@@ -1,4 +1,4 @@
-#include "core/table/formats/libsvm_parser.h"
+#include "core/table/formats/text_format.h"
 
 #include <algorithm>
 #include <cstdint>

@@ -1,8 +1,5 @@
 #include "core/table/formats/text_format.h"
 
-#include "core/table/formats/csv_parser.h"
-#include "core/table/formats/json_parser.h"
-#include "core/table/formats/libsvm_parser.h"
 #include "core/table/formats/lines.h"
 #include "core/table/read_context.h"
 #include "core/table/text.h"

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/table/bytes/byte_sink.h"
+#include "absl/status/statusor.h"
 
 namespace rankbound {
 
@@ -23,6 +24,21 @@ inline constexpr size_t kProfiledRows = 10'000;
 
 // Takes text in any of the text formats, and gives its rows to the context's builder.
 ByteSinkPtr MakeTextFormatSink(ReadContext& context);
+
+// Delimited text. The parser is then given the whole text, the sample included.
+absl::StatusOr<ByteSinkPtr> MakeCsvParser(const TextSample& sample, ReadContext& context);
+
+bool LooksLikeJson(std::string_view text);
+
+// JSON Lines, or an array of rows. The columns are the keys that occur in the sample. The parser
+// is then given the whole text, the sample included.
+absl::StatusOr<ByteSinkPtr> MakeJsonParser(const TextSample& sample, ReadContext& context);
+
+bool LooksLikeLibsvm(std::string_view text);
+
+// Lines of "label index:value ...". The columns are known only at the end, so the entries are
+// kept in sparse form until then. The parser is given the whole text, the sample included.
+ByteSinkPtr MakeLibsvmParser(const TextSample& sample, ReadContext& context);
 
 }  // namespace rankbound
 

@@ -2,6 +2,8 @@
 #define RANKBOUND_SERVER_APP_COMMON_LIMITS_H_
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
 #include "absl/status/status.h"
 #include "core/table/limits.h"
@@ -31,6 +33,15 @@ struct Limits {
   static int64_t DefaultMemoryBudget();
   // The machine's cores, or the container's quota where that is less.
   static int64_t DefaultThreads();
+};
+
+// What the process's control group and those above it allow, as in a container or a systemd unit.
+struct ContainerLimits {
+  // `root` is prefixed to /proc and /sys.
+  static ContainerLimits Read(const std::string& root = "");
+
+  std::optional<int64_t> memory_bytes;
+  std::optional<int64_t> cores;  // Rounded up.
 };
 
 }  // namespace rankbound::server

@@ -5,7 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/table/spellings.h"
-#include "server/store/random_id.h"
+#include "server/store/lease_store.h"
 
 namespace rankbound::server {
 

@@ -10,7 +10,7 @@
 #include "server/store/postgres/leases.h"
 #include "server/store/postgres/schema.h"
 #include "server/store/sql/copy_tables.h"
-#include "server/store/sql/sql_store.h"
+#include "server/store/sql/database.h"
 #include "server/store/sqlite/database.h"
 #include "server/store/sqlite/files.h"
 

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "server/store/lease_store.h"
 #include "server/store/sql/connection.h"
+#include "server/store/store.h"
 
 namespace rankbound::server {
 
@@ -52,6 +53,8 @@ class Database {
   virtual LeaseStore& leases() = 0;
   virtual absl::StatusOr<std::shared_ptr<void>> TakeTurn(std::string_view name, bool waits) = 0;
 };
+
+absl::StatusOr<std::unique_ptr<Store>> StoreOn(absl::StatusOr<std::unique_ptr<Database>> database);
 
 }  // namespace rankbound::server
 

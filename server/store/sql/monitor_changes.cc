@@ -5,7 +5,7 @@
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "server/store/errors.h"
-#include "server/store/sql/checksum.h"
+#include "server/store/sql/connection.h"
 #include "server/store/sql/monitor_tables.h"
 
 namespace rankbound::server {

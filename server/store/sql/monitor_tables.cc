@@ -5,7 +5,7 @@
 
 #include "core/base/status.h"
 #include "server/store/errors.h"
-#include "server/store/sql/checksum.h"
+#include "server/store/sql/connection.h"
 
 namespace rankbound::server {
 namespace {

@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "server/store/errors.h"
-#include "server/store/sql/checksum.h"
+#include "server/store/sql/connection.h"
 #include "server/store/sql/content_tables.h"
 
 namespace rankbound::server {

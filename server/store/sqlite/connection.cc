@@ -13,7 +13,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/base/status.h"
 #include "server/store/errors.h"
-#include "server/store/sql/checksum.h"
+#include "server/store/sql/connection.h"
 
 namespace rankbound::server {
 namespace {

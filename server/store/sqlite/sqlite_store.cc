@@ -5,7 +5,7 @@
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
-#include "server/store/sql/sql_store.h"
+#include "server/store/sql/database.h"
 #include "server/store/sqlite/database.h"
 #include "server/store/sqlite/files.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/base/status.h"
-#include "core/table/columns/plain_number.h"
+#include "core/table/number.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
 #include "tests/core/table/fixtures.h"

@@ -7,7 +7,6 @@
 #include "core/table/text.h"
 #include "server/app/common/names.h"
 #include "server/app/monitor/intake/batch_builder.h"
-#include "server/app/monitor/intake/table_rows.h"
 
 namespace rankbound::server {
 namespace {

@@ -48,6 +48,10 @@ class BatchBuilder {
   absl::flat_hash_map<std::string, uint32_t> segment_numbers_;
 };
 
+// Adds the rows of the table that the requests carry.
+absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Backend& backend,
+                          Work& work, BatchBuilder& builder);
+
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_BUILDER_H_

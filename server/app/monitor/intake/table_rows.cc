@@ -1,4 +1,4 @@
-#include "server/app/monitor/intake/table_rows.h"
+#include "server/app/monitor/intake/batch_builder.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "server/store/new_content.h"
+#include "server/store/content_store.h"
 
 #include "core/base/status.h"
 
