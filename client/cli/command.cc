@@ -7,9 +7,9 @@
 
 #include "client/cli/field_help.h"
 #include "client/cli/flag_names.h"
-#include "client/cli/help_formatter.h"
 #include "client/cli/session.h"
 #include "proto/text/field_parser.h"
+#include "proto/text/help_formatter.h"
 
 namespace rankbound::cli {
 namespace {
@@ -30,7 +30,9 @@ CLI::Option* AddParsedOption(CLI::App& app, const std::string& usage,
 }
 
 void AddSessionFlags(CLI::App& app, Session::Flags& flags) {
-  app.add_flag("--json", flags.json, "Print the whole response as JSON, without rounding.")
+  app.add_flag("--json", flags.json,
+               "Print the whole response as JSON, without rounding. It has the field names of the "
+               "protos, and includes fields that are zero.")
       ->group("Output");
   const auto add = [&](const std::string& usage, auto& value, const char* variable,
                        const char* help) {
@@ -55,7 +57,8 @@ void AddSessionFlags(CLI::App& app, Session::Flags& flags) {
   add("--client-key FILE", flags.client_key, "RANKBOUND_CLIENT_KEY",
       "Read the private key of --client-cert from this file.");
   add("--timeout SECONDS", flags.timeout_seconds, "RANKBOUND_TIMEOUT",
-      "Give up on a call to the server after this many seconds.");
+      "Give up on a call to the server after this many seconds. By default a look-up gets one "
+      "minute, and a call that works on data has no deadline.");
 }
 
 // They have the names of rankbound-server's, which is how an error calls them.

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include <google/protobuf/descriptor.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <google/protobuf/descriptor.h>
 
 #include "absl/strings/ascii.h"
 

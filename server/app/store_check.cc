@@ -1,20 +1,20 @@
 #include "server/app/store_check.h"
 
-#include <string_view>
-#include <string>
 #include <cstdint>
 #include <numeric>
+#include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
+#include "core/monitor/monitor_row.h"
 #include "server/app/model/model_store.h"
+#include "server/app/monitor/monitor_state.h"
 #include "server/app/table/table_input.h"
 #include "server/jobs/job_runner.h"
 #include "server/store/monitor_store.h"
-#include "core/monitor/monitor_row.h"
-#include "server/app/monitor/monitor_state.h"
 
 namespace rankbound::server {
 namespace {
@@ -57,7 +57,6 @@ absl::Status CheckStoredMonitor(MonitorStore& store, const std::string& name) {
   }
   return store.CheckMarks(name);
 }
-
 
 absl::Status CheckResource(const Backend& backend, const std::string& name,
                            StoreFindings& findings) {

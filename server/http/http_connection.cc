@@ -6,15 +6,15 @@
 #include <sys/socket.h>
 
 #include <cstdint>
-#include <utility>
 #include <string>
+#include <utility>
 
-#include "absl/strings/numbers.h"
-#include "core/base/status.h"
-#include "server/http/reply.h"
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "core/base/status.h"
 #include "server/app/call/listener.h"
+#include "server/http/reply.h"
 
 namespace rankbound::server {
 namespace {
@@ -48,7 +48,6 @@ absl::Status CheckProvenance(const Provenance& provenance, bool loopback_only) {
                "the Origin header is {}, and pages of other sites may not call this server",
                Quoted(origin));
 }
-
 
 // A caller that is refused while it still sends would see a reset in place of the reason, so the
 // rest of its body is read and thrown away. Of a stranger's body, only this much is.

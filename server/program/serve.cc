@@ -7,8 +7,8 @@
 #include <future>
 #include <string>
 
-#include "core/base/parallel.h"
 #include <semaphore.h>
+#include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "server/app/application.h"
 #include "server/http/http_server.h"
@@ -35,7 +35,6 @@ absl::Status CatchStopSignals() {
   }
   return absl::OkStatus();
 }
-
 
 void PrepareProcess(const Settings& settings) {
   StartLogging(settings.log_level);

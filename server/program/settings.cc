@@ -1,25 +1,40 @@
 #include "server/program/settings.h"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <iostream>
 #include <map>
+#include <memory>
 #include <sstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "core/base/rounding.h"
+#include "proto/text/help_formatter.h"
 
 namespace rankbound::server {
 namespace {
+
+constexpr int64_t kLargestLimit = int64_t{1} << 50;
+
+template <typename Value>
+std::string WithDefault(const char* help, const Value& usual) {
+  return fmt::format("{} The default is {}.", help, usual);
+}
 
 void AddAccessFlags(CLI::App& app, Settings& settings) {
   const auto add = [&](const char* flag, std::string& path, const char* help) {
     return app.add_option(flag, path, help)->type_name("FILE")->group("Access");
   };
   add("--token-file", settings.token_file,
-      "Accept the tokens in this file, one on each line. Or set RANKBOUND_TOKEN.");
+      "Accept the bearer tokens in this file, one on each line, each of at least 16 characters. "
+      "You can also put a token itself in RANKBOUND_TOKEN.");
   add("--read-token-file", settings.read_token_file,
-      "The same for tokens that may only read. Or set RANKBOUND_READ_TOKEN.");
+      "Accept the tokens in this file for the calls that change nothing: reading, scraping, "
+      "evaluating, predicting and exporting. You can also put such a token itself in "
+      "RANKBOUND_READ_TOKEN.");
   auto* certificate = add("--tls-cert", settings.tls_cert,
                           "Serve TLS with the certificate chain in this PEM file.");
   add("--tls-key", settings.tls_key, "Read the certificate's private key from this PEM file.")
@@ -34,18 +49,29 @@ void AddAccessFlags(CLI::App& app, Settings& settings) {
 }
 
 void AddLimitFlags(CLI::App& app, Limits& limits) {
-  const auto count = [&](const char* flag, int64_t& value, const char* help,
-                         int64_t most = int64_t{1} << 50) {
-    return app.add_option(flag, value, help)
+  const auto add = [&](const char* flag, int64_t& value, const char* help, const std::string& usual,
+                       int64_t most) {
+    return app.add_option(flag, value, WithDefault(help, usual))
         ->check(CLI::Range(int64_t{1}, most).description(""))
-        ->type_name("N")
         ->group("Limits");
   };
-  const auto size = [&](const char* flag, int64_t& value, const char* help) {
-    count(flag, value, help)->transform(CLI::AsSizeValue(true).description(""))->type_name("SIZE");
+  const auto count = [&](const char* flag, int64_t& value, const char* help,
+                         int64_t most = kLargestLimit) {
+    add(flag, value, help, WithCommas(value), most)->type_name("N");
+  };
+  const auto size = [&](const char* flag, int64_t& value, const char* help,
+                        std::string usual = "") {
+    if (usual.empty()) {
+      usual =
+          value >= 1 << 30 ? fmt::format("{}GiB", value >> 30) : fmt::format("{}MiB", value >> 20);
+    }
+    add(flag, value, help, usual, kLargestLimit)
+        ->transform(CLI::AsSizeValue(true).description(""))
+        ->type_name("SIZE");
   };
   size("--memory-budget", limits.memory_budget,
-       "All calls, runs and monitors share this much memory, such as 8GiB.");
+       "All calls, responses, runs and monitors share this much memory, such as 8GiB.",
+       "three quarters of the machine's or the container's memory");
   size("--max-upload-bytes", limits.max_upload_bytes, "One call may send this much.");
   size("--max-table-bytes", limits.table.max_table_bytes,
        "A table may be this large once it is decompressed.");
@@ -54,23 +80,28 @@ void AddLimitFlags(CLI::App& app, Limits& limits) {
   size("--max-cell-bytes", limits.table.max_cell_bytes, "A cell may be this long.");
   count("--max-categories", limits.table.max_categories,
         "A column of categories may have this many values.");
-  count("--max-json-depth", limits.table.max_json_depth, "JSON may be nested this deep.", 1000);
+  count("--max-json-depth", limits.table.max_json_depth,
+        "JSON in requests, tables and model files may be nested this deep.", 1000);
   count("--max-segments", limits.max_segments, "An evaluation may have this many segments.");
   count("--max-monitors", limits.max_monitors, "There may be this many monitors.");
   count("--max-monitor-segments", limits.max_monitor_segments,
         "A monitor may have this many segments.");
   count("--max-pending-labels", limits.max_pending_labels,
-        "This many rows of a monitor may wait for their labels.");
+        "This many rows of a monitor may wait for their labels, and one batch may have as many, up "
+        "to 100 million.");
   count("--max-remembered-ids", limits.max_remembered_ids,
-        "A monitor remembers this many ids, to recognise repeated rows.");
+        "A monitor keeps this many rows with their ids, to recognise repeats. Past that nothing "
+        "fails, but its oldest final windows forget their rows.");
   count("--max-running-runs", limits.max_running_runs, "This many training runs may work at once.",
         1000);
   count("--max-queued-runs", limits.max_queued_runs,
         "This many further runs may wait for their turn.");
   count("--max-connections", limits.max_connections,
-        "This many calls of each kind may be open: HTTP, gRPC, streams and watches.", 100'000);
+        "This many calls of each kind may be open: HTTP calls, unary gRPC calls, streams and "
+        "watches.",
+        100'000);
   count("--idle-timeout-seconds", limits.idle_timeout_seconds,
-        "Close a stream or a connection that is idle for this long.", 1'000'000);
+        "Close a stream or a connection that keeps the server waiting for this long.", 1'000'000);
 }
 
 void AddActions(CLI::App& app, Settings& settings) {
@@ -80,10 +111,12 @@ void AddActions(CLI::App& app, Settings& settings) {
     });
   };
   add("backup", Settings::Action::kBackup, "Copy the store to one file. A server may be running.")
-      ->add_option("FILE", settings.backup_file)
+      ->add_option("FILE", settings.backup_file, "Write the backup to this new file.")
+      ->type_name("")
       ->required();
   add("restore", Settings::Action::kRestore, "Fill an empty store from a backup.")
-      ->add_option("FILE", settings.backup_file)
+      ->add_option("FILE", settings.backup_file, "Read the backup from this file.")
+      ->type_name("")
       ->required();
   add("migrate", Settings::Action::kMigrate, "Copy the store in --data into the empty --database.");
   add("check", Settings::Action::kCheckStore, "Read the whole store, and name what is damaged.");
@@ -114,34 +147,48 @@ std::string WithoutUrls(std::string text) {
 
 std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
   CLI::App app("Serves rankbound over gRPC and HTTP.", "rankbound-server");
-  app.get_formatter()->column_width(44);
-  app.footer(
-      "Examples:\n  rankbound-server --data /var/lib/rankbound\n"
-      "  rankbound-server backup today.db --data /var/lib/rankbound\n"
-      "  rankbound-server migrate --data /var/lib/rankbound --database postgresql://db/rankbound");
-  app.option_defaults()->always_capture_default();
-  app.add_option("--grpc", settings.grpc, "Listen for gRPC here.")->type_name("ADDRESS");
-  app.add_option("--http", settings.http, "Listen for HTTP here, or nowhere if it is off.")
+  const auto formatter = std::make_shared<HelpFormatter>();
+  app.formatter(formatter);
+  formatter->AddExample(
+      app,
+      "rankbound-server --data /var/lib/rankbound\n"
+      "rankbound-server backup today.db --data /var/lib/rankbound\n"
+      "rankbound-server migrate --data /var/lib/rankbound --database postgresql://db/rankbound");
+  app.add_option("--grpc", settings.grpc,
+                 WithDefault("Listen for gRPC here. Port 0 picks a free port.", settings.grpc))
       ->type_name("ADDRESS");
-  app.add_option("--data", settings.data, "Store everything in this directory.")->type_name("DIR");
+  app.add_option("--http", settings.http,
+                 WithDefault("Listen for HTTP here, or nowhere if it is off.", settings.http))
+      ->type_name("ADDRESS");
+  app.add_option("--data", settings.data,
+                 WithDefault("Store everything in this directory, which should be on a local disk. "
+                             "Only the server's user can read it.",
+                             settings.data))
+      ->type_name("DIR");
   app.add_option("--database", settings.database,
                  "Store everything in this PostgreSQL database instead, which replicas can share.")
       ->type_name("URL");
   app.add_option("--lease-seconds", settings.lease_seconds,
-                 "Others take over the work of a replica that is silent for this long.")
+                 WithDefault("Others take over the work of a replica that is silent for this long.",
+                             settings.lease_seconds))
       ->check(CLI::Range(2, 3600).description(""))
       ->type_name("N");
-  app.add_flag("--stateless", settings.stateless, "Store nothing, and only evaluate.");
-  app.add_option("--webhook", settings.webhook,
-                 "Post monitors' alarms to this address, in the form that Slack takes.")
-      ->type_name("URL");
+  app.add_flag(
+      "--stateless", settings.stateless,
+      "Store nothing and only evaluate, so that any number of servers can share the load.");
   app.add_option(
-         "--threads", settings.limits.threads,
-         "Compute on this many cores. With 0, use all that the machine or container allows.")
+         "--webhook", settings.webhook,
+         "Post monitors' alerts to this http:// or https:// address, in the form that Slack takes. "
+         "It is never logged. If it is a secret, set the variable and not the flag.")
+      ->type_name("URL");
+  app.add_option("--threads", settings.limits.threads,
+                 "Slow calls and runs down so that together they use this many cores on average. "
+                 "The default, 0, is all that the machine or the container allows.")
       ->check(CLI::Range(0, 1 << 20).description(""))
       ->type_name("N");
-  app.add_option("--drain-seconds", settings.drain_seconds,
-                 "Give open calls this long to finish after SIGTERM.")
+  app.add_option(
+         "--drain-seconds", settings.drain_seconds,
+         WithDefault("Give open calls this long to finish after SIGTERM.", settings.drain_seconds))
       ->check(CLI::Range(0, 3600).description(""))
       ->type_name("N");
   const std::map<std::string, LogLevel> levels = {{"debug", LogLevel::kDebug},
@@ -150,10 +197,10 @@ std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
                                                   {"error", LogLevel::kError},
                                                   {"off", LogLevel::kOff}};
   app.add_option("--log-level", settings.log_level,
-                 "Log from this level up: debug, info, warning, error or off.")
+                 "Log JSON lines to standard error from this level up: debug, info (the default), "
+                 "warning, error or off. With debug, the calls that succeed are logged too.")
       ->transform(CLI::CheckedTransformer(levels).description(""))
-      ->type_name("LEVEL")
-      ->default_str("info");
+      ->type_name("LEVEL");
   AddAccessFlags(app, settings);
   AddLimitFlags(app, settings.limits);
   for (CLI::Option* option : app.get_options()) {

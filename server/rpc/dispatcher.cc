@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <chrono>
 #include <string>
-#include "server/rpc/call_probe.h"
 #include "server/app/call/call_supervisor.h"
 #include "server/report/notices.h"
+#include "server/rpc/call_probe.h"
 
 namespace rankbound::server {
 namespace {
@@ -22,7 +22,6 @@ bool FitsInTrailers(const std::string& message, const std::string& details) {
   const size_t details_in_base64 = details.size() * 4 / 3;
   return message.size() + 2 * percent_encoded + details_in_base64 <= kMostBytes;
 }
-
 
 Call CallOf(std::string_view method, grpc::ServerContextBase& context) {
   Call call = {.transport = "grpc", .method = method};

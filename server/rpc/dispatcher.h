@@ -27,7 +27,6 @@ namespace rankbound::server {
 // If the message names a request field, the result has a Notice among its details.
 grpc::Status ToGrpc(const absl::Status& status);
 
-
 // Moves a use case's result into the response. A plain status goes with an empty response.
 template <typename Response, typename Result>
 absl::Status Deliver(Result result, Response& response) {

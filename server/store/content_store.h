@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/functional/function_ref.h"
 
 namespace rankbound::server {
 
@@ -16,7 +16,6 @@ namespace rankbound::server {
 using GoOn = absl::FunctionRef<bool()>;
 
 inline bool ToTheEnd() { return true; }
-
 
 // The large bytes of a resource, as a row of chunks.
 struct Content {

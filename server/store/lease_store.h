@@ -2,9 +2,9 @@
 #define RANKBOUND_SERVER_STORE_LEASE_STORE_H_
 
 #include <cstdint>
+#include <random>
 #include <string_view>
 #include <vector>
-#include <random>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -16,7 +16,6 @@ inline int64_t RandomPositiveId() {
   std::random_device device;
   return std::uniform_int_distribution<int64_t>(1, int64_t{1} << 62)(device);
 }
-
 
 // Tells which of the processes that share a store are alive, and gives each task to one of them. A
 // process is alive while it renews its lease. One that is only frozen may wake up and carry on, so

@@ -10,8 +10,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "server/store/errors.h"
 #include "server/store/content_store.h"
+#include "server/store/errors.h"
 
 namespace rankbound::server {
 

@@ -60,14 +60,18 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
-def server_help():
-    return subprocess.check_output([programs.BUILD / "rankbound-server", "--help"], text=True)
+def test_the_page_of_options_is_current():
+    script = [ROOT / "tools/options_page.py", programs.BUILD]
+    page = subprocess.check_output(script, text=True, env=programs.environment())
+    assert (ROOT / "docs/options.md").read_text() == page, "run tools/options_page.py"
 
 
-def test_every_flag_is_in_the_manual():
-    manual = "".join(page.read_text() for page in PAGES)
-
-    helps = [server_help(), *(text for _, text in help_texts())]
-    flags = set(re.findall(r"^ {2,10}(--[a-z-]+)", "".join(helps), re.M))
-    assert len(flags) > 50
-    assert {flag for flag in flags if not re.search(f"{flag}(?![a-z-])", manual)} <= {"--version"}
+def test_the_page_of_options_has_every_flag():
+    server_help = subprocess.check_output(
+        [programs.BUILD / "rankbound-server", "--help"], text=True
+    )
+    helps = [server_help, *(text for _, text in help_texts())]
+    flags = set(re.findall(r"^ {2,10}(--[a-z0-9-]+)", "".join(helps), re.M))
+    listed = set(re.findall(r"^\| `(--[a-z0-9-]+)", (ROOT / "docs/options.md").read_text(), re.M))
+    assert len(flags) > 100
+    assert flags - listed == {"--version"}

@@ -11,8 +11,8 @@
 
 #include "absl/status/status.h"
 #include "core/table/columns/dictionary.h"
-#include "core/table/number.h"
 #include "core/table/columns/plan.h"
+#include "core/table/number.h"
 #include "core/table/table.h"
 
 namespace rankbound {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/table/bytes/byte_sink.h"
 #include "absl/status/statusor.h"
+#include "core/table/bytes/byte_sink.h"
 
 namespace rankbound {
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/base/status.h"
 #include "absl/status/status.h"
+#include "core/base/status.h"
 #include "server/store/sql/content_tables.h"
 #include "server/store/sql/monitor_tables.h"
 #include "server/store/sql/resource_table.h"

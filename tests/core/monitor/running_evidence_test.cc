@@ -8,7 +8,9 @@
 namespace rankbound {
 namespace {
 
-WindowBets PairsOfAuc(double pairs, double auc) { return {.pairs = pairs, .outcomes = pairs * auc}; }
+WindowBets PairsOfAuc(double pairs, double auc) {
+  return {.pairs = pairs, .outcomes = pairs * auc};
+}
 
 TEST(RunningBets, StopTheFinalSumAtTheFirstWindowThatIsNotFinal) {
   RunningBets bets(PairsOfAuc(1, 1));

@@ -2,8 +2,8 @@
 
 #include "core/base/random.h"
 #include "core/base/status.h"
-#include "core/table/number.h"
 #include "core/table/labels.h"
+#include "core/table/number.h"
 #include "core/table/text.h"
 #include "tests/core/table/fixtures.h"
 

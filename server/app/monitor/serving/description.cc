@@ -67,7 +67,8 @@ v1::Challenger DescribeChallenger(const MonitorState& state, int number, Micros 
   if (all.pairs > 0) challenger.set_lead(all.Mean());
   *challenger.mutable_guaranteed() = LeadBound(band, delta, /*provisional=*/false);
   if (lead.bets().provisional()) {
-    *challenger.mutable_provisional() = LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
+    *challenger.mutable_provisional() =
+        LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
   }
   challenger.set_pair_count(static_cast<int64_t>(pairs));
   challenger.set_verdict(band.lower > 0   ? v1::SWITCH_VERDICT_SWITCH

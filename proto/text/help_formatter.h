@@ -1,5 +1,5 @@
-#ifndef RANKBOUND_CLIENT_CLI_HELP_FORMATTER_H_
-#define RANKBOUND_CLIENT_CLI_HELP_FORMATTER_H_
+#ifndef RANKBOUND_PROTO_TEXT_HELP_FORMATTER_H_
+#define RANKBOUND_PROTO_TEXT_HELP_FORMATTER_H_
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -8,11 +8,13 @@
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 
-namespace rankbound::cli {
+namespace rankbound {
 
-// Lays out --help: it wraps each flag's sentences, and ends with the command's examples.
+// Lays out the --help of both programs: it wraps each flag's sentences, and ends with the examples.
 class HelpFormatter : public CLI::Formatter {
  public:
   HelpFormatter() { column_width(kTextColumn); }
@@ -67,6 +69,6 @@ class HelpFormatter : public CLI::Formatter {
   std::map<const CLI::Option*, std::function<std::string()>> describers_;
 };
 
-}  // namespace rankbound::cli
+}  // namespace rankbound
 
-#endif  // RANKBOUND_CLIENT_CLI_HELP_FORMATTER_H_
+#endif  // RANKBOUND_PROTO_TEXT_HELP_FORMATTER_H_
