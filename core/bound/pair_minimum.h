@@ -24,6 +24,7 @@ class PairMinimum {
   void Step(double stake, const UnitValues& singles);
 
   const UnitValues& weights() const { return weights_; }
+  const UnitValues& loads() const { return loads_; }
 
   // With the arrays that a step takes for a moment.
   static constexpr size_t kBytesPerUnit = 6 * sizeof(double);

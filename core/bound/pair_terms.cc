@@ -91,4 +91,47 @@ UnitValues PairTerms::Own(const Form& form) const {
   return form.outcomes * own_outcomes_ + form.pairs * positive_ * negative_;
 }
 
+FixedPairs::Sizes PairTerms::sizes() const {
+  Sizes sizes{positive_ / positive_.sum(), negative_ / negative_.sum()};
+  sizes.reach = sizes.positive + sizes.negative - sizes.positive * sizes.negative;
+  return sizes;
+}
+
+UnitValues PairTerms::Influences() const {
+  const Form form = MeanForm(/*mirrored=*/false);
+  const UnitValues outcomes = Pull(form, UnitValues::Ones(unit_count())) + 2 * Own(form);
+  const Sizes shares = sizes();
+  return outcomes - outcomes.sum() / 2 * (shares.positive + shares.negative);
+}
+
+UnitPairs::Form MeanOfPairs::FormOf(const PairTerms& part, const Form& form) const {
+  const double scale = 1 / (part.mass() * static_cast<double>(parts_.size()));
+  return {scale * form.outcomes, scale * form.pairs};
+}
+
+UnitValues MeanOfPairs::Pull(const Form& form, const UnitValues& v) const {
+  UnitValues sum = form.constant * (v.sum() - v);
+  for (const PairTerms& part : parts_) sum += part.Pull(FormOf(part, form), v);
+  return sum;
+}
+
+UnitValues MeanOfPairs::Own(const Form& form) const {
+  UnitValues sum = UnitValues::Zero(unit_count());
+  for (const PairTerms& part : parts_) sum += part.Own(FormOf(part, form));
+  return sum;
+}
+
+FixedPairs::Sizes MeanOfPairs::sizes() const {
+  const UnitValues zeros = UnitValues::Zero(unit_count());
+  const auto count = static_cast<double>(parts_.size());
+  Sizes mean{zeros, zeros, zeros};
+  for (const PairTerms& part : parts_) {
+    const Sizes own = part.sizes();
+    mean.positive += own.positive / count;
+    mean.negative += own.negative / count;
+    mean.reach += own.reach / count;
+  }
+  return mean;
+}
+
 }  // namespace rankbound

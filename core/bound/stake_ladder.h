@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "core/base/delta.h"
 
@@ -24,6 +25,10 @@ inline constexpr std::array<Rung, 4> kStakeLadder = {
 // Two scorers' outcomes differ by less than either varies, and nothing says by how much less.
 inline constexpr std::array<Rung, 5> kDifferenceLadder = {
     {{0.8, 0.1}, {1.5, 0.35}, {2.6, 0.3}, {4.5, 0.15}, {9, 0.1}}};
+
+inline std::span<const Rung> LadderFor(bool is_difference) {
+  return is_difference ? std::span<const Rung>(kDifferenceLadder) : kStakeLadder;
+}
 
 // The base stake times the standard deviation of an outcome: the x at which the sum over the units
 // of min(x size, 1/2)^2 is 2 ln(2 / delta). The limit keeps a few large units from holding down the
