@@ -8,5 +8,6 @@ for experiment in location_model bound_sizes uci_certificates; do
 done
 PATH=$PWD/build:$PATH PYTHONPATH=client/python:tests "${PYTHON:-/usr/bin/python3}" tests/experiments/sample_widths.py
 build/tests/interval_table
+build/tests/precision_widths
 build/tests/monitor_simulation
 PYTHONPATH=tests "${PYTHON:-/usr/bin/python3}" tests/experiments/untidy_streams.py

@@ -1,86 +1,16 @@
 #include "core/figure/average_precision.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
-#include "core/bound/rate_slack.h"
-#include "core/figure/class_rates.h"
 #include "core/figure/cutoff.h"
 #include "core/interval/delong.h"
+#include "core/interval/precision_interval.h"
 
 namespace rankbound {
 namespace {
-
-// A range of thresholds, with what the band says of the true rates at any of them.
-struct ThresholdCell {
-  Interval tpr;
-  Interval fpr;
-  double least_tpr_above;  // Of the rows strictly above the threshold.
-};
-
-// Covers all thresholds, from the highest down. A score that many positives share is a cell of its
-// own, so that the bound closes in on rating grades too.
-std::vector<ThresholdCell> CellsOf(const ScoreSample& sample, Delta delta) {
-  const RateSlack positives = SlackOfClass(sample.positive_mass(), delta.Split(4));
-  const RateSlack negatives = SlackOfClass(sample.negative_mass(), delta.Split(4));
-  std::vector<ThresholdCell> cells;
-  const auto add = [&](const RocPoint& from, const RocPoint& to, const RocPoint& above) {
-    cells.push_back({{LowestRate(from.tpr, positives), HighestRate(to.tpr, positives)},
-                     {LowestRate(from.fpr, negatives), HighestRate(to.fpr, negatives)},
-                     LowestRate(above.tpr, positives)});
-  };
-  const double tpr_step = positives.distance / 20;
-  const auto are_far = [&](const RocPoint& from, const RocPoint& to) {
-    return to.tpr - from.tpr > tpr_step || to.fpr > from.fpr * (1 + 4 * tpr_step);
-  };
-  const RocCurve curve = RocOf(sample);
-  size_t start = 0;
-  for (size_t index = 1; index < curve.size(); ++index) {
-    if (!are_far(curve[start], curve[index])) continue;
-    add(curve[start], curve[index - 1], curve[start]);
-    const bool is_one_score = curve[index].tpr > curve[index - 1].tpr;
-    add(curve[is_one_score ? index : index - 1], curve[index], curve[index - 1]);
-    start = index;
-  }
-  add(curve[start], curve.back(), curve[start]);
-  return cells;
-}
-
-// The true value is the integral over u of the precision at the positives' upper u-quantile t,
-// where tpr(t) >= u >= tpr(above t). Each step of u takes its worst, or best, cell that allows
-// this.
-double PrecisionIntegral(std::span<const ThresholdCell> cells, double prevalence, bool is_upper) {
-  const size_t steps = std::max<size_t>(cells.size(), 1000);
-  double sum = 0;
-  size_t first = 0;
-  for (size_t step = 0; step < steps; ++step) {
-    const Interval u{static_cast<double>(step) / steps, static_cast<double>(step + 1) / steps};
-    while (cells[first].tpr.upper < u.lower) ++first;
-    double end = is_upper ? 0 : 1;
-    for (size_t at = first; at < cells.size() && cells[at].least_tpr_above <= u.upper; ++at) {
-      const ThresholdCell& cell = cells[at];
-      const double precision =
-          is_upper ? PrecisionOf(cell.tpr.upper, cell.fpr.lower, prevalence)
-                   : PrecisionOf(std::max(u.lower, cell.tpr.lower), cell.fpr.upper, prevalence);
-      end = is_upper ? std::max(end, precision) : std::min(end, precision);
-    }
-    sum += end;
-  }
-  return sum / steps;
-}
-
-Interval GuaranteedAveragePrecision(const ScorerEstimate& scorer, std::optional<double> stated,
-                                    Delta delta, Sides sides) {
-  constexpr double kShareOfPrevalence = 0.2;
-  const Interval pis = stated ? Interval{*stated, *stated}
-                              : ShareSample::OfPositives(scorer.design())
-                                    .Guaranteed(delta.Share(kShareOfPrevalence), sides);
-  const std::vector<ThresholdCell> cells =
-      CellsOf(*scorer.sample(), stated ? delta : delta.Share(1 - kShareOfPrevalence));
-  return {sides == Sides::kUpper ? 0 : PrecisionIntegral(cells, pis.lower, false),
-          sides == Sides::kLower ? 1 : PrecisionIntegral(cells, pis.upper, true)};
-}
 
 // The average precision, and its derivatives by the share of each class that a group has.
 struct PrecisionSlopes {
@@ -159,10 +89,12 @@ Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
     return Interval{1 / (1 + std::exp(-odds.lower)), 1 / (1 + std::exp(-odds.upper))};
   };
   if (value > 1 - 1e-12) approximate = nullptr;
+  const IntervalAt guaranteed = [&scorer, stated_prevalence](Delta delta, Sides sides) {
+    return AveragePrecisionInterval(*scorer.sample(), stated_prevalence, delta, sides);
+  };
   Figure figure = FigureOfDesign(
       value, design,
-      {"precision-band/1",
-       std::bind_front(GuaranteedAveragePrecision, std::cref(scorer), stated_prevalence)},
+      {kMeanPrecisionMethod, guaranteed},
       {"delta-method/1", approximate});
   AssumePrevalence(stated_prevalence, design, figure);
   return figure;

@@ -10,7 +10,7 @@ namespace rankbound {
 
 // The precision at each positive's score, averaged over the positives, at the stated prevalence or
 // else the sample's. Its guarantee needs a plain design without bins. `scorer` must outlive the
-// result. Derived in docs/cutoff-bounds.md.
+// result. Derived in docs/intervals.md.
 Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
                               std::optional<double> stated_prevalence);
 

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/bound/two_sample_bet.h"
-#include "core/figure/average_precision.h"
 #include "core/figure/class_aucs.h"
 #include "core/figure/difference.h"
 #include "core/figure/group_auc.h"
@@ -194,30 +193,6 @@ TEST(ExactDesignTest, OfBothEndsOfTheSensitivityAtOneSpecificity) {
                  }});
     }
     worst.ExpectThatOnlyTheHonestBoundHolds(sign > 0 ? "lower" : "upper");
-  }
-}
-
-// With ties the average precision does not rise with the ROC curve, so the band's edges would not
-// do.
-TEST(ExactDesignTest, OfBothEndsOfTheAveragePrecisionOnGrades) {
-  constexpr double kPrevalence = 0.3;
-  const Delta delta = *Delta::FromValue(0.2);
-  for (const double sign : {1, -1}) {
-    const auto truth = [sign](KindChances p, KindChances q) {
-      const double of_the_top =
-          p[1] > 0 ? kPrevalence * p[1] / (kPrevalence * p[1] + (1 - kPrevalence) * q[1]) : 0;
-      return sign * (p[1] * of_the_top + p[0] * kPrevalence);
-    };
-    const ExactMisses misses(
-        {{2, 25}, {2, 25}, truth}, [&](KindCounts positives, KindCounts negatives) {
-          const GradedRows rows(positives, negatives);
-          const Interval ends = AveragePrecisionFigure(rows.scorer, kPrevalence)
-                                    .guaranteed(delta, Sides::kBoth)
-                                    ->interval;
-          return sign > 0 ? ends.lower : -ends.upper;
-        });
-    EXPECT_LE(misses.Worst(), delta.value());
-    EXPECT_GT(misses.Worst(0.2), delta.value());
   }
 }
 
