@@ -92,10 +92,8 @@ Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
   const IntervalAt guaranteed = [&scorer, stated_prevalence](Delta delta, Sides sides) {
     return AveragePrecisionInterval(*scorer.sample(), stated_prevalence, delta, sides);
   };
-  Figure figure = FigureOfDesign(
-      value, design,
-      {kMeanPrecisionMethod, guaranteed},
-      {"delta-method/1", approximate});
+  Figure figure = FigureOfDesign(value, design, {kMeanPrecisionMethod, guaranteed},
+                                 {"delta-method/1", approximate});
   AssumePrevalence(stated_prevalence, design, figure);
   return figure;
 }

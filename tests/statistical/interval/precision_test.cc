@@ -24,7 +24,8 @@ double PrecisionOverKinds(const ScoreKinds& kinds, KindChances positives, KindCh
                           double of_a_positive, double of_a_negative) {
   const auto above = [](const std::vector<double>& scores, KindChances shares, double score) {
     double sum = 0;
-    for (size_t kind = 0; kind < scores.size(); ++kind) sum += shares[kind] * (scores[kind] >= score);
+    for (size_t kind = 0; kind < scores.size(); ++kind)
+      sum += shares[kind] * (scores[kind] >= score);
     return sum;
   };
   double sum = 0;
@@ -167,10 +168,12 @@ TEST(PrecisionIntervalTest, MatchesAnotherComputation) {
   std::vector<double> positives;
   std::vector<double> negatives;
   for (int row = 0; row < 120; ++row) positives.push_back(std::floor(40 * std::sqrt(row / 120.0)));
-  for (int row = 0; row < 600; ++row) negatives.push_back(std::floor(36 * std::pow(row / 600.0, 3)));
+  for (int row = 0; row < 600; ++row)
+    negatives.push_back(std::floor(36 * std::pow(row / 600.0, 3)));
   const ScoreSample sample = SampleOf(positives, negatives);
   for (const auto& [prevalence, exact] :
-       {std::pair<std::optional<double>, Interval>{std::nullopt, {0.3946, 0.7589}}, {0.02, {0.0625, 0.4632}}}) {
+       {std::pair<std::optional<double>, Interval>{std::nullopt, {0.3946, 0.7589}},
+        {0.02, {0.0625, 0.4632}}}) {
     const Interval ends = AveragePrecisionInterval(sample, prevalence, FivePercent(), Sides::kBoth);
     EXPECT_THAT(exact.lower - ends.lower, testing::AllOf(testing::Ge(0), testing::Le(0.003)));
     EXPECT_THAT(ends.upper - exact.upper, testing::AllOf(testing::Ge(0), testing::Le(0.003)));
