@@ -2,6 +2,7 @@
 
 #include "core/bound/pair_bet.h"
 #include "core/bound/pair_minimum.h"
+#include "core/bound/pair_search.h"
 #include "core/bound/unit_bet.h"
 
 namespace rankbound {
@@ -28,24 +29,13 @@ class AllPairs final : public UnitFactors {
     Eigen::Map<UnitValues> weights(scales.data(), count);
     PairMinimum minimum(terms_, {mirrored ? -gain : gain, gain * (mirrored ? 1 - g : -g), constant},
                         weights);
-    double floor = minimum.Floor(1, singles);
-    for (int step = 0; step < kMostPairSteps; ++step) {
-      const double ceiling = minimum.Ceiling(1, singles);
-      if (ceiling - floor < kPairMinimumTolerance || ceiling - price < hopeless) break;
-      minimum.Step(1, singles);
-      floor = minimum.Floor(1, singles);
-    }
+    const double floor = SearchedFloor(minimum, singles, price + hopeless);
     weights = minimum.weights();
     return floor - price;
   }
 
   Forecast MakeForecast() const override {
-    const UnitValues ones = UnitValues::Ones(terms_.unit_count());
-    const double mean = 1 / (pair_cap_ * static_cast<double>(ones.size() - 1));
-    const UnitValues level = terms_.Pull({.outcomes = mean}, ones);
-    const UnitValues slope = terms_.Pull({.pairs = -mean}, ones);
-    return {{level.sum() / 2, slope.sum() / 2},
-            {level.square().sum(), 2 * (level * slope).sum(), slope.square().sum()}};
+    return ForecastOfPairs(terms_, 1 / (pair_cap_ * static_cast<double>(terms_.unit_count() - 1)));
   }
 
   size_t line_count() const override { return terms_.unit_count(); }
