@@ -164,7 +164,6 @@ void Command::Describe(CLI::Option& option, const std::string& usage, const Help
   option.description(help.text);
   if (help.field == nullptr) return;
   NameField(std::string(help.field->name()), usage);
-  if (!help.text.empty()) return;
   program_->formatter->DescribeLater(option, [program = program_, app = app_, field = help.field] {
     return program->NamesFor(app).SpellHelp(FieldHelp(*field));
   });
@@ -204,13 +203,7 @@ void Command::Option(const std::string& usage,
 
 void Command::Field(const std::string& usage, google::protobuf::Message& message,
                     const std::string& path) {
-  Field(usage, message, path, "");
-}
-
-void Command::Field(const std::string& usage, google::protobuf::Message& message,
-                    const std::string& path, const std::string& text_of_help) {
-  Help help(message, path);
-  help.text = text_of_help;
+  const Help help(message, path);
   const auto parse = [&message, path](const std::string& text) {
     return ParseFieldAtPath(message, path, text);
   };

@@ -76,8 +76,6 @@ class Command {
   // Sets the field at `path`, such as "table.options.delimiter", as proto/text/field_parser.h
   // describes. With no value in `usage`, it sets a bool.
   void Field(const std::string& usage, google::protobuf::Message& message, const std::string& path);
-  void Field(const std::string& usage, google::protobuf::Message& message, const std::string& path,
-             const std::string& help);
   // Has errors and warnings call a request field by this flag. Field() does so by itself.
   void NameField(const std::string& field, const std::string& usage);
   // Has them call every field by its flag without the dashes, as a file of options does.
