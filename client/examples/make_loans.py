@@ -65,7 +65,7 @@ def main() -> None:
     write("development.csv", list(loans(2, range(1), 20000, 1.3)), columns)
     # The live model works in its first week, and breaks in its second.
     weeks = [loans(3, range(14, 7, -1), 500, 1.3), loans(4, range(7, 0, -1), 500, 0.4)]
-    for number, week in enumerate(map(list, weeks), start=1):
+    for number, week in enumerate([list(each) for each in weeks], start=1):
         write(f"week{number}_scores.csv", week, "id time score")
         write(f"week{number}_labels.csv", week, "id label")
 

@@ -78,6 +78,7 @@ TextRows InputFacts(const v1::InputSummary& input, const std::string& rows) {
   const bool is_joined = !input.label_source().empty();
   const bool has_times = !input.event_time_column().empty();
   return {{"File", input.source()},
+          {"Only rows with", listed(input.where())},
           {"Rows", rows},
           {"Rows dropped", unless_zero(input.dropped_rows())},
           {"File of labels", input.label_source()},

@@ -1,6 +1,8 @@
 #include "server/report/calibration_report.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -12,10 +14,6 @@
 
 namespace rankbound::server {
 namespace {
-
-const v1::Bound& BestBoundOf(const v1::Figure& figure) {
-  return figure.has_guaranteed() ? figure.guaranteed() : figure.approximate();
-}
 
 const char* KindOfBin(const v1::CalibrationCheck& check) {
   return check.by_grade() ? "grade" : "bin";

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "server/report/calibration_report.h"
 #include "server/report/cutoff_report.h"
 #include "server/report/figures.h"
 #include "server/report/methods.h"
@@ -61,7 +62,10 @@ std::vector<std::string> AssumptionsOf(const v1::EvaluateResponse& response) {
       for (const auto& [id, figure] : FiguresOf(cutoff)) add(*figure);
     }
   }
-  for (const v1::CalibrationBin& bin : response.calibration().bins()) add(bin.observed_rate());
+  for (const v1::CalibrationBin& bin : response.calibration().bins()) {
+    add(bin.observed_rate());
+    add(bin.observed_over_expected());
+  }
   return all;
 }
 
@@ -100,7 +104,12 @@ std::string DetailsOf(const v1::EvaluateResponse& response) {
                                            fmt::join(input.scores(), ", "), positive)) +
                      "\n" + TextTable(IntervalsOf(response).rows()) +
                      TextTable(OtherFigures(response));
-  for (const v1::Cutoff& cutoff : response.cutoffs()) text += TextTable(CutoffTable(cutoff));
+  for (const v1::Cutoff& cutoff : response.cutoffs())
+    text += TextTable(CutoffTable(cutoff)) + TextTable(CountsTable(cutoff));
+  if (response.has_calibration()) {
+    text += TextTable(CalibrationTable(response.calibration())) + "  " +
+            CalibrationCaption(response.calibration()) + "\n";
+  }
   return text + TextTable(GainsTable(response)) + SegmentText(response.folds(), figure, "fold") +
          SegmentText(response.classes(), figure, "class") +
          SegmentText(response.segments(), figure) +
@@ -141,12 +150,17 @@ void AddAskedSections(const v1::EvaluateResponse& response, Page& page) {
   const v1::Figure& figure = response.figures(0);
   page.Section("Cut-offs", [&] {
     if (std::ranges::none_of(response.cutoffs(), &v1::Cutoff::has_threshold)) return;
-    for (const v1::Cutoff& cutoff : response.cutoffs()) page.Table(CutoffTable(cutoff));
+    for (const v1::Cutoff& cutoff : response.cutoffs()) {
+      page.Table(CutoffTable(cutoff));
+      page.Table(CountsTable(cutoff));
+    }
     page.Paragraph("The confidence is for each range separately, not for all of them together.");
   });
   page.Section("Gains", [&] { page.Table(GainsTable(response)); });
   page.Section("Calibration", [&] {
-    if (response.calibration().bins().empty()) return;
+    if (!response.has_calibration()) return;
+    page.Table(CalibrationTable(response.calibration()));
+    page.Paragraph(CalibrationCaption(response.calibration()));
     page.Figures({CalibrationPlotOf(response)});
   });
   page.Section("Decision curve", [&] { page.Figures(DecisionCurvesOf(response)); });

@@ -104,12 +104,14 @@ void AddBinFindings(const v1::CalibrationCheck& calibration, double level, Findi
       continue;
     }
     if (bin.verdict() == v1::VERDICT_INCONCLUSIVE) unsettled.Add(bin.name(), "");
-    if (rate.has_guaranteed() && rate.lower() > bin.mean_prediction()) {
-      too_low.Add(bin.name(), rates);
-    } else if (rate.has_guaranteed() && rate.upper() < bin.mean_prediction()) {
+    const v1::Figure& ratio = bin.observed_over_expected();
+    const std::string p_value = "p " + PValueText(bin.jeffreys_p_value());
+    if (ratio.has_guaranteed() && ratio.lower() > 1) {
+      too_low.Add(bin.name(), fmt::format("{}, Jeffreys' {}", rates, p_value));
+    } else if (ratio.has_guaranteed() && ratio.upper() < 1) {
       too_high.Add(bin.name(), rates);
     } else if (bin.jeffreys_p_value() < level && rate.value() > bin.mean_prediction()) {
-      rejected.Add(bin.name(), fmt::format("{}, p {}", rates, PValueText(bin.jeffreys_p_value())));
+      rejected.Add(bin.name(), fmt::format("{}, {}", rates, p_value));
     }
   }
   const int total = calibration.bins_size();

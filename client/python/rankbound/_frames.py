@@ -14,6 +14,7 @@ Row = dict[str, Any]
 MAIN_TABLES: dict[Any, str] = {
     v1.EvaluateResponse: "figures",
     v1.CompareResponse: "figures",
+    v1.DriftResponse: "columns",
     v1.ValidateResponse: "checks",
     v1.Monitor: "segments",
     v1.Run: "trials",

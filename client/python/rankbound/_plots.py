@@ -197,11 +197,11 @@ def _draw_calibration(result: Any, bands: bool, ax: Any) -> Any:
     lines = [(at, bound.lower, bound.upper) for at, bound in bounds if bound is not None]
     if bands and lines:
         name = next(_interval_name(bound) for _, bound in bounds if bound is not None)
-        ax.vlines(*zip(*lines), color=dots.get_color(), label=f" {_title(name)}s")
+        ax.vlines(*zip(*lines), color=dots.get_color(), label=f" Upright: {name}s")
         top = max(top, *(upper for _, _, upper in lines))
     if result.calibration.by_grade:
         for each, point in zip(bins, zip(predicted, observed)):
-            ax.annotate(_plain(each.name), point, (5, -9), textcoords="offset points", size="small")
+            ax.annotate(_plain(each.name), point, (6, -4), textcoords="offset points", size="small")
     ax.plot([0, 1], [0, 1], label=" Perfect calibration", **_REFERENCE)
     limits = (0, min(1, 1.08 * top) or 1)
     ax.set(xlim=limits, ylim=limits, aspect="equal")
@@ -232,7 +232,7 @@ def _draw_decision_curve(result: Any, bands: bool, ax: Any) -> Any:
         bounded = [point for point in points if bands and point.HasField("guaranteed")]
         if bounded:
             lines = [(at.threshold, at.guaranteed.lower, at.guaranteed.upper) for at in bounded]
-            label = f" {_title(_interval_name(bounded[0].guaranteed))}" if index == 0 else None
+            label = f" Upright: {_interval_name(bounded[0].guaranteed)}" if index == 0 else None
             ax.vlines(*zip(*lines), color=drawn.get_color(), label=label)
             top = max(top, *(upper for _, _, upper in lines))
             lowest_bound = min(lowest_bound, *(lower for _, lower, _ in lines))

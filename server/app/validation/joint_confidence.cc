@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <string>
 
 #include "server/app/evaluation/asked_figures.h"
@@ -17,7 +18,6 @@ int ChosenThresholdCount(const v1::EvaluateRequest& request) {
 
 // A gate on a figure is a gate on each of its settings, such as each threshold.
 int JudgedSettingCount(const std::string& id, const v1::EvaluateRequest& request) {
-  if (id.starts_with("net_benefit")) return request.net_benefit_size();
   for (const auto& [of_cutoff, unset] : FiguresOf(v1::Cutoff::default_instance())) {
     if (id != of_cutoff) continue;
     return 2 * ChosenThresholdCount(request) + request.threshold_size() +
@@ -33,12 +33,13 @@ int JudgedSettingCount(const std::string& id, const v1::EvaluateRequest& request
 }  // namespace
 
 int GateCount(const v1::EvaluateRequest& request) {
-  int gates = request.has_at_least() ? 1 : 0;
-  for (const std::string& entry : request.require()) {
-    const std::string id = FigureId(entry.substr(0, entry.find_first_of("<>=")));
-    const bool is_range = entry.find("..") != std::string::npos;
-    gates += (is_range ? 2 : 1) * std::max(1, JudgedSettingCount(id, request));
-  }
+  // A floor and a ceiling on one figure are one range.
+  std::set<std::string> ids;
+  if (request.has_at_least()) ids.insert("auc");
+  for (const std::string& entry : request.require())
+    ids.insert(FigureId(entry.substr(0, entry.find_first_of("<>="))));
+  int gates = 0;
+  for (const std::string& id : ids) gates += std::max(1, JudgedSettingCount(id, request));
   return ChosenThresholdCount(request) + gates * (request.fold_column().empty() ? 1 : 2);
 }
 

@@ -6,10 +6,10 @@
 // How a plan with `joint` shares its confidence among its checks.
 namespace rankbound::server {
 
-// How many one-sided bounds can make a check's verdict or a chosen threshold wrong. A fixed truth
-// leaves one for a floor or a ceiling, and two for a range. The truth of folds or of a chosen
-// threshold is random, and leaves twice as many. Segments and calibration bins add none, since they
-// share their gate's chance of error.
+// How many times 1 - confidence bounds the chance that a check's verdict or a chosen threshold is
+// wrong. A fixed truth leaves one way to be wrong for each gate, and the two ends of a range, the
+// segments and the calibration bins divide that one chance among themselves. The truth of folds or
+// of a chosen threshold is random, and leaves both a wrong pass and a wrong fail.
 int GateCount(const v1::EvaluateRequest& request);
 int GateCount(const v1::CompareRequest& request);
 
