@@ -44,7 +44,11 @@ struct MonitorRow {
   Micros time = kNoTime;
   // The champion's and then each challenger's. NaN until it comes.
   std::array<double, 1 + kMostChallengers> scores = {NAN, NAN, NAN, NAN};
-  uint32_t segment = 0;  // 0 for none. Below 2^24.
+  uint64_t subject = 0;  // 0 for none.
+  float weight = 1;
+  // The numbers of the tracks that it counts in, beside that of all rows. 0 for none. Below 2^24.
+  uint32_t segment = 0;
+  uint32_t version = 0;
   Label label = Label::kNone;
   bool has_id = false;
   bool revises = false;  // Its window holds an earlier version of it.

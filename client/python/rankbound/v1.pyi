@@ -999,6 +999,13 @@ class MonitorSettings(_Message):
     unlabelled_as_negative: bool
     challengers: MutableSequence[str]
     silence: Any
+    floor_from_stream: bool
+    threshold: float
+    require: MutableSequence[str]
+    shift_size: float
+    max_weight: float
+    max_positive_weight: float
+    champion: str
 
 class Monitor(_Message):
     name: str
@@ -1031,9 +1038,43 @@ class Monitor(_Message):
     unpaired_count: int
     within_windows_pair_count: int
     held_window_count: int
+    versions: MutableSequence[Reading]
+    causes: MutableSequence[StateCause]
+    has_subjects: bool
+    has_weights: bool
+    untracked_count: int
+    labels_complete_time: Any
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
+
+class StateCause(_Message):
+    state: int
+    figure: str
+    segment: str
+    version: str
+    value: float
+    limit: float
+    raise_time: Any
+    row_time: Any
+    sentence: str
+
+class LimitReading(_Message):
+    figure: str
+    limit: float
+    is_ceiling: bool
+    recent_value: float
+    recent_lower: float
+    recent_upper: float
+    alarm: bool
+    alarm_time: Any
+
+class ScoreShift(_Message):
+    figure: str
+    score: float
+    reference_share: float
+    share: float
+    time: Any
 
 class Challenger(_Message):
     name: str
@@ -1042,6 +1083,8 @@ class Challenger(_Message):
     verdict: int
     provisional: Bound
     pair_count: int
+    doubt: int
+    recent_lead: float
 
 class Reading(_Message):
     time: Any
@@ -1079,12 +1122,29 @@ class Reading(_Message):
     recent_provisional: bool
     alarm_provisional: bool
     warning: bool
+    version: str
+    auc_alarm: bool
+    suspected_fall: bool
+    floor_taken_time: Any
+    limits: MutableSequence[LimitReading]
+    score_shift: ScoreShift
+    has_reference: bool
+    selective_labels: bool
+    selective_so_far: bool
+    missing_score_count: int
+    window_missing_score_count: int
+    window_share_flagged: float
+    window_selective: bool
+    partial_window_count: int
 
 class CreateMonitorRequest(_Message):
     monitor_id: str
     settings: MonitorSettings
     request_id: str
     floor_model: str
+    reference: TableInput
+    score: str
+    by: str
 
 class UpdateMonitorRequest(_Message):
     name: str
@@ -1097,6 +1157,11 @@ class UpdateMonitorRequest(_Message):
     silence: Any
     max_segments: int
     challengers: MutableSequence[str]
+    labels_complete_time: Any
+    promote: str
+    shift_size: float
+    max_weight: float
+    max_positive_weight: float
 
 class UpdateMonitorResponse(_Message):
     monitor: Monitor
@@ -1108,6 +1173,7 @@ class MonitorAnnouncement(_Message):
     monitor: str
     state: int
     time: Any
+    causes: MutableSequence[StateCause]
 
 class GetMonitorRequest(_Message):
     name: str
@@ -1144,6 +1210,14 @@ class AppendRequest(_Message):
     time: str
     by: str
     challenger: str
+    subject: str
+    weight: str
+    version_column: str
+    ignore: MutableSequence[str]
+    independent_rows: bool
+    subjects: MutableSequence[str]
+    weights: MutableSequence[float]
+    versions: MutableSequence[str]
 
 class AppendResponse(_Message):
     accepted_count: int
@@ -1157,6 +1231,7 @@ class AppendResponse(_Message):
     summary: str
     corrected_count: int
     unmatched_count: int
+    missing_score_count: int
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
@@ -1445,10 +1520,17 @@ MONITOR_STATE_STALE_LABELS: int
 MONITOR_STATE_NO_RECENT_ROWS: int
 MONITOR_STATE_TOO_LITTLE_DATA: int
 MONITOR_STATE_OK: int
+MONITOR_STATE_SCORE_SHIFT: int
+MONITOR_STATE_SELECTIVE_LABELS: int
 SWITCH_VERDICT_UNSPECIFIED: int
 SWITCH_VERDICT_SWITCH: int
 SWITCH_VERDICT_KEEP: int
 SWITCH_VERDICT_UNDECIDED: int
+SWITCH_DOUBT_UNSPECIFIED: int
+SWITCH_DOUBT_STOPPED: int
+SWITCH_DOUBT_BEHIND_LATELY: int
+SWITCH_DOUBT_BELOW_FLOOR: int
+SWITCH_DOUBT_SELECTIVE_LABELS: int
 LEARNER_UNSPECIFIED: int
 LEARNER_AUTO: int
 LEARNER_SVM: int

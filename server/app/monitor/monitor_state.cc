@@ -47,6 +47,7 @@ absl::StatusOr<MonitorState> MonitorState::New(const v1::Monitor& monitor,
   *record.mutable_monitor() = monitor;
   record.set_request_id(request_id);
   record.mutable_book()->add_tracks();
+  record.mutable_book()->set_seed(RandomPositiveId());
   *record.mutable_book()->add_levels() = LevelsOf(monitor.settings(), 0);
   return From(std::move(record), {.version = {.lineage = RandomPositiveId()}}, nullptr,
               [](int64_t) { return absl::OkStatus(); });
@@ -99,6 +100,12 @@ int64_t MonitorState::Bytes() const {
   for (const auto& window : windows) bytes += window->bytes();
   for (const auto& [number, filter] : filters) bytes += std::ssize(filter->bytes());
   return bytes;
+}
+
+std::vector<std::string> MonitorState::ChallengerPlaces() const {
+  const auto& names = book().challenger_places().empty() ? record.monitor().settings().challengers()
+                                                         : book().challenger_places();
+  return {names.begin(), names.end()};
 }
 
 absl::StatusOr<uint32_t> MonitorState::TrackOf(const std::string& segment) const {

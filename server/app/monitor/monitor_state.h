@@ -41,6 +41,9 @@ struct MonitorState {
   int64_t FixedBytes() const;
   int64_t Bytes() const;
 
+  // The challenger at each place of a row's scores after the first, or nothing for a free place.
+  std::vector<std::string> ChallengerPlaces() const;
+
   // NOT_FOUND for an unknown segment.
   absl::StatusOr<uint32_t> TrackOf(const std::string& segment) const;
   // Null if it has no rows.

@@ -137,6 +137,29 @@ void TrackWalk::DescribeSoFar(v1::Reading& reading) const {
   reading.set_recent_provisional(recent.provisional);
 }
 
+void FoldIntoPast(std::span<const std::shared_ptr<const Window>> expired, Micros now,
+                  MonitorState& state) {
+  stored::Book& book = state.book();
+  const int64_t next = expired.back()->index() + 1;
+  for (int number = 0; number < book.tracks_size(); ++number) {
+    TrackWalk walk(state, number, now);
+    for (const auto& window : expired) walk.Pass(*window);
+    stored::BookTrack& track = *book.mutable_tracks(number);
+    *track.mutable_past() = walk.Save();
+    auto& restarts = *track.mutable_restarts();
+    restarts.erase(restarts.begin(), std::lower_bound(restarts.begin(), restarts.end(), next));
+  }
+  for (const auto& window : expired) {
+    for (int challenger = 0; challenger < window->stored().leads_size(); ++challenger) {
+      if (challenger == book.past_leads_size()) book.add_past_leads();
+      WindowBets bets = FromStored(book.past_leads(challenger));
+      *book.mutable_past_leads(challenger) =
+          ToStored(bets += FromStored(window->stored().leads(challenger)));
+    }
+  }
+  book.set_first_window_with_rows(std::max(book.first_window_with_rows(), next));
+}
+
 void DescribeWindow(const MonitorState& state, size_t place, uint32_t number, Micros now,
                     v1::Reading& reading) {
   const Window& window = *state.windows[place];

@@ -43,6 +43,10 @@ class TrackWalk {
   Alarm warning_;
 };
 
+// Adds the evidence of the monitor's oldest windows to its past. The caller then removes them.
+void FoldIntoPast(std::span<const std::shared_ptr<const Window>> expired, Micros now,
+                  MonitorState& state);
+
 // Fills in a reading's window, which must have rows of that track.
 void DescribeWindow(const MonitorState& state, size_t place, uint32_t number, Micros now,
                     v1::Reading& reading);

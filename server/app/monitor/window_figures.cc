@@ -40,7 +40,8 @@ int64_t CostOfFigures(const stored::Window& window, const MonitorRules& rules) {
 }
 
 absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
-                            std::span<const MonitorRow> fresh, Work& work, stored::Window& window) {
+                            std::span<const MonitorRow> fresh, std::span<const stored::Window>,
+                            Work& work, stored::Window& window) {
   const MonitorRules& rules = state.rules;
 
   // A score in two tracks, three times for growing and sorting, and four for the completions; a
@@ -96,6 +97,36 @@ void CopyFigures(const stored::Window& figured, stored::Window& window) {
   *window.mutable_positive_sketch() = figured.positive_sketch();
   *window.mutable_negative_sketch() = figured.negative_sketch();
   *window.mutable_leads() = figured.leads();
+}
+
+std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state, Micros) {
+  constexpr int64_t kCostAStep = 2'000'000;
+  std::vector<const stored::Window*> lagging;
+  for (const auto& window : state.windows) {
+    if (window->lags()) lagging.push_back(&window->stored());
+  }
+  std::stable_sort(lagging.begin(), lagging.end(), [](const auto* a, const auto* b) {
+    return a->figured_revision() < b->figured_revision();
+  });
+  std::vector<stored::Window> chosen;
+  int64_t cost = 0;
+  for (size_t at = 0; at < lagging.size() && cost < kCostAStep; ++at) {
+    cost += CostOfFigures(chosen.emplace_back(*lagging[at]), state.rules);
+  }
+  std::sort(chosen.begin(), chosen.end(),
+            [](const auto& a, const auto& b) { return a.index() < b.index(); });
+  return chosen;
+}
+
+void PutFigures(std::span<const stored::Window> figured, MonitorState& state,
+                MonitorChange& change) {
+  std::vector<stored::Window> changed;
+  for (const stored::Window& each : figured) {
+    const Window* window = state.FindWindow(each.index());
+    if (window == nullptr || window->stored().figured_rows() >= each.figured_rows()) continue;
+    CopyFigures(each, changed.emplace_back(window->stored()));
+  }
+  state.PutWindows(std::move(changed), change);
 }
 
 // A second earns about a twentieth of a second's work.

@@ -15,10 +15,16 @@ int64_t CostOfFigures(const stored::Window& window, const MonitorRules& rules);
 // Brings the figures of `window` up to date with its rows: the pages stored up to the revision of
 // `state`, and `fresh`, which are not stored yet. They do not depend on the order of the rows.
 absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
-                            std::span<const MonitorRow> fresh, Work& work, stored::Window& window);
+                            std::span<const MonitorRow> fresh,
+                            std::span<const stored::Window> earlier, Work& work,
+                            stored::Window& window);
 
-// Gives `window` the figures that were worked out for an earlier version of it.
-void CopyFigures(const stored::Window& figured, stored::Window& window);
+// Those that have lagged the longest, as many as take a fraction of a second, in order of index.
+std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state, Micros now);
+
+// Gives windows the figures that were worked out for earlier versions of them.
+void PutFigures(std::span<const stored::Window> figured, MonitorState& state,
+                MonitorChange& change);
 
 // How much of that work appends may do themselves, so that one row into a huge window is cheap. The
 // rest is done in the background. Not thread-safe.

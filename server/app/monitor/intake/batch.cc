@@ -64,6 +64,10 @@ absl::StatusOr<size_t> ScorerOf(const v1::AppendRequest& request, const BatchDia
 
 }  // namespace
 
+BatchDialect BatchDialect::Of(const MonitorState& state) {
+  return {state.ChallengerPlaces(), state.book().verbatim_ids()};
+}
+
 RowKey BatchDialect::KeyOf(std::string_view id) const {
   return verbatim_ids ? RowKey::OfId(id) : RowKey::OfId(CanonicalValue(id));
 }

@@ -10,6 +10,7 @@
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/backend.h"
 #include "server/app/common/stream.h"
+#include "server/app/monitor/monitor_state.h"
 
 namespace rankbound::server {
 
@@ -26,6 +27,8 @@ struct Batch {
 
 // What the reading of a batch needs to know of its monitor.
 struct BatchDialect {
+  static BatchDialect Of(const MonitorState& state);
+
   std::vector<std::string> challengers;
   // For a monitor of release 0.1.0, whose stored ids were not given their CanonicalValue.
   bool verbatim_ids = false;

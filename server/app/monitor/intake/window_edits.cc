@@ -86,7 +86,7 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
     const Edit edit = std::move(edits_[index]);
     if (figures) {
       stored::Window figured = window;
-      const absl::Status status = WorkOutFigures(state_, store, edit.rows, work, figured);
+      const absl::Status status = WorkOutFigures(state_, store, edit.rows, {}, work, figured);
       // The rows are taken even if there is no memory for their figures now.
       if (!status.ok() && !absl::IsResourceExhausted(status)) return status;
       if (status.ok()) window = std::move(figured);

@@ -125,7 +125,7 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
   return absl::OkStatus();
 }
 
-void ForgetSpentAcknowledgements(const v1::Monitor& described, MonitorState& state) {
+void RememberAlarms(const v1::Monitor& described, MonitorState& state) {
   VisitTracks(described, state, [](stored::BookTrack& track, const v1::Reading& reading) {
     if (!reading.alarm()) track.set_acknowledged(false);
   });

@@ -23,7 +23,7 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
                                MonitorState& state);
 
 // An alarm that has gone off is no longer acknowledged, so that the next one is heard.
-void ForgetSpentAcknowledgements(const v1::Monitor& described, MonitorState& state);
+void RememberAlarms(const v1::Monitor& described, MonitorState& state);
 
 }  // namespace rankbound::server
 

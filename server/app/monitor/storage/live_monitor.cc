@@ -13,29 +13,6 @@
 #include "server/upgrade/first_monitor_format.h"
 
 namespace rankbound::server {
-namespace {
-
-// Those that have lagged the longest, as many as take a fraction of a second.
-std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state) {
-  constexpr int64_t kCostAStep = 2'000'000;
-  std::vector<const stored::Window*> lagging;
-  for (const auto& window : state.windows) {
-    if (window->lags()) lagging.push_back(&window->stored());
-  }
-  std::stable_sort(lagging.begin(), lagging.end(), [](const auto* a, const auto* b) {
-    return a->figured_revision() < b->figured_revision();
-  });
-  std::vector<stored::Window> chosen;
-  int64_t cost = 0;
-  for (size_t at = 0; at < lagging.size() && cost < kCostAStep; ++at) {
-    cost += CostOfFigures(chosen.emplace_back(*lagging[at]), state.rules);
-  }
-  std::sort(chosen.begin(), chosen.end(),
-            [](const auto& a, const auto& b) { return a.index() < b.index(); });
-  return chosen;
-}
-
-}  // namespace
 
 absl::StatusOr<std::shared_ptr<LiveMonitor>> LiveMonitor::Open(const Backend& backend,
                                                                MonitorMemory& memory,
@@ -70,9 +47,7 @@ absl::StatusOr<v1::ListReadingsResponse> LiveMonitor::ListReadings(
 absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(RequestStream<v1::AppendRequest>& requests,
                                                        Work& work) {
   // Challengers are only ever added, so this stays right while the batch is read.
-  const auto settings = Snapshot()->settings();
-  const BatchDialect dialect = {{settings.challengers().begin(), settings.challengers().end()},
-                                State()->book().verbatim_ids()};
+  const BatchDialect dialect = BatchDialect::Of(*State());
   RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(requests, dialect, backend_, work));
   IntakeOutcome outcome;
   MutexLock lock(mutex_);
@@ -130,20 +105,14 @@ absl::Status LiveMonitor::CatchUp(Work& work) {
   const auto read = State();
   std::vector<stored::Window> figured;
   absl::Status failure;
-  for (stored::Window& window : WindowsToCatchUp(*read)) {
-    const absl::Status status = WorkOutFigures(*read, store_, {}, work, window);
+  for (stored::Window& window : WindowsToCatchUp(*read, Now())) {
+    const absl::Status status = WorkOutFigures(*read, store_, {}, {}, work, window);
     if (status.ok()) figured.push_back(std::move(window));
     failure.Update(status);
   }
   const MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(Change([&](Micros, MonitorState& state, MonitorChange& change) {
-    std::vector<stored::Window> changed;
-    for (const stored::Window& each : figured) {
-      const Window* window = state.FindWindow(each.index());
-      if (window == nullptr || window->stored().figured_rows() >= each.figured_rows()) continue;
-      CopyFigures(each, changed.emplace_back(window->stored()));
-    }
-    state.PutWindows(std::move(changed), change);
+    PutFigures(figured, state, change);
     return absl::OkStatus();
   }));
   return Diagnose(failure, *read);
@@ -211,7 +180,7 @@ absl::Status LiveMonitor::Commit(const MonitorState* before, MonitorState state,
   RB_RETURN_IF_ERROR(growth.Add(state.Bytes() - (before == nullptr ? 0 : before->Bytes()),
                                 MonitorMemory::Use::kNewRows, name_));
   v1::Monitor described = DescribeMonitor(state, now);
-  ForgetSpentAcknowledgements(described, state);
+  RememberAlarms(described, state);
   const Micros next_announcement =
       announces_ ? QueueAnnouncement(described, now, state) : kEndOfTime;
   described.set_undelivered_count(state.book().outbox_size());
