@@ -45,7 +45,7 @@ if(NOT RANKBOUND_CORE_ONLY)
   install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
   rankbound_install_component(client rankbound_client rankbound_proto)
   rankbound_install_headers(
-    client/cpp/connection.h client/cpp/dataset_client.h client/cpp/errors.h
+    client/cpp/connection.h client/cpp/dataset_client.h client/cpp/drift_client.h client/cpp/errors.h
     client/cpp/evaluation_client.h client/cpp/model_client.h client/cpp/monitor_client.h
     client/cpp/training_client.h client/cpp/validation_client.h proto/text/notice_text.h)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/generated/rankbound DESTINATION ${include_root}

@@ -8,6 +8,7 @@ namespace rankbound::cli {
 // Each adds one command, or one group of them, to the program.
 void AddEvaluateCommand(Command program);
 void AddCompareCommand(Command program);
+void AddDriftCommand(Command program);
 void AddValidateCommand(Command program);
 void AddPlanCommand(Command program);
 void AddTrainCommand(Command program);

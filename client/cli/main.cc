@@ -11,8 +11,8 @@ namespace {
 
 void DeclareCommands(Command program) {
   for (const auto add :
-       {AddEvaluateCommand, AddCompareCommand, AddValidateCommand, AddPlanCommand, AddTrainCommand,
-        AddPredictCommand, AddCertifyCommand, AddVerifyCommand, AddMonitorCommands,
+       {AddEvaluateCommand, AddCompareCommand, AddDriftCommand, AddValidateCommand, AddPlanCommand,
+        AddTrainCommand, AddPredictCommand, AddCertifyCommand, AddVerifyCommand, AddMonitorCommands,
         AddDatasetCommands, AddRunCommands, AddModelCommands}) {
     add(program);
   }

@@ -18,6 +18,7 @@ enum class SeedUse : uint64_t {
   kLandmarks = 6,
   kFolds = 7,
   kDescentPairs = 8,
+  kShiftTraining = 9,
 };
 
 inline Random StreamFor(uint64_t seed, SeedUse use) {

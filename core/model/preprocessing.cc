@@ -191,4 +191,13 @@ absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns
   return features;
 }
 
+void KeepFirstFeaturesOfEachColumn(size_t count, std::vector<Feature>& features) {
+  std::vector<Feature> kept;
+  for (Feature& feature : features) {
+    if (kept.size() < count || kept[kept.size() - count].column != feature.column)
+      kept.push_back(std::move(feature));
+  }
+  features = std::move(kept);
+}
+
 }  // namespace rankbound

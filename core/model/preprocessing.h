@@ -33,6 +33,9 @@ absl::StatusOr<std::vector<Feature>> FitFeatures(std::span<const Column> columns
                                                  std::span<const uint32_t> rows, Scaling scaling,
                                                  Work& work);
 
+// Of what FitFeatures gave, keeps each column's first `count`: its commonest categories.
+void KeepFirstFeaturesOfEachColumn(size_t count, std::vector<Feature>& features);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_MODEL_PREPROCESSING_H_

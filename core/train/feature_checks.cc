@@ -129,6 +129,11 @@ absl::StatusOr<std::vector<size_t>> RowIdColumns(const Examples& examples, const
   return places;
 }
 
+bool IsRowIdAmong(const Column& column, std::span<const uint32_t> rows) {
+  const RowSet halves = {{rows.begin(), rows.end()}, rows.size() / 2};
+  return halves.has_both_classes() && IsRowId(column, ProfileOf(column, halves), halves);
+}
+
 absl::StatusOr<std::vector<std::string>> CheckFeatures(const Examples& examples,
                                                        std::span<const std::string> accepted,
                                                        Work& work) {

@@ -20,6 +20,9 @@ namespace rankbound {
 absl::StatusOr<std::vector<size_t>> RowIdColumns(const Examples& examples, const RowSet& training,
                                                  std::span<const std::string> accepted, Work& work);
 
+// The same test for one column, on a few thousand rows whose classes do not matter.
+bool IsRowIdAmong(const Column& column, std::span<const uint32_t> rows);
+
 // Refuses a column of a few values that gives the label away, and one that counts the rows of a
 // table that was grouped. Returns a warning for each other column that alone separates the classes.
 absl::StatusOr<std::vector<std::string>> CheckFeatures(const Examples& examples,

@@ -3,6 +3,7 @@
 
 #include "server/app/application.h"
 #include "server/app/dataset/datasets.h"
+#include "server/app/drift/drift.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/model/inspected_data.h"
 #include "server/app/model/models.h"
@@ -32,6 +33,12 @@ namespace rankbound::server {
          server::ListColumns(requests, app.backend(), work))                                    \
   STREAM(InspectFeatures, v1::InspectFeaturesRequest, v1::InspectFeaturesResponse,              \
          "POST /v1/inspect", server::InspectFeatures(requests, app.backend(), work))
+
+#define RANKBOUND_DRIFT_CALLS(UNARY, STREAM)                          \
+  UNARY(Drift, v1::DriftRequest, v1::DriftResponse, "POST /v1/drift", \
+        server::Drift(requests, app.backend(), work))                 \
+  STREAM(DriftStream, v1::DriftRequest, v1::DriftResponse, "",        \
+         server::Drift(requests, app.backend(), work))
 
 #define RANKBOUND_VALIDATION_CALLS(UNARY, STREAM)                                          \
   UNARY(Validate, v1::ValidateRequest, v1::ValidateResponse, "POST /v1/validate",          \

@@ -1,6 +1,7 @@
 #include "server/rpc/services.h"
 
 #include "rankbound/v1/dataset.grpc.pb.h"
+#include "rankbound/v1/drift.grpc.pb.h"
 #include "rankbound/v1/evaluation.grpc.pb.h"
 #include "rankbound/v1/model.grpc.pb.h"
 #include "rankbound/v1/monitor.grpc.pb.h"
@@ -49,6 +50,13 @@ class EvaluationService final : public ServiceOn<v1::EvaluationService::Service>
   using ServiceOn::ServiceOn;
 
   RANKBOUND_EVALUATION_CALLS(RANKBOUND_UNARY_RPC, RANKBOUND_STREAM_RPC)
+};
+
+class DriftService final : public ServiceOn<v1::DriftService::Service> {
+ public:
+  using ServiceOn::ServiceOn;
+
+  RANKBOUND_DRIFT_CALLS(RANKBOUND_UNARY_RPC, RANKBOUND_STREAM_RPC)
 };
 
 class ValidationService final : public ServiceOn<v1::ValidationService::Service> {
@@ -143,6 +151,7 @@ class MonitorService final
 std::vector<std::unique_ptr<grpc::Service>> NewServices(Dispatcher& dispatcher) {
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::make_unique<DatasetService>(dispatcher));
+  services.push_back(std::make_unique<DriftService>(dispatcher));
   services.push_back(std::make_unique<EvaluationService>(dispatcher));
   services.push_back(std::make_unique<ModelService>(dispatcher));
   services.push_back(std::make_unique<MonitorService>(dispatcher));

@@ -11,6 +11,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import v1
+from ._drift import drift
 from ._messages import equip_messages
 from .connection import Connection
 from .errors import (
@@ -45,6 +46,7 @@ __all__ = [
     "UnavailableError",
     "compare",
     "create_monitor",
+    "drift",
     "evaluate",
     "load_model",
     "plan",

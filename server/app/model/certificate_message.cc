@@ -176,10 +176,11 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   return certified;
 }
 
+uint64_t DrawnSeed() { return std::random_device()() >> 1; }
+
 void SetSeed(std::optional<uint64_t> given, CertificatePlan& plan) {
   plan.seed_is_drawn = !given;
-  // Short enough to type, and to pass to any library that takes a seed.
-  plan.seed = given ? *given : std::random_device()() >> 1;
+  plan.seed = given ? *given : DrawnSeed();
 }
 
 absl::Status ReadBoundOptions(const v1::BoundOptions& options, CertificatePlan& plan) {

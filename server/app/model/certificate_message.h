@@ -30,6 +30,8 @@ void AssumeOfCopies(const LabelledData& data, const CertificatePlan& plan, Guara
 // With the bound, the counts and the version filled in.
 v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t negatives);
 
+// Short enough to type, and to pass to any library that takes a seed.
+uint64_t DrawnSeed();
 // With none given, it draws one.
 void SetSeed(std::optional<uint64_t> given, CertificatePlan& plan);
 // Sets the plan's margin options and Corollary 7's constants.
