@@ -88,7 +88,8 @@ constexpr char kTablesOfVersion3[] = R"sql(
   CREATE VIEW living_processes AS SELECT id FROM processes
     WHERE greatest(renewed, pg_postmaster_start_time()) + lease > now()
 )sql";
-static_assert(kDatabaseVersion == 3);
+constexpr char kStepToVersion4[] = "UPDATE rankbound_format SET version = 4";
+static_assert(kDatabaseVersion == 4);
 
 }  // namespace
 
@@ -108,7 +109,8 @@ absl::Status CreateTables(PostgresConnection& connection) {
   RB_RETURN_IF_ERROR(
       connection.Run("SELECT pg_advisory_xact_lock(hashtextextended('rankbound', 0))"));
   RB_ASSIGN_OR_RETURN(const int64_t version, VersionOfTables(connection));
-  return version == 0 ? connection.RunScript(kTablesOfVersion3) : absl::OkStatus();
+  if (version == 0) RB_RETURN_IF_ERROR(connection.RunScript(kTablesOfVersion3));
+  return version < 4 ? connection.RunScript(kStepToVersion4) : absl::OkStatus();
 }
 
 absl::Status LockTables(PostgresConnection& connection) {

@@ -13,8 +13,8 @@ namespace rankbound::server {
 // that is newer than this build's.
 absl::StatusOr<int64_t> VersionOfTables(PostgresConnection& connection);
 
-// Creates the tables if there are none, inside the caller's transaction. Replicas may start at
-// once.
+// Creates the tables or brings their format up to date, inside the caller's transaction. Replicas
+// may start at once.
 absl::Status CreateTables(PostgresConnection& connection);
 
 // Keeps every other process from the tables until the transaction ends.

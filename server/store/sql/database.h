@@ -15,7 +15,7 @@
 namespace rankbound::server {
 
 // Of the tables, which are the same in SQLite and in PostgreSQL.
-inline constexpr int64_t kDatabaseVersion = 3;
+inline constexpr int64_t kDatabaseVersion = 4;
 
 // FAILED_PRECONDITION for a version that this build does not know.
 absl::Status CheckVersionIsKnown(int64_t version);

@@ -109,6 +109,8 @@ constexpr std::array kSteps = {
 
       PRAGMA user_version = 3;
     )sql",
+    // The tables stay. Monitors' rows and states get fields that an earlier server would misread.
+    "PRAGMA user_version = 4",
 };
 
 static_assert(kSteps.size() == kDatabaseVersion);
