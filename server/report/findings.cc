@@ -189,6 +189,26 @@ void AddPairedTestFinding(const v1::CompareResponse& comparison, double level, F
           : "The guaranteed interval for the difference includes 0."));
 }
 
+// A shift is a finding even if it is small enough to pass the gate.
+void AddDriftFindings(const v1::DriftResponse& drift, Findings& findings) {
+  NamedParts shifted;
+  for (const v1::ColumnShift& column : drift.columns()) {
+    if (column.reading() == v1::PSI_READING_MODERATE || column.reading() == v1::PSI_READING_LARGE)
+      shifted.Add(column.name(), Rounded(column.psi()));
+  }
+  std::string sentence = drift.differs() ? "The two tables are shown to differ." : "";
+  if (drift.differs() && !drift.columns().empty())
+    sentence += fmt::format(" The most shifted column is {}.", Quoted(drift.columns(0).name()));
+  if (drift.has_score()) {
+    sentence += fmt::format("{}The PSI of the score {}, which is approximate, is {}.",
+                            sentence.empty() ? "" : " ", Quoted(drift.score().name()),
+                            Rounded(drift.score().psi()));
+  }
+  if (!sentence.empty()) findings.push_back(sentence);
+  shifted.Report("The PSI, which is approximate, is 0.1 or more in {}.", drift.columns_size(),
+                 "column", findings);
+}
+
 Findings FindingsOfCheck(const v1::CheckResult& check, double level) {
   Findings findings;
   if (check.has_evaluation()) {
@@ -204,6 +224,7 @@ Findings FindingsOfCheck(const v1::CheckResult& check, double level) {
     AddSegmentFindings(check.comparison().segments(), check.comparison().figures(0), findings);
     AddPairedTestFinding(check.comparison(), level, findings);
   }
+  if (check.has_drift()) AddDriftFindings(check.drift(), findings);
   AddIntervalFindings(check, findings);
   return findings;
 }
@@ -241,7 +262,7 @@ void AddCalibrationCoverage(const v1::ValidateResponse& response, Findings& find
   }
 }
 
-// For a check without a gate.
+// What stands for a check that has no gate.
 std::vector<TitledFigure> AskedFiguresOf(const v1::EvaluateResponse& evaluation) {
   std::vector<TitledFigure> figures;
   for (const v1::Cutoff& cutoff : evaluation.cutoffs()) {
@@ -257,8 +278,12 @@ std::vector<TitledFigure> AskedFiguresOf(const v1::EvaluateResponse& evaluation)
   return figures;
 }
 
-TitledFigure TitledDifference(const v1::CompareResponse& comparison) {
-  return {"Difference in " + comparison.scorers(0).figure().name(), comparison.figures(0)};
+std::vector<TitledFigure> AskedFiguresOf(const v1::CompareResponse& comparison) {
+  return {{"Difference in " + comparison.scorers(0).figure().name(), comparison.figures(0)}};
+}
+
+std::vector<TitledFigure> AskedFiguresOf(const v1::DriftResponse& drift) {
+  return {{"AUC for telling the tables apart", drift.figures(0)}};
 }
 
 // What has given a check a worse verdict than its figures have.
@@ -276,7 +301,8 @@ std::string OverrulingTitle(const v1::CheckResult& check) {
 
 std::vector<TitledFigure> GatedFiguresOf(const v1::CheckResult& check) {
   std::vector<TitledFigure> figures;
-  if (check.has_comparison()) figures.push_back(TitledDifference(check.comparison()));
+  if (check.has_comparison()) figures = AskedFiguresOf(check.comparison());
+  if (check.has_drift()) figures = AskedFiguresOf(check.drift());
   for (const v1::Figure& figure : check.evaluation().figures())
     figures.push_back({TitleOf(figure), figure});
   for (const v1::Cutoff& cutoff : check.evaluation().cutoffs()) {
@@ -289,10 +315,8 @@ std::vector<TitledFigure> GatedFiguresOf(const v1::CheckResult& check) {
 
 std::vector<TitledFigure> HeadlineFiguresOf(const v1::CheckResult& check) {
   std::vector<TitledFigure> figures = GatedFiguresOf(check);
-  if (figures.empty()) {
-    figures = check.has_comparison() ? std::vector{TitledDifference(check.comparison())}
-                                     : AskedFiguresOf(check.evaluation());
-  }
+  if (figures.empty())
+    figures = VisitResult(check, [](const auto& result) { return AskedFiguresOf(result); });
   if (std::ranges::none_of(figures, [&](const TitledFigure& each) {
         return each.figure.verdict() == check.verdict();
       })) {

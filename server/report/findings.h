@@ -9,6 +9,13 @@
 // What the first page of a validation report has to tell.
 namespace rankbound::server {
 
+// Calls `visit` with the check's response, whichever kind it is.
+template <typename Visit>
+auto VisitResult(const v1::CheckResult& check, Visit visit) {
+  if (check.has_comparison()) return visit(check.comparison());
+  return check.has_drift() ? visit(check.drift()) : visit(check.evaluation());
+}
+
 // A figure with a title that tells it from all others of its check.
 struct TitledFigure {
   std::string title;

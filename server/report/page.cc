@@ -45,7 +45,7 @@ tr.unsure td:last-child { color: #8a5700; font-weight: bold; }
 .sign-off td { height: 3em; border-bottom-color: #1b1f24; vertical-align: bottom; }
 .sign-off table { table-layout: fixed; border-collapse: separate; border-spacing: .8em 0; }
 .sign-off th, .sign-off td:first-child { border: 0; }
-tr, li, figure, .lead, .sign-off { break-inside: avoid; }
+tr, li, figure, .table.brief, .lead, .sign-off { break-inside: avoid; }
 figure { margin: .8rem 0; }
 figcaption, footer { color: #555e68; font-size: .87rem; }
 footer { margin-top: 2rem; }
@@ -230,9 +230,11 @@ void Page::Facts(const Rows& rows) { TonedTable(FactTable(rows)); }
 
 void Page::TonedTable(const v1::TextTable& table) {
   if (table.rows().empty()) return;
+  constexpr int kMostRowsKeptTogether = 10;
   const bool has_header = !table.headings().empty();
   html_ +=
-      fmt::format("<div class=\"table{}\"><table>\n", table.headings_size() > 3 ? " wide" : "");
+      fmt::format("<div class=\"table{}{}\"><table>\n", table.headings_size() > 3 ? " wide" : "",
+                  table.rows_size() <= kMostRowsKeptTogether ? " brief" : "");
   if (has_header) {
     html_ += "<thead><tr>";
     for (const std::string& heading : table.headings()) {

@@ -9,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "server/report/background.h"
 #include "server/report/comparison_report.h"
+#include "server/report/drift_report.h"
 #include "server/report/evaluation_report.h"
 #include "server/report/figures.h"
 #include "server/report/findings.h"
@@ -28,10 +29,6 @@ std::string VerdictInCapitals(v1::Verdict verdict) {
 
 std::string TitleOfCheck(const v1::ValidateResponse& response, int index) {
   return fmt::format("{}. {}", index + 1, OnOneLine(response.checks(index).name()));
-}
-
-const std::string& SummaryOfCheck(const v1::CheckResult& check) {
-  return check.has_evaluation() ? check.evaluation().summary() : check.comparison().summary();
 }
 
 std::string DecidingBoundText(const v1::Figure& figure) {
@@ -99,7 +96,7 @@ std::string OverallVerdictText(const v1::ValidateResponse& response) {
 class StatedFigures {
  public:
   std::string NewSummary(const v1::CheckResult& check) {
-    const std::string& summary = SummaryOfCheck(check);
+    std::string summary = VisitResult(check, [](const auto& result) { return result.summary(); });
     if (!check.has_evaluation()) return summary;
     const size_t end = summary.find('\n');
     const bool is_new = IsNew(check.evaluation(), {summary.substr(0, end)});
@@ -179,10 +176,6 @@ std::string ReportOf(const v1::ValidateResponse& response, const google::protobu
   page.Section("Comments", [&] { page.Comments(Sentences(response.comments())); });
   StatedFigures stated;
   std::vector<Background> backgrounds;
-  const auto add_result = [&](const auto& result) {
-    AddAskedSections(result, page);
-    backgrounds.push_back(BackgroundOf(result));
-  };
   for (int index = 0; index < response.checks_size(); ++index) {
     const v1::CheckResult& check = response.checks(index);
     page.Part(TitleOfCheck(response, index));
@@ -191,9 +184,11 @@ std::string ReportOf(const v1::ValidateResponse& response, const google::protobu
     if (check.has_evaluation()) {
       page.Table(stated.NewRows(check.evaluation()));
       page.Table(OtherIntervalTable(check.evaluation()));
-      add_result(check.evaluation());
     }
-    if (check.has_comparison()) add_result(check.comparison());
+    VisitResult(check, [&](const auto& result) {
+      AddAskedSections(result, page);
+      backgrounds.push_back(BackgroundOf(result));
+    });
   }
   page.Part("");
   AddSharedBackground(backgrounds, page);

@@ -90,6 +90,19 @@ def test_the_author_the_comments_and_the_sign_off_are_printed_as_text(validate):
         assert words in words_of(page)
 
 
+def test_a_drift_check_has_a_gate_and_names_what_shifted(validate, tmp_path):
+    earlier = pandas.read_csv(tmp_path / "loans.csv").sample(frac=1, replace=True, random_state=1)
+    earlier["id"] = range(5000, 9000)
+    earlier["region"] = np.random.default_rng(2).choice(["north", "south"], 4000, p=[0.85, 0.15])
+    earlier.to_csv(tmp_path / "earlier.csv", index=False)
+    check = "drift: {baseline: earlier.csv, at-most: 0.6, grade: grade, seed: 1}"
+    result, page = validate("evaluate: {at-least: 0.6}", check, head="joint: true")
+    drift = result["checks"][1]["drift"]
+    assert result["verdict"] == drift["verdict"] == "VERDICT_FAIL"
+    assert drift["gate"]["from_below"]["confidence"] == pytest.approx(0.975)
+    assert 'is 0.1 or more in 1 of 4 columns: "region"' in words_of(page.split("<hr>")[0])
+
+
 @pytest.mark.parametrize(
     "options, gates",
     [

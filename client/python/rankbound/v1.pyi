@@ -1426,6 +1426,7 @@ class CheckResult(_Message):
     verdict: int
     evaluation: EvaluateResponse
     comparison: CompareResponse
+    drift: DriftResponse
     comments: MutableSequence[str]
 
 SPELLINGS_UNSPECIFIED: int

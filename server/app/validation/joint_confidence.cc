@@ -47,6 +47,9 @@ int GateCount(const v1::CompareRequest& request) {
   return request.has_margin() * (request.fold_column().empty() ? 1 : 2);
 }
 
+// The ranker is fixed before the held-out rows are seen, and so is its true AUC.
+int GateCount(const v1::DriftRequest& request) { return request.has_at_most() ? 1 : 0; }
+
 double SharedConfidence(double confidence, int gates) {
   const double each = (1 - confidence) / gates;
   const double scale = std::pow(10, 1 - std::floor(std::log10(each)));

@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_SERVER_APP_VALIDATION_JOINT_CONFIDENCE_H_
 #define RANKBOUND_SERVER_APP_VALIDATION_JOINT_CONFIDENCE_H_
 
+#include "rankbound/v1/drift.pb.h"
 #include "rankbound/v1/evaluation.pb.h"
 
 // How a plan with `joint` shares its confidence among its checks.
@@ -12,6 +13,7 @@ namespace rankbound::server {
 // of a chosen threshold is random, and leaves both a wrong pass and a wrong fail.
 int GateCount(const v1::EvaluateRequest& request);
 int GateCount(const v1::CompareRequest& request);
+int GateCount(const v1::DriftRequest& request);
 
 // The confidence of each of several gates, rounded up to be readable: 99.17% for a sixth of 5%.
 double SharedConfidence(double confidence, int gates);

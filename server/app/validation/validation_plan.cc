@@ -191,10 +191,11 @@ absl::StatusOr<ValidationPlan::Check> CheckOf(const YAML::Node& node, const Plan
                                               size_t number) {
   RB_ASSIGN_OR_RETURN(const PlanMap map, MapOf(node, "a check"));
   if (map.size() != 1U + map.contains("name") + map.contains("comments") ||
-      !(map.contains("evaluate") || map.contains("compare"))) {
-    return PlanError(node,
-                     "a check has a name, comments, and one of evaluate and compare with the "
-                     "options indented below it");
+      !(map.contains("evaluate") || map.contains("compare") || map.contains("drift"))) {
+    return PlanError(
+        node,
+        "a check has a name, comments, and one of evaluate, compare and drift with the "
+        "options indented below it");
   }
   ValidationPlan::Check check{.name = fmt::format("Check {}", number)};
   if (const auto name = map.find("name"); name != map.end()) {
@@ -206,8 +207,10 @@ absl::StatusOr<ValidationPlan::Check> CheckOf(const YAML::Node& node, const Plan
   if (map.contains("evaluate")) {
     RB_ASSIGN_OR_RETURN(check.request,
                         RequestOf<v1::EvaluateRequest>(map.at("evaluate"), defaults));
-  } else {
+  } else if (map.contains("compare")) {
     RB_ASSIGN_OR_RETURN(check.request, RequestOf<v1::CompareRequest>(map.at("compare"), defaults));
+  } else {
+    RB_ASSIGN_OR_RETURN(check.request, RequestOf<v1::DriftRequest>(map.at("drift"), defaults));
   }
   return check;
 }
@@ -261,9 +264,10 @@ absl::StatusOr<ValidationPlan> PlanOf(const YAML::Node& root) {
                                                   ? MapOf(map.at("defaults").value, "the defaults")
                                                   : PlanMap());
   for (const auto& [key, entry] : defaults) {
-    if ((PathOfKey(v1::EvaluateRequest(), key, false) + PathOfKey(v1::CompareRequest(), key, false))
-            .empty()) {
-      return PlanError(entry.key, "neither evaluate nor compare has an option {} in a plan",
+    if (PathOfKey(v1::EvaluateRequest(), key, false).empty() &&
+        PathOfKey(v1::CompareRequest(), key, false).empty() &&
+        PathOfKey(v1::DriftRequest(), key, false).empty()) {
+      return PlanError(entry.key, "none of evaluate, compare and drift has an option {} in a plan",
                        Quoted(key));
     }
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "rankbound/v1/drift.pb.h"
 #include "rankbound/v1/evaluation.pb.h"
 
 namespace rankbound::server {
@@ -22,7 +23,7 @@ struct ValidationPlan {
     std::string name;
     std::vector<std::string> comments;  // A paragraph each.
     // Its tables have a `file_name` or a `dataset`, and no bytes.
-    std::variant<v1::EvaluateRequest, v1::CompareRequest> request;
+    std::variant<v1::EvaluateRequest, v1::CompareRequest, v1::DriftRequest> request;
   };
 
   // From YAML or JSON. An error names the line.

@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "server/app/common/conversions.h"
+#include "server/app/drift/drift.h"
 #include "server/app/evaluation/evaluator.h"
 #include "server/app/evaluation/figure_message.h"
 #include "server/app/validation/joint_confidence.h"
@@ -50,12 +51,31 @@ absl::StatusOr<PlanFiles> ReceiveFiles(RequestStream<v1::ValidateRequest>& reque
   return files;
 }
 
-// Sends a check's files through a use case, as a client would.
-template <typename Request, typename Response>
-absl::StatusOr<Response> RunCheck(
-    const Request& request, const PlanFiles& files,
-    absl::StatusOr<Response> (Evaluator::*use_case)(RequestStream<Request>&, Work&),
-    const Backend& backend, Work& work) {
+absl::Status RunUseCase(RequestStream<v1::EvaluateRequest>& requests, const Backend& backend,
+                        Work& work, v1::CheckResult& result) {
+  RB_ASSIGN_OR_RETURN(*result.mutable_evaluation(), Evaluator(backend).Evaluate(requests, work));
+  result.mutable_evaluation()->clear_report_html();
+  return absl::OkStatus();
+}
+
+absl::Status RunUseCase(RequestStream<v1::CompareRequest>& requests, const Backend& backend,
+                        Work& work, v1::CheckResult& result) {
+  RB_ASSIGN_OR_RETURN(*result.mutable_comparison(), Evaluator(backend).Compare(requests, work));
+  result.mutable_comparison()->clear_report_html();
+  return absl::OkStatus();
+}
+
+absl::Status RunUseCase(RequestStream<v1::DriftRequest>& requests, const Backend& backend,
+                        Work& work, v1::CheckResult& result) {
+  RB_ASSIGN_OR_RETURN(*result.mutable_drift(), Drift(requests, backend, work));
+  result.mutable_drift()->clear_report_html();
+  return absl::OkStatus();
+}
+
+// Sends a check's files through its use case, as a client would.
+template <typename Request>
+absl::StatusOr<v1::CheckResult> RunCheck(const Request& request, const PlanFiles& files,
+                                         const Backend& backend, Work& work) {
   std::deque<std::pair<const google::protobuf::FieldDescriptor*, const std::string*>> pieces;
   for (const google::protobuf::FieldDescriptor* field : FileFieldsOf(request)) {
     for (const std::string& piece : files.at(TableAt(request, *field).file_name()))
@@ -72,45 +92,38 @@ absl::StatusOr<Response> RunCheck(
   });
   // A Work of its own returns each check's memory when the check ends.
   Work own([&work] { return work.Check(); }, backend.memory);
-  Evaluator evaluator(backend);
-  RB_ASSIGN_OR_RETURN(Response response, (evaluator.*use_case)(requests, own));
-  response.clear_report_html();
-  RB_RETURN_IF_ERROR(work.Reserve(static_cast<int64_t>(response.SpaceUsedLong()), "the results"));
-  return response;
+  v1::CheckResult result;
+  RB_RETURN_IF_ERROR(RunUseCase(requests, backend, own, result));
+  result.set_verdict(VisitResult(result, [](const auto& its) { return its.verdict(); }));
+  RB_RETURN_IF_ERROR(work.Reserve(static_cast<int64_t>(result.SpaceUsedLong()), "the results"));
+  return result;
 }
 
-absl::Status AddResultOf(const ValidationPlan::Check& check, const PlanFiles& files,
-                         const Backend& backend, Work& work, v1::CheckResult& result) {
-  result.set_name(check.name);
-  result.mutable_comments()->Assign(check.comments.begin(), check.comments.end());
-  if (const auto* request = std::get_if<v1::CompareRequest>(&check.request)) {
-    RB_ASSIGN_OR_RETURN(*result.mutable_comparison(),
-                        RunCheck(*request, files, &Evaluator::Compare, backend, work));
-    result.set_verdict(result.comparison().verdict());
-    return absl::OkStatus();
+template <typename Request>
+absl::StatusOr<v1::CheckResult> ResultOf(const Request& request, bool is_joint,
+                                         const PlanFiles& files, const Backend& backend,
+                                         Work& work) {
+  RB_ASSIGN_OR_RETURN(v1::CheckResult result, RunCheck(request, files, backend, work));
+  if constexpr (requires { request.fold_column(); }) {
+    const bool has_folds =
+        VisitResult(result, [](const auto& its) { return !its.input().fold_column().empty(); });
+    if (is_joint && has_folds && request.fold_column().empty() &&
+        result.verdict() != v1::VERDICT_UNSPECIFIED) {
+      // The gates were counted before the table showed that it has folds, which count twice.
+      Request halved = request;
+      halved.set_confidence(SharedConfidence(request.confidence(), 2));
+      return RunCheck(halved, files, backend, work);
+    }
   }
-  RB_ASSIGN_OR_RETURN(*result.mutable_evaluation(),
-                      RunCheck(std::get<v1::EvaluateRequest>(check.request), files,
-                               &Evaluator::Evaluate, backend, work));
-  result.set_verdict(result.evaluation().verdict());
-  return absl::OkStatus();
-}
-
-// Whether its gates were counted before the table showed that it has folds.
-bool HasUncountedFolds(const ValidationPlan::Check& check, const v1::CheckResult& result) {
-  const v1::InputSummary& input =
-      result.has_evaluation() ? result.evaluation().input() : result.comparison().input();
-  return result.verdict() != v1::VERDICT_UNSPECIFIED && !input.fold_column().empty() &&
-         std::visit([](const auto& its) { return its.fold_column().empty(); }, check.request);
+  return result;
 }
 
 void AddWarnings(v1::ValidateResponse& response) {
   CheckIndex warnings;
   for (int index = 0; index < response.checks_size(); ++index) {
-    const v1::CheckResult& check = response.checks(index);
-    for (const auto* own : {&check.evaluation().warnings(), &check.comparison().warnings()}) {
-      for (const std::string& warning : *own) warnings.Add(warning, index);
-    }
+    VisitResult(response.checks(index), [&](const auto& result) {
+      for (const std::string& warning : result.warnings()) warnings.Add(warning, index);
+    });
   }
   for (const auto& [warning, checks] : warnings.entries()) {
     response.add_warnings(fmt::format("In {}: {}",
@@ -127,8 +140,8 @@ void DropCurves(v1::CheckResult& result) {
   if (result.has_evaluation()) {
     result.mutable_evaluation()->clear_curve();
     result.mutable_evaluation()->clear_precision_recall();
-    return;
   }
+  if (!result.has_comparison()) return;
   for (v1::RankedScorer& scorer : *result.mutable_comparison()->mutable_scorers())
     scorer.clear_curve();
 }
@@ -163,25 +176,21 @@ absl::StatusOr<v1::ValidateResponse> Validator::Validate(
   response.set_confidence(plan.confidence);
   response.set_joint(plan.joint);
   for (ValidationPlan::Check& check : plan.checks) {
-    std::visit(
+    absl::StatusOr<v1::CheckResult> result = std::visit(
         [&](auto& its) {
           its.set_confidence(confidence);
           its.set_report(request.report());
+          return ResultOf(its, plan.joint, files, backend_, work);
         },
         check.request);
-    v1::CheckResult& result = *response.add_checks();
-    absl::Status status = AddResultOf(check, files, backend_, work, result);
-    if (status.ok() && plan.joint && HasUncountedFolds(check, result)) {
-      // Folds can make a verdict wrong in two ways, so the check's share is cut in two.
-      std::visit([&](auto& its) { its.set_confidence(SharedConfidence(confidence, 2)); },
-                 check.request);
-      status = AddResultOf(check, files, backend_, work, result);
+    if (!result.ok()) {
+      return Error(result.status().code(), "in the check {}: {}", Quoted(check.name),
+                   std::string(result.status().message()));
     }
-    if (!status.ok()) {
-      return Error(status.code(), "in the check {}: {}", Quoted(check.name),
-                   std::string(status.message()));
-    }
-    response.set_verdict(WorseOf(response.verdict(), result.verdict()));
+    result->set_name(check.name);
+    result->mutable_comments()->Assign(check.comments.begin(), check.comments.end());
+    response.set_verdict(WorseOf(response.verdict(), result->verdict()));
+    *response.add_checks() = *std::move(result);
   }
   AddWarnings(response);
   for (std::string& finding : FindingsOf(response)) response.add_findings(std::move(finding));
