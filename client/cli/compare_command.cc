@@ -36,15 +36,16 @@ void AddCompareCommand(Command program) {
       },
       "Take the earlier sample from a data set on the server.");
   command.Field("--between COL=A,B", request, "between");
-  FinishScoreCommand(command, request,
-                     [&baseline](const client::EvaluationClient& client,
-                                 v1::CompareRequest& options, client::ByteSource* table) {
-                       if (baseline.empty())
-                         return table != nullptr ? client.Compare(options, *table)
-                                                 : client.Compare(options);
-                       options.mutable_baseline()->set_file_name(ShownName({baseline}));
-                       return client.Compare(options, table, *OpenTable({baseline}));
-                     });
+  FinishScoreCommand(
+      command, request,
+      [&baseline](const client::EvaluationClient& client, v1::CompareRequest& options,
+                  client::ByteSource* table, client::ByteSource* labels) {
+        const auto earlier = baseline.empty() ? nullptr : OpenTable({baseline});
+        if (earlier) options.mutable_baseline()->set_file_name(ShownName({baseline}));
+        if (labels != nullptr) return client.Compare(options, table, earlier.get(), *labels);
+        if (earlier) return client.Compare(options, table, *earlier);
+        return table != nullptr ? client.Compare(options, *table) : client.Compare(options);
+      });
 }
 
 }  // namespace rankbound::cli

@@ -69,7 +69,8 @@ void AddEvaluateCommand(Command program) {
   AddBinFlags(command, request);
   FinishScoreCommand(command, request,
                      [](const client::EvaluationClient& client, const v1::EvaluateRequest& options,
-                        client::ByteSource* table) {
+                        client::ByteSource* table, client::ByteSource* labels) {
+                       if (labels != nullptr) return client.Evaluate(options, table, *labels);
                        return table != nullptr ? client.Evaluate(options, *table)
                                                : client.Evaluate(options);
                      });

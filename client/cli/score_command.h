@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_CLIENT_CLI_SCORE_COMMAND_H_
 #define RANKBOUND_CLIENT_CLI_SCORE_COMMAND_H_
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -50,16 +51,21 @@ void AddSampleFlags(Command& command, Request& request) {
 }
 
 // What `evaluate` and `compare` share: their input, most flags, and how they answer.
-// `call` takes the client, the request, and the table's bytes, or null if it is stored.
+// `call` takes the client, the request, the table's bytes, or null if it is stored, and those of
+// the labels, or null if there are none.
 template <typename Request, typename Call>
 void FinishScoreCommand(Command& command, Request& request, Call call) {
   struct Paths {
     TablePaths input;
+    std::string labels;
     std::string report;
     std::vector<std::string> by;
   };
   auto& paths = command.State<Paths>();
   command.TableArgument(paths.input, "", /*required=*/false);
+  command.Group("Labels in a second file");
+  command.Option("--labels FILE", paths.labels, {request, "label_table"});
+  command.Field("--id COL", request, "id_column");
   AddSampleFlags(command, request);
   command.Group("Censored outcomes");
   command.Field("--event-time COL", request, "event_time_column");
@@ -86,9 +92,13 @@ void FinishScoreCommand(Command& command, Request& request, Call call) {
     }
     if (!is_stored) request.mutable_table()->set_file_name(ShownName(paths.input));
     const auto input = is_stored ? nullptr : OpenTable(paths.input);
+    if (paths.labels == "-" && std::ranges::count(paths.input, "-") > 0)
+      FailUsage("only one of FILE and --labels can be standard input");
+    const auto labels = paths.labels.empty() ? nullptr : OpenTable({paths.labels});
+    if (labels) request.mutable_label_table()->set_file_name(ShownName({paths.labels}));
     const client::EvaluationClient client(is_stored ? session.remote_connection()
                                                     : session.connection());
-    return Answer(OrFail(call(client, request, input.get())), paths.report, session);
+    return Answer(OrFail(call(client, request, input.get(), labels.get())), paths.report, session);
   });
 }
 

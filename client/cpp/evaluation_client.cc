@@ -1,5 +1,9 @@
 #include "client/cpp/evaluation_client.h"
 
+#include <algorithm>
+#include <utility>
+#include <vector>
+
 #include "client/cpp/calls.h"
 #include "client/cpp/request_pieces.h"
 #include "rankbound/v1/evaluation.grpc.pb.h"
@@ -19,6 +23,32 @@ auto CallBySize(const Connection& connection, Unary unary, Stream stream, const 
   return internal::ClientStreaming(connection, stream, [&](internal::Send<Request> send) {
     internal::SendInPieces(request, send);
     return absl::OkStatus();
+  });
+}
+
+template <typename Request>
+struct TableUpload {
+  ByteSource* source;  // It may be null.
+  v1::TableInput* (Request::*field)();
+};
+
+// The server holds the bytes of a join until it has both headers, so the labels should come first.
+template <typename Method, typename Request>
+auto UploadTables(const Connection& connection, Method method, const Request& options,
+                  std::vector<TableUpload<Request>> tables) {
+  std::erase_if(tables, [](const auto& table) { return table.source == nullptr; });
+  const auto produce = [&](internal::Send<Request> send) {
+    Request first = options;
+    for (const TableUpload<Request>& table : tables) {
+      absl::Status status =
+          internal::SendBytes(std::exchange(first, {}), *table.source, send,
+                              [&](Request& to) { return (to.*table.field)()->mutable_data(); });
+      if (!status.ok()) return status;
+    }
+    return absl::OkStatus();
+  };
+  return internal::ClientStreaming(connection, method, produce, [&] {
+    return std::ranges::all_of(tables, [](const auto& table) { return table.source->Rewind(); });
   });
 }
 
@@ -48,19 +78,27 @@ absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareR
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,
                                                               ByteSource* table,
                                                               ByteSource& baseline) const {
-  const auto produce = [&](internal::Send<v1::CompareRequest> send) {
-    if (table == nullptr) {
-      send(options);
-    } else if (absl::Status status = internal::SendBytes(options, *table, send); !status.ok()) {
-      return status;
-    }
-    return internal::SendBytes(v1::CompareRequest(), baseline, send, [](v1::CompareRequest& to) {
-      return to.mutable_baseline()->mutable_data();
-    });
-  };
-  return internal::ClientStreaming(connection_, &EvaluationStub::CompareStream, produce, [&] {
-    return (table == nullptr || table->Rewind()) && baseline.Rewind();
-  });
+  return UploadTables(connection_, &EvaluationStub::CompareStream, options,
+                      {{table, &v1::CompareRequest::mutable_table},
+                       {&baseline, &v1::CompareRequest::mutable_baseline}});
+}
+
+absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(const v1::EvaluateRequest& options,
+                                                                ByteSource* table,
+                                                                ByteSource& labels) const {
+  return UploadTables(connection_, &EvaluationStub::EvaluateStream, options,
+                      {{&labels, &v1::EvaluateRequest::mutable_label_table},
+                       {table, &v1::EvaluateRequest::mutable_table}});
+}
+
+absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,
+                                                              ByteSource* table,
+                                                              ByteSource* baseline,
+                                                              ByteSource& labels) const {
+  return UploadTables(connection_, &EvaluationStub::CompareStream, options,
+                      {{&labels, &v1::CompareRequest::mutable_label_table},
+                       {table, &v1::CompareRequest::mutable_table},
+                       {baseline, &v1::CompareRequest::mutable_baseline}});
 }
 
 absl::StatusOr<v1::PlanSampleSizeResponse> EvaluationClient::PlanSampleSize(

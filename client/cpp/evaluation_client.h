@@ -25,6 +25,11 @@ class EvaluationClient {
   // Of two samples. A null table is one that `options` names as a data set.
   absl::StatusOr<v1::CompareResponse> Compare(const v1::CompareRequest& options, ByteSource* table,
                                               ByteSource& baseline) const;
+  // With the labels in a second table. `table` may be null as above, and so may `baseline`.
+  absl::StatusOr<v1::EvaluateResponse> Evaluate(const v1::EvaluateRequest& options,
+                                                ByteSource* table, ByteSource& labels) const;
+  absl::StatusOr<v1::CompareResponse> Compare(const v1::CompareRequest& options, ByteSource* table,
+                                              ByteSource* baseline, ByteSource& labels) const;
   absl::StatusOr<v1::PlanSampleSizeResponse> PlanSampleSize(
       const v1::PlanSampleSizeRequest& request) const;
 

@@ -58,6 +58,7 @@ Request WithoutRows(Request request) {
   request.clear_scores();
   request.clear_counts();
   request.clear_weights();
+  if (request.has_label_table()) request.mutable_label_table()->clear_data();
   request.clear_subjects();
   request.clear_segments();
   if constexpr (requires { request.bins(); }) request.clear_bins();
@@ -75,6 +76,8 @@ Request WithoutRows(Request request) {
 
 template <typename Request>
 void SendSharedRows(const Request& request, PieceSender<Request>& sender) {
+  sender.Bytes(request.label_table().data(),
+               [](Request& to) { return to.mutable_label_table()->mutable_data(); });
   sender.Bytes(request.table().data(),
                [](Request& to) { return to.mutable_table()->mutable_data(); });
   sender.Values(request.labels(), [](Request& to) { return to.mutable_labels(); });

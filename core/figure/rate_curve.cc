@@ -8,6 +8,7 @@ namespace rankbound {
 RateCurve::RateCurve(std::span<const double> scores, std::span<const uint32_t> order,
                      const RowDesign& design, bool positive)
     : is_plain_(design.is_plain()), holds_sizes_fixed_(design.holds_sizes_fixed()) {
+  if (design.bets_through_censoring()) censored_ = CensoredRows::Of(design.weights);
   constexpr uint32_t kNotSeen = UINT32_MAX;
   const Subjects* subjects = design.subjects;
   std::vector<uint32_t> unit_of_subject(subjects != nullptr ? subjects->all().size() : 0, kNotSeen);
@@ -62,6 +63,7 @@ ShareSample RateCurve::From(SoftThreshold threshold) const {
     parts[unit_of_row_[row]] +=
         mass_of_row_[row] * (row < row_counts_[above] ? 1 : threshold.level);
   }
+  if (censored_) return ShareSample::OfCensoredRows(parts, wholes_, *censored_);
   return holds_sizes_fixed_ ? ShareSample::OfFixedWholes(parts, wholes_)
                             : ShareSample::OfUnits(parts, wholes_);
 }

@@ -2,6 +2,7 @@
 #define RANKBOUND_CORE_FIGURE_RATE_CURVE_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,7 @@ class RateCurve {
 
   bool is_plain_;
   bool holds_sizes_fixed_;
+  std::optional<CensoredRows> censored_;
   std::vector<double> scores_;
   std::vector<double> masses_ = {0};  // Of the rows that have one of the first so many scores.
   // Unless the design is plain: the number of those rows, the rows themselves, and the units.

@@ -9,6 +9,7 @@
 #include "core/figure/average_precision.h"
 #include "core/figure/brier.h"
 #include "core/figure/calibration_line.h"
+#include "core/figure/concordance.h"
 #include "core/figure/cutoff.h"
 #include "core/figure/difference.h"
 #include "core/figure/net_benefit.h"
@@ -108,6 +109,13 @@ constexpr Interval kAnyValue = {-HUGE_VAL, HUGE_VAL};
 constexpr FigureKind kKinds[] = {
     {"auc", "AUC", {0, 1}, kCoversAll, kNothing, MeasureAuc, PairedAuc},
     {"gini", "Gini", {-1, 1}, kCoversAll, kNothing, MeasureGini, PairedGini},
+    {"concordance",
+     "concordance",
+     {0, 1},
+     kCoversUnevenRows,
+     kNothing,
+     MeasureConcordance,
+     PairedConcordance},
     {"average_precision",
      "average precision",
      {0, 1},
@@ -218,10 +226,11 @@ Figure FigureKind::Labelled(Figure figure, const RowDesign& design) const {
   figure.less_is_better = has(kLessIsBetter);
   if (has(kHasNoGuarantee))
     return Unless(Obstacle{fmt::format("The {} has no guarantee", name)}, std::move(figure));
-  const char* uncovered = design.binned && !has(kCoversBins) ? "bins"
-                          : !design.is_plain() && !has(kCoversUnevenRows)
-                              ? "subjects, or with weights that vary within a class"
-                              : nullptr;
+  const char* uncovered = design.binned && !has(kCoversBins)            ? "bins"
+                          : design.is_plain() || has(kCoversUnevenRows) ? nullptr
+                          : design.has_censoring_weights
+                              ? "censored outcomes"
+                              : "subjects, or with weights that vary within a class";
   if (uncovered != nullptr) {
     figure = Unless(Obstacle{fmt::format("The {} has no guarantee with {}", name, uncovered)},
                     std::move(figure));

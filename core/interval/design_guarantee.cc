@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/base/rounding.h"
+#include "core/sample/censoring.h"
 
 namespace rankbound {
 namespace {
@@ -16,7 +17,11 @@ void AssumeCaps(const RowDesign& design, Guarantee& guarantee) {
                       "negative row more than {}, as was stated.",
                       Brief(weighting.class_scale[1]), Brief(weighting.class_scale[0]))}});
   }
-  if (design.holds_sizes_fixed()) guarantee.Assume({assumption::kClassRowsFixed});
+  if (design.holds_times_fixed) {
+    guarantee.Assume({assumption::kTimesFixed});
+  } else if (design.holds_sizes_fixed()) {
+    guarantee.Assume({assumption::kClassRowsFixed});
+  }
   if (design.subjects != nullptr && weighting.most_subject_rows) {
     const std::string of_positives =
         weighting.most_positive_mass() < 1
@@ -53,6 +58,9 @@ Guarantee DesignGuarantee(std::string_view method, GuaranteeKind kind, const Row
       design.weighting.subjects_weigh_equally) {
     guarantee.Assume({assumption::kWholeSubjects});
   }
+  if (design.has_censoring_weights) guarantee.Assume({assumption::kIndependentCensoring});
+  if ((design.has_censoring_weights || !design.times.empty()) && !design.holds_times_fixed)
+    guarantee.Assume({assumption::kOutcomesAsSampled});
   if (kind != GuaranteeKind::kApproximate) AssumeCaps(design, guarantee);
   guarantee.Assume(more);
   return guarantee;

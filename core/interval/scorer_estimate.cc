@@ -77,9 +77,10 @@ RocBand ScorerEstimate::Band(std::span<const RocPoint> curve, Delta delta, int s
 }
 
 Guarantee DeLongGuarantee(const RowDesign& design, Delta delta, Sides sides) {
-  const std::string_view method = design.subjects != nullptr      ? "clustered-delong/1"
-                                  : design.has_sampling_weights() ? "weighted-delong/1"
-                                                                  : "delong/1";
+  const std::string_view method = design.subjects != nullptr ? "clustered-delong/1"
+                                  : design.has_sampling_weights() || design.has_censoring_weights
+                                      ? "weighted-delong/1"
+                                      : "delong/1";
   Guarantee guarantee = DesignGuarantee(method, GuaranteeKind::kApproximate, design, delta, sides,
                                         {assumption::kScorerFixed, assumption::kManyRows});
   if (design.binned) guarantee.Assume({assumption::kAucOfBins});

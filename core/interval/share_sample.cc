@@ -67,6 +67,13 @@ ShareSample ShareSample::OfFixedWholes(std::span<const double> parts,
   return sample;
 }
 
+ShareSample ShareSample::OfCensoredRows(std::span<const double> parts,
+                                        std::span<const double> wholes, CensoredRows rows) {
+  ShareSample sample = OfUnits(parts, wholes);
+  if (!sample.empty()) sample.censored_bet_.emplace(parts, wholes, rows);
+  return sample;
+}
+
 ShareSample ShareSample::OfRows(const RowDesign& design,
                                 absl::FunctionRef<Member(size_t row)> member) {
   if (!design.is_plain() || design.has_sampling_weights()) {
@@ -118,6 +125,8 @@ ShareSample ShareSample::OfTerms(const RowDesign& design, std::span<const uint32
     wholes[unit] += mass * whole;
     parts[unit] += mass * part;
   }
+  if (design.bets_through_censoring())
+    return OfCensoredRows(parts, wholes, CensoredRows::Of(design.weights));
   return wholes_are_fixed ? OfFixedWholes(parts, wholes) : OfUnits(parts, wholes, copies);
 }
 
@@ -133,6 +142,7 @@ ShareSample ShareSample::Mirrored() const {
   for (const int p : {1, 3}) {
     for (double& sum : mirrored.sums_[p]) sum = -sum;
   }
+  if (censored_bet_) mirrored.censored_bet_ = censored_bet_->Mirrored();
   if (bet_) mirrored.bet_ = bet_->Mirrored();
   return mirrored;
 }
@@ -141,6 +151,7 @@ ShareSample ShareSample::Mirrored() const {
 // distance from its own mean is u + (value - g) v, which gives its moments by the binomial theorem.
 double ShareSample::Evidence(double share, Delta delta) const {
   if (empty()) return -1;
+  if (censored_bet_) return censored_bet_->Evidence(share, delta);
   if (bet_) return bet_->Evidence(share, delta);
   if (is_binomial_) {
     double chance = BinomialTail(static_cast<int64_t>(count_), share, static_cast<int64_t>(hits_));
@@ -177,7 +188,9 @@ Interval ShareSample::Guaranteed(Delta delta, Sides sides) const {
 
 // Only the G shares sin^2(j pi / 2G) are tested, each with delta / G.
 Interval ShareSample::GuaranteedAlongAChain(Delta delta, Sides sides) const {
-  const double marks = std::ceil(6 * std::sqrt(count_ + 1));
+  // With censoring only the number of all rows is fixed, and not that of a class.
+  const double units = censored_bet_ ? censored_bet_->row_count() : count_;
+  const double marks = std::ceil(6 * std::sqrt(units + 1));
   const double angle = std::numbers::pi / (2 * marks);
   return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
     const double end = (mirrored ? Mirrored() : *this).LowerEnd(each.Split(marks));

@@ -8,6 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "core/base/delta.h"
+#include "core/bound/censored_bet.h"
 #include "core/bound/share_bet.h"
 #include "core/sample/row_design.h"
 
@@ -27,6 +28,10 @@ class ShareSample {
                              std::span<const double> copies = {});
   // The wholes are held fixed, and need no cap. The true share is then sum(E a) / sum(b).
   static ShareSample OfFixedWholes(std::span<const double> parts, std::span<const double> wholes);
+
+  // Of rows that carry censoring weights, which need no cap.
+  static ShareSample OfCensoredRows(std::span<const double> parts, std::span<const double> wholes,
+                                    CensoredRows rows);
 
   // Which rows form the whole, and which of those the part.
   enum class Member { kOutside, kWhole, kPart };
@@ -50,6 +55,7 @@ class ShareSample {
   double unit_count() const { return count_; }
   double value() const { return value_; }
   std::string_view method() const {
+    if (censored_bet_) return "horizon-share/1";
     if (trials_are_unequal_) return "unequal-trials/1";
     return is_binomial_ ? "clopper-pearson/1" : bet_ ? "share-bet/1" : "gaffke-ratio/1";
   }
@@ -83,6 +89,7 @@ class ShareSample {
   // The sums of u^p v^q for p + q <= 4, where u = a - value b and v = b - mean(b).
   double sums_[5][5] = {};
   std::optional<ShareBet> bet_;  // If the wholes are held fixed.
+  std::optional<CensoredShareBet> censored_bet_;
 };
 
 }  // namespace rankbound

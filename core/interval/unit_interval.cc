@@ -5,6 +5,7 @@
 
 #include "core/base/delta.h"
 #include "core/base/status.h"
+#include "core/bound/censored_bet.h"
 #include "core/bound/pair_bet.h"
 #include "core/bound/unit_cut.h"
 #include "core/interval/design_guarantee.h"
@@ -91,18 +92,66 @@ absl::StatusOr<Interval> SubjectsInterval(std::span<const double> a, std::span<c
   return interval;
 }
 
+// The pairs of the rows whose label at the horizon is known.
+PairTerms PairsAtHorizon(std::span<const double> a, std::span<const double> b,
+                         const RowDesign& design) {
+  constexpr uint32_t kNotSeen = UINT32_MAX;
+  const Subjects* subjects = design.subjects;
+  std::vector<uint32_t> unit_of_subject(subjects != nullptr ? subjects->all().size() : 0, kNotSeen);
+  std::vector<uint8_t> labels;
+  std::vector<double> masses, known_a, known_b;
+  std::vector<uint32_t> units;
+  uint32_t unit_count = 0;
+  // Units follow the scores only so that memory is read in order.
+  for (const uint32_t row : AscendingOrder(a)) {
+    if (design.weights[row] == 0) continue;
+    uint32_t unit = unit_count;
+    if (subjects != nullptr) {
+      uint32_t& known = unit_of_subject[subjects->of_rows()[row]];
+      unit = known = std::min(known, unit);
+    }
+    unit_count += unit == unit_count;
+    units.push_back(unit);
+    labels.push_back(design.labels[row]);
+    masses.push_back(design.weights[row]);
+    known_a.push_back(a[row]);
+    if (!b.empty()) known_b.push_back(b[row]);
+  }
+  return {{labels, masses, units, unit_count}, known_a, known_b};
+}
+
+absl::StatusOr<Interval> HorizonInterval(std::span<const double> a, std::span<const double> b,
+                                         const RowDesign& design, Delta delta, Sides sides,
+                                         Work& work) {
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow((a.size() + b.size()) * 2 * PairTerms::kBytesPerRow +
+                                      a.size() * PairBetBytesPerUnit(),
+                                  "the bound at the horizon"));
+  const PairTerms terms = PairsAtHorizon(a, b, design);
+  const CensoredRows rows = CensoredRows::Of(design.weights);
+  const Interval interval = FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
+    return design.holds_times_fixed ? FixedSizesLowerEnd(terms, mirrored, each, work)
+                                    : CensoredAucLowerEnd(terms, rows, mirrored, each, work);
+  });
+  RB_RETURN_IF_ERROR(work.Check());
+  return interval;
+}
+
 absl::StatusOr<Interval> MeanOutcomeInterval(std::span<const double> a, std::span<const double> b,
                                              double estimate, const RowDesign& design, Delta delta,
                                              Sides sides, Work& work) {
+  if (design.has_censoring_weights) return HorizonInterval(a, b, design, delta, sides, work);
   return design.subjects != nullptr
              ? SubjectsInterval(a, b, design, delta, sides, work)
              : WeightedRowsInterval(a, b, estimate, design, delta, sides, work);
 }
 
 Guarantee UnitGuarantee(const RowDesign& design, Delta delta, Sides sides, Assumption scorers) {
-  const char* method = design.subjects == nullptr   ? "weighted-scaled-bet/1"
-                       : design.holds_sizes_fixed() ? "pair-bet/1"
-                                                    : "population-pair-bet/1";
+  const char* method = design.holds_times_fixed       ? "fixed-times-horizon-auc/1"
+                       : design.has_censoring_weights ? "horizon-auc/1"
+                       : design.subjects == nullptr   ? "weighted-scaled-bet/1"
+                       : design.holds_sizes_fixed()   ? "pair-bet/1"
+                                                      : "population-pair-bet/1";
   return DesignGuarantee(method, GuaranteeKind::kFiniteSample, design, delta, sides, {scorers});
 }
 

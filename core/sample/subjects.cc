@@ -14,7 +14,8 @@ uint64_t SubjectId(std::string_view name) {
 }
 
 absl::StatusOr<Subjects> Subjects::Group(std::span<const uint64_t> ids,
-                                         std::span<const uint8_t> labels, Work& work) {
+                                         std::span<const uint8_t> labels, Work& work,
+                                         bool needs_both_classes) {
   RB_RETURN_IF_ERROR(CheckOnePerLabel(ids.size(), labels.size(), "subjects"));
   // If each row is a subject of its own: the row's place, the subject, and its entry in
   // a map that is half empty.
@@ -37,7 +38,8 @@ absl::StatusOr<Subjects> Subjects::Group(std::span<const uint64_t> ids,
     }
     grouped.of_rows_.push_back(place->second);
   }
-  RB_RETURN_IF_ERROR(CheckBothClasses(grouped.positive_count_, grouped.negative_count_));
+  if (needs_both_classes)
+    RB_RETURN_IF_ERROR(CheckBothClasses(grouped.positive_count_, grouped.negative_count_));
   return grouped;
 }
 

@@ -26,9 +26,11 @@ class Subjects {
     int64_t rows() const { return int64_t{positives} + negatives; }
   };
 
-  // One id and one label for each row. Refuses unequal lengths and a missing class.
+  // One id and one label for each row. Refuses unequal lengths and, unless told otherwise, a
+  // missing class.
   static absl::StatusOr<Subjects> Group(std::span<const uint64_t> ids,
-                                        std::span<const uint8_t> labels, Work& work);
+                                        std::span<const uint8_t> labels, Work& work,
+                                        bool needs_both_classes = true);
 
   std::span<const Subject> all() const { return subjects_; }
   // Each row's place in all().

@@ -10,6 +10,7 @@
 #include "core/base/assumptions.h"
 #include "core/base/delta.h"
 #include "core/base/rounding.h"
+#include "core/sample/censoring.h"
 
 // The ways of writing a few things that every kind of result shares.
 namespace rankbound::server {
@@ -40,6 +41,11 @@ inline std::string DroppedRowsText(int64_t dropped, int64_t kept, std::string_vi
 // end.
 template <typename Ids>
 std::string HeldFixedText(const Ids& assumption_ids) {
+  if (std::ranges::count(assumption_ids, assumption::kTimesFixed.id) > 0) {
+    return std::ranges::count(assumption_ids, assumption::kSubjectsShareOne.id) > 0
+               ? ", for these times and events and with each subject counted once,"
+               : ", for rows with the same times and events as these,";
+  }
   for (const auto& [assumed, rows] :
        {std::pair{assumption::kClassRowsFixed, "positive and negative rows"},
         {assumption::kFlaggedRowsFixed, "flagged rows"},

@@ -57,6 +57,8 @@ def pieces_of(
     if not all(isinstance(name, (str, int)) for name in names):
         raise InvalidArgumentError("with data=, give the names of its columns, not arrays")
     table.file_name = shown_name(data)
+    if request.HasField("label_table"):
+        return _joined_pieces(data)
     # Where a name is left to the server, it needs to see them all.
     is_named = request.label and (request.score or getattr(request, "class_scores", None))
     conditions = (entry.partition("=")[0] for entry in request.table.options.where)
@@ -81,6 +83,26 @@ def pieces_of(
     return npy_pieces(
         {name: each for name, each in columns.items() if len(each) in rows or not rows}
     )
+
+
+def _joined_pieces(table: Any) -> Iterator[bytes]:
+    """A named column may lie in either table of a join, and the id may be an index."""
+    table = loaded_if_columnar(table)
+    if is_file(table):
+        return path_pieces(table)
+    if hasattr(table, "to_frame"):
+        table = table.to_frame(table.name or "label")
+    return npy_pieces({**index_columns(table), **columns_of(table, is_needed=lambda name: False)})
+
+
+def take_labels(labels: Any, data: Any, request: Any) -> Iterator[Any]:
+    """The messages with the table of labels, if there is one. They follow the first request."""
+    if labels is None:
+        return iter(())
+    if data is None:
+        raise InvalidArgumentError("labels= is joined to a frame or a file, which goes in data=")
+    request.label_table.file_name = shown_name(labels)
+    return (type(request)(label_table={"data": piece}) for piece in _joined_pieces(labels))
 
 
 def any_table_pieces(table: Any, first_number: int | None = None) -> Iterator[bytes]:

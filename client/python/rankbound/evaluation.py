@@ -8,7 +8,7 @@ import numpy as np
 
 from . import v1
 from ._options import fill, take_report_path
-from ._samples import arrays_of, fits_raw, pieces_of, raw_requests, send
+from ._samples import arrays_of, fits_raw, pieces_of, raw_requests, send, take_labels
 from ._tables import npy_pieces, table_requests
 from .connection import Server, connection_to
 from .errors import InvalidArgumentError, pass_on
@@ -28,6 +28,7 @@ def evaluate(
     y_score: Any = None,
     *,
     data: Any = None,
+    labels: Any = None,
     positive: object = None,
     confidence: float | None = None,
     at_least: float | None = None,
@@ -39,6 +40,9 @@ def evaluate(
     `y_true` and `y_score`, and the options `count`, `weight`, `subject`, `by`, `fold`, `repeat`,
     `group`, `event_time` and `calibration_by`, are arrays; or, with `data` (a frame or the path of
     a file), the names of its columns.
+
+    `labels` is a second frame or file that has the labels, and is joined to `data` by the column
+    `id`. With `event_time`, `y_true` says whether each event was seen, and `horizon` may be given.
 
     For several classes, `y_score` maps each class to its scores. It may also be the matrix that
     predict_proba returns, whose columns follow the sorted classes.
@@ -52,6 +56,7 @@ def evaluate(
     report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, at_least=at_least)
     request = fill(v1.EvaluateRequest(), options)
+    of_labels = take_labels(labels, data, request)
     connection, by_class = connection_to(server), _scores_by_class(y_true, y_score)
     if data is not None:
         fill(request, {**sources, "class_scores" if by_class else "score": by_class or y_score})
@@ -70,7 +75,7 @@ def evaluate(
         request.score = "score"
         requests = _array_requests(request, sources, {"score": y_score})
     response: v1.EvaluateResponse
-    response = send(connection, "EvaluationService.Evaluate", requests)
+    response = send(connection, "EvaluationService.Evaluate", itertools.chain(requests, of_labels))
     pass_on(response, report)
     return response
 
@@ -79,6 +84,7 @@ def compare(
     y_true: Any,
     *y_scores: Any,
     data: Any = None,
+    labels: Any = None,
     positive: object = None,
     confidence: float | None = None,
     margin: float | None = None,
@@ -102,6 +108,7 @@ def compare(
     report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, margin=margin)
     request = fill(v1.CompareRequest(), options)
+    of_labels = take_labels(labels, data, request)
     sides, request.between = _between(between, data)
     connection = connection_to(server)
     earlier: Iterator[bytes] = iter(())
@@ -133,15 +140,20 @@ def compare(
         requests = _array_requests(request, sources, scorers)
     later = (v1.CompareRequest(baseline={"data": piece}) for piece in earlier)
     response: v1.CompareResponse
-    response = send(connection, "EvaluationService.Compare", itertools.chain(requests, later))
+    requests = itertools.chain(requests, of_labels, later)
+    response = send(connection, "EvaluationService.Compare", requests)
     pass_on(response, report)
     return response
 
 
 def plan(
-    auc: float, at_least: float, *, server: Server = None, **options: float
+    auc: float, at_least: float | None = None, *, server: Server = None, **options: float
 ) -> v1.PlanSampleSizeResponse:
-    """How many rows it takes to show `at_least`. Options: prevalence, power and confidence."""
+    """How many rows it takes to show `at_least`, to reach a `width`, or to beat an `other_auc`.
+
+    A comparison also takes `correlation`, and `margin` or `width`. Every plan takes `prevalence`,
+    `power` and `confidence`.
+    """
     request = fill(v1.PlanSampleSizeRequest(), {"auc": auc, "at_least": at_least, **options})
     response: v1.PlanSampleSizeResponse
     response = connection_to(server).call("EvaluationService.PlanSampleSize", request)

@@ -4,15 +4,46 @@
 #include <cmath>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "core/base/status.h"
+#include "core/sample/sort.h"
 
 namespace rankbound::server {
+namespace {
+
+constexpr char kBelow[] = "below ";
+constexpr char kToBelow[] = " to below ";
+constexpr char kOrMore[] = " or more";
+
+// The same name, but that each band in it sorts as its lower edge does.
+std::string WithBandsInOrder(const std::string& name) {
+  std::vector<std::string> parts = absl::StrSplit(name, " / ");
+  for (std::string& part : parts) {
+    double edge = 0;
+    const size_t end = std::min(part.find(kToBelow), part.find(kOrMore));
+    if (part.starts_with(kBelow) && absl::SimpleAtod(part.substr(sizeof(kBelow) - 1), &edge)) {
+      part.insert(0, 16, '0');
+    } else if (end != std::string::npos && absl::SimpleAtod(part.substr(0, end), &edge)) {
+      part.insert(0, fmt::format("{:016x}", OrderKey(edge)));
+    }
+  }
+  return absl::StrJoin(parts, " / ");
+}
+
+}  // namespace
+
+std::string NameOfBand(std::optional<double> lower, std::optional<double> upper) {
+  if (!lower) return upper ? fmt::format("{}{}", kBelow, *upper) : "any value";
+  return upper ? fmt::format("{}{}{}", *lower, kToBelow, *upper)
+               : fmt::format("{}{}", *lower, kOrMore);
+}
 
 bool ComesBefore(const std::string& name, const std::string& other) {
   const auto key_of = [](const std::string& text) {
     double number = 0;
     if (!absl::SimpleAtod(text, &number) || std::isnan(number)) number = INFINITY;
-    return std::pair(number, std::string_view(text));
+    return std::pair(number, WithBandsInOrder(text));
   };
   return key_of(name) < key_of(other);
 }

@@ -2,6 +2,7 @@
 #define RANKBOUND_SERVER_APP_EVALUATION_CATEGORIES_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,12 +25,16 @@ struct CategoryRows {
   std::vector<uint32_t> rows;
 };
 
-// The categories that have rows, in order of name. Names that are numbers come first, by value.
+// The categories that have rows, in order of name. Names that are numbers come first, by value, and
+// bands go by their edges.
 // Refuses too many, calling them `what` and naming the `field` that gave them.
 absl::StatusOr<std::vector<CategoryRows>> SplitByCategory(const Categories& categories,
                                                           std::string_view what,
                                                           std::string_view field,
                                                           const Limits& limits);
+
+// The name of the band from `lower` up to but not including `upper`. An end may be missing.
+std::string NameOfBand(std::optional<double> lower, std::optional<double> upper);
 
 // Whether a category of this name comes before one of that.
 bool ComesBefore(const std::string& name, const std::string& other);

@@ -1,10 +1,12 @@
 #include "server/app/evaluation/column_names.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/str_split.h"
 #include "core/base/status.h"
 #include "core/table/text.h"
+#include "server/app/evaluation/asked_figures.h"
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/cutoff_figures.h"
 
@@ -40,9 +42,18 @@ absl::StatusOr<ColumnNames> SharedNamesOf(const Request& request) {
                     .fold = request.fold_column(),
                     .repeat = request.repeat_column(),
                     .group = request.group_column(),
+                    .event_time = request.event_time_column(),
+                    .id = request.id_column(),
                     .ignored = {request.ignore().begin(), request.ignore().end()},
                     .positive = request.positive(),
                     .independent_rows = request.independent_rows()};
+  if (request.has_horizon() && names.event_time.empty())
+    return InvalidArgument("`horizon` is a time of follow-up, so it needs `event_time_column`");
+  if (request.has_horizon() && !(request.horizon() > 0 && std::isfinite(request.horizon()))) {
+    return InvalidArgument(
+        "`horizon` is {}, but must be a time above 0, in the units of `event_time_column`",
+        request.horizon());
+  }
   if (!request.by().empty()) names.by.insert(names.by.begin(), request.by());
   RB_ASSIGN_OR_RETURN(names.grades, GradesOf(request.grades()));
   return names;
@@ -75,6 +86,19 @@ absl::Status AddClassScores(const v1::EvaluateRequest& request, ColumnNames& nam
   return absl::OkStatus();
 }
 
+// A label that only says whether an event was seen is no class: it depends on how long the row was
+// followed.
+absl::Status CheckHasHorizon(bool needs_one, const std::vector<std::string>& figures) {
+  const auto is_at_a_time = [](const std::string& typed) {
+    const std::string id = FigureId(typed.substr(0, typed.find_first_of("<>=")));
+    return !id.empty() && id != "concordance" && id != "gini";
+  };
+  if (!needs_one && std::ranges::none_of(figures, is_at_a_time)) return absl::OkStatus();
+  return InvalidArgument(
+      "with `event_time_column`, every figure but the concordance is about the events up to some "
+      "time; give that time as `horizon`");
+}
+
 }  // namespace
 
 bool NeedsOneCurve(const v1::EvaluateRequest& request) {
@@ -102,6 +126,14 @@ absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) 
   names.binned = request.binned();
   names.needs_one_curve = NeedsOneCurve(request);
   if (!request.class_scores().empty()) RB_RETURN_IF_ERROR(AddClassScores(request, names));
+  if (names.event_time.empty() || request.has_horizon()) return names;
+  std::vector<std::string> figures(request.figure().begin(), request.figure().end());
+  figures.insert(figures.end(), request.require().begin(), request.require().end());
+  RB_RETURN_IF_ERROR(CheckHasHorizon(
+      names.needs_one_curve || AsksAboutTheCurve(request) || AsksForCutoffs(request) ||
+          request.has_prevalence() || request.has_initial_auc() || request.calibration() ||
+          !request.calibration_column().empty() || !request.net_benefit().empty(),
+      figures));
   return names;
 }
 
@@ -109,6 +141,11 @@ absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::CompareRequest& request) {
   RB_ASSIGN_OR_RETURN(ColumnNames names, SharedNamesOf(request));
   names.scores = {request.score().begin(), request.score().end()};
   names.needs_one_curve = request.has_baseline() || !request.between().empty();
+  if (!names.event_time.empty() && !request.has_horizon()) {
+    RB_RETURN_IF_ERROR(CheckHasHorizon(
+        request.curve() || request.has_net_benefit() || !request.threshold().empty(),
+        {request.figure()}));
+  }
   return names;
 }
 

@@ -27,6 +27,8 @@ struct ColumnNames {
   std::string fold;
   std::string repeat;
   std::string group;
+  std::string event_time;
+  std::string id;
   std::string between;
   std::string positives;
   std::string negatives;
@@ -37,6 +39,7 @@ struct ColumnNames {
   std::vector<std::string> classes;  // For several classes: the label of each of `scores`.
   std::vector<std::string> grades;
   bool binned = false;
+  bool is_baseline = false;
   bool independent_rows = false;
   bool needs_one_curve = false;  // The request asks for what a mean over folds does not have.
 };

@@ -255,8 +255,8 @@ absl::Status AddCurveFigures(const v1::EvaluateRequest& request, Scorer& scorer,
   if (!scorer.design().is_plain() &&
       (wants_ks || request.fpr_range_size() + request.phi_size() > 0)) {
     response.add_notes(
-        "The ROC curve has no confidence band when there are subjects or weights that vary within "
-        "a class, so figures of the whole curve have no guaranteed range.");
+        "The ROC curve has no confidence band with subjects, censored outcomes or weights that "
+        "vary within a class, so figures of the whole curve have no guaranteed range.");
   }
   RB_ASSIGN_OR_RETURN(const RocCurve* curve, scorer.Curve());
   CurveFigures figures(request, scorer, *curve, questions, response);

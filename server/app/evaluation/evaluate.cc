@@ -59,6 +59,7 @@ absl::Status AddAuc(const v1::EvaluateRequest& request, const Figure& measured,
 void AddFreshSample(const ScorerEstimate& estimate, Delta delta, v1::Gate& gate) {
   // The forecast knows nothing of uneven weights.
   const RowDesign& design = estimate.design();
+  if (design.has_censoring_weights) return;
   if (!design.is_plain() &&
       (design.has_sampling_weights() || !design.weighting.subjects_weigh_equally))
     return;
@@ -85,7 +86,8 @@ absl::Status AddOtherIntervals(const v1::EvaluateRequest& request, const ScorerE
   const ScoreSample* sample = estimate.sample();
   if (sample == nullptr || estimate.design().binned) {
     return InvalidArgument(
-        "`bootstrap` and `baselines` do not apply to subjects, bins or weights that vary within a "
+        "`bootstrap` and `baselines` do not apply to subjects, bins, censored outcomes or weights "
+        "that vary within a "
         "class");
   }
   if (request.bootstrap() != 0) {

@@ -7,7 +7,9 @@
 #include "core/sample/copied_scores.h"
 #include "core/table/text.h"
 #include "server/app/common/conversions.h"
+#include "server/app/evaluation/remarks.h"
 #include "server/app/evaluation/row_source.h"
+#include "server/report/phrases.h"
 
 namespace rankbound::server {
 namespace {
@@ -45,6 +47,39 @@ std::optional<Obstacle> SubjectInTwoFolds(const ScoredRows& rows) {
   return std::nullopt;
 }
 
+// From here on, a label says whether the event came by the horizon.
+absl::Status TakeHorizon(std::optional<double> horizon, ScoredRows& rows) {
+  if (rows.times.empty()) return absl::OkStatus();
+  if (!rows.counts.empty() || rows.binned || !rows.groups.empty() || !rows.classes.empty()) {
+    return InvalidArgument(
+        "`event_time_column` needs one line for each observation, and cannot be combined with "
+        "counts, `binned`, `group_column` or `class_scores`");
+  }
+  rows.events = rows.labels;
+  rows.horizon = horizon;
+  for (size_t row = 0; horizon && row < rows.times.size(); ++row)
+    rows.labels[row] = OutcomeAt(*horizon, rows.times[row], rows.events[row]) == AtHorizon::kEvent;
+  return absl::OkStatus();
+}
+
+bool HasGate(const v1::EvaluateRequest& request) {
+  return request.has_at_least() || !request.require().empty();
+}
+bool HasGate(const v1::CompareRequest& request) { return request.has_margin(); }
+
+// The rows that never got a label may be just those on which the scorer fails.
+template <typename Request>
+absl::Status CheckGateSeesEveryRow(const Request& request, const ScoredRows& rows) {
+  if (!rows.join || rows.join->rows_without_labels == 0 || !HasGate(request) ||
+      request.table().options().drop_missing())
+    return absl::OkStatus();
+  return InvalidArgument(
+      "no label was found for {}, starting with the id {}, and a verdict would say nothing about "
+      "such rows; add their labels, or use `drop_missing=true` to judge the others",
+      CountText(rows.join->rows_without_labels, "scored row"),
+      Quoted(rows.join->first_id_without_label));
+}
+
 }  // namespace
 
 bool IsTurned(const v1::InputSummary& input, int scorer) {
@@ -69,6 +104,9 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
         "`forward=true` says that each fold was scored by a model of earlier folds, so it needs "
         "`fold_column`, and cannot be combined with repeats");
   }
+  RB_RETURN_IF_ERROR(CheckGateSeesEveryRow(request, rows));
+  RB_RETURN_IF_ERROR(
+      TakeHorizon(request.has_horizon() ? std::optional(request.horizon()) : std::nullopt, rows));
   rows.forward = request.forward();
   rows.input.set_forward(rows.forward);
   rows.weighting_options = WeightingOf(request);
@@ -77,6 +115,8 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
           sizeof(double) * std::max(rows.subjects.size(), rows.weights.size()),
       "the weights and subjects"));
   RB_RETURN_IF_ERROR(rows.WithFindings(rows.Seal(work)));
+  NoteUnmatchedRows(rows);
+  NoteCensoring(rows);
   // Copies of a subject's rows keep its name, and counts say themselves which rows are alike.
   const bool may_hide_copies = rows.subjects.empty() && rows.groups.empty() &&
                                rows.counts.empty() && !rows.binned && rows.repeats.empty();

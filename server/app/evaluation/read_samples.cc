@@ -1,5 +1,8 @@
 #include "server/app/evaluation/read_samples.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "core/base/status.h"
 #include "core/table/labels.h"
 #include "core/table/spellings.h"
@@ -61,6 +64,7 @@ absl::StatusOr<std::array<NamedSample, 2>> ReadBetween(RequestStream<v1::Compare
     samples[side].rows.input.set_row_count(std::ssize(rows));
     // Nobody knows which sample the dropped rows belong to, and they are to be counted once.
     if (side == 1) samples[side].rows.input.clear_dropped_rows();
+    if (side == 0) samples[side].rows.join = all.join;
   }
   return samples;
 }
@@ -70,25 +74,37 @@ absl::Status InBaseline(const absl::Status& status) {
   return {status.code(), "in `baseline`: " + std::string(status.message())};
 }
 
+// A label lacks a score only if neither sample has one, and is counted once.
+void ShareLabels(ScoredRows& current, ScoredRows& earlier) {
+  if (!current.join || !earlier.join) return;
+  std::vector<uint32_t> in_neither;
+  std::ranges::set_intersection(current.join->labels_without_rows,
+                                earlier.join->labels_without_rows, std::back_inserter(in_neither));
+  current.join->labels_without_rows = std::move(in_neither);
+  earlier.join->labels_without_rows.clear();
+}
+
 absl::StatusOr<std::array<NamedSample, 2>> ReadWithBaseline(
     RequestStream<v1::CompareRequest>& requests, ColumnNames names, const Backend& backend,
     Work& work) {
   const v1::CompareRequest& first = requests.first();
-  v1::TableInput baseline;
-  baseline.set_dataset(first.baseline().dataset());
-  baseline.set_file_name(first.baseline().file_name());
-  *baseline.mutable_options() = first.table().options();
-  baseline.mutable_options()->MergeFrom(first.baseline().options());
-  RowSource a(names, first.table(), first.report(), backend, work);
+  const v1::TableInput baseline = ReadLike(first.table(), first.baseline());
+  RowSource a(names, first.table(), first, backend, work);
+  names.is_baseline = true;
   if (first.score_size() == 2) names.scores = {first.score(1)};
-  RowSource b(names, baseline, first.report(), backend, work);
+  RowSource b(names, baseline, first, backend, work);
   RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::CompareRequest& request) {
     RB_RETURN_IF_ERROR(a.Add(request));
+    RB_RETURN_IF_ERROR(InBaseline(b.AddLabels(request.label_table())));
     return InBaseline(b.AddTable(request.baseline()));
   }));
-  RB_ASSIGN_OR_RETURN(ScoredRows current, a.Finish());
-  absl::StatusOr<ScoredRows> earlier = b.Finish();
+  // The baseline sets the edges of any bands, so that they stay the same from one sample to the
+  // next.
+  BandEdges edges;
+  absl::StatusOr<ScoredRows> earlier = b.Finish(edges);
+  RB_ASSIGN_OR_RETURN(ScoredRows current, a.Finish(edges));
   RB_RETURN_IF_ERROR(InBaseline(earlier.status()));
+  ShareLabels(current, *earlier);
   const std::string& name = current.input.source();
   const bool has_names =
       !name.empty() && !earlier->input.source().empty() && name != earlier->input.source();

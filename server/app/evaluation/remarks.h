@@ -13,6 +13,12 @@ namespace rankbound::server {
 // Adds the notes that the rows' design calls for.
 void NoteDesign(ScoredRows& rows);
 
+// Counts the censored rows, and says beside the answer what became of them.
+void NoteCensoring(ScoredRows& rows);
+
+// The same for the rows that a join with the labels left out.
+void NoteUnmatchedRows(ScoredRows& rows);
+
 // Warns of an AUC below one half.
 void WarnOfDirection(const std::string& name, double auc, ScoredRows& rows);
 

@@ -14,29 +14,36 @@ namespace rankbound::server {
 // Gathers one sample from the messages of a call, as a table or as arrays.
 class RowSource {
  public:
-  // `first` is the table of the first message, which has the options.
-  RowSource(ColumnNames names, const v1::TableInput& first, bool is_for_report,
+  // `request` is the first message, which has the options, and `first` is one of its tables.
+  template <typename Request>
+  RowSource(ColumnNames names, const v1::TableInput& first, const Request& request,
             const Backend& backend, Work& work)
       : names_(std::move(names)),
         first_(first),
-        is_for_report_(is_for_report),
+        is_for_report_(request.report()),
         backend_(backend),
-        work_(work) {}
+        work_(work) {
+    if (request.has_label_table()) labels_ = ReadLike(request.table(), request.label_table());
+  }
 
   absl::Status AddTable(const v1::TableInput& piece);
+  absl::Status AddLabels(const v1::TableInput& piece);
 
-  // A message's arrays and its `table`.
+  // A message's arrays, its `table` and its `label_table`.
   template <typename Request>
   absl::Status Add(const Request& request) {
     if (HasArrays(request) && !arrays_) arrays_.emplace(backend_.limits, work_);
+    RB_RETURN_IF_ERROR(AddLabels(request.label_table()));
     RB_RETURN_IF_ERROR(AddTable(request.table()));
     return arrays_ ? arrays_->Add(request) : absl::OkStatus();
   }
 
   // Call it once. The rows are not yet sealed.
-  absl::StatusOr<ScoredRows> Finish();
+  absl::StatusOr<ScoredRows> Finish(BandEdges& edges);
 
  private:
+  absl::Status OpenTable();
+
   template <typename Request>
   static bool HasArrays(const Request& request) {
     if constexpr (requires { request.bins(); }) {
@@ -50,6 +57,7 @@ class RowSource {
 
   ColumnNames names_;
   const v1::TableInput& first_;
+  std::optional<v1::TableInput> labels_;
   bool is_for_report_;
   const Backend& backend_;
   Work& work_;
@@ -62,9 +70,10 @@ template <typename Request>
 absl::StatusOr<ScoredRows> ReadOneSample(RequestStream<Request>& requests, ColumnNames names,
                                          const Backend& backend, Work& work) {
   const Request& first = requests.first();
-  RowSource source(std::move(names), first.table(), first.report(), backend, work);
+  RowSource source(std::move(names), first.table(), first, backend, work);
   RB_RETURN_IF_ERROR(requests.ForEach([&](const Request& request) { return source.Add(request); }));
-  return source.Finish();
+  BandEdges edges;
+  return source.Finish(edges);
 }
 
 }  // namespace rankbound::server

@@ -26,10 +26,10 @@ ClassCounts CountClassesAt(const ScoredRows& rows, size_t size, RowAt row_at) {
   for (size_t place = 0; place < size; ++place) {
     const size_t row = row_at(place);
     const int64_t count = rows.counts.empty() ? 1 : static_cast<int64_t>(rows.counts[row]);
-    all += count;
+    all += rows.IsCensoredEarly(row) ? 0 : count;
     positives += count * rows.labels[row];
   }
-  return {positives, all - positives};
+  return {positives, all - positives, rows.lacks_a_horizon()};
 }
 
 absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
@@ -90,9 +90,35 @@ absl::Status DropWeightlessRows(ScoredRows& rows, Work& work) {
   rest.input = std::move(rows.input);
   rest.found_design = std::move(rows.found_design);
   rest.single_subjects = std::move(rows.single_subjects);
+  rest.join = std::move(rows.join);
   rest.notes = std::move(rows.notes);
   rest.warnings = std::move(rows.warnings);
   rows = std::move(rest);
+  return absl::OkStatus();
+}
+
+absl::Status CheckHorizonHasBothClasses(const ScoredRows& rows) {
+  const ClassCounts counts = CountClasses(rows);
+  if (!rows.horizon || counts.has_both()) return absl::OkStatus();
+  const auto [first, last] = std::ranges::minmax(rows.times);
+  return InvalidArgument(
+      "no row is known to {} the `horizon` of {}; the times run from {} to {}, and the label must "
+      "say whether the event was seen",
+      counts.positives == 0 ? "have had its event by" : "be free of the event at", *rows.horizon,
+      first, last);
+}
+
+absl::Status WeighForCensoring(ScoredRows& rows, Work& work) {
+  RB_RETURN_IF_ERROR(work.Reserve((kCensoringBytesPerRow + sizeof(double)) * rows.times.size(),
+                                  "the censoring weights"));
+  // A class at the horizon mixes rows whose event was seen with others, so no scale cancels.
+  std::vector<double> masses = rows.masses;
+  if (!rows.weights.empty()) {
+    masses.resize(rows.times.size(), 1);
+    for (size_t row = 0; row < masses.size(); ++row)
+      masses[row] *= rows.weighting.value().class_scale[rows.events[row]];
+  }
+  rows.masses_at_horizon = CensoringWeights(rows.times, rows.events, masses, rows.horizon.value());
   return absl::OkStatus();
 }
 
@@ -105,8 +131,13 @@ Categories Gathered(const Categories& column, std::span<const uint32_t> rows) {
 absl::Status ScoredRows::Seal(Work& work) {
   RB_RETURN_IF_ERROR(CheckColumnsGoTogether(*this));
   RB_RETURN_IF_ERROR(DropWeightlessRows(*this, work));
+  RB_RETURN_IF_ERROR(CheckHorizonHasBothClasses(*this));
+  is_in_folds = !folds.empty();
+  // Rows are sampled by what the table shows.
+  const std::vector<uint8_t>& sampled_by = times.empty() ? labels : events;
   if (!subjects.empty()) {
-    RB_ASSIGN_OR_RETURN(Subjects grouped, Subjects::Group(subjects, labels, work));
+    RB_ASSIGN_OR_RETURN(Subjects grouped,
+                        Subjects::Group(subjects, labels, work, !lacks_a_horizon()));
     grouped_subjects = std::make_unique<Subjects>(std::move(grouped));
     input.set_subject_count(std::ssize(grouped_subjects->all()));
     input.set_weigh_equally(weighting_options.subjects_weigh_equally ? v1::WEIGH_EQUALLY_SUBJECTS
@@ -116,22 +147,41 @@ absl::Status ScoredRows::Seal(Work& work) {
     // Among several classes "the rest" has several weights, so they are checked class by class.
     const bool is_checked_by_class = !classes.empty() && weighting_options.sampled_by_class;
     const std::vector<double> ones(is_checked_by_class ? weights.size() : 0, 1);
-    RB_ASSIGN_OR_RETURN(weighting, Weighting::Of(labels, is_checked_by_class ? ones : weights,
+    RB_ASSIGN_OR_RETURN(weighting, Weighting::Of(sampled_by, is_checked_by_class ? ones : weights,
                                                  grouped_subjects.get(), weighting_options));
   }
-  masses = weighting->Masses(labels, weights, grouped_subjects.get());
-  return absl::OkStatus();
+  masses = weighting->Masses(sampled_by, weights, grouped_subjects.get());
+  return horizon ? WeighForCensoring(*this, work) : absl::OkStatus();
 }
 
 RowDesign ScoredRows::design() const {
-  return {.labels = labels,
-          .counts = counts,
-          .weights = masses,
-          .subjects = grouped_subjects.get(),
-          .binned = binned,
-          .weighting = weighting.value_or(Weighting()),
-          .subjects_have_weights = !weights.empty(),
-          .obstacle = obstacle ? &*obstacle : nullptr};
+  RowDesign design = design_in_time();
+  if (!horizon) return design;
+  design.labels = labels;
+  design.weights = masses_at_horizon;
+  design.weighting.class_scale = {1, 1};
+  design.times = {};
+  design.has_censoring_weights = true;
+  design.holds_times_fixed = is_in_folds || !subjects.empty() || !weights.empty();
+  return design;
+}
+
+RowDesign ScoredRows::design_in_time() const {
+  RowDesign design{.labels = times.empty() ? labels : events,
+                   .counts = counts,
+                   .weights = masses,
+                   .subjects = grouped_subjects.get(),
+                   .binned = binned,
+                   .weighting = weighting.value_or(Weighting()),
+                   .subjects_have_weights = !weights.empty(),
+                   .obstacle = obstacle ? &*obstacle : nullptr,
+                   .times = times};
+  // Folds are often stratified. Weights that can follow the score are never held fixed.
+  using enum Weighting::Weights;
+  design.holds_times_fixed =
+      !times.empty() && design.weighting.weights != kCapped &&
+      (design.holds_sizes_fixed() || is_in_folds || design.weighting.weights == kByClass);
+  return design;
 }
 
 absl::Status ScoredRows::WithFindings(const absl::Status& status) const {
@@ -144,6 +194,9 @@ ScoredRows ScoredRows::Select(std::span<const uint32_t> rows) const {
                   .weights = Gathered(weights, rows),
                   .subjects = Gathered(subjects, rows),
                   .groups = Gathered(groups, rows),
+                  .times = Gathered(times, rows),
+                  .events = Gathered(events, rows),
+                  .horizon = horizon,
                   .segments = Gathered(segments, rows),
                   .grades = Gathered(grades, rows),
                   .folds = Gathered(folds, rows),
@@ -168,7 +221,8 @@ absl::StatusOr<ScoredRows> ScoredRows::Subset(std::span<const uint32_t> rows, Wo
 size_t ScoredRows::BytesPerRow() const {
   const size_t of_subjects =
       sizeof(uint64_t) + sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double);
-  return sizeof(uint8_t) + 2 * sizeof(uint32_t) + sizeof(double) * (2 + scores.size()) +
+  return sizeof(uint8_t) + 2 * sizeof(uint32_t) +
+         sizeof(double) * (2 + scores.size() + (times.empty() ? 0 : 2)) +
          (subjects.empty() && groups.empty() ? 0 : of_subjects);
 }
 
@@ -182,7 +236,7 @@ ClassCounts CountClassesOnce(const ScoredRows& rows) {
 }
 
 ClassCounts CountClasses(const ScoredRows& rows) {
-  if (rows.counts.empty()) {
+  if (rows.counts.empty() && rows.times.empty()) {
     const int64_t positives = std::accumulate(rows.labels.begin(), rows.labels.end(), uint32_t{0});
     return {positives, std::ssize(rows.labels) - positives};
   }

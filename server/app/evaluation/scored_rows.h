@@ -10,9 +10,11 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
+#include "core/sample/censoring.h"
 #include "core/sample/row_design.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/evaluation/categories.h"
+#include "server/app/table/label_join.h"
 
 namespace rankbound::server {
 
@@ -23,6 +25,8 @@ struct ScoredRows {
   absl::Status Seal(Work& work);
   // Needs Seal.
   RowDesign design() const;
+  // The same for the whole follow-up of rows with event times, whatever their horizon.
+  RowDesign design_in_time() const;
   // A copy of those rows, not yet sealed, with no summary and no remarks.
   ScoredRows Select(std::span<const uint32_t> rows) const;
   // The same, sealed, and with the caps of all these rows.
@@ -33,7 +37,15 @@ struct ScoredRows {
   size_t BytesPerRow() const;
 
   // Whether the AUC is that of all rows together, and not a mean over folds, groups or classes.
-  bool is_pooled() const { return folds.empty() && groups.empty() && classes.empty(); }
+  bool is_pooled() const {
+    return folds.empty() && groups.empty() && classes.empty() && !lacks_a_horizon();
+  }
+  // Such rows have a concordance, and no AUC.
+  bool lacks_a_horizon() const { return !times.empty() && !horizon; }
+  // Whether the row's follow-up ended before the horizon, with no event. It is in neither class.
+  bool IsCensoredEarly(size_t row) const {
+    return horizon && OutcomeAt(*horizon, times[row], events[row]) == AtHorizon::kUnknown;
+  }
 
   std::vector<uint8_t> labels;
   std::vector<std::vector<double>> scores;  // By scorer, or by class.
@@ -41,6 +53,10 @@ struct ScoredRows {
   std::vector<double> weights;
   std::vector<uint64_t> subjects;
   std::vector<uint64_t> groups;
+  std::vector<double> times;
+  // With times: whether each event was seen. At a horizon, `labels` has those that came by then.
+  std::vector<uint8_t> events;
+  std::optional<double> horizon;
   Categories segments;
   Categories grades;  // For the table of calibration.
   Categories folds;
@@ -57,11 +73,14 @@ struct ScoredRows {
   std::vector<uint64_t> single_subjects;  // If each row names a subject that no other has.
   bool shares_subjects = false;           // With the sample that it is compared with.
   bool asks_about_spellings = false;
+  std::optional<JoinOutcome> join;  // If the labels came from a second table.
 
   // From Seal.
   std::optional<Weighting> weighting;
   std::unique_ptr<Subjects> grouped_subjects;
   std::vector<double> masses;
+  std::vector<double> masses_at_horizon;
+  bool is_in_folds = false;  // It stays so when a fold's rows are taken alone.
 
   v1::InputSummary input;
   std::vector<std::string> notes;
@@ -69,10 +88,14 @@ struct ScoredRows {
 };
 
 struct ClassCounts {
-  bool has_both() const { return positives > 0 && negatives > 0; }
+  // Whether the rows may have a pair to rank.
+  bool has_both() const {
+    return positives > 0 && negatives + (events_pair_up ? positives - 1 : 0) > 0;
+  }
 
   int64_t positives = 0;
   int64_t negatives = 0;
+  bool events_pair_up = false;  // As they do in a concordance.
 };
 
 // Of all sealed `rows`, or of the `chosen` ones: the rows, or the sums of their counts.

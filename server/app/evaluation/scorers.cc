@@ -123,13 +123,16 @@ absl::StatusOr<std::unique_ptr<Scorers>> Scorers::Of(const ScoredRows& rows,
                                                      const Limits& limits, Work& work) {
   if (!rows.folds.empty()) return ScorersByFold(rows, which, limits, work);
   if (!rows.groups.empty()) return ScorersByGroup(rows, which, work);
+  if (rows.lacks_a_horizon()) return ScorersInTime(rows, which, nullptr, work);
   std::vector<ScorerEstimate> estimates;
   for (const int scorer : which) {
     RB_ASSIGN_OR_RETURN(ScorerEstimate estimate,
                         ScorerEstimate::Of(rows.scores[scorer], rows.design(), work));
     estimates.push_back(std::move(estimate));
   }
-  return std::make_unique<PooledScorers>(which, std::move(estimates), work);
+  auto pooled = std::make_unique<PooledScorers>(which, std::move(estimates), work);
+  if (rows.horizon) return ScorersInTime(rows, which, std::move(pooled), work);
+  return pooled;
 }
 
 }  // namespace rankbound::server

@@ -25,7 +25,7 @@ class Scorers {
   };
 
   // `which` are places in rows.scores, and the methods take places in `which`. FAILED_PRECONDITION
-  // if no group has both classes.
+  // if no group has both classes, or if event times put no two rows in order.
   static absl::StatusOr<std::unique_ptr<Scorers>> Of(const ScoredRows& rows,
                                                      const std::vector<int>& which,
                                                      const Limits& limits, Work& work);
@@ -36,6 +36,7 @@ class Scorers {
   // A's figure less B's. Its guaranteed interval is narrowest when it is two-sided and at `delta`.
   virtual absl::StatusOr<Figure> Difference(int a, int b, const AskedFigure& asked,
                                             Delta delta) const = 0;
+  // Of rows with event times and no horizon, it is the concordance.
   Figure Auc(int scorer) const { return Measure(scorer, {}).value(); }
 
   // Null unless the rows are pooled.
@@ -50,6 +51,12 @@ class Scorers {
 absl::StatusOr<std::unique_ptr<Scorers>> ScorersByFold(const ScoredRows& rows,
                                                        const std::vector<int>& which,
                                                        const Limits& limits, Work& work);
+
+// The part for rows with event times. `at_horizon` is null unless they have a horizon.
+absl::StatusOr<std::unique_ptr<Scorers>> ScorersInTime(const ScoredRows& rows,
+                                                       const std::vector<int>& which,
+                                                       std::unique_ptr<Scorers> at_horizon,
+                                                       Work& work);
 
 }  // namespace rankbound::server
 

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
+#include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "core/sample/follow_up_hint.h"
 #include "core/table/labels.h"
 #include "core/table/spellings.h"
 #include "core/table/text.h"
@@ -21,6 +24,16 @@ absl::StatusOr<std::vector<double>> TakeMasses(Column& column, const LineMap& li
                 : "a weight, which is finite and 0 or more; a weight of 0 "
                   "drops the row");
     }
+  }
+  return std::move(column.numbers);
+}
+
+absl::StatusOr<std::vector<double>> TakeTimes(Column& column, const LineMap& lines) {
+  for (size_t row = 0; row < column.numbers.size(); ++row) {
+    if (column.numbers[row] >= 0) continue;
+    return InvalidArgument(
+        "{}, column {}: {} is not a time since the start of follow-up, which is 0 or more",
+        lines.Place(row), Quoted(column.name), column.numbers[row]);
   }
   return std::move(column.numbers);
 }
@@ -86,14 +99,47 @@ void Repeat(std::vector<T>& column) {
 
 }  // namespace
 
-TableRows::TableRows(ColumnNames names, TableOptions options, const Backend& backend,
+TableRows::TableRows(ColumnNames names, JoinedReader::Source table,
+                     std::optional<JoinedReader::Source> labels, const Backend& backend,
                      bool wants_digest, Work& work)
-    : names_(std::move(names)),
-      work_(work),
-      reader_(
-          std::move(options), [this](ColumnBinder& binder) { return Bind(binder); }, backend,
-          work) {
+    : names_(std::move(names)), work_(work) {
   if (wants_digest) digest_.emplace();
+  if (!labels) {
+    reader_.emplace(std::move(table.options), std::bind_front(&TableRows::Bind, this), backend,
+                    work);
+    return;
+  }
+  if (wants_digest) label_digest_.emplace();
+  joined_.emplace(std::move(table), *std::move(labels),
+                  JoinedReader::Names{names_.id, names_.label, names_.scores, names_.is_baseline},
+                  std::bind_front(&TableRows::BindJoined, this), backend, work);
+}
+
+absl::Status TableRows::BindJoined(ColumnBinder& binder, const JoinedReader::Joint& joint) {
+  names_.label = joint.label;
+  RB_RETURN_IF_ERROR(Bind(binder));
+  if (!joint.id) return absl::OkStatus();
+  const auto is_the_id = [&](const std::string& name) {
+    return binder.header().Find(name).value_or(SIZE_MAX) == *joint.id;
+  };
+  if (std::ranges::none_of(names_.ignored, is_the_id))
+    slots_.id = binder.Watch(*joint.id, ReadAs::kHash);
+  return absl::OkStatus();
+}
+
+void TableRows::WatchForTimes(ColumnBinder& binder) {
+  if (slots_.event_time || !slots_.label || !names_.classes.empty()) return;
+  const Header& header = binder.header();
+  std::vector<size_t> taken;
+  for (const ColumnRequest& request : binder.requests()) taken.push_back(request.index);
+  for (const std::string& name : names_.ignored)
+    taken.push_back(header.Find(name).value_or(SIZE_MAX));
+  constexpr size_t kMostWatched = 4;
+  for (size_t index = 0; index < header.size() && slots_.possible_times.size() < kMostWatched;
+       ++index) {
+    if (MayBeNamedForFollowUp(header.name(index)) && std::ranges::count(taken, index) == 0)
+      slots_.possible_times.push_back(binder.Watch(index, ReadAs::kNumberOrMissing));
+  }
 }
 
 absl::Status TableRows::Bind(ColumnBinder& binder) {
@@ -121,7 +167,9 @@ absl::Status TableRows::Bind(ColumnBinder& binder) {
     binder.ReadInstead(slots_.scores.back(), ReadAs::kCategory);
     binder.Spell(slots_.scores.back(), ColumnBinder::Spelling::Kind::kAsWritten);
   }
-  return BindDesign(binder);
+  RB_RETURN_IF_ERROR(BindDesign(binder));
+  WatchForTimes(binder);
+  return absl::OkStatus();
 }
 
 absl::Status TableRows::BindDesign(ColumnBinder& binder) {
@@ -130,6 +178,7 @@ absl::Status TableRows::BindDesign(ColumnBinder& binder) {
   RB_ASSIGN_OR_RETURN(slots_.weight, binder.BindIfNamed(names_.weight, ReadAs::kNumber));
   RB_ASSIGN_OR_RETURN(slots_.subject, binder.BindIfNamed(names_.subject, ReadAs::kText));
   RB_ASSIGN_OR_RETURN(slots_.group, binder.BindIfNamed(names_.group, ReadAs::kText));
+  RB_ASSIGN_OR_RETURN(slots_.event_time, binder.BindIfNamed(names_.event_time, ReadAs::kNumber));
   RB_RETURN_IF_ERROR(slots_.by.Bind(names_.by, binder, kMayBeMissing));
   RB_RETURN_IF_ERROR(slots_.calibration.Bind({names_.calibration}, binder, kMayBeMissing));
   RB_RETURN_IF_ERROR(slots_.fold.Bind({names_.fold}, binder, kRequired));
@@ -158,23 +207,64 @@ absl::Status TableRows::BindDesign(ColumnBinder& binder) {
 
 absl::Status TableRows::Feed(std::string_view bytes) {
   if (digest_) digest_->Add(bytes);
-  return reader_.Feed(bytes);
+  return joined_ ? joined_->Feed(JoinedReader::kScores, bytes) : reader_.value().Feed(bytes);
 }
 
-absl::StatusOr<ScoredRows> TableRows::Finish() {
-  RB_ASSIGN_OR_RETURN(RoleTable table, reader_.Finish());
+absl::Status TableRows::FeedLabels(std::string_view bytes) {
+  if (label_digest_) label_digest_->Add(bytes);
+  return joined_.value().Feed(JoinedReader::kLabels, bytes);
+}
+
+absl::StatusOr<ScoredRows> TableRows::Finish(BandEdges& edges) {
+  RB_ASSIGN_OR_RETURN(RoleTable table, joined_ ? joined_->Finish() : reader_.value().Finish());
   ScoredRows rows{.binned = names_.binned, .warnings = std::move(table.warnings)};
   rows.input.set_row_count(static_cast<int64_t>(table.row_count));
   rows.input.set_dropped_rows(table.dropped_rows);
   if (digest_) rows.input.set_digest(digest_->Finish());
 
+  TakeJoin(rows);
   RB_RETURN_IF_ERROR(TakeScores(table, rows));
   RB_RETURN_IF_ERROR(TakeFoundDesign(table, rows));
-  RB_RETURN_IF_ERROR(rows.WithFindings(TakeDesign(table, rows)));
+  RB_RETURN_IF_ERROR(rows.WithFindings(TakeDesign(table, edges, rows)));
   RB_RETURN_IF_ERROR(names_.classes.empty() ? TakeClasses(table, rows)
                                             : TakeSeveralClasses(table, rows));
+  RB_RETURN_IF_ERROR(WarnOfTimes(table, rows));
   rows.input.mutable_findings()->Add(findings_.begin(), findings_.end());
   return rows;
+}
+
+void TableRows::TakeJoin(ScoredRows& rows) {
+  if (!joined_) return;
+  rows.join = joined_->outcome();
+  if (!rows.join) {
+    findings_.emplace_back("The table has labels of its own, so none were joined to it.");
+    return;
+  }
+  if (names_.id.empty()) {
+    findings_.push_back(
+        fmt::format("The labels were joined by column {}.", Quoted(joined_->id_column())));
+  }
+  if (label_digest_)
+    rows.notes.push_back("The table of labels has the SHA-256 " + label_digest_->Finish() + ".");
+}
+
+absl::Status TableRows::WarnOfTimes(const RoleTable& table, ScoredRows& rows) {
+  for (const Slot slot : slots_.possible_times) {
+    RB_ASSIGN_OR_RETURN(const Work::Lease lease, work_.Borrow(2 * sizeof(double) * table.row_count,
+                                                              "inspecting the columns"));
+    const Column& column = table[slot];
+    const int64_t early =
+        RowsThatLeftEarly(column.name, column.numbers, rows.input.label(), rows.labels);
+    if (early == 0) continue;
+    rows.warnings.push_back(fmt::format(
+        "Column {} looks like a time of follow-up, and {} negative rows ended theirs while events "
+        "were still common. If the label only says whether an event was seen, this AUC is "
+        "misleading: use {}. If not, use {}.",
+        Quoted(column.name), WithCommas(early), OptionText("event_time_column", column.name),
+        OptionText("ignore", column.name)));
+    break;
+  }
+  return absl::OkStatus();
 }
 
 absl::Status TableRows::TakeFoundDesign(RoleTable& table, ScoredRows& rows) {
@@ -184,6 +274,13 @@ absl::Status TableRows::TakeFoundDesign(RoleTable& table, ScoredRows& rows) {
       .takes_folds = !names_.needs_one_curve && !names_.binned && !slots_.group,
       .has_named_folds = !slots_.fold.slots().empty()};
   RB_ASSIGN_OR_RETURN(FoundDesign found, watch_.Inspect(table, slots_.label, terms, work_));
+  // Rows that took one label between them are not independent, whatever their id is called.
+  if (rows.join && rows.join->has_repeated_ids && slots_.id && is_of_rows && !found.subject &&
+      !slots_.subject && !slots_.group && !names_.independent_rows) {
+    found.subject = slots_.id;
+    found.findings.push_back(fmt::format("Column {} repeats, so its values were taken as subjects.",
+                                         Quoted(table[*slots_.id].name)));
+  }
   if (found.subject) slots_.subject = found.subject;
   if (found.weight) slots_.weight = found.weight;
   if (found.fold) slots_.fold.Adopt(*found.fold);
@@ -245,7 +342,17 @@ absl::Status TableRows::TakeScores(RoleTable& table, ScoredRows& rows) const {
   return absl::OkStatus();
 }
 
-absl::Status TableRows::TakeDesign(RoleTable& table, ScoredRows& rows) {
+absl::Status TableRows::TakeDesign(RoleTable& table, BandEdges& edges, ScoredRows& rows) {
+  if (slots_.event_time) {
+    rows.input.set_event_time_column(table[*slots_.event_time].name);
+    RB_ASSIGN_OR_RETURN(rows.times, TakeTimes(table[*slots_.event_time], table.lines));
+  }
+  const bool has_counts = slots_.count || slots_.positives;
+  for (CategoryColumns* columns : {&slots_.by, &slots_.calibration, &slots_.between}) {
+    RB_ASSIGN_OR_RETURN(const std::vector<std::string> notes,
+                        columns->SettleEdges(table, has_counts, edges, work_));
+    rows.notes.insert(rows.notes.end(), notes.begin(), notes.end());
+  }
   if (slots_.count) {
     rows.input.set_count_column(table[*slots_.count].name);
     RB_ASSIGN_OR_RETURN(rows.counts, TakeMasses(table[*slots_.count], table.lines, /*whole=*/true));

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -60,6 +61,11 @@ class ColumnBinder {
   absl::StatusOr<std::vector<Slot>> BindFeatures(const std::vector<WantedColumn>& wanted);
   absl::StatusOr<std::vector<Slot>> BindTheRest(const std::vector<std::string>& ignored);
 
+  // As another binder has bound it.
+  void BindAs(ColumnRequest request, Spelling spelling) {
+    requests_.push_back(std::move(request));
+    spellings_.push_back(std::move(spelling));
+  }
   // For a column that is only looked at. No cell of it is required, and none is refused.
   Slot Watch(size_t index, ReadAs as);
   // Passes over the rows that lack one of these values, given by column.

@@ -2,6 +2,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
+#include "core/sample/follow_up_hint.h"
 
 namespace rankbound::server {
 namespace {
@@ -90,7 +91,8 @@ std::vector<std::string> InspectedColumns(const Header& header) {
   const std::vector<std::optional<Hint>> hints = HintsOf(header);
   std::vector<std::string> names;
   for (size_t index = 0; index < hints.size(); ++index) {
-    if (hints[index]) names.push_back(header.name(index));
+    if (hints[index] || MayBeNamedForFollowUp(header.name(index)))
+      names.push_back(header.name(index));
   }
   return names;
 }

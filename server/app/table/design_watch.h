@@ -49,7 +49,7 @@ class DesignWatch {
   std::vector<Watched> watched_;
 };
 
-// The columns that Bind may read, whatever the call.
+// The columns that a use case may look at unasked, whatever the call.
 std::vector<std::string> InspectedColumns(const Header& header);
 
 // Adds to a refusal what was found, since the caller never asked for it. `way_out` names the option

@@ -19,6 +19,15 @@ absl::StatusOr<TableOptions> OptionsOf(const v1::TableInput& input, const Backen
   return FromProto(merged);
 }
 
+v1::TableInput ReadLike(const v1::TableInput& first, const v1::TableInput& second) {
+  v1::TableInput input;
+  input.set_dataset(second.dataset());
+  input.set_file_name(second.file_name());
+  *input.mutable_options() = first.options();
+  input.mutable_options()->MergeFrom(second.options());
+  return input;
+}
+
 absl::Status VisitBytes(const v1::TableInput& input, const Backend& backend, ByteVisitor visit) {
   if (input.dataset().empty()) return visit(input.data());
   if (!input.data().empty()) {

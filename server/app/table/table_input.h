@@ -19,6 +19,9 @@ using ByteVisitor = absl::FunctionRef<absl::Status(std::string_view)>;
 // The options of `input`, laid over those of the data set that it names, if any.
 absl::StatusOr<TableOptions> OptionsOf(const v1::TableInput& input, const Backend& backend);
 
+// The names and the options of `second`, whose options are laid over those of `first`. No bytes.
+v1::TableInput ReadLike(const v1::TableInput& first, const v1::TableInput& second);
+
 // The bytes that one message carries, or those of the data set that it names.
 absl::Status VisitBytes(const v1::TableInput& input, const Backend& backend, ByteVisitor visit);
 
