@@ -1,173 +1,219 @@
 #include "core/figure/class_aucs.h"
 
-#include <algorithm>
-#include <cmath>
+#include <array>
+#include <memory>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "core/base/delta.h"
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "core/bound/dominance.h"
 #include "core/bound/multi_stage_bound.h"
+#include "core/bound/pair_bet.h"
+#include "core/figure/auc.h"
+#include "core/figure/class_placements.h"
 #include "core/interval/delong.h"
+#include "core/interval/design_guarantee.h"
 #include "core/sample/row_checks.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {
 namespace {
 
-// The weight of each A(c, d), which add up to 1.
-class PairWeights {
- public:
-  PairWeights(std::span<const uint8_t> classes, size_t class_count, ClassAverage average)
-      : counts_(class_count), rows_(classes.size()), average_(average) {
-    for (const uint8_t of_row : classes) ++counts_[of_row];
-  }
+// Of rows times scored classes. Beyond it, plain rows get the multi-stage bound, which is quicker.
+constexpr double kMostScoresForPairBet = 1.5e6;
 
-  std::span<const double> counts() const { return counts_; }
+constexpr Assumption kRowsOfEachClassFixed = {
+    assumption::kClassRowsFixed.id,
+    "The figure is about subjects with the same numbers of rows of each class as in this sample. "
+    "It says nothing about a kind of subject that the sample lacks."};
 
-  double operator()(size_t c, size_t d) const {
-    if (c == d) return 0;
-    const auto size = static_cast<double>(counts_.size());
-    return average_ == ClassAverage::kOneAgainstOne ? 1 / (size * (size - 1))
-                                                    : counts_[d] / (rows_ - counts_[c]) / size;
-  }
-
- private:
-  std::vector<double> counts_;
-  double rows_;
-  ClassAverage average_;
-};
-
-// For each row, the weighted sum of its outcomes against the rows of all other classes, where a row
-// of class d counts as one of n_d + `border`. When `mirrored`, outcomes are turned round.
-struct ClassPlacements {
-  double border = 0;
-  bool mirrored = false;
-  std::vector<double> sums;
-};
-
-void AddPlacementsUnder(size_t c, std::span<const double> scores, std::span<const uint32_t> order,
-                        std::span<const uint8_t> classes, const PairWeights& weights,
-                        ClassPlacements& placements) {
-  const std::span<const double> counts = weights.counts();
-  std::vector<double> against_c(counts.size());  // What a row of d adds to a row of c.
-  double of_all_others = 0;
-  for (size_t d = 0; d < counts.size(); ++d) {
-    against_c[d] = weights(c, d) / (counts[d] + placements.border);
-    of_all_others += against_c[d] * counts[d];
-  }
-  double others_below = 0;
-  double own_below = 0;
-  for (size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-    double others_level = 0;
-    double own_level = 0;
-    for (; end < order.size() && scores[order[end]] == scores[order[begin]]; ++end) {
-      others_level += against_c[classes[order[end]]];
-      own_level += classes[order[end]] == c;
-    }
-    const double beaten = others_below + others_level / 2;
-    const double own_under = own_below + own_level / 2;
-    const double of_own_row = placements.mirrored ? of_all_others - beaten : beaten;
-    const double of_other_row =
-        (placements.mirrored ? own_under : counts[c] - own_under) / (counts[c] + placements.border);
-    for (size_t place = begin; place < end; ++place) {
-      const size_t d = classes[order[place]];
-      placements.sums[order[place]] += d == c ? of_own_row : weights(c, d) * of_other_row;
-    }
-    others_below += others_level;
-    own_below += own_level;
-  }
+Guarantee PromiseOfClasses(std::string_view method, GuaranteeKind kind, const ClassRows& rows,
+                           ClassAverage average) {
+  Guarantee promise = DesignGuarantee(method, kind, rows.design, *Delta::FromValue(0.5),
+                                      Sides::kBoth, {assumption::kScorerFixed});
+  promise.Replace(assumption::kClassRowsFixed, kRowsOfEachClassFixed);
+  const bool fixes_the_rest =
+      kind == GuaranteeKind::kApproximate ? rows.design.is_plain() : FixesMasses(rows.design);
+  if (average.is_against_rest && fixes_the_rest) promise.Assume({assumption::kClassSharesOfSample});
+  return promise;
 }
 
-std::vector<ClassStage> StagesOf(const ClassPlacements& placements,
-                                 std::span<const uint8_t> classes, const PairWeights& weights) {
-  const std::span<const double> counts = weights.counts();
-  std::vector<ClassStage> stages(counts.size());
-  for (size_t c = 0; c < counts.size(); ++c) {
-    stages[c].placements.count = counts[c];
-    for (size_t d = 0; d < counts.size(); ++d) stages[c].weight += weights(c, d) + weights(d, c);
-  }
-  const auto placement = [&](size_t row) {
-    return std::clamp(placements.sums[row] / stages[classes[row]].weight, 0.0, 1.0);
-  };
-  std::vector<long double> totals(counts.size());
-  for (size_t row = 0; row < classes.size(); ++row) totals[classes[row]] += placement(row);
-  for (size_t c = 0; c < counts.size(); ++c) {
-    stages[c].placements.mean = static_cast<double>(totals[c] / counts[c]);
-  }
-  for (size_t row = 0; row < classes.size(); ++row) {
-    stages[classes[row]].placements.Add(placement(row), 1);
-  }
-  return stages;
-}
+// The rows of class c as positives, against those of class d, or against all the rest.
+struct Contrast {
+  std::vector<uint8_t> labels;
+  std::vector<double> scores;
+  std::vector<double> masses;
+  std::optional<Subjects> subjects;
+  std::optional<ScorerEstimate> estimate;
+  Work::Lease lease;
+};
 
-// Every pair is counted once for each of its two rows. The variance is DeLong's, class by class.
-Figure WithoutItsGuarantee(std::span<const ClassStage> stages, Guarantee promise) {
-  Figure figure;
-  double variance = 0;
-  for (const auto& [weight, placements] : stages) {
-    figure.value += weight * placements.mean / 2;
-    variance += weight * weight * placements.Central(2) / (placements.count - 1);
+absl::StatusOr<Figure> AucOfContrast(const ClassRows& rows, size_t c, std::optional<size_t> d,
+                                     Work& work) {
+  const auto contrast = std::make_shared<Contrast>();
+  RowDesign design = rows.design;
+  const size_t bytes_per_row =
+      1 + 2 * sizeof(double) +
+      (design.subjects != nullptr ? sizeof(uint64_t) + sizeof(uint32_t) + sizeof(Subjects::Subject)
+                                  : 0);
+  RB_ASSIGN_OR_RETURN(contrast->lease,
+                      work.Borrow(rows.classes.size() * bytes_per_row, "the classes"));
+  std::vector<uint64_t> ids;
+  for (size_t row = 0; row < rows.classes.size(); ++row) {
+    const size_t of_row = rows.classes[row];
+    if (of_row != c && of_row != d.value_or(of_row)) continue;
+    contrast->labels.push_back(of_row == c);
+    contrast->scores.push_back(rows.scores[c][row]);
+    if (!design.masses().empty()) contrast->masses.push_back(rows.MassOf(row));
+    if (design.subjects != nullptr) ids.push_back(design.subjects->of_rows()[row]);
   }
-  figure.value = std::min(figure.value, 1.0);
-  constexpr double kRoundingNoise = 1e-25;
-  if (!(variance > kRoundingNoise)) return figure;
-  promise.method = "multiclass-delong/1";
-  const auto interval = [value = figure.value, variance](Delta delta, Sides sides) {
-    return NormalInterval(value, std::sqrt(variance), delta, sides);
-  };
-  figure.approximate = Approximating(std::move(promise), interval, std::sqrt(variance));
+  design.labels = contrast->labels;
+  (design.counts.empty() ? design.weights : design.counts) = contrast->masses;
+  if (design.subjects != nullptr) {
+    RB_ASSIGN_OR_RETURN(contrast->subjects, Subjects::Group(ids, contrast->labels, work));
+    design.subjects = &*contrast->subjects;
+  }
+  RB_ASSIGN_OR_RETURN(contrast->estimate, ScorerEstimate::Of(contrast->scores, design, work));
+  Figure figure = AucFigure(*contrast->estimate);
+  // The figure keeps its rows.
+  figure.Amend([contrast, is_mixed = !d && !design.has_sampling_weights()](Guarantee& promise) {
+    if (is_mixed) promise.Assume({assumption::kClassesAsSampled});
+  });
   return figure;
+}
+
+// Under caps each AUC is a ratio of its own, so each gets a bound with an equal share of delta.
+absl::StatusOr<Bound> MeanOfContrasts(const ClassRows& rows, ClassAverage average, Work& work,
+                                      Delta delta, Sides sides) {
+  std::vector<std::pair<size_t, std::optional<size_t>>> contrasts;
+  for (size_t c = 0; c < rows.class_count(); ++c) {
+    if (average.is_against_rest) contrasts.emplace_back(c, std::nullopt);
+    for (size_t d = 0; !average.is_against_rest && d < rows.class_count(); ++d) {
+      if (d != c) contrasts.emplace_back(c, d);
+    }
+  }
+  const auto count = static_cast<double>(contrasts.size());
+  Bound mean{{0, 0}};
+  for (const auto& [c, d] : contrasts) {
+    RB_ASSIGN_OR_RETURN(const Figure auc, AucOfContrast(rows, c, d, work));
+    RB_ASSIGN_OR_RETURN(Bound bound, auc.guaranteed(delta.Split(count), sides));
+    mean = {
+        {mean.interval.lower + bound.interval.lower, mean.interval.upper + bound.interval.upper},
+        std::move(bound.guarantee)};
+  }
+  mean.interval = {mean.interval.lower / count, mean.interval.upper / count};
+  mean.guarantee.method = "multiclass-mean-of-" + mean.guarantee.method;
+  mean.guarantee.confidence = delta.confidence();
+  return mean;
+}
+
+absl::StatusOr<Bound> BetOnClasses(const PairsRecipe& recipe, Work& work, Delta delta,
+                                   Sides sides) {
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(recipe.bytes, "the classes"));
+  const std::unique_ptr<const FixedPairs> pairs = recipe.make();
+  const auto interval = [&](Delta both, Sides which) {
+    return FromLowerEnds(both, which, [&](bool mirrored, Delta each) {
+      return FixedSizesLowerEnd(*pairs, mirrored, each, work);
+    });
+  };
+  absl::StatusOr<Bound> bound = Promising(recipe.promise, interval)(delta, sides);
+  RB_RETURN_IF_ERROR(work.Check());
+  return bound;
+}
+
+// Under c's scores, a row of d weighs the weight of A(c, d) over the mass of its class.
+std::unique_ptr<const FixedPairs> PairsOfClasses(const ClassRows& rows, ClassAverage average) {
+  const PairWeights weights(rows, average);
+  std::vector<uint8_t> labels(rows.classes.size());
+  std::vector<double> masses(labels.size());
+  RowDesign design = rows.design;
+  design.labels = labels;
+  design.weights = masses;
+  std::vector<PairTerms> parts;
+  for (const size_t c : weights.scored()) {
+    for (size_t row = 0; row < labels.size(); ++row) {
+      const size_t d = rows.classes[row];
+      labels[row] = d == c;
+      masses[row] = (d == c ? 1 : weights(c, d)) / weights.masses()[d];
+    }
+    parts.push_back(PairTermsOf(design, rows.scores[c]));
+  }
+  return std::make_unique<MeanOfPairs>(std::move(parts));
+}
+
+Figure::Approximate ApproximateOfClasses(const ClassRows& rows, ClassAverage average,
+                                         const ClassPlacements& placements) {
+  const RowDesign& design = rows.design;
+  const std::optional<double> error = placements.StandardError(
+      average.is_against_rest && !design.is_plain() && rows.class_weights.empty());
+  if (!error) return nullptr;
+  const std::string_view method = design.subjects != nullptr ? "clustered-multiclass-delong/1"
+                                  : design.is_plain()        ? "multiclass-delong/1"
+                                                             : "weighted-multiclass-delong/1";
+  const auto interval = [value = placements.Mean(), error = *error](Delta delta, Sides sides) {
+    return NormalInterval(value, error, delta, sides);
+  };
+  return Approximating(PromiseOfClasses(method, GuaranteeKind::kApproximate, rows, average),
+                       interval, error);
 }
 
 }  // namespace
 
-absl::StatusOr<Figure> AucOfClasses(std::span<const std::vector<double>> scores,
-                                    std::span<const uint8_t> classes, ClassAverage average,
-                                    Work& work) {
-  const PairWeights weights(classes, scores.size(), average);
-  const double fewest = *std::min_element(weights.counts().begin(), weights.counts().end());
-  // With fewer rows in a class, dominance is the narrower at AUCs of 0.9 and more.
-  constexpr double kFewestRowsForStages = 300;
-  std::vector<ClassPlacements> tables = {{.border = 0}};
-  if (fewest >= kFewestRowsForStages) {
-    tables.insert(tables.end(), {{.border = 1}, {.border = 1, .mirrored = true}});
+std::optional<PairsRecipe> RecipeOfClasses(const ClassRows& rows, ClassAverage average) {
+  std::optional<PairsRecipe> recipe =
+      BlankRecipe(rows.design, average.only ? 1 : rows.class_count());
+  if (!recipe) return recipe;
+  recipe->make = std::bind_front(PairsOfClasses, rows, average);
+  recipe->promise =
+      PromiseOfClasses("multiclass-pair-bet/1", GuaranteeKind::kFiniteSample, rows, average);
+  return recipe;
+}
+
+absl::StatusOr<Figure> AucOfClasses(const ClassRows& rows, ClassAverage average, Work& work) {
+  // Where rows were sampled by class, the rest is no sample of one population.
+  if (average.only && average.is_against_rest && rows.class_weights.empty())
+    return AucOfContrast(rows, *average.only, std::nullopt, work);
+
+  const PairWeights weights(rows, average);
+  const double scores = std::reduce(weights.masses().begin(), weights.masses().end()) *
+                        static_cast<double>(weights.scored().size());
+  const bool has_stages = rows.design.is_plain() && scores > kMostScoresForPairBet;
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow(rows.classes.size() * (kPlacementBytesPerRow + 2 * sizeof(double)),
+                  "the classes"));
+  std::vector<ClassPlacements> tables = {{rows, weights}};
+  for (const bool mirrored : {false, true}) {
+    if (has_stages) tables.emplace_back(rows, weights, /*border=*/1, mirrored);
   }
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(classes.size() * (tables.size() * sizeof(double) +
-                                                    sizeof(uint64_t) + sizeof(uint32_t)),
-                                  "the classes"));
-  for (ClassPlacements& table : tables) table.sums.resize(classes.size());
-  for (size_t c = 0; c < scores.size(); ++c) {
+  for (const size_t c : weights.scored()) {
     RB_RETURN_IF_ERROR(work.Check());
-    RB_RETURN_IF_ERROR(CheckScores(scores[c]));
-    const std::vector<uint32_t> order = AscendingOrder(scores[c]);
-    ParallelFor(tables.size(), [&](size_t table) {
-      AddPlacementsUnder(c, scores[c], order, classes, weights, tables[table]);
-    });
+    RB_RETURN_IF_ERROR(CheckScores(rows.scores[c]));
+    const std::vector<uint32_t> order = AscendingOrder(rows.scores[c]);
+    ParallelFor(tables.size(), [&](size_t table) { tables[table].AddScoresOf(c, order); });
   }
 
-  Guarantee promise;
-  promise.Assume({assumption::kRows, assumption::kScorerFixed});
-  if (average == ClassAverage::kOneAgainstRest) promise.Assume({assumption::kClassSharesOfSample});
-  Figure figure = WithoutItsGuarantee(StagesOf(tables[0], classes, weights), promise);
-  if (tables.size() == 1) {
-    promise.method = "multiclass-dominance/1";
+  Figure figure{.id = "auc",
+                .value = tables[0].Mean(),
+                .approximate = ApproximateOfClasses(rows, average, tables[0])};
+  if (has_stages) {
+    const std::array stages = {tables[1].Stages(), tables[2].Stages()};
     figure.guaranteed =
-        Promising(promise, [value = figure.value, fewest](Delta delta, Sides sides) {
-          return DominanceInterval(value, static_cast<int64_t>(fewest), delta, sides);
-        });
-    return figure;
+        Promising(PromiseOfClasses("multi-stage/1", GuaranteeKind::kFiniteSample, rows, average),
+                  [stages](Delta delta, Sides sides) {
+                    return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
+                      return MultiStageLowerEnd(stages[mirrored], each);
+                    });
+                  });
+  } else if (std::optional<PairsRecipe> recipe = RecipeOfClasses(rows, average)) {
+    figure.guaranteed = std::bind_front(BetOnClasses, *std::move(recipe), std::ref(work));
+  } else {
+    figure.guaranteed = std::bind_front(MeanOfContrasts, rows, average, std::ref(work));
   }
-  promise.method = "multi-stage/1";
-  const std::array stages = {StagesOf(tables[1], classes, weights),
-                             StagesOf(tables[2], classes, weights)};
-  figure.guaranteed = Promising(promise, [stages](Delta delta, Sides sides) {
-    return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
-      return MultiStageLowerEnd(stages[mirrored], each);
-    });
-  });
-  return figure;
+  return Unless(rows.design.WhyNoGuarantee(), std::move(figure));
 }
 
 }  // namespace rankbound

@@ -27,13 +27,10 @@ absl::StatusOr<Bound> BoundOnDifference(const Figure::Guaranteed& a, const Figur
     difference.guarantee.AssumeAsIn(bound.guarantee);
     return bound.interval;
   };
-  const Sides opposite = sides == Sides::kBoth    ? sides
-                         : sides == Sides::kLower ? Sides::kUpper
-                                                  : Sides::kLower;
   Interval& ends = difference.interval;
   for (const DeltaPair& pair : relation.Divisions(DeltaPerSide(delta, sides))) {
     RB_ASSIGN_OR_RETURN(const Interval of_a, ends_of(a, pair.first, sides));
-    RB_ASSIGN_OR_RETURN(const Interval of_b, ends_of(b, pair.second, opposite));
+    RB_ASSIGN_OR_RETURN(const Interval of_b, ends_of(b, pair.second, Opposite(sides)));
     ends = {std::min(ends.lower, of_a.lower - of_b.upper),
             std::max(ends.upper, of_a.upper - of_b.lower)};
   }

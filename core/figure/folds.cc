@@ -1,9 +1,11 @@
 #include "core/figure/folds.h"
 
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "core/base/status.h"
+#include "core/bound/pair_bet.h"
 
 namespace rankbound {
 namespace {
@@ -61,6 +63,33 @@ absl::StatusOr<std::optional<Figure::Approximation>> ApproximateMean(
                              sides);
 }
 
+absl::StatusOr<Bound> ForwardBound(const std::vector<PairsRecipe>& folds, Work& work, Delta delta,
+                                   Sides sides) {
+  size_t bytes = 0;
+  for (const PairsRecipe& fold : folds) bytes += fold.bytes;
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(bytes, "the bound for the folds"));
+  std::vector<std::unique_ptr<const FixedPairs>> owned;
+  std::vector<const FixedPairs*> pairs;
+  for (const PairsRecipe& fold : folds) {
+    RB_RETURN_IF_ERROR(work.Check());
+    pairs.push_back(owned.emplace_back(fold.make()).get());
+  }
+  Bound bound{FromLowerEnds(delta, sides,
+                            [&](bool mirrored, Delta each) {
+                              return ForwardLowerEnd(pairs, mirrored, each, work);
+                            }),
+              folds.front().promise};
+  RB_RETURN_IF_ERROR(work.Check());
+  const bool is_difference = pairs.front()->is_difference();
+  if (is_difference) bound.interval = {2 * bound.interval.lower - 1, 2 * bound.interval.upper - 1};
+  RestateForFolds(bound.guarantee,
+                  is_difference ? "paired-forward-pair-bet/1" : "forward-pair-bet/1");
+  bound.guarantee.Replace(assumption::kFoldModels, assumption::kForwardFolds);
+  bound.guarantee.confidence = delta.confidence();
+  bound.guarantee.sides = sides;
+  return bound;
+}
+
 }  // namespace
 
 Figure MeanOverFolds(const std::vector<Figure>& folds, const FoldTerms& terms) {
@@ -75,6 +104,18 @@ Figure MeanOverFolds(const std::vector<Figure>& folds, const FoldTerms& terms) {
       ObstacleBecause("this figure depends on the share of positives, which folds often hold fixed",
                       "state that share as `prevalence`"),
       std::move(mean));
+}
+
+Figure::Guaranteed BetOnForwardFolds(std::span<const std::optional<PairsRecipe>> folds,
+                                     Work& work) {
+  std::vector<PairsRecipe> recipes;
+  double written_out = 0;
+  for (const std::optional<PairsRecipe>& fold : folds) {
+    if (!fold) return nullptr;
+    written_out += recipes.emplace_back(*fold).rows_from_counts;
+  }
+  if (folds.size() < 2 || written_out > kMostRowsFromCounts) return nullptr;
+  return std::bind_front(ForwardBound, std::move(recipes), std::ref(work));
 }
 
 // A row's influence is its placement less its fold's AUC, over its class's share of all N rows. The

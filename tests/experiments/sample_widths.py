@@ -65,12 +65,20 @@ def two_samples(first, second):
     return of_auc(0, draw)
 
 
-def folds(count, positives, negatives):
+def two_panels(kind, subjects=800):
     def draw(random):
-        y, score = pop.binormal(random, positives, negatives)
-        return rb.evaluate(y, score, fold=np.arange(len(y)) % count)
+        first, second = pop.two_panels(random, kind, subjects)
+        return rb.compare(first["label"], first["score"], subject=first["subject"], baseline=second)
 
-    return of_auc(0.8, draw)
+    return of_auc(0, draw)
+
+
+def folds(count, positives, negatives, auc=0.8, **options):
+    def draw(random):
+        y, score = pop.binormal(random, positives, negatives, auc)
+        return rb.evaluate(y, score, fold=np.arange(len(y)) % count, **options)
+
+    return of_auc(auc, draw)
 
 
 def groups(count):
@@ -82,13 +90,20 @@ def groups(count):
 
 
 def classes(count, rows):
-    def draw(random):
-        y = np.arange(count * rows) % count
-        return rb.evaluate(
-            y, random.normal(size=(len(y), count)) + pop.shift(0.8) * np.eye(count)[y]
-        )
+    return of_auc(0.8, lambda random: rb.evaluate(*pop.classes(random, count, rows)))
 
-    return of_auc(0.8, draw)
+
+def weighted_classes(random):
+    y, scores = pop.classes(random, 3, 300)
+    return rb.evaluate(y, scores, weight=random.uniform(0.2, 1, len(y)), max_weight=1)
+
+
+def classes_of_subjects(random):
+    y, scores = pop.classes(random, 3, 100)
+    scores = (scores.repeat(5, axis=0) + random.normal(size=(5 * len(y), 3))) / 2**0.5
+    y = y.repeat(5)
+    scores += pop.shift(0.8) * (1 - 2**-0.5) * np.eye(3)[y]
+    return rb.evaluate(y, scores, subject=np.arange(len(y)) // 5)
 
 
 def at_specificity(positives, negatives):
@@ -158,12 +173,25 @@ CASES = {
     "Two samples: 100 and 1,000 against 1,000 and 10,000": lambda: two_samples(
         (100, 1000), (1000, 10000)
     ),
+    "Two samples of different subjects": lambda: two_panels("others"),
+    "Two samples of the same subjects, with new labels": lambda: two_panels("fresh labels"),
+    "Two samples of the same subjects, with the same labels": lambda: two_panels("same labels"),
+    "Two samples of the same 8,000 subjects, with the same labels": lambda: two_panels(
+        "same labels", 8000
+    ),
     "Folds: 5, of 500 and 5,000 in all": lambda: folds(5, 500, 5000),
     "Folds: 10, of the same": lambda: folds(10, 500, 5000),
+    "Forward folds: 5, of the same": lambda: folds(5, 500, 5000, forward=True),
+    "Forward folds: 10, of the same": lambda: folds(10, 500, 5000, forward=True),
+    "Forward folds: 5, of the same, at an AUC of 0.95": lambda: folds(
+        5, 500, 5000, 0.95, forward=True
+    ),
     "Groups: 1,000 of 10 rows": lambda: groups(1000),
     "Classes: 3 of 100 rows": lambda: classes(3, 100),
     "Classes: 3 of 1,000 rows": lambda: classes(3, 1000),
     "Classes: 6 of 1,000 rows": lambda: classes(6, 1000),
+    "Classes: 3 of 100 subjects": lambda: of_auc(0.8, classes_of_subjects),
+    "Classes: 3 of 300 rows, with weights from 0.2 to 1": lambda: of_auc(0.8, weighted_classes),
     "Sensitivity at 95% specificity: 160 and 250": lambda: at_specificity(160, 250),
     "Sensitivity at 95% specificity: 500 and 5,000": lambda: at_specificity(500, 5000),
     "Average precision: 160 and 250": lambda: average_precision(160, 250),

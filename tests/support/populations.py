@@ -67,3 +67,27 @@ def geometric_panel(random, kind, subjects):
         y, scores = y - turned, [each - shift(0.8) * turned for each in scores]
     kept = place < size
     return y[kept], [each[kept] for each in scores], subject[kept]
+
+
+def two_panels(random, kind, subjects):
+    """Labels, scores and subjects of two samples. A subject has five rows in each that it is in.
+
+    Its scores share half of their variance, in both samples. `kind` says who is in both: "others"
+    for nobody, "fresh labels" for all with a new chance of 15% to be positive, or "same labels".
+    """
+    samples = []
+    for side in (0, 1):
+        if side == 0 or kind == "others":
+            level = random.normal(size=subjects).repeat(5)
+            names = np.arange(subjects).repeat(5) + side * subjects
+        if side == 0 or kind != "same labels":
+            y = (random.random(subjects) < 0.15).astype(int).repeat(5)
+        score = (level + random.normal(size=len(y))) / 2**0.5 + shift(0.8) * y
+        samples.append({"label": y, "score": score, "subject": names})
+    return samples
+
+
+def classes(random, count, rows, auc=0.8):
+    """Labels, and a column of scores for each class."""
+    y = np.arange(count * rows) % count
+    return y, random.normal(size=(len(y), count)) + shift(auc) * np.eye(count)[y]

@@ -1,5 +1,6 @@
 """Bounds on the AUC of any scikit-learn estimator. It needs scikit-learn."""
 
+import graphlib
 import math
 import secrets
 import warnings
@@ -153,6 +154,24 @@ def _repeats_of(splits: Splits, rows: int) -> list[int]:
     return repeats
 
 
+def _go_forward(splits: Splits, units: NDArray[Any]) -> bool:
+    """Whether, in some order, no split tests a row or a group that an earlier one has used."""
+    codes = np.unique(units, return_inverse=True)[1]
+    tested_in = np.full(len(codes), -1)
+    for fold, (_, test) in enumerate(splits):
+        if (tested_in[codes[test]] >= 0).any():
+            return False
+        tested_in[codes[test]] = fold
+    learns_from = {
+        fold: np.unique(tested_in[codes[train]]).tolist() for fold, (train, _) in enumerate(splits)
+    }
+    try:
+        graphlib.TopologicalSorter(learns_from).prepare()
+    except graphlib.CycleError:
+        return False
+    return len(splits) > 1
+
+
 def _without_row_ids(X: Any, names: list[str]) -> Any:
     """Each becomes constant, so the estimator still gets the columns that it expects."""
     if not names:
@@ -197,6 +216,9 @@ def cross_validate(
     with a random seed that the notes give. The rows of one of `groups` stay in one fold.
     `sample_weight` weighs the evaluation, not the fit.
 
+    Where each split trains only on rows that come before those it tests, as with TimeSeriesSplit,
+    the much narrower bound for forward folds is used. forward=False turns that off.
+
     `X` is inspected as `rankbound.train` does, and `feature` lists the columns that are ordinary
     features whatever they look like. Other options are those of `rankbound.evaluate`.
     """
@@ -230,6 +252,14 @@ def cross_validate(
                     ["a split trains on rows, or on groups, that it also tests.", *found.findings]
                 )
             )
+    go_forward = _go_forward(splits, units)
+    if options.get("forward") is None:
+        options["forward"] = go_forward
+    elif options["forward"] and not go_forward:
+        raise InvalidArgumentError(
+            "forward=True needs several splits that test each row once and train on earlier folds "
+            "only; pass such splits as cv=, for example TimeSeriesSplit(5)"
+        )
     scores = Parallel(n_jobs)(
         delayed(_fit_and_score)(estimator, X, labels, split, positive) for split in splits
     )

@@ -5,8 +5,10 @@
 #include <map>
 
 #include "absl/container/flat_hash_set.h"
+#include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/figure/difference.h"
+#include "core/figure/shared_subjects.h"
 #include "core/sample/inspection.h"
 #include "server/app/evaluation/plotted_curves.h"
 #include "server/app/evaluation/scorers.h"
@@ -21,6 +23,26 @@ struct MeasuredSample {
   Figure figure;
 };
 
+struct SampleDifference {
+  Figure figure;
+  std::optional<SubjectOverlap> overlap;  // If the figure allows for each subject of both samples.
+};
+
+// Whom each row is about, or nothing if that is not known of every row.
+std::span<const uint64_t> SubjectNamesOf(const ScoredRows& rows) {
+  if (!rows.subjects.empty()) return rows.subjects;
+  const bool names_each_row = rows.single_subjects.size() == rows.labels.size();
+  return names_each_row && rows.counts.empty() ? rows.single_subjects : std::span<const uint64_t>();
+}
+
+absl::StatusOr<ScoredRows> SegmentOfSample(const ScoredRows& rows, std::span<const uint32_t> chosen,
+                                           Work& work) {
+  RB_ASSIGN_OR_RETURN(ScoredRows part, rows.Subset(chosen, work));
+  if (rows.single_subjects.size() != rows.labels.size()) return part;
+  for (const uint32_t row : chosen) part.single_subjects.push_back(rows.single_subjects[row]);
+  return part;
+}
+
 absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, int side, AskedFigure compared,
                                              const Limits& limits, Work& work) {
   MeasuredSample sample{&rows};
@@ -31,7 +53,7 @@ absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, int side, A
   return sample;
 }
 
-// A customer is often in both samples, so with subjects or groups nothing is assumed of the two.
+// A customer is often in both samples, so with subjects or groups they are not independent.
 bool MayOverlap(const ScoredRows& a, const ScoredRows& b) {
   return !a.subjects.empty() || !b.subjects.empty() || !a.groups.empty() || a.shares_subjects;
 }
@@ -48,6 +70,8 @@ void NoteSharedSubjects(ScoredRows& a, const ScoredRows& b) {
 PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b, const FigureKind& kind) {
   if (MayOverlap(a, b)) return {.are_independent = false};
   const auto size_of = [&kind](const ScoredRows& rows) {
+    if (!rows.design().times.empty() || rows.design().has_censoring_weights)
+      return static_cast<double>(rows.labels.size());
     const ClassCounts counts = CountClasses(rows);
     // Such a figure's bound takes the labels as random, so they may not decide how delta is
     // divided.
@@ -64,16 +88,39 @@ PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b, const FigureK
                                                                 : 4};
 }
 
-Figure DifferenceOfSamples(const MeasuredSample& a, const MeasuredSample& b,
-                           const AskedFigure& compared) {
+absl::StatusOr<SampleDifference> DifferenceOfSamples(const MeasuredSample& a,
+                                                     const MeasuredSample& b,
+                                                     const AskedFigure& compared, Work& work) {
   const PairOfSamples relation = RelationOf(*a.rows, *b.rows, *compared.kind);
-  Figure difference = DifferenceOfFigures(a.figure, b.figure, compared.kind->range, relation,
-                                          /*are_separate_samples=*/true);
   const Scorer* of_a = a.scorer->pooled(0);
   const Scorer* of_b = b.scorer->pooled(0);
-  if (compared.is_auc() && relation.are_independent && of_a != nullptr && of_b != nullptr)
-    BetOnBothSamples(of_a->estimate(), of_b->estimate(), difference);
-  return difference;
+  const bool is_gini = compared.kind->id == "gini";
+  if (!(compared.is_auc() || is_gini) || of_a == nullptr || of_b == nullptr) {
+    return SampleDifference{DifferenceOfFigures(a.figure, b.figure, compared.kind->range, relation,
+                                                /*are_separate_samples=*/true)};
+  }
+  SampleDifference aucs{DifferenceOfFigures(is_gini ? a.scorer->Auc(0) : a.figure,
+                                            is_gini ? b.scorer->Auc(0) : b.figure, {0, 1}, relation,
+                                            /*are_separate_samples=*/true)};
+  const SampleOfSubjects first{of_a->estimate(), SubjectNamesOf(*a.rows)};
+  const SampleOfSubjects second{of_b->estimate(), SubjectNamesOf(*b.rows)};
+  if (relation.are_independent) {
+    BetOnBothSamples(first.estimate, second.estimate, aucs.figure);
+  } else if (!first.ids.empty() && !second.ids.empty() && !a.rows->design().has_censoring_weights) {
+    RB_ASSIGN_OR_RETURN(aucs.overlap, AllowForSubjects(first, second, work, aucs.figure));
+  }
+  if (is_gini) aucs.figure = Rescaled(aucs.figure, aucs.figure.id, aucs.figure.name, 2, 0);
+  return aucs;
+}
+
+std::string NoteOnOverlap(SubjectOverlap overlap) {
+  if (overlap.shared == 0) {
+    return "No subject has the same name in both samples, so the samples are taken to be of "
+           "different subjects.";
+  }
+  return fmt::format("Of the {} subjects, {} in both samples, and the intervals allow for that.",
+                     WithCommas(overlap.all),
+                     overlap.shared == 1 ? "one is" : WithCommas(overlap.shared) + " are");
 }
 
 // The segments that either sample has. Only those with both classes in both samples get figures.
@@ -97,14 +144,15 @@ absl::Status AddSegmentsOfSamples(const std::array<NamedSample, 2>& samples,
     const ClassCounts in_b = CountClasses(samples[1].rows, rows[1]);
     SetCounts({in_a.positives + in_b.positives, in_a.negatives + in_b.negatives}, segment);
     if (!in_a.has_both() || !in_b.has_both()) continue;
-    RB_ASSIGN_OR_RETURN(const ScoredRows of_a, samples[0].rows.Subset(rows[0], work));
-    RB_ASSIGN_OR_RETURN(const ScoredRows of_b, samples[1].rows.Subset(rows[1], work));
+    RB_ASSIGN_OR_RETURN(const ScoredRows of_a, SegmentOfSample(samples[0].rows, rows[0], work));
+    RB_ASSIGN_OR_RETURN(const ScoredRows of_b, SegmentOfSample(samples[1].rows, rows[1], work));
     const absl::StatusOr<MeasuredSample> a = MeasureSample(of_a, 0, compared, limits, work);
     const absl::StatusOr<MeasuredSample> b = MeasureSample(of_b, 1, compared, limits, work);
     if (absl::IsFailedPrecondition(a.status()) || absl::IsFailedPrecondition(b.status())) continue;
     RB_RETURN_IF_ERROR(a.status());
     RB_RETURN_IF_ERROR(b.status());
-    RB_RETURN_IF_ERROR(AssessInto(DifferenceOfSamples(*a, *b, compared), question, segment));
+    RB_ASSIGN_OR_RETURN(const SampleDifference own, DifferenceOfSamples(*a, *b, compared, work));
+    RB_RETURN_IF_ERROR(AssessInto(own.figure, question, segment));
     segment.set_difference(segment.value());
   }
   return absl::OkStatus();
@@ -163,11 +211,15 @@ absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samp
     spread_of_variance += std::pow(scorer.figure().standard_error(), 4) / (size - 1);
   }
   SampleComparison comparison{.degrees_of_freedom = variance * variance / spread_of_variance};
-  RB_ASSIGN_OR_RETURN(comparison.difference,
-                      Assess(DifferenceOfSamples(measured[0], measured[1], compared), question));
+  RB_ASSIGN_OR_RETURN(const SampleDifference difference,
+                      DifferenceOfSamples(measured[0], measured[1], compared, work));
+  RB_ASSIGN_OR_RETURN(comparison.difference, Assess(difference.figure, question));
+  if (difference.overlap && difference.overlap->shared > 0)
+    comparison.degrees_of_freedom = static_cast<double>(difference.overlap->all - 1);
   RB_RETURN_IF_ERROR(AddSegmentsOfSamples(samples, compared, question, limits, work, response));
   MergeRemarks(samples, &ScoredRows::notes);
   MergeRemarks(samples, &ScoredRows::warnings);
+  if (difference.overlap) samples[0].rows.notes.push_back(NoteOnOverlap(*difference.overlap));
   return comparison;
 }
 

@@ -13,7 +13,7 @@ namespace rankbound::server {
 
 struct SampleComparison {
   v1::Figure difference;
-  // Welch's, for the approximate test.
+  // For the approximate test. They are Welch's, unless some subjects are in both samples.
   double degrees_of_freedom = 0;
 };
 

@@ -174,7 +174,8 @@ TEST_F(Samples, ABaselineFileAndTwoValuesOfAColumnAgree) {
 
 TEST_F(Samples, TwoSamplesOfSubjectsNeedNotBeIndependent) {
   const auto result = Compare(MixedTable(), R"({"between": "part=0,1", "subject": "twin"})");
-  EXPECT_EQ(result->guaranteed().method(), "two-sample-union/1");
+  EXPECT_EQ(result->guaranteed().method(), "two-sample-pair-bet/1");
+  EXPECT_THAT(result->guaranteed().assumption_ids(), testing::Not(Contains("independent-samples")));
 }
 
 TEST_F(Samples, DroppedCountsAreNotPassedOffAsSingleRows) {

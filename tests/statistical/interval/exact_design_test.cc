@@ -1,4 +1,4 @@
-// The exact chance of a miss for weights, shares, two samples and several classes, on small
+// The exact chance of a miss for weights, shares and two samples, on small
 // populations that are tuned against each bound.
 
 #include <algorithm>
@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/bound/two_sample_bet.h"
-#include "core/figure/class_aucs.h"
 #include "core/figure/difference.h"
 #include "core/figure/group_auc.h"
 #include "core/figure/operating_point.h"
@@ -193,30 +192,6 @@ TEST(ExactDesignTest, OfBothEndsOfTheSensitivityAtOneSpecificity) {
                  }});
     }
     worst.ExpectThatOnlyTheHonestBoundHolds(sign > 0 ? "lower" : "upper");
-  }
-}
-
-// Only the first class varies. Its rows lose all their pairs or none, which is two thirds of all.
-TEST(ExactDesignTest, OfSeveralClasses) {
-  for (const int rows : {30, 300}) {
-    WorstMisses worst(0.05);
-    worst.Add({OneSide(2, rows, [](KindChances p) { return (1 + 2 * p[1]) / 3; }),
-               [&](KindCounts counts, KindCounts) {
-                 std::vector<uint8_t> classes;
-                 AppendByKind<uint8_t>(
-                     {0, 0, 1, 2}, std::array{counts[0], counts[1], 10 * rows, 10 * rows}, classes);
-                 std::vector<std::vector<double>> scores(3);
-                 for (size_t row = 0; row < classes.size(); ++row) {
-                   const bool loses = std::cmp_less(row, counts[0]);
-                   for (size_t c = 0; c < 3; ++c)
-                     scores[c].push_back(loses ? (c == 0 ? -1 : 2) : classes[row] == c);
-                 }
-                 Work work;
-                 return AucOfClasses(scores, classes, ClassAverage::kOneAgainstOne, work)
-                     ->guaranteed(worst.delta(), Sides::kLower)
-                     ->interval.lower;
-               }});
-    worst.ExpectThatOnlyTheHonestBoundHolds(rows < 300 ? "dominance" : "stages");
   }
 }
 
