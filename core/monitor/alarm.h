@@ -12,7 +12,6 @@ namespace rankbound {
 // Where a window stands at some moment.
 struct WindowPhase {
   bool closed = false;   // Its end and the hold have passed.
-  bool quiet = false;    // The hold has passed since its last score.
   bool waiting = false;  // Rows lack their label, and the wait has not ended.
   bool final = false;    // Closed and not waiting, with figures that know all its rows.
 };
@@ -21,8 +20,7 @@ struct WindowPhase {
 // it is restarted. Derived in docs/monitor-guarantees.md.
 struct Alarm {
   struct Window {
-    WindowPhase phase;
-    int64_t looks = 0;  // The batches that have brought it scores.
+    bool is_final = false;
     Micros newest_row_time = 0;
   };
 
@@ -34,14 +32,11 @@ struct Alarm {
 
   void Restart() { *this = {.level = level}; }
 
-  // Only a closed window is added to the evidence. An open one can fire the alarm by itself.
+  // Only whole windows may be judged.
   void Judge(const Window& window, const FallEvidence& evidence, double budget) {
-    if (level == 0 || fired.has_value()) return;
-    if (window.phase.closed ? detector.Add(evidence, budget)
-                            : window.phase.quiet && evidence.FiresEarly(window.looks, budget)) {
-      fired = window.newest_row_time;
-      provisional = !window.phase.final;
-    }
+    if (level == 0 || fired.has_value() || !detector.Add(evidence, budget)) return;
+    fired = window.newest_row_time;
+    provisional = !window.is_final;
   }
 
   FallDetector detector;

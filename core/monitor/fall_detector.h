@@ -8,12 +8,21 @@
 
 namespace rankbound {
 
-// A window in which some rows still wait for their labels.
+// What a window can come to show once its unlabelled rows have their labels.
 struct UnfinishedWindow {
-  double positives = 0;
-  double negatives = 0;
-  double waiting = 0;
-  double highest_auc = 1;                     // From AucOverCompletions.
+  // Of one sample, with no more known of it than its counts.
+  static UnfinishedWindow OfCounts(double positives, double negatives, double waiting);
+
+  // Of two samples that are bet on together.
+  UnfinishedWindow& operator+=(const UnfinishedWindow& other);
+
+  // No more than the bets on its AUC will show, whatever the labels. `seen` are those on the
+  // labelled rows, and give only the estimate.
+  WindowBets LeastBets(const WindowBets& seen) const;
+
+  double least_pairs = 0;
+  double most_pairs = 0;
+  Interval auc;                               // From AucOverCompletions.
   WindowBets::LogProducts least_on_low = {};  // From LeastOnLow, or zeros.
 };
 
@@ -26,16 +35,15 @@ struct FallEvidence {
   // No more than the window will show, however its labels turn out.
   static FallEvidence AtLeast(const UnfinishedWindow& window, double floor);
 
-  // Whether a window that is still open shows a fall by itself, at the `look`th look, from 1.
-  bool FiresEarly(int64_t look, double budget) const;
+  static FallEvidence OfLogs(double pairs, const std::array<double, kStakes>& log_factors);
 
   double pairs = 0;
   std::array<double, kStakes> factors = {1, 1, 1, 1, 1};
 };
 
 // Gathers evidence, window by window, that the AUC has fallen below a floor, however long it was
-// fine before. While no window's true AUC is below the floor, Add and FiresEarly together fire at
-// most once in `budget` positives on average. Derived in docs/monitor-guarantees.md.
+// fine before. While no window's true AUC is below the floor, it fires at most
+// once in `budget` positives on average. Derived in docs/monitor-guarantees.md.
 struct FallDetector {
   // Returns whether the alarm fires. Start a new detector after that.
   bool Add(const FallEvidence& window, double budget);

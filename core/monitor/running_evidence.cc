@@ -1,6 +1,7 @@
 #include "core/monitor/running_evidence.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace rankbound {
 
@@ -18,14 +19,20 @@ void RecentWindows::Ring::Add(const Window& window) {
 void RecentWindows::Add(const Window& window, bool is_final, int64_t awaited) {
   if (!is_final) newest_provisional_ = window.index;
   if (window.bets.pairs == 0) return;
+  if (window.is_whole) {
+    since_whole_ = {};
+  } else {
+    since_whole_ += window.bets;
+  }
   all_.Add(window);
   if (10 * static_cast<double>(awaited) <= window.bets.pairs) labelled_.Add(window);
 }
 
-RecentWindows::Span RecentWindows::Sum(const Ring& ring) const {
+RecentWindows::Span RecentWindows::Sum(const Ring& ring, bool only_whole) const {
   Span span;
   for (size_t back = 1; back <= ring.windows.size() && span.bets.pairs < kPairs; ++back) {
     const Window& window = ring.windows[(ring.added - back) % kPairs];
+    if (only_whole && !window.is_whole) continue;
     span.bets += window.bets;
     span.first_index = window.index;
     span.newest_row_time = std::max(span.newest_row_time, window.newest_row_time);
@@ -40,8 +47,27 @@ RecentWindows::Span RecentWindows::Shown() const {
 }
 
 bool RecentWindows::LookBelow(double level, Delta delta) const {
-  return std::min(AucBand(Sum(all_).bets, delta).upper, AucBand(Sum(labelled_).bets, delta).upper) <
-         level;
+  const auto upper_of = [delta](const WindowBets& bets) { return AucBand(bets, delta).upper; };
+  return std::min(upper_of(Sum(all_, true).bets), upper_of(Sum(labelled_, true).bets)) < level ||
+         upper_of(since_whole_) < std::min(level, (level + 0.5) / 2);
+}
+
+void StreamFloor::Add(const WindowBets& window, Micros newest_row_time) {
+  // A floor that is too high is a false alarm, and so is one that harmless drift can cross.
+  const Delta delta = *Delta::FromValue(2e-6);
+  constexpr double kHarmlessFall = 0.05;
+  constexpr double kPairsToStopAt = 1000;
+  if (floor || window.pairs == 0) return;
+  // It is tried only each time that the pairs have grown by about a tenth.
+  const auto step_of = [](double pairs) { return std::floor(10 * std::log1p(pairs)); };
+  const double step_before = step_of(first.pairs);
+  first += window;
+  if (first.pairs < kEnoughMonitorPairs || step_of(first.pairs) == step_before) return;
+  const double lowest = std::min(AucBand(first, delta).lower, first.Mean() - kHarmlessFall);
+  const bool is_of_use = lowest > 0.5 && lowest >= (first.Mean() + 0.5) / 2;
+  if (!is_of_use && first.pairs < kPairsToStopAt) return;
+  floor = std::max(0.5, std::floor(1000 * lowest) / 1000);
+  taken_time = newest_row_time;
 }
 
 void RunningLead::Add(const WindowBets& bets, bool is_final, int64_t awaited,
@@ -49,12 +75,23 @@ void RunningLead::Add(const WindowBets& bets, bool is_final, int64_t awaited,
   // With more missing labels than this, allowing for them costs more than their windows bring.
   constexpr double kLeastPairsAnAwaitedRow = 50;
   bets_.Add(bets, is_final);
+  recent_.Add({.bets = bets}, is_final, awaited);
+  if (bets.pairs >= kEnoughMonitorPairs / 2) last_ = bets;
   can_settle_ &= only_gains_rows;
   awaited_ += static_cast<double>(awaited);
   if (can_settle_ && bets_.provisional() &&
       kLeastPairsAnAwaitedRow * awaited_ <= bets_.all().pairs) {
     settled_ = LeadWhateverTheLabels(bets_.all(), awaited_);
   }
+}
+
+std::optional<double> RunningLead::Recent() const {
+  const WindowBets recent = recent_.Shown().bets;
+  return recent.pairs > 0 ? std::optional(recent.Mean()) : std::nullopt;
+}
+
+bool RunningLead::IsBehindLately() const {
+  return Recent().value_or(0) < 0 || LeadBand(last_, *Delta::FromValue(0.5)).upper < 0;
 }
 
 // The band holds after every window at once, so either may be picked.

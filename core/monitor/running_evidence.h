@@ -42,7 +42,8 @@ class RecentWindows {
   struct Window {
     int64_t index = 0;
     Micros newest_row_time = 0;
-    WindowBets bets;  // With no pairs if it lacks a class.
+    WindowBets bets;       // With no pairs if it lacks a class.
+    bool is_whole = true;  // Not still open, nor a part of a day.
   };
   struct Span {
     WindowBets bets;
@@ -58,7 +59,8 @@ class RecentWindows {
   // Of the windows that have nearly all their labels, or of all if those have too few pairs.
   Span Shown() const;
   bool has_enough_labels() const { return Sum(labelled_).bets.pairs >= kEnoughMonitorPairs; }
-  // Whether the band lies below `level`, with or without the windows that are short of labels.
+  // Whether the band of the whole windows lies below `level`, with or without those that are short
+  // of labels. A part of a day can differ from the whole, so it counts only if it shows a collapse.
   bool LookBelow(double level, Delta delta) const;
 
  private:
@@ -73,11 +75,21 @@ class RecentWindows {
     size_t added = 0;
   };
 
-  Span Sum(const Ring& ring) const;
+  Span Sum(const Ring& ring, bool only_whole = false) const;
 
   Ring all_;
   Ring labelled_;
+  WindowBets since_whole_;
   std::optional<int64_t> newest_provisional_;
+};
+
+// A floor that is taken from the first final windows, for those that follow.
+struct StreamFloor {
+  void Add(const WindowBets& window, Micros newest_row_time);
+
+  WindowBets first;
+  std::optional<double> floor;
+  Micros taken_time = 0;
 };
 
 // The band on a challenger's lead that holds at all times.
@@ -94,6 +106,15 @@ class RunningLead {
   // the bets know all its labelled rows, and that a label can add a row to them but never move one.
   void Add(const WindowBets& bets, bool is_final, int64_t awaited, bool only_gains_rows);
 
+  // For each closed window, and any other that it has scored.
+  void NoteScored(bool has_scored) { windows_missed_ = has_scored ? 0 : windows_missed_ + 1; }
+
+  bool has_stopped() const { return windows_missed_ >= 2; }
+  // The lead in the latest windows, as RecentWindows picks them.
+  std::optional<double> Recent() const;
+  // In those windows, or clearly so in the last one alone.
+  bool IsBehindLately() const;
+
   const RunningBets& bets() const { return bets_; }
   // The narrower of two: that of the final windows, and one that goes on through closed windows
   // that lack few labels, and allows for the worst that those could do.
@@ -101,6 +122,9 @@ class RunningLead {
 
  private:
   RunningBets bets_;
+  RecentWindows recent_;
+  WindowBets last_;
+  int windows_missed_ = 0;
   WindowBets settled_;
   double awaited_ = 0;
   bool can_settle_ = true;

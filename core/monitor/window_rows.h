@@ -4,62 +4,53 @@
 #include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/status/statusor.h"
-#include "core/base/guarantee.h"
-#include "core/base/work.h"
-#include "core/monitor/monitor_row.h"
+#include "core/monitor/counted_row.h"
 #include "core/monitor/window_bets.h"
 
 namespace rankbound {
 
-// What the rows of one window show, or those of one of its segments.
-struct WindowFigures {
-  struct Estimate {
-    double auc = 0;
-    Bound bound;
-    WindowBets bets;
-  };
-  struct Completions {
-    Interval auc;                          // From AucOverCompletions.
-    WindowBets::LogProducts least_on_low;  // From LeastOnLow.
-  };
-
-  std::optional<Estimate> estimate;        // Needs both classes.
-  std::optional<Completions> completions;  // Needs unlabelled rows, and labels of both classes.
-  std::vector<double> positive_sketch;
-  std::vector<double> negative_sketch;
-};
-
-// The latest version of each of a window's rows. No result depends on the order of different rows.
+// The latest version of each of a window's rows, and which of them count. No result depends on the
+// order of different rows. Described in docs/monitor-guarantees.md.
 class WindowRows {
  public:
   // `revisions` is about how many rows are later versions of others.
-  WindowRows(int challengers, bool unlabelled_as_negative, size_t revisions);
+  WindowRows(const StreamTerms& terms, int challengers, size_t revisions);
 
   // Add the versions of a row from the newest back.
   void Add(const MonitorRow& row);
-  size_t size() const { return size_; }
+  size_t size() const { return rows_.size(); }
 
-  // Of a segment, or of all rows for 0. It uses those rows up, so ask once.
-  absl::StatusOr<WindowFigures> TakeFigures(uint32_t segment, Delta delta, Work& work);
-  // For each challenger, on the rows that it has scored.
-  std::vector<WindowBets> BetsOnLeads();
+  // Call it once, before all that follows. It draws one row of each subject, and leaves out those
+  // that are `resting`. Returns the subjects whose drawn row is positive, in rising order.
+  std::vector<uint64_t> Draw(uint64_t seed, const absl::flat_hash_set<uint64_t>& resting);
+
+  // Of a segment or a version, or of all rows for 0. They are in order of version, and then of
+  // score.
+  std::vector<CountedRow> RowsOfTrack(uint32_t track) const;
+
+  struct Lead {
+    WindowBets bets;
+    int64_t rows = 0;  // That the challenger has scored, labelled or not.
+  };
+  Lead LeadOf(int challenger) const;
 
  private:
-  using ByLabel = std::array<std::vector<double>, 3>;  // By MonitorRow::Label.
+  std::vector<uint32_t> Order() const;
+  std::vector<uint64_t> KeepOneRowOfEachSubject(uint64_t seed,
+                                                const absl::flat_hash_set<uint64_t>& resting);
 
-  const bool unlabelled_as_negative_;
-  size_t size_ = 0;
-  // The champion's scores.
-  ByLabel all_;
-  std::map<uint32_t, ByLabel> segments_;
-  std::vector<std::array<std::vector<ScorePair>, 2>> pairs_;  // By challenger, negatives first.
+  const StreamTerms terms_;
+  std::vector<CountedRow> rows_;
+  std::vector<uint64_t> subjects_;  // It ends at the last row that has one.
+  std::vector<std::vector<double>> challengers_;
   absl::flat_hash_set<std::pair<uint64_t, uint64_t>> revised_;
+
+  // From Draw: the places of the rows that count.
+  std::vector<uint32_t> counted_;
+  std::map<uint32_t, std::vector<uint32_t>> by_track_;
 };
 
 }  // namespace rankbound

@@ -1064,8 +1064,6 @@ class LimitReading(_Message):
     limit: float
     is_ceiling: bool
     recent_value: float
-    recent_lower: float
-    recent_upper: float
     alarm: bool
     alarm_time: Any
 
@@ -1162,6 +1160,7 @@ class UpdateMonitorRequest(_Message):
     shift_size: float
     max_weight: float
     max_positive_weight: float
+    new_reference: bool
 
 class UpdateMonitorResponse(_Message):
     monitor: Monitor

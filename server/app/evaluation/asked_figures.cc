@@ -1,9 +1,8 @@
 #include "server/app/evaluation/asked_figures.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include "core/base/status.h"
 #include "core/table/text.h"
+#include "server/app/common/gates.h"
 #include "server/app/evaluation/curve_figures.h"
 #include "server/app/evaluation/cutoff_figures.h"
 #include "server/report/cutoff_report.h"
@@ -39,11 +38,6 @@ FigureTerms AskedFigure::TermsOf(int scorer) const {
   FigureTerms own = terms;
   if (!thresholds.empty()) own.threshold = thresholds[scorer];
   return own;
-}
-
-std::string FigureId(std::string_view typed) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(std::string(Trim(typed))),
-                             {{"-", "_"}, {" ", "_"}});
 }
 
 absl::StatusOr<const FigureKind*> KnownFigure(std::string_view typed, std::string_view field) {

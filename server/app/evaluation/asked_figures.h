@@ -28,9 +28,6 @@ struct AskedFigure {
   std::string name;                // If it says more than the figure's own.
 };
 
-// "Average-Precision" stands for "average_precision".
-std::string FigureId(std::string_view typed);
-
 // Refuses an unknown id, which the request has in `field`.
 absl::StatusOr<const FigureKind*> KnownFigure(std::string_view typed, std::string_view field);
 

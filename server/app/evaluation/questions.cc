@@ -24,7 +24,7 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
     }
     questions.gates_[questions.leading_] = {request.at_least()};
   }
-  for (const std::string& entry : request.require()) RB_RETURN_IF_ERROR(questions.AddGate(entry));
+  RB_ASSIGN_OR_RETURN(questions.gates_, ParseGates(request.require(), questions.gates_));
   for (const std::string& typed : request.figure()) {
     RB_ASSIGN_OR_RETURN(const FigureKind* kind, KnownFigure(typed, "figure"));
     if (!questions.IsNamed(kind->id)) questions.named_.emplace_back(kind->id);
@@ -41,57 +41,6 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
   if (request.every_segment() && !questions.has_gates())
     return InvalidArgument("`every_segment=true` needs a gate, such as `at_least`");
   return questions;
-}
-
-absl::Status Questions::AddGate(const std::string& entry) {
-  // A mapping such as {lift: "<= 2"} comes with an equals sign before the relation.
-  const size_t start = std::min(entry.find_first_of("<>="), entry.size());
-  const size_t end = std::min(entry.find_first_not_of("<>= ", start), entry.size());
-  const std::string_view relation = std::string_view(entry).substr(start, end - start);
-  const bool has_less = relation.find('<') != std::string_view::npos;
-  const bool has_more = relation.find('>') != std::string_view::npos;
-  const std::string_view limits = std::string_view(entry).substr(end);
-  const size_t dots = limits.find("..");
-  const bool is_range = dots != std::string_view::npos;
-  const double value = ParseNumber(Trim(limits.substr(0, dots))).value_or(NAN);
-  const double last = is_range ? ParseNumber(Trim(limits.substr(dots + 2))).value_or(NAN) : value;
-  if (!std::isfinite(value + last) || (has_less ? has_more || is_range : has_more && is_range)) {
-    return InvalidArgument(
-        "`require` has {}, but takes FIGURE=VALUE, FIGURE<=VALUE or FIGURE=LOW..HIGH, such as "
-        "sensitivity=0.9",
-        Quoted(entry));
-  }
-  const std::string id = FigureId(entry.substr(0, start));
-  const FigureKind* kind = FindFigure(id);
-  if (last > (kind != nullptr ? kind->range.upper : 1)) {
-    return InvalidArgument("`require` has {}, but that figure is at most 1; write 90% as 0.9",
-                           Quoted(entry));
-  }
-  const auto has = [kind](FigureKind::Trait trait) { return kind != nullptr && kind->has(trait); };
-  if (is_range) {
-    RB_RETURN_IF_ERROR(AddEnd(id, {value}));
-    return AddEnd(id, {last, /*is_ceiling=*/true});
-  }
-  if (!has_less && !has_more && has(FigureKind::kNeitherEndIsBetter)) {
-    return InvalidArgument(
-        "`require` has {}, but neither a higher nor a lower {} is better; write <= for an upper "
-        "limit, or a range such as observed-over-expected=0.8..1.25",
-        Quoted(entry), kind->name);
-  }
-  return AddEnd(id, {value, has_less || (has(FigureKind::kLessIsBetter) && !has_more)});
-}
-
-absl::Status Questions::AddEnd(const std::string& id, Gate end) {
-  const auto [place, is_new] = gates_.try_emplace(id, end);
-  if (is_new) return absl::OkStatus();
-  Gate& gate = place->second;
-  if (gate.ceiling || gate.is_ceiling == end.is_ceiling)
-    return InvalidArgument("there are two gates on {}; keep one of them", Quoted(id));
-  if (gate.is_ceiling) std::swap(gate, end);
-  gate.ceiling = end.threshold;
-  if (gate.threshold < end.threshold) return absl::OkStatus();
-  return InvalidArgument("{} cannot be both at least {} and at most {}", Quoted(id), gate.threshold,
-                         end.threshold);
 }
 
 std::vector<std::string> Questions::Highlighted() const {

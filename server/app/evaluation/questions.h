@@ -8,6 +8,7 @@
 #include <vector>
 #include "absl/status/statusor.h"
 #include "rankbound/v1/evaluation.pb.h"
+#include "server/app/common/gates.h"
 #include "server/app/evaluation/asked_figures.h"
 #include "server/app/evaluation/figure_message.h"
 
@@ -53,15 +54,11 @@ class Questions {
  private:
   explicit Questions(Delta delta) : delta_(delta) {}
 
-  absl::Status AddGate(const std::string& entry);
-  // A floor and a ceiling on one figure become a range.
-  absl::Status AddEnd(const std::string& id, Gate end);
-
   Delta delta_;
   std::string leading_ = "auc";
   bool has_segments_ = false;
   bool every_segment_ = false;
-  std::map<std::string, Gate> gates_;
+  Gates gates_;
   std::vector<std::string> named_;
   std::vector<std::string> implied_;
 };

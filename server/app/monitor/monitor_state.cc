@@ -9,35 +9,17 @@
 
 namespace rankbound::server {
 
-namespace {
-
-using WindowsByIndex = std::map<int64_t, std::shared_ptr<const Window>>;
-
-// A window holds what its figures show against the levels, so new levels make a new one.
-WindowsByIndex WindowsToKeep(const MonitorState& earlier, const stored::Book& book, int64_t first) {
-  const bool same_levels = std::equal(
-      book.levels().begin(), book.levels().end(), earlier.book().levels().begin(),
-      earlier.book().levels().end(),
-      [](const auto& a, const auto& b) { return a.SerializeAsString() == b.SerializeAsString(); });
-  WindowsByIndex kept;
-  for (const auto& window : earlier.windows) {
-    if (window->index() < first) continue;
-    kept.emplace_hint(kept.end(), window->index(),
-                      same_levels ? window : std::make_shared<Window>(window->stored(), book));
-  }
-  return kept;
-}
-
-}  // namespace
-
 stored::Levels LevelsOf(const v1::MonitorSettings& settings, int64_t first_window) {
   // A positive feeds the overall alarm and at most one segment's, however many segments there are.
   const double alarms_per_row = settings.max_segments() > 0 ? 2 : 1;
+  const auto figures =
+      static_cast<double>(1 + LimitsOf(settings).value_or(std::vector<FigureLimit>()).size());
   stored::Levels levels;
   levels.set_first_window(first_window);
   levels.set_floor(settings.floor());
   levels.set_warning_level(settings.warning_level());
-  levels.set_budget(alarms_per_row * static_cast<double>(settings.false_alarm_budget()));
+  levels.set_floor_from_stream(settings.floor_from_stream());
+  levels.set_budget(alarms_per_row * figures * static_cast<double>(settings.false_alarm_budget()));
   return levels;
 }
 
@@ -56,26 +38,27 @@ absl::StatusOr<MonitorState> MonitorState::New(const v1::Monitor& monitor,
 absl::StatusOr<MonitorState> MonitorState::From(stored::MonitorState record, StoredMonitor loaded,
                                                 const MonitorState* earlier,
                                                 absl::FunctionRef<absl::Status(int64_t)> charge) {
-  RB_ASSIGN_OR_RETURN(const MonitorRules rules, MonitorRules::From(record.monitor().settings()));
+  RB_ASSIGN_OR_RETURN(const MonitorRules rules, MonitorRules::From(record));
   MonitorState state = {loaded.version.revision, std::move(record), rules};
   state.lineage = loaded.version.lineage;
   const stored::Book& book = state.book();
   if (book.tracks().empty() || book.levels().empty()) return DamagedMonitor(state.name());
   RB_RETURN_IF_ERROR(charge(state.FixedBytes() - (earlier == nullptr ? 0 : earlier->FixedBytes())));
 
-  WindowsByIndex windows;
-  if (earlier != nullptr) windows = WindowsToKeep(*earlier, book, loaded.first_window);
+  std::vector<WindowList::Element> windows;
+  if (earlier != nullptr) state.windows = earlier->windows;
+  state.windows.TakeFirst(state.windows.PlaceOf(loaded.first_window));
   for (std::string& body : loaded.windows) {
     stored::Window window;
     if (!window.ParseFromString(std::exchange(body, {})) || window.tracks().empty()) {
       return DamagedMonitor(state.name());
     }
-    const auto made = std::make_shared<Window>(std::move(window), book);
+    const auto made = std::make_shared<Window>(std::move(window));
     RB_RETURN_IF_ERROR(charge(made->bytes()));
-    windows[made->index()] = made;
+    windows.push_back(made);
   }
-  for (auto& [index, window] : windows) state.windows.push_back(std::move(window));
-  if (state.record.has_window_count() && state.record.window_count() != std::ssize(windows)) {
+  state.windows.Put(windows);
+  if (state.record.has_window_count() && state.record.window_count() != std::ssize(state.windows)) {
     return DamagedMonitor(state.name());
   }
 
@@ -93,11 +76,10 @@ absl::StatusOr<MonitorState> MonitorState::From(stored::MonitorState record, Sto
 }
 
 // Not measured each time, so that an acknowledgement or a tick never needs more memory.
-int64_t MonitorState::FixedBytes() const { return 16'000 + 2'000 * int64_t{book().tracks_size()}; }
+int64_t MonitorState::FixedBytes() const { return 16'000 + 4'000 * int64_t{book().tracks_size()}; }
 
 int64_t MonitorState::Bytes() const {
-  int64_t bytes = FixedBytes();
-  for (const auto& window : windows) bytes += window->bytes();
+  int64_t bytes = FixedBytes() + windows.bytes();
   for (const auto& [number, filter] : filters) bytes += std::ssize(filter->bytes());
   return bytes;
 }
@@ -109,35 +91,44 @@ std::vector<std::string> MonitorState::ChallengerPlaces() const {
 }
 
 absl::StatusOr<uint32_t> MonitorState::TrackOf(const std::string& segment) const {
-  for (int number = 0; number < book().tracks_size(); ++number) {
-    if (book().tracks(number).segment() == segment) return number;
-  }
   const std::string canonical = CanonicalValue(segment);
-  for (int number = 1; number < book().tracks_size(); ++number) {
-    if (CanonicalValue(book().tracks(number).segment()) == canonical) return number;
+  for (const bool is_version : {false, true}) {
+    for (const bool is_exact : {true, false}) {
+      for (int number = 0; number < book().tracks_size(); ++number) {
+        const stored::BookTrack& track = book().tracks(number);
+        if (track.is_version() != is_version) continue;
+        if (is_exact ? track.segment() == segment
+                     : number > 0 && CanonicalValue(track.segment()) == canonical) {
+          return number;
+        }
+      }
+    }
   }
   return Error(absl::StatusCode::kNotFound, "{} has no segment {}", name(), Quoted(segment));
 }
 
-const Window* MonitorState::FindWindow(int64_t index) const {
-  const auto found = std::partition_point(windows.begin(), windows.end(),
-                                          [&](const auto& each) { return each->index() < index; });
-  return found != windows.end() && (*found)->index() == index ? found->get() : nullptr;
+// Segments share delta equally among all that there may ever be, and so do versions.
+Delta MonitorState::DeltaOfTrack(uint32_t number) const {
+  if (number == 0) return rules.delta;
+  const bool is_version = book().tracks(static_cast<int>(number)).is_version();
+  return rules.delta.Split(is_version ? kMostVersions : std::max(rules.max_segments, 1));
 }
 
 void MonitorState::PutWindows(std::vector<stored::Window> changed, MonitorChange& change) {
-  std::vector<std::shared_ptr<const Window>> merged;
-  merged.reserve(windows.size() + changed.size());
-  auto next = windows.begin();
+  std::vector<WindowList::Element> made;
+  made.reserve(changed.size());
   for (stored::Window& window : changed) {
-    for (; next != windows.end() && (*next)->index() <= window.index(); ++next) {
-      if ((*next)->index() < window.index()) merged.push_back(std::move(*next));
-    }
     change.windows.push_back({window.index(), window.SerializeAsString()});
-    merged.push_back(std::make_shared<Window>(std::move(window), book()));
+    made.push_back(std::make_shared<Window>(std::move(window)));
   }
-  std::move(next, windows.end(), std::back_inserter(merged));
-  windows = std::move(merged);
+  windows.Put(made);
+}
+
+int64_t MonitorState::NextWindow(Micros now) const {
+  const int64_t after_past =
+      std::max(book().tracks(0).past().next_window(), book().first_judged_window());
+  const size_t later = windows.PlaceOf(rules.WindowOf(now) + 1);
+  return later == 0 ? after_past : std::max(after_past, windows[later - 1]->index() + 1);
 }
 
 bool MonitorState::IsComplete(size_t place, Micros now) const {

@@ -13,6 +13,7 @@
 #include "core/monitor/key_filter.h"
 #include "core/monitor/monitor_row.h"
 #include "server/app/monitor/window.h"
+#include "server/app/monitor/window_list.h"
 #include "server/store/errors.h"
 #include "server/store/monitor_store.h"
 
@@ -44,15 +45,25 @@ struct MonitorState {
   // The challenger at each place of a row's scores after the first, or nothing for a free place.
   std::vector<std::string> ChallengerPlaces() const;
 
-  // NOT_FOUND for an unknown segment.
+  // The segment of that name, or else the version. NOT_FOUND if there is neither.
   absl::StatusOr<uint32_t> TrackOf(const std::string& segment) const;
+  Delta DeltaOfTrack(uint32_t number) const;
   // Null if it has no rows.
-  const Window* FindWindow(int64_t index) const;
+  const Window* FindWindow(int64_t index) const { return windows.Find(index); }
   // Adds or replaces them, here and in `change`. They come in order of index.
   void PutWindows(std::vector<stored::Window> changed, MonitorChange& change);
 
+  // The index after that of the newest window. A row from a fast clock does not put it off.
+  int64_t NextWindow(Micros now) const;
+
   // Whether the window at that place in `windows` is final, and the stream has left it.
   bool IsComplete(size_t place, Micros now) const;
+  // Whether the background has something to work out for it.
+  bool NeedsFigures(const Window& window, Micros now) const {
+    return window.index() >= book().first_window_with_rows() &&
+           (window.lags() || now >= window.ProfileDueTime(rules));
+  }
+
   int64_t WaitingRows(Micros now) const;
   int64_t UnmatchedRows() const;
   // Whether a row of that time is within the retention.
@@ -63,7 +74,7 @@ struct MonitorState {
   int64_t revision = 0;
   stored::MonitorState record;
   MonitorRules rules;
-  std::vector<std::shared_ptr<const Window>> windows;           // In order of time.
+  WindowList windows;
   std::map<int64_t, std::shared_ptr<const KeyFilter>> filters;  // By the number of their run.
   int64_t lineage = 0;
 };

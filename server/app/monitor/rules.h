@@ -2,13 +2,17 @@
 #define RANKBOUND_SERVER_APP_MONITOR_RULES_H_
 
 #include <algorithm>
+#include <optional>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
+#include "core/monitor/limits.h"
 #include "core/monitor/monitor_row.h"
 #include "google/protobuf/timestamp.pb.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/limits.h"
+#include "server/app/monitor/stored.pb.h"
 
 namespace rankbound::server {
 
@@ -18,21 +22,24 @@ inline constexpr Micros kEndOfTime = int64_t{1} << 60;
 // That a retention may span, and that a monitor keeps once they are final.
 inline constexpr int64_t kMostWindows = 100'000;
 
+// That a monitor follows, with the one that stands for all others.
+inline constexpr int kMostVersions = 20;
+
 // Checks a caller's settings and fills in the defaults.
 absl::StatusOr<v1::MonitorSettings> CompleteSettings(v1::MonitorSettings settings,
                                                      const Limits& limits);
 // The one default that the first format lacks.
 void FillInSilence(v1::MonitorSettings& settings);
 
+// One for each end of `require`.
+absl::StatusOr<std::vector<FigureLimit>> LimitsOf(const v1::MonitorSettings& settings);
+
 // Complete settings, in the units that the mathematics uses.
 struct MonitorRules {
-  static absl::StatusOr<MonitorRules> From(const v1::MonitorSettings& settings);
+  static absl::StatusOr<MonitorRules> From(const stored::MonitorState& record);
 
   int64_t WindowOf(Micros time) const { return time / window; }
-  // Segments share delta equally among all that there may ever be.
-  Delta DeltaOfTrack(uint32_t number) const {
-    return number == 0 ? delta : delta.Split(std::max(max_segments, 1));
-  }
+  bool reads_unlabelled_windows() const { return shift_size > 0 || challengers > 0; }
 
   Delta delta;
   Micros window;
@@ -41,8 +48,13 @@ struct MonitorRules {
   Micros retention;
   Micros silence;
   int max_segments;
-  int challengers;
+  int challengers;  // Their places in a row.
   bool unlabelled_as_negative;
+  std::optional<double> threshold;
+  std::vector<FigureLimit> limits;
+  double shift_size;
+  Micros labels_complete_time;
+  Micros labels_complete_stated;  // -1 if it never was.
 };
 
 google::protobuf::Timestamp TimestampOf(Micros time);

@@ -3,48 +3,12 @@
 #include <algorithm>
 
 namespace rankbound::server {
-namespace {
-
-WindowBets::LogProducts LogProductsFrom(const google::protobuf::RepeatedField<double>& numbers) {
-  WindowBets::LogProducts logs = {};
-  std::copy_n(numbers.begin(), std::min<size_t>(numbers.size(), logs.size()), logs.begin());
-  return logs;
-}
-
-Window::Against WeighAgainst(const stored::Figures& figures, double level) {
-  if (level == 0) return {};
-  const FallEvidence as_it_is = FallEvidence::Of(FromStored(figures.bets()), level);
-  const stored::Counts& counts = figures.counts();
-  if (counts.unlabelled() == 0) return {as_it_is, as_it_is};
-  const UnfinishedWindow unfinished = {
-      .positives = static_cast<double>(counts.positives()),
-      .negatives = static_cast<double>(counts.negatives()),
-      .waiting = static_cast<double>(counts.unlabelled()),
-      .highest_auc = figures.has_highest_auc() ? figures.highest_auc() : 1,
-      .least_on_low = LogProductsFrom(figures.least_on_low())};
-  return {as_it_is, FallEvidence::AtLeast(unfinished, level)};
-}
-
-}  // namespace
-
-WindowBets FromStored(const stored::Bets& bets) {
-  return {bets.pairs(), bets.outcomes(), LogProductsFrom(bets.on_high()),
-          LogProductsFrom(bets.on_low())};
-}
-
-stored::Bets ToStored(const WindowBets& bets) {
-  stored::Bets stored;
-  stored.set_pairs(bets.pairs);
-  stored.set_outcomes(bets.outcomes);
-  stored.mutable_on_high()->Add(bets.on_high.begin(), bets.on_high.end());
-  stored.mutable_on_low()->Add(bets.on_low.begin(), bets.on_low.end());
-  return stored;
-}
 
 void AddCounts(const stored::Counts& more, stored::Counts& counts) {
   counts.set_positives(counts.positives() + more.positives());
   counts.set_negatives(counts.negatives() + more.negatives());
   counts.set_unlabelled(counts.unlabelled() + more.unlabelled());
+  counts.set_missing_scores(counts.missing_scores() + more.missing_scores());
 }
 
 stored::WindowTrack& TrackIn(stored::Window& window, uint32_t number) {
@@ -64,31 +28,41 @@ const stored::Levels& LevelsAt(const stored::Book& book, int64_t index) {
   return book.levels(place);
 }
 
-Window::Window(stored::Window stored, const stored::Book& book)
-    : stored_(std::move(stored)),
-      bytes_(
-          static_cast<int64_t>(stored_.SpaceUsedLong() + stored_.tracks_size() * sizeof(Track))) {
-  const stored::Levels& levels = LevelsAt(book, index());
-  tracks_.reserve(stored_.tracks_size());
-  for (const stored::WindowTrack& track : stored_.tracks()) {
-    tracks_.push_back({&track, WeighAgainst(track.figures(), levels.floor()),
-                       WeighAgainst(track.figures(), levels.warning_level())});
-  }
+Micros CloseTimeOf(const stored::Window& window, const MonitorRules& rules) {
+  const Micros held =
+      std::max((window.index() + 1) * rules.window, window.first_arrival()) + rules.hold;
+  return std::max(held,
+                  window.sorted_arrival() > 0 ? window.sorted_arrival() + kWaitForTheRest : 0);
 }
 
-const Window::Track* Window::Find(uint32_t number) const {
-  const auto is_before = [&](const Track& track) { return track.stored->number() < number; };
-  const auto found = std::partition_point(tracks_.begin(), tracks_.end(), is_before);
-  return found != tracks_.end() && found->stored->number() == number ? &*found : nullptr;
+Window::Window(stored::Window stored)
+    : stored_(std::move(stored)), bytes_(static_cast<int64_t>(stored_.SpaceUsedLong())) {}
+
+const stored::WindowTrack* Window::Find(uint32_t number) const {
+  const auto& tracks = stored_.tracks();
+  const auto is_before = [&](const stored::WindowTrack& track) { return track.number() < number; };
+  const auto found = std::partition_point(tracks.begin(), tracks.end(), is_before);
+  return found != tracks.end() && found->number() == number ? &*found : nullptr;
 }
 
-Micros Window::CloseTime(const MonitorRules& rules) const {
-  return std::max((index() + 1) * rules.window, stored_.first_arrival()) + rules.hold;
+Micros Window::WaitEnd(const MonitorRules& rules) const {
+  const Micros by_arrival = stored_.wait_start() + rules.wait;
+  if (stored_.wait_start() > rules.labels_complete_stated) return by_arrival;
+  // The labels of its later windows are taken to lag as they did when that was stated.
+  const Micros after_complete = stored_.newest_row_time() - rules.labels_complete_time;
+  if (after_complete <= 0) return std::min(by_arrival, rules.labels_complete_stated);
+  return std::min(by_arrival, std::max(rules.labels_complete_stated + after_complete,
+                                       stored_.newest_row_time() + rules.wait));
+}
+
+Micros Window::ProfileDueTime(const MonitorRules& rules) const {
+  if (!rules.reads_unlabelled_windows() || stored_.profiled_rows() == stored_.paged_rows())
+    return kEndOfTime;
+  return std::max(CloseTime(rules), stored_.last_arrival() + 2 * kSecond);
 }
 
 WindowPhase Window::PhaseAt(Micros now, const MonitorRules& rules) const {
   WindowPhase phase = {.closed = now >= CloseTime(rules),
-                       .quiet = now >= stored_.last_score_arrival() + rules.hold,
                        .waiting = counts().unlabelled() > 0 && now < WaitEnd(rules)};
   phase.final = phase.closed && !phase.waiting && !lags();
   return phase;

@@ -9,15 +9,28 @@
 
 namespace rankbound::server {
 
+// Whether any of its rows has a label, or is taken to have one.
+bool HasAClass(const stored::Window& window, const MonitorRules& rules);
+
 // About how much work WorkOutFigures is, in rows sorted.
 int64_t CostOfFigures(const stored::Window& window, const MonitorRules& rules);
 
 // Brings the figures of `window` up to date with its rows: the pages stored up to the revision of
 // `state`, and `fresh`, which are not stored yet. They do not depend on the order of the rows.
+// `earlier` are newer versions of windows of `state`, in order of index.
 absl::Status WorkOutFigures(const MonitorState& state, MonitorStore& store,
                             std::span<const MonitorRow> fresh,
                             std::span<const stored::Window> earlier, Work& work,
                             stored::Window& window);
+
+// For a window with no class, whose scores need not be read yet.
+void TakeCountsAsFigures(const MonitorState& state, stored::Window& window);
+
+// A window depends on which subjects were positive just before it. This adds to `changed`, which is
+// in order of index, the windows that those changes outdate. With `are_in_step`, each of `changed`
+// was figured with those before it.
+void OutdateFollowers(const MonitorState& state, bool are_in_step,
+                      std::vector<stored::Window>& changed);
 
 // Those that have lagged the longest, as many as take a fraction of a second, in order of index.
 std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state, Micros now);

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "server/app/common/gates.h"
 #include "server/app/evaluation/asked_figures.h"
 #include "server/report/cutoff_report.h"
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/monitor/window_figures.h"
 #include "core/monitor/window_rows.h"
 #include "tests/support/helpers.h"
 
@@ -67,16 +68,19 @@ TEST(WindowRows, CountOnlyTheNewestVersionOfARow) {
         .key = {id, id}, .scores = {score}, .label = label, .has_id = true, .revises = revises};
   };
   for (const bool unlabelled_as_negative : {false, true}) {
-    WindowRows rows(0, unlabelled_as_negative, 0);
+    WindowRows rows({unlabelled_as_negative}, 0, 0);
     for (const MonitorRow& each : {row(1, 2, kPositive, true), row(1, 2, kNegative, false),
                                    row(2, 1, kNegative, false), row(3, 3, kNone, false)}) {
       rows.Add(each);
     }
     EXPECT_EQ(rows.size(), 3);
     Work work;
-    const WindowFigures figures = rows.TakeFigures(0, FivePercent(), work).value();
+    rows.Draw(1, {});
+    const WindowFigures figures =
+        FiguresOfWindow(rows.RowsOfTrack(0), {unlabelled_as_negative}, {}, FivePercent(), work)
+            .value();
     EXPECT_EQ(figures.estimate.value().auc, unlabelled_as_negative ? 0.5 : 1);
-    EXPECT_NEAR(figures.completions.value().auc.lower, 0.5, 1e-9);
+    EXPECT_NEAR(figures.unfinished.value().auc.lower, 0.5, 1e-9);
   }
 }
 

@@ -86,15 +86,24 @@ TEST(UnfinishedWindow, NeverShowsMoreThanAnyOfItsCompletions) {
     const Interval possible = AucOverCompletions(positives, negatives, waiting);
     const auto count = [](const auto& rows) { return static_cast<double>(rows.size()); };
     const double floor = trial % 2 == 0 ? 0.95 : 0.6;
-    const FallEvidence least =
-        FallEvidence::AtLeast({count(positives), count(negatives), count(waiting), possible.upper,
-                               LeastOnLow(SampleOf(positives, negatives), count(waiting))},
-                              floor);
+    const ScoreSample labelled = SampleOf(positives, negatives);
+    auto unfinished =
+        UnfinishedWindow::OfCounts(count(positives), count(negatives), count(waiting));
+    unfinished.auc = possible;
+    unfinished.least_on_low = LeastOnLow(labelled, count(waiting));
+    const FallEvidence least = FallEvidence::AtLeast(unfinished, floor);
+    const WindowBets least_bets = unfinished.LeastBets(BetOnAuc(labelled));
     ForEachCompletion(positives, negatives, waiting, [&](const auto& high, const auto& low) {
       const ScoreSample whole = SampleOf(high, low);
       EXPECT_GE(Auc(whole), possible.lower - 1e-12);
       EXPECT_LE(Auc(whole), possible.upper + 1e-12);
-      const FallEvidence shown = FallEvidence::Of(BetOnAuc(whole), floor);
+      const WindowBets bets = BetOnAuc(whole);
+      EXPECT_GE(least_bets.pairs, bets.pairs);
+      for (int j = 0; j < WindowBets::kStakes; ++j) {
+        EXPECT_LE(least_bets.on_high[j], bets.on_high[j] + 1e-9);
+        EXPECT_LE(least_bets.on_low[j], bets.on_low[j] + 1e-9);
+      }
+      const FallEvidence shown = FallEvidence::Of(bets, floor);
       EXPECT_LE(least.pairs, shown.pairs);
       for (int bet = 0; bet < FallEvidence::kStakes; ++bet) {
         EXPECT_LE(least.factors[bet], shown.factors[bet] * (1 + 1e-9));
@@ -139,16 +148,6 @@ TEST(UnfinishedWindow, NeverShowsMoreOfALeadThanAnyOfItsCompletions) {
       }
     });
   }
-}
-
-// The looks' shares of the budget, 1 / (j (j + 1)), add up to 1.
-TEST(FallEvidence, AnOpenWindowNeedsMoreAtEachLook) {
-  FallEvidence evidence = {.pairs = 10};
-  evidence.factors.fill(21 * 1000 * 12 / 10.0 + 1);
-  EXPECT_TRUE(evidence.FiresEarly(3, /*budget=*/1000));
-  EXPECT_FALSE(evidence.FiresEarly(4, /*budget=*/1000));
-  evidence.factors.fill(21 * 1000 * 12 / 10.0 - 1);
-  EXPECT_FALSE(evidence.FiresEarly(3, /*budget=*/1000));
 }
 
 TEST(FallDetector, AHugeWindowThatShowsNothingDoesNotFire) {

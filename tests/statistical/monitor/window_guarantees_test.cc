@@ -205,35 +205,6 @@ TEST(FallDetector, KeepsItsBudgetAtTheFloorAndOneWithHalfTheThresholdDoesNot) {
   EXPECT_GT(alarms(Binormal(0.8), 250), kAlarmsAllowed);
 }
 
-// Each window is judged four times as its rows come in, and once more when it closes.
-TEST(Alarm, KeepsItsBudgetWithEarlyLooksAndWouldNotIfEachLookWereAWindow) {
-  constexpr int kAlarmsAllowed = 100;
-  constexpr int kBudget = 500;
-  constexpr int kLooks = 5;
-  const Population population = Binormal(0.8);
-  const auto alarms = [&](bool counts_each_look) {
-    Random random(4);
-    Alarm alarm{.level = population.auc};
-    int fired = 0;
-    for (int positives = 0; positives < kAlarmsAllowed * kBudget; positives += 2 * kLooks) {
-      std::vector<double> scores[2];
-      for (int look = 1; look <= kLooks && !alarm.fired; ++look) {
-        for (int row = 0; row < 8; ++row)
-          scores[row < 2].push_back((row < 2 ? population.positive : population.negative)(random));
-        const WindowPhase phase{.closed = counts_each_look || look == kLooks, .quiet = true};
-        alarm.Judge({phase, look},
-                    FallEvidence::Of(BetOnAuc(SampleOf(scores[1], scores[0])), alarm.level),
-                    kBudget);
-      }
-      fired += alarm.fired.has_value();
-      if (alarm.fired) alarm.Restart();
-    }
-    return fired;
-  };
-  EXPECT_LE(alarms(false), kAlarmsAllowed);
-  EXPECT_GT(alarms(true), kAlarmsAllowed);
-}
-
 TEST(Alarm, KeepsItsEvidenceOnlyWhenItsLevelRises) {
   Alarm alarm{.fired = 7, .level = 0.8};
   alarm.MoveTo(0.85);

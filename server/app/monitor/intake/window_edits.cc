@@ -6,14 +6,29 @@
 
 namespace rankbound::server {
 
-void WindowEdits::Add(const MonitorRow& before, MonitorRow row) {
+WindowEdits::Edit& WindowEdits::Count(const MonitorRow& row, size_t kind, int change) {
   Edit& edit = edits_[state_.rules.WindowOf(row.time)];
-  std::array<int64_t, 3>& gains = edit.gains[row.segment];
-  ++gains[static_cast<size_t>(row.label)];
+  edit.gains[0][kind] += change;
+  for (const uint32_t track : {row.segment, row.version}) {
+    if (track > 0) edit.gains[track][kind] += change;
+  }
+  return edit;
+}
+
+void WindowEdits::AddMissingScore(const MonitorRow& row, int change) {
+  Edit& edit = Count(row, 3, change);
+  if (change < 0) return;
+  edit.oldest_score = std::min(edit.oldest_score, row.time);
+  edit.newest_score = std::max(edit.newest_score, row.time);
+}
+
+void WindowEdits::Add(const MonitorRow& before, MonitorRow row) {
+  Edit& edit = Count(row, static_cast<size_t>(row.label), 1);
   row.revises = before.has_score();
   if (row.revises) {
-    --gains[static_cast<size_t>(before.label)];
+    Count(row, static_cast<size_t>(before.label), -1);
   } else {
+    edit.oldest_score = std::min(edit.oldest_score, row.time);
     edit.newest_score = std::max(edit.newest_score, row.time);
     if (!row.has_label()) {
       edit.newest_unlabelled_score = std::max(edit.newest_unlabelled_score, row.time);
@@ -29,25 +44,29 @@ stored::Window WindowEdits::Edited(int64_t index, const Edit& edit) const {
   } else {
     window.set_index(index);
     window.set_first_arrival(now_);
+    window.set_oldest_row_time(edit.oldest_score);
   }
   window.set_last_arrival(now_);
   window.set_paged_rows(window.paged_rows() + std::ssize(edit.rows));
   if (edit.newest_score >= 0) {
     window.set_newest_row_time(std::max(window.newest_row_time(), edit.newest_score));
     window.set_last_score_arrival(now_);
-    window.set_looks(window.looks() + 1);
+    if (is_sorted_) window.set_sorted_arrival(now_);
+    if (window.has_oldest_row_time())
+      window.set_oldest_row_time(std::min(window.oldest_row_time(), edit.oldest_score));
   }
   // Even in a final window: without a wait, the first labels to come would be judged as all.
   if (edit.newest_unlabelled_score >= 0) {
     window.set_wait_start(std::max({window.wait_start(), now_, edit.newest_unlabelled_score}));
   }
-  for (const auto& [segment, gains] : edit.gains) {
+  for (const auto& [track, gains] : edit.gains) {
+    if (state_.book().tracks(static_cast<int>(track)).is_version()) window.set_has_versions(true);
     stored::Counts more;
     more.set_unlabelled(gains[0]);
     more.set_negatives(gains[1]);
     more.set_positives(gains[2]);
-    AddCounts(more, *TrackIn(window, 0).mutable_counts());
-    if (segment > 0) AddCounts(more, *TrackIn(window, segment).mutable_counts());
+    more.set_missing_scores(gains[3]);
+    AddCounts(more, *TrackIn(window, track).mutable_counts());
   }
   return window;
 }
@@ -57,7 +76,7 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
   constexpr size_t kMostRowsAPage = 100'000;
   constexpr int64_t kRowsFiguredForARow = 4;
   // A track's figures in memory and as they are stored.
-  constexpr int64_t kBytesATrack = 2500;
+  constexpr int64_t kBytesATrack = 4000;
   std::vector<int64_t> indexes;
   int64_t tracks = 0;
   for (const auto& [index, edit] : edits_) {
@@ -70,23 +89,29 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
   const auto is_mostly_new = [&](const stored::Window& window) {
     return window.paged_rows() <= kRowsFiguredForARow * std::ssize(edits_[window.index()].rows);
   };
+  const auto has_use_for_rows = [&](const stored::Window& window) {
+    const MonitorRules& rules = state_.rules;
+    return HasAClass(window, rules) ||
+           (rules.reads_unlabelled_windows() && now_ >= CloseTimeOf(window, rules));
+  };
   std::vector<stored::Window> changed;
   int64_t cost = 0;
   for (const int64_t index : indexes) {
     const stored::Window& window = changed.emplace_back(Edited(index, edits_[index]));
-    if (!is_mostly_new(window)) cost += CostOfFigures(window, state_.rules);
+    if (has_use_for_rows(window) && !is_mostly_new(window))
+      cost += CostOfFigures(window, state_.rules);
   }
   // If some windows lag anyway, the answer gains little from the others.
   const bool figures_all = allowance.Spend(cost);
   for (stored::Window& window : changed) {
     RB_RETURN_IF_ERROR(work.Check());
     const int64_t index = window.index();
-    const bool figures =
-        figures_all || is_mostly_new(window) || CostOfFigures(window, state_.rules) == 0;
+    const bool figures = has_use_for_rows(window) && (figures_all || is_mostly_new(window));
     const Edit edit = std::move(edits_[index]);
+    if (!HasAClass(window, state_.rules)) TakeCountsAsFigures(state_, window);
     if (figures) {
       stored::Window figured = window;
-      const absl::Status status = WorkOutFigures(state_, store, edit.rows, {}, work, figured);
+      const absl::Status status = WorkOutFigures(state_, store, edit.rows, changed, work, figured);
       // The rows are taken even if there is no memory for their figures now.
       if (!status.ok() && !absl::IsResourceExhausted(status)) return status;
       if (status.ok()) window = std::move(figured);
@@ -98,6 +123,7 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
     stored::Book& book = state_.book();
     book.set_newest_row_time(std::max(book.newest_row_time(), window.newest_row_time()));
   }
+  OutdateFollowers(state_, /*are_in_step=*/true, changed);
   state_.PutWindows(std::move(changed), change);
   return absl::OkStatus();
 }

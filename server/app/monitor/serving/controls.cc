@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/app/model/model_store.h"
+#include "server/app/monitor/serving/causes.h"
 #include "server/app/monitor/serving/description.h"
 #include "server/report/monitor_notes.h"
 
@@ -18,6 +19,22 @@ absl::StatusOr<v1::MonitorSettings> UpdatedSettings(const v1::UpdateMonitorReque
                         FloorOfModel(request.floor_model(), request.has_floor(), backend));
     settings.set_floor(floor);
   }
+  if (request.has_floor() || !request.floor_model().empty()) settings.clear_floor_from_stream();
+  // A monitor from before this setting has it off.
+  settings.set_shift_size(request.has_shift_size() ? request.shift_size() : settings.shift_size());
+  if (request.has_max_weight()) settings.set_max_weight(request.max_weight());
+  if (request.has_max_positive_weight())
+    settings.set_max_positive_weight(request.max_positive_weight());
+  if (!request.promote().empty()) {
+    auto& names = *settings.mutable_challengers();
+    const auto promoted = std::find(names.begin(), names.end(), request.promote());
+    if (promoted == names.end() && settings.champion() != request.promote()) {
+      return InvalidArgument("`promote` names {}, which is not one of the monitor's challengers",
+                             Quoted(request.promote()));
+    }
+    if (promoted != names.end()) names.erase(promoted);
+    settings.set_champion(request.promote());
+  }
   if (request.has_warning_level()) settings.set_warning_level(request.warning_level());
   if (settings.warning_level() == 0) settings.clear_warning_level();
   if (request.has_wait()) *settings.mutable_wait() = request.wait();
@@ -26,6 +43,8 @@ absl::StatusOr<v1::MonitorSettings> UpdatedSettings(const v1::UpdateMonitorReque
   if (request.has_silence()) *settings.mutable_silence() = request.silence();
   if (request.has_max_segments()) settings.set_max_segments(request.max_segments());
   for (const std::string& name : request.challengers()) {
+    if (name == settings.champion())
+      return InvalidArgument("{} is the champion, so it cannot be a challenger", Quoted(name));
     const auto& known = settings.challengers();
     if (std::find(known.begin(), known.end(), name) == known.end()) settings.add_challengers(name);
   }
@@ -49,10 +68,54 @@ int64_t FirstWindowToJudgeAnew(const MonitorState& state, Micros now) {
 template <typename Visitor>
 void VisitTracks(const v1::Monitor& described, MonitorState& state, Visitor visit) {
   visit(*state.book().mutable_tracks(0), described.overall());
-  for (const v1::Reading& reading : described.segments()) {
-    visit(*state.book().mutable_tracks(static_cast<int>(*state.TrackOf(reading.segment()))),
-          reading);
+  for (stored::BookTrack& track : *state.book().mutable_tracks()) {
+    for (const auto& reading : track.is_version() ? described.versions() : described.segments()) {
+      if (reading.segment() + reading.version() == track.segment()) visit(track, reading);
+    }
   }
+}
+
+// A row's scores have fixed places, so a promoted challenger leaves its place free for the next.
+void PlaceChallengers(const v1::MonitorSettings& after, Micros now, MonitorState& state) {
+  stored::Book& book = state.book();
+  if (after.champion().empty()) return;
+  std::vector<std::string> places = state.ChallengerPlaces();
+  for (std::string& name : places) {
+    if (std::ranges::count(after.challengers(), name) == 0) name.clear();
+  }
+  book.mutable_challenger_starts()->Resize(kMostChallengers, 0);
+  for (const std::string& name : after.challengers()) {
+    if (std::ranges::count(places, name) > 0) continue;
+    const auto place = static_cast<int>(std::ranges::find(places, "") - places.begin());
+    if (place < std::ssize(places)) book.set_challenger_starts(place, state.NextWindow(now));
+    if (place < book.past_leads_size()) book.mutable_past_leads(place)->Clear();
+    (place < std::ssize(places) ? places[place] : places.emplace_back()) = name;
+  }
+  book.mutable_challenger_places()->Assign(places.begin(), places.end());
+}
+
+// The rows that stand for the weighted ones are drawn under the caps.
+absl::Status ChangeCaps(const v1::MonitorSettings& after, MonitorState& state,
+                        MonitorChange& change) {
+  const stored::Book& book = state.book();
+  const double of_positives =
+      after.has_max_positive_weight() ? after.max_positive_weight() : after.max_weight();
+  if (book.heaviest_other() > after.max_weight() * (1 + 1e-6) ||
+      book.heaviest_positive() > of_positives * (1 + 1e-6)) {
+    return InvalidArgument(
+        "`max_weight` is too low: the monitor has had a positive row that weighs {}, and another "
+        "row that weighs {}",
+        book.heaviest_positive(), book.heaviest_other());
+  }
+  if (!state.record.monitor().has_weights()) return absl::OkStatus();
+  std::vector<stored::Window> changed;
+  for (const auto& window : state.windows) {
+    if (window->index() < book.first_window_with_rows()) continue;
+    changed.push_back(window->stored());
+    changed.back().set_outdatings(changed.back().outdatings() + 1);
+  }
+  state.PutWindows(std::move(changed), change);
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -74,26 +137,41 @@ absl::StatusOr<double> FloorOfModel(const std::string& model, bool floor_is_give
 
 absl::StatusOr<std::vector<std::string>> UpdateSettings(const v1::UpdateMonitorRequest& request,
                                                         const Backend& backend, Micros now,
-                                                        MonitorState& state) {
+                                                        MonitorState& state,
+                                                        MonitorChange& change) {
   const v1::MonitorSettings before = state.record.monitor().settings();
   RB_ASSIGN_OR_RETURN(const v1::MonitorSettings after, UpdatedSettings(request, backend, before));
   stored::Book& book = state.book();
-  if (after.max_segments() < book.tracks_size() - 1) {
+  const auto segments =
+      std::ranges::count(book.tracks(), false, &stored::BookTrack::is_version) - 1;
+  if (after.max_segments() < segments) {
     return InvalidArgument("`max_segments` cannot be {}, because the rows of {} name {} already",
-                           after.max_segments(), state.name(), book.tracks_size() - 1);
+                           after.max_segments(), state.name(), segments);
   }
+  if (request.has_labels_complete_time()) {
+    if (MicrosOfTimestamp(request.labels_complete_time()) > now)
+      return InvalidArgument("`labels_complete_time` cannot lie in the future");
+    *state.record.mutable_monitor()->mutable_labels_complete_time() =
+        request.labels_complete_time();
+    book.set_labels_complete_stated(now);
+  }
+  if (request.has_max_weight() || request.has_max_positive_weight())
+    RB_RETURN_IF_ERROR(ChangeCaps(after, state, change));
+  if (const int64_t next = state.NextWindow(now);
+      request.new_reference() && std::ranges::count(book.reference_starts(), next) == 0) {
+    book.add_reference_starts(next);
+  }
+  PlaceChallengers(after, now, state);
+
   const int64_t first = FirstWindowToJudgeAnew(state, now);
   *state.record.mutable_monitor()->mutable_settings() = after;
-  RB_ASSIGN_OR_RETURN(state.rules, MonitorRules::From(after));
+  RB_ASSIGN_OR_RETURN(state.rules, MonitorRules::From(state.record));
 
   const stored::Levels levels = LevelsOf(after, first);
   if (levels.SerializeAsString() != LevelsOf(before, first).SerializeAsString()) {
     if (book.levels().rbegin()->first_window() == first) book.mutable_levels()->RemoveLast();
     *book.add_levels() = levels;
     book.clear_announced_time();  // So that the next alarm is news.
-    for (auto& window : state.windows) {
-      if (window->index() >= first) window = std::make_shared<Window>(window->stored(), book);
-    }
   }
   std::optional<google::protobuf::Timestamp> from;
   if (first > 0) from = TimestampOf(first * state.rules.window);
@@ -104,17 +182,13 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
                                MonitorState& state) {
   RB_RETURN_IF_ERROR(state.TrackOf(request.segment()).status());
   // The rows that are here were scored before the restart, even if their labels are yet to come.
-  // A row from a fast clock does not put the restart off.
-  int64_t next =
-      std::max(state.book().tracks(0).past().next_window(), state.book().first_judged_window());
-  for (const auto& window : state.windows) {
-    if (window->index() <= state.rules.WindowOf(now)) next = std::max(next, window->index() + 1);
-  }
+  const int64_t next = state.NextWindow(now);
   VisitTracks(DescribeMonitor(state, now), state,
               [&](stored::BookTrack& track, const v1::Reading& reading) {
                 if (request.has_segment() && track.segment() != request.segment()) return;
-                track.set_acknowledged(reading.alarm() && !request.restart());
-                if (!request.restart() || !(reading.alarm() || reading.warning())) return;
+                const bool is_on = reading.alarm() || reading.has_score_shift();
+                track.set_acknowledged(is_on && !request.restart());
+                if (!request.restart() || !(is_on || reading.warning())) return;
                 state.book().clear_announced_time();  // So that the next alarm is news.
                 const Micros fired = MicrosOfTimestamp(reading.alarm_time());
                 const int64_t restart = std::max(next, state.rules.WindowOf(fired) + 1);
@@ -127,8 +201,14 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
 
 void RememberAlarms(const v1::Monitor& described, MonitorState& state) {
   VisitTracks(described, state, [](stored::BookTrack& track, const v1::Reading& reading) {
-    if (!reading.alarm()) track.set_acknowledged(false);
+    if (!reading.alarm() && !reading.has_score_shift()) track.set_acknowledged(false);
   });
+  // Nobody has seen a new alarm yet, even if another on the same rows was acknowledged.
+  for (const v1::StateCause* cause : RememberCauses(described, state.book())) {
+    for (stored::BookTrack& track : *state.book().mutable_tracks()) {
+      if (track.segment() == cause->segment() + cause->version()) track.set_acknowledged(false);
+    }
+  }
 }
 
 }  // namespace rankbound::server

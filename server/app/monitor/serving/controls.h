@@ -17,12 +17,13 @@ absl::StatusOr<double> FloorOfModel(const std::string& model, bool floor_is_give
 // Returns what becomes of the evidence, in sentences.
 absl::StatusOr<std::vector<std::string>> UpdateSettings(const v1::UpdateMonitorRequest& request,
                                                         const Backend& backend, Micros now,
-                                                        MonitorState& state);
+                                                        MonitorState& state, MonitorChange& change);
 
 absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micros now,
                                MonitorState& state);
 
-// An alarm that has gone off is no longer acknowledged, so that the next one is heard.
+// Keeps the times at which the causes were raised. An alarm that has gone off is no longer
+// acknowledged, so that the next one is heard.
 void RememberAlarms(const v1::Monitor& described, MonitorState& state);
 
 }  // namespace rankbound::server

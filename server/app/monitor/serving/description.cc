@@ -4,6 +4,8 @@
 
 #include "core/monitor/running_evidence.h"
 #include "core/monitor/score_sketch.h"
+#include "server/app/monitor/serving/causes.h"
+#include "server/app/monitor/serving/challenger.h"
 #include "server/app/monitor/serving/wording.h"
 #include "server/app/monitor/track_walk.h"
 
@@ -29,7 +31,7 @@ Micros SilentTime(const MonitorState& state) {
 }
 
 // Walks through all windows, and returns the reading with the last complete one.
-v1::Reading LatestReading(const MonitorState& state, uint32_t number, Micros now, TrackWalk& walk) {
+v1::Reading LatestReading(const MonitorState& state, Micros now, TrackWalk& walk) {
   std::optional<size_t> last_complete;
   for (size_t place = 0; place < state.windows.size(); ++place) {
     if (walk.Pass(*state.windows[place]) && state.IsComplete(place, now)) last_complete = place;
@@ -37,63 +39,27 @@ v1::Reading LatestReading(const MonitorState& state, uint32_t number, Micros now
   walk.Reach(kEndOfTime);
   v1::Reading reading;
   walk.DescribeSoFar(reading);
-  if (last_complete.has_value()) DescribeWindow(state, *last_complete, number, now, reading);
+  if (last_complete.has_value()) walk.DescribeWindow(*last_complete, reading);
   if (reading.has_labelled_share()) {
     *reading.mutable_time() = TimestampOf(state.book().newest_row_time());
   }
   return reading;
 }
 
-// `number` is its place in the settings.
-v1::Challenger DescribeChallenger(const MonitorState& state, int number, Micros now) {
-  const auto lead_in = [number](const auto& leads) {
-    return number < leads.size() ? FromStored(leads[number]) : WindowBets();
+// The states that are about the whole stream.
+void AddStreamCauses(const MonitorState& state, Micros now, const TrackWalk& overall,
+                     v1::Monitor& monitor) {
+  const auto add = [&monitor](v1::MonitorState kind) -> v1::StateCause& {
+    monitor.add_causes()->set_state(kind);
+    return *monitor.mutable_causes()->rbegin();
   };
-  RunningLead lead(lead_in(state.book().past_leads()));
-  for (const auto& window : state.windows) {
-    const WindowPhase phase = window->PhaseAt(now, state.rules);
-    // Where waiting rows count as negative, a label does not add a row but moves one.
-    const bool only_gains_rows =
-        phase.closed && !window->lags() && !(phase.waiting && state.rules.unlabelled_as_negative);
-    lead.Add(lead_in(window->stored().leads()), phase.final,
-             phase.waiting ? window->counts().unlabelled() : 0, only_gains_rows);
+  if (now >= StaleTime(state)) add(v1::MONITOR_STATE_STALE_LABELS);
+  if (now >= SilentTime(state)) add(v1::MONITOR_STATE_NO_RECENT_ROWS);
+  if (!overall.has_enough_labels()) {
+    add(v1::MONITOR_STATE_TOO_LITTLE_DATA);
+  } else if (overall.awaits_its_floor()) {
+    add(v1::MONITOR_STATE_TOO_LITTLE_DATA).set_figure("floor");
   }
-  const Delta delta = state.rules.delta;
-  const auto [band, pairs] = lead.Guaranteed(delta);
-  const WindowBets& all = lead.bets().all();
-
-  v1::Challenger challenger;
-  challenger.set_name(state.record.monitor().settings().challengers(number));
-  if (all.pairs > 0) challenger.set_lead(all.Mean());
-  *challenger.mutable_guaranteed() = LeadBound(band, delta, /*provisional=*/false);
-  if (lead.bets().provisional()) {
-    *challenger.mutable_provisional() =
-        LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
-  }
-  challenger.set_pair_count(static_cast<int64_t>(pairs));
-  challenger.set_verdict(band.lower > 0   ? v1::SWITCH_VERDICT_SWITCH
-                         : band.upper < 0 ? v1::SWITCH_VERDICT_KEEP
-                                          : v1::SWITCH_VERDICT_UNDECIDED);
-  return challenger;
-}
-
-void DescribeStates(const MonitorState& state, Micros now, const TrackWalk& overall,
-                    v1::Monitor& monitor) {
-  const auto any = [&](bool (v1::Reading::*holds)() const) {
-    return (monitor.overall().*holds)() ||
-           std::any_of(monitor.segments().begin(), monitor.segments().end(), std::mem_fn(holds));
-  };
-  for (const auto& [applies, kind] :
-       {std::pair{any(&v1::Reading::alarm), v1::MONITOR_STATE_ALARM},
-        {!monitor.overall().alarm() && overall.LooksLow(), v1::MONITOR_STATE_SUSPECTED_FALL},
-        {any(&v1::Reading::warning), v1::MONITOR_STATE_WARNING},
-        {now >= StaleTime(state), v1::MONITOR_STATE_STALE_LABELS},
-        {now >= SilentTime(state), v1::MONITOR_STATE_NO_RECENT_ROWS},
-        {!overall.has_enough_data(), v1::MONITOR_STATE_TOO_LITTLE_DATA}}) {
-    if (applies) monitor.add_states(kind);
-  }
-  if (monitor.states().empty()) monitor.add_states(v1::MONITOR_STATE_OK);
-  monitor.set_state(monitor.states(0));
 }
 
 std::span<const double> ScoresOf(const google::protobuf::RepeatedField<double>& sketch) {
@@ -130,7 +96,8 @@ void CountWindowsAndRows(const MonitorState& state, Micros now, v1::Monitor& mon
   const bool few_positives =
       monitor.overall().positive_count() <= monitor.overall().negative_count();
   for (const auto& window : state.windows) {
-    if (window->lags()) monitor.set_lagging_window_count(monitor.lagging_window_count() + 1);
+    if (state.NeedsFigures(*window, now))
+      monitor.set_lagging_window_count(monitor.lagging_window_count() + 1);
     const WindowPhase phase = window->PhaseAt(now, state.rules);
     if (!phase.closed && now >= (window->index() + 1) * state.rules.window) {
       monitor.set_held_window_count(monitor.held_window_count() + 1);
@@ -149,18 +116,30 @@ void CountWindowsAndRows(const MonitorState& state, Micros now, v1::Monitor& mon
 
 v1::Monitor DescribeMonitor(const MonitorState& state, Micros now) {
   v1::Monitor monitor = state.record.monitor();
-  TrackWalk overall(state, 0, now);
-  *monitor.mutable_overall() = LatestReading(state, 0, now, overall);
+  StreamFindings findings;
+  TrackWalk overall(state, 0, now, findings);
+  *monitor.mutable_overall() = LatestReading(state, now, overall);
+  monitor.mutable_settings()->set_floor(monitor.settings().floor_from_stream()
+                                            ? monitor.overall().floor()
+                                            : monitor.settings().floor());
+  AddCausesOf(monitor.overall(), overall.auc_alarm_time(), monitor);
   for (int number = 1; number < state.book().tracks_size(); ++number) {
-    TrackWalk walk(state, number, now);
-    *monitor.add_segments() = LatestReading(state, number, now, walk);
+    TrackWalk walk(state, number, now, findings);
+    v1::Reading& reading = state.book().tracks(number).is_version() ? *monitor.add_versions()
+                                                                    : *monitor.add_segments();
+    reading = LatestReading(state, now, walk);
+    AddCausesOf(reading, walk.auc_alarm_time(), monitor);
   }
-  std::sort(monitor.mutable_segments()->pointer_begin(), monitor.mutable_segments()->pointer_end(),
-            [](const v1::Reading* a, const v1::Reading* b) { return a->segment() < b->segment(); });
-  for (int number = 0; number < state.rules.challengers; ++number) {
-    *monitor.add_challengers() = DescribeChallenger(state, number, now);
-  }
-  DescribeStates(state, now, overall, monitor);
+  const auto by_name = [](const v1::Reading* a, const v1::Reading* b) {
+    return std::tie(a->segment(), a->version()) < std::tie(b->segment(), b->version());
+  };
+  for (auto* readings : {monitor.mutable_segments(), monitor.mutable_versions()})
+    std::sort(readings->pointer_begin(), readings->pointer_end(), by_name);
+  for (const std::string& name : monitor.settings().challengers())
+    *monitor.add_challengers() = DescribeChallenger(name, monitor.overall(), state, findings, now);
+
+  AddStreamCauses(state, now, overall, monitor);
+  SettleStates(state.book(), now, monitor);
   DescribePooling(state, now, monitor);
   CountWindowsAndRows(state, now, monitor);
   ExplainMonitor(state.rules, AucBand(overall.final_bets(), state.rules.delta), monitor);
@@ -176,7 +155,8 @@ Micros NextChangeByTheClock(const MonitorState& state, Micros now) {
   for (const auto& window : state.windows) {
     consider((window->index() + 1) * rules.window);
     consider(window->CloseTime(rules));
-    consider(window->stored().last_score_arrival() + rules.hold);
+    consider(window->ProfileDueTime(rules));
+    consider(window->stored().last_score_arrival() + kWaitForTheRest);
     if (window->counts().unlabelled() > 0) consider(window->WaitEnd(rules));
   }
   if (!state.windows.empty()) {

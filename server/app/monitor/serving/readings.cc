@@ -50,6 +50,7 @@ void ShowFirstFormat(const v1::Reading& stored, v1::Reading& reading) {
   reading.set_lower(stored.lower());
   reading.set_upper(stored.upper());
   reading.set_alarm(stored.alarm());
+  reading.set_auc_alarm(stored.alarm());
   reading.clear_alarm_time();
   if (stored.alarm()) *reading.mutable_alarm_time() = stored.alarm_time();
   reading.set_acknowledged(stored.acknowledged());
@@ -65,7 +66,12 @@ absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRe
   v1::ListReadingsResponse response;
   RB_ASSIGN_OR_RETURN(const uint32_t number, state.TrackOf(request.segment()));
   RB_ASSIGN_OR_RETURN(const auto places, PlacesAskedFor(request, state, number, response));
-  TrackWalk walk(state, number, now);
+  StreamFindings findings;
+  if (number > 0) {
+    TrackWalk overall(state, 0, now, findings);
+    for (const auto& window : state.windows) overall.Pass(*window);
+  }
+  TrackWalk walk(state, number, now, findings);
   PageMemory memory(work);
   size_t passed = 0;
   for (const size_t place : places) {
@@ -73,11 +79,11 @@ absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRe
     const Window& window = *state.windows[place];
     v1::Reading& reading = *response.add_readings();
     walk.DescribeSoFar(reading);
-    DescribeWindow(state, place, number, now, reading);
+    walk.DescribeWindow(place, reading);
     *reading.mutable_time() =
         TimestampOf(reading.window_complete() ? (window.index() + 1) * state.rules.window
                                               : window.stored().newest_row_time());
-    const stored::WindowTrack& track = *window.Find(number)->stored;
+    const stored::WindowTrack& track = *window.Find(number);
     if (track.has_first_format()) ShowFirstFormat(track.first_format(), reading);
     RB_RETURN_IF_ERROR(memory.Add(reading.ByteSizeLong()));
   }

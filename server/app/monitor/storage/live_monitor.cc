@@ -68,8 +68,8 @@ absl::StatusOr<v1::UpdateMonitorResponse> LiveMonitor::Update(
     const v1::UpdateMonitorRequest& request) {
   v1::UpdateMonitorResponse response;
   const MutexLock lock(mutex_);
-  RB_RETURN_IF_ERROR(Change([&](Micros now, MonitorState& state, MonitorChange&) {
-    RB_ASSIGN_OR_RETURN(const auto effects, UpdateSettings(request, backend_, now, state));
+  RB_RETURN_IF_ERROR(Change([&](Micros now, MonitorState& state, MonitorChange& change) {
+    RB_ASSIGN_OR_RETURN(const auto effects, UpdateSettings(request, backend_, now, state, change));
     response.mutable_effects()->Add(effects.begin(), effects.end());
     return absl::OkStatus();
   }));

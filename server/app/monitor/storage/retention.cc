@@ -61,9 +61,10 @@ Micros ExpiryOfUnmatched(const Limits& limits, const MonitorState& state) {
 
 void ApplyRetention(Micros now, const Limits& limits, MonitorState& state, MonitorChange& change) {
   if (const size_t count = ExpiredWindows(now, state); count > 0) {
-    FoldIntoPast(std::span(state.windows).first(count), now, state);
+    const auto expired = WindowList(state.windows).TakeFirst(count);
+    FoldIntoPast(expired, now, state);
     change.keep_windows_from = state.windows[count - 1]->index() + 1;
-    state.windows.erase(state.windows.begin(), state.windows.begin() + static_cast<int64_t>(count));
+    state.windows.TakeFirst(count);
   }
   stored::Book& book = state.book();
   book.set_first_window_with_rows(FirstWindowToRemember(now, limits, state));

@@ -1,0 +1,67 @@
+#include "server/app/monitor/serving/challenger.h"
+
+#include <algorithm>
+
+#include "server/app/monitor/serving/wording.h"
+
+namespace rankbound::server {
+namespace {
+
+// A mean lead over all time says nothing about today.
+v1::SwitchDoubt DoubtAbout(const RunningLead& lead, const v1::Reading& champion) {
+  if (champion.selective_labels()) return v1::SWITCH_DOUBT_SELECTIVE_LABELS;
+  if (lead.has_stopped()) return v1::SWITCH_DOUBT_STOPPED;
+  if (lead.IsBehindLately()) return v1::SWITCH_DOUBT_BEHIND_LATELY;
+  const std::optional<double> recent = lead.Recent();
+  return recent && champion.recent_auc() + *recent < champion.floor()
+             ? v1::SWITCH_DOUBT_BELOW_FLOOR
+             : v1::SWITCH_DOUBT_UNSPECIFIED;
+}
+
+}  // namespace
+
+v1::Challenger DescribeChallenger(const std::string& name, const v1::Reading& champion,
+                                  const MonitorState& state, const StreamFindings& findings,
+                                  Micros now) {
+  const std::vector<std::string> places = state.ChallengerPlaces();
+  const auto place = static_cast<int>(std::ranges::find(places, name) - places.begin());
+  const auto& past = state.book().past_leads();
+  RunningLead lead(place < past.size() ? FromStored(past[place]) : WindowBets());
+  for (const auto& window : state.windows) {
+    const WindowPhase phase = window->PhaseAt(now, state.rules);
+    // Where waiting rows count as negative, a label does not add a row but moves one.
+    const bool only_gains_rows =
+        phase.closed && !window->lags() && !(phase.waiting && state.rules.unlabelled_as_negative);
+    const WindowBets bets = LeadIn(*window, place, state, findings);
+    lead.Add(bets, phase.final, phase.waiting ? window->counts().unlabelled() : 0, only_gains_rows);
+    const auto& rows = window->stored().challenger_rows();
+    if (bets.pairs > 0 || (place < rows.size() && rows[place] > 0)) {
+      lead.NoteScored(true);
+    } else if (phase.closed && !state.NeedsFigures(*window, now) && RowsIn(window->counts()) > 0) {
+      lead.NoteScored(false);
+    }
+  }
+  const Delta delta = state.rules.delta;
+  const auto [band, pairs] = lead.Guaranteed(delta);
+  const WindowBets& all = lead.bets().all();
+
+  v1::Challenger challenger;
+  challenger.set_name(name);
+  if (all.pairs > 0) challenger.set_lead(all.Mean());
+  if (const std::optional<double> recent = lead.Recent()) challenger.set_recent_lead(*recent);
+  *challenger.mutable_guaranteed() = LeadBound(band, delta, /*provisional=*/false);
+  if (lead.bets().provisional()) {
+    *challenger.mutable_provisional() =
+        LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
+  }
+  challenger.set_pair_count(static_cast<int64_t>(pairs));
+  if (band.lower > 0 || (champion.selective_labels() && band.upper >= 0))
+    challenger.set_doubt(DoubtAbout(lead, champion));
+  const bool may_switch = band.lower > 0 && challenger.doubt() == v1::SWITCH_DOUBT_UNSPECIFIED;
+  challenger.set_verdict(may_switch       ? v1::SWITCH_VERDICT_SWITCH
+                         : band.upper < 0 ? v1::SWITCH_VERDICT_KEEP
+                                          : v1::SWITCH_VERDICT_UNDECIDED);
+  return challenger;
+}
+
+}  // namespace rankbound::server
