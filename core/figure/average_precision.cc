@@ -79,8 +79,8 @@ double PrecisionStandardError(const ScorerEstimate& scorer, std::optional<double
 Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
                               std::optional<double> stated_prevalence) {
   const RowDesign& design = scorer.design();
-  const double value =
-      AveragePrecision(scorer.tally(), stated_prevalence.value_or(scorer.prevalence()));
+  const double prevalence = stated_prevalence.value_or(scorer.prevalence());
+  const double value = AveragePrecision(scorer.tally(), prevalence);
   // On the scale of log odds, which keeps it between 0 and 1.
   IntervalAt approximate = [&scorer, stated_prevalence, value](Delta delta, Sides sides) {
     const double error = PrecisionStandardError(scorer, stated_prevalence) / (value * (1 - value));
@@ -89,8 +89,8 @@ Figure AveragePrecisionFigure(const ScorerEstimate& scorer,
     return Interval{1 / (1 + std::exp(-odds.lower)), 1 / (1 + std::exp(-odds.upper))};
   };
   if (value > 1 - 1e-12) approximate = nullptr;
-  const IntervalAt guaranteed = [&scorer, stated_prevalence](Delta delta, Sides sides) {
-    return AveragePrecisionInterval(*scorer.sample(), stated_prevalence, delta, sides);
+  const IntervalAt guaranteed = [&scorer, prevalence](Delta delta, Sides sides) {
+    return AveragePrecisionInterval(*scorer.sample(), prevalence, delta, sides);
   };
   Figure figure = FigureOfDesign(value, design, {kMeanPrecisionMethod, guaranteed},
                                  {"delta-method/1", approximate});

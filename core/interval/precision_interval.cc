@@ -128,13 +128,10 @@ class PrecisionEnd {
 
 }  // namespace
 
-Interval AveragePrecisionInterval(const ScoreSample& sample,
-                                  std::optional<double> stated_prevalence, Delta delta,
+Interval AveragePrecisionInterval(const ScoreSample& sample, double prevalence, Delta delta,
                                   Sides sides) {
   const RowsAbove all{sample.positive_mass(), sample.negative_mass()};
-  const double odds_scale = stated_prevalence ? *stated_prevalence / (1 - *stated_prevalence) *
-                                                    all.negatives / all.positives
-                                              : 1;
+  const double odds_scale = prevalence / (1 - prevalence) * all.negatives / all.positives;
   const std::vector<PositiveRun> rough = RunsOfPositives(sample, all.Depth() / 50);
   const std::vector<PositiveRun> fine =
       RunsOfPositives(sample, std::max(0.05, all.Depth() / 50'000));

@@ -49,7 +49,8 @@ double PrecisionEndOf(const ScoreKinds& kinds, KindCounts positives, KindCounts 
   const absl::StatusOr<ScoreSample> sample =
       ScoreSample::FromCounts(kinds.Both(), labels, counts, work);
   if (!sample.ok()) return -1;
-  const Interval ends = AveragePrecisionInterval(*sample, prevalence, delta,
+  const double seen = sample->positive_mass() / (sample->positive_mass() + sample->negative_mass());
+  const Interval ends = AveragePrecisionInterval(*sample, prevalence.value_or(seen), delta,
                                                  sign > 0 ? Sides::kLower : Sides::kUpper);
   return sign > 0 ? ends.lower : -ends.upper;
 }
@@ -135,7 +136,8 @@ TEST(PrecisionCoverageTest, HoldsForAScorerThatTellsNothing) {
       for (uint8_t& label : labels) label = random.Uniform() < 0.3;
       Work work;
       const ScoreSample sample = *ScoreSample::FromLabels(std::vector(1000, 0.0), labels, work);
-      return Narrowed(AveragePrecisionInterval(sample, std::nullopt, FivePercent(), Sides::kBoth),
+      return Narrowed(AveragePrecisionInterval(sample, sample.positive_mass() / 1000, FivePercent(),
+                                               Sides::kBoth),
                       AveragePrecision(sample), narrowing);
     });
   };
@@ -172,8 +174,7 @@ TEST(PrecisionIntervalTest, MatchesAnotherComputation) {
     negatives.push_back(std::floor(36 * std::pow(row / 600.0, 3)));
   const ScoreSample sample = SampleOf(positives, negatives);
   for (const auto& [prevalence, exact] :
-       {std::pair<std::optional<double>, Interval>{std::nullopt, {0.3946, 0.7589}},
-        {0.02, {0.0625, 0.4632}}}) {
+       {std::pair<double, Interval>{1.0 / 6, {0.3946, 0.7589}}, {0.02, {0.0625, 0.4632}}}) {
     const Interval ends = AveragePrecisionInterval(sample, prevalence, FivePercent(), Sides::kBoth);
     EXPECT_THAT(exact.lower - ends.lower, testing::AllOf(testing::Ge(0), testing::Le(0.003)));
     EXPECT_THAT(ends.upper - exact.upper, testing::AllOf(testing::Ge(0), testing::Le(0.003)));
