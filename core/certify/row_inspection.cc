@@ -53,6 +53,13 @@ std::array<ClassRepeats, 2> RepeatsByClass(const Examples& examples,
   return classes;
 }
 
+std::vector<uint32_t> DifferentRowsOfBoth(const std::array<ClassRepeats, 2>& classes) {
+  std::vector<uint32_t> different = classes[0].different_rows;
+  different.insert(different.end(), classes[1].different_rows.begin(),
+                   classes[1].different_rows.end());
+  return different;
+}
+
 // The equal pairs of a class over those that its columns would make if they were independent.
 double ExcessOfPairs(const Examples& examples, const EqualRows& equal, bool positive,
                      const ClassRepeats& own) {
@@ -194,14 +201,23 @@ absl::StatusOr<RowFindings> InspectRows(const Examples& examples, bool repeats_a
     findings.repeated_rows = std::max(
         findings.repeated_rows, static_cast<int64_t>(own.rows) - std::ssize(own.different_rows));
   }
-  std::vector<uint32_t> different = classes[0].different_rows;
-  different.insert(different.end(), classes[1].different_rows.begin(),
-                   classes[1].different_rows.end());
+  std::vector<uint32_t> different = DifferentRowsOfBoth(classes);
   RB_ASSIGN_OR_RETURN(const auto neighbourhoods,
                       NeighbourhoodsOf(examples, equal.compared_columns(), different, work));
   findings.obstacle = JudgeNeighbourhoods(neighbourhoods, equal.compared_columns().size() <= 2);
   if (!findings.obstacle) findings.obstacle = HiddenSubjects(examples, std::move(different));
   return findings;
+}
+
+absl::StatusOr<bool> HaveNearCopies(const Examples& examples, Work& work) {
+  RB_ASSIGN_OR_RETURN(const EqualRows equal, EqualRows::Of(examples, work));
+  RB_ASSIGN_OR_RETURN(
+      const auto classes,
+      NeighbourhoodsOf(examples, equal.compared_columns(),
+                       DifferentRowsOfBoth(RepeatsByClass(examples, equal.hashes())), work));
+  const bool is_flat = equal.compared_columns().size() <= 2;
+  return AreNearCopies(classes[0], classes[1], is_flat) ||
+         AreNearCopies(classes[1], classes[0], is_flat);
 }
 
 }  // namespace rankbound

@@ -26,6 +26,9 @@ struct RowFindings {
 absl::StatusOr<RowFindings> InspectRows(const Examples& examples, bool repeats_are_genuine,
                                         Work& work);
 
+// One of those rules alone: whether the rows of a class lie in tight clumps, as noisy copies do.
+absl::StatusOr<bool> HaveNearCopies(const Examples& examples, Work& work);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_CERTIFY_ROW_INSPECTION_H_

@@ -12,9 +12,11 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "core/base/delta.h"
 #include "core/base/status.h"
 #include "core/model/feature_matrix.h"
 #include "core/sample/column_hints.h"
+#include "core/table/text.h"
 #include "core/train/feature_checks.h"
 
 namespace rankbound {
@@ -75,6 +77,30 @@ bool MentionsTime(const std::string& name) {
          lower.ends_with("_dt");
 }
 
+// Years, months such as 202503 or "2025-03", quarters such as "2025Q1", or seconds or milliseconds
+// since 1970.
+bool CouldAllBeTimes(const Column& column, const SeenValues& seen) {
+  if (column.type == ColumnType::kText) {
+    return std::ranges::all_of(seen.distinct, [&](double code) {
+      const std::string& value = column.values[static_cast<size_t>(code)];
+      return value.size() > 4 && (value.starts_with("19") || value.starts_with("20")) &&
+             IsDigit(value[2]) && IsDigit(value[3]) && !IsDigit(value[4]);
+    });
+  }
+  const std::initializer_list<Interval> ranges = {
+      {1990, 2100}, {199'001, 210'012}, {1e9, 2.2e9}, {1e12, 2.2e12}};
+  return std::ranges::any_of(ranges, [&](Interval range) {
+    return range.Contains(seen.distinct.front()) && range.Contains(seen.distinct.back()) &&
+           (seen.are_whole || range.lower >= 1e9);
+  });
+}
+
+bool IsNamedAsAReference(const std::string& name) {
+  const std::string lower = absl::AsciiStrToLower(name);
+  const std::initializer_list<const char*> endings = {"no", "nr", "num", "number", "key", "ref"};
+  return std::ranges::any_of(endings, [&](const char* ending) { return lower.ends_with(ending); });
+}
+
 bool IsNamedAsAnId(const std::string& name) {
   const std::optional<Hint> hint = HintOf(name);
   return (hint && hint->is_id()) || IsNamedLikeARowNumber(name);
@@ -105,10 +131,13 @@ ColumnNature NatureOf(const Column& column, const std::array<std::vector<uint32_
   // The period in which one table ends may be the one in which the other starts.
   const bool only_touch = shared.size() == 1 && (is_text || are_in_order) &&
                           std::min(newer.distinct.size(), baseline.distinct.size()) > 1;
-  if ((are_apart || only_touch) && MentionsTime(column.name)) return ColumnNature::kTime;
+  const bool hold_times = CouldAllBeTimes(column, newer) && CouldAllBeTimes(column, baseline);
+  if ((are_apart || only_touch) && (hold_times || MentionsTime(column.name)))
+    return ColumnNature::kTime;
   if (!are_apart) return ColumnNature::kOrdinary;
   const bool counts_up = !is_text && are_whole && newer.always_rise && baseline.always_rise;
-  return counts_up ? ColumnNature::kId : ColumnNature::kSeparating;
+  const bool refers = are_whole && IsNamedAsAReference(column.name) && 2 * distinct > cells;
+  return counts_up || refers ? ColumnNature::kId : ColumnNature::kSeparating;
 }
 
 // Whether the rows are in order of this column, which takes more than one value.

@@ -59,7 +59,9 @@ Figure ConcentrationFigure(double value, IntervalAt interval, double standard_er
     return guarantee;
   };
   Figure figure{.value = value, .less_is_better = true};
-  if (design.has_sampling_weights()) {
+  if (design.obstacle != nullptr) {
+    figure.obstacle = *design.obstacle;
+  } else if (design.has_sampling_weights()) {
     figure.obstacle.caveat = "With sampling weights, no guarantee applies to a concentration";
   } else {
     figure.guaranteed =

@@ -4,12 +4,15 @@
 #include <cmath>
 #include <numeric>
 #include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
 #include "core/certify/copies.h"
+#include "core/certify/row_inspection.h"
 #include "core/drift/column_screen.h"
+#include "core/drift/stacked_rows.h"
 #include "core/sample/copied_scores.h"
 #include "core/sample/sort.h"
 #include "core/sample/subjects.h"
@@ -59,6 +62,24 @@ size_t SubjectsMarkedBy(const Column& column, std::span<const uint64_t> original
   return distinct >= std::max(kLeastSubjects, cells.size() / kMostRowsOnAverage) ? distinct : 0;
 }
 
+// Of the columns that mark subjects, the one with the most values. Null if there is none.
+absl::StatusOr<const Column*> SharedColumnOf(const Examples& stacked,
+                                             std::span<const uint64_t> originals,
+                                             std::span<const std::string> accepted, Work& work) {
+  const Header names({accepted.begin(), accepted.end()});
+  const Column* finest = nullptr;
+  size_t most_subjects = 0;
+  for (const Column& column : stacked.columns) {
+    RB_RETURN_IF_ERROR(work.Check());
+    if (names.Has(column.name)) continue;
+    const size_t subjects = SubjectsMarkedBy(column, originals, stacked.is_positive);
+    if (subjects <= most_subjects) continue;
+    most_subjects = subjects;
+    finest = &column;
+  }
+  return finest;
+}
+
 // Gives the rows that share a value the id of the first of them. A value that is far commoner than
 // the others, such as 0, is a default and no subject.
 void JoinByValue(const Column& column, std::vector<uint64_t>& subjects) {
@@ -103,28 +124,25 @@ absl::StatusOr<RelatedRows> FindRelatedRows(Examples& stacked,
     for (size_t index = 0; index < places.size(); ++index)
       stacked.columns[places[index]] = std::move(compared.columns[index]);
   };
+  if (compared.columns.empty()) return RelatedRows();
   RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies, UnexplainedCopies(compared, work));
-  RelatedRows related{.copies = std::ssize(copies), .subjects = std::vector<uint64_t>(rows)};
-  std::iota(related.subjects.begin(), related.subjects.end(), 0);
-  for (const auto [row, original] : copies) related.subjects[row] = original;
+  std::vector<uint64_t> subjects(rows);
+  std::iota(subjects.begin(), subjects.end(), 0);
+  for (const auto [row, original] : copies) subjects[row] = original;
+  compared.is_positive = stacked.is_positive;
+  RB_ASSIGN_OR_RETURN(const Column* shared, SharedColumnOf(compared, subjects, accepted, work));
+  if (shared != nullptr) JoinByValue(*shared, subjects);
+  if (shared != nullptr || !copies.empty()) compared.subject = SubjectColumn(subjects);
+  RB_ASSIGN_OR_RETURN(const bool have_near_copies, HaveNearCopies(compared, work));
 
-  const Header names({accepted.begin(), accepted.end()});
-  const Column* finest = nullptr;
-  size_t most_subjects = 0;
-  for (const Column& column : compared.columns) {
-    RB_RETURN_IF_ERROR(work.Check());
-    if (names.Has(column.name)) continue;
-    const size_t subjects = SubjectsMarkedBy(column, related.subjects, stacked.is_positive);
-    if (subjects <= most_subjects) continue;
-    most_subjects = subjects;
-    finest = &column;
-  }
-  if (finest != nullptr) {
-    related.shared_column = finest->name;
-    JoinByValue(*finest, related.subjects);
-  } else if (copies.empty()) {
-    related.subjects = {};
-  }
+  RelatedRows related{.copies = std::ssize(copies),
+                      .shared_column = shared != nullptr ? shared->name : "",
+                      .subject = std::move(compared.subject)};
+  if (!have_near_copies) return related;
+  related.obstacle = ObstacleBecause(
+      "many rows are nearly the same as another of their table, as one person's rows are",
+      "name with `subject` the column that says which rows belong together, or use "
+      "`independent_rows=true` if each is a separate observation");
   return related;
 }
 

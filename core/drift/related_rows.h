@@ -2,13 +2,14 @@
 #define RANKBOUND_CORE_DRIFT_RELATED_ROWS_H_
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/model/examples.h"
+#include "core/sample/obstacle.h"
 
 namespace rankbound {
 
@@ -19,8 +20,10 @@ struct RelatedRows {
   int64_t copies = 0;
   // A column whose values repeat within one table only, as a person's income would. May be empty.
   std::string shared_column;
-  // An id for each row, equal for related rows. Empty if none are related.
-  std::vector<uint64_t> subjects;
+  // For Examples::subject, if either of those was found.
+  std::optional<Column> subject;
+  // Rows are nearly the same as others, and nothing tells which of them belong together.
+  std::optional<Obstacle> obstacle;
 };
 
 // Columns that differ by construction play no part, and none that is `accepted` becomes the shared

@@ -32,6 +32,7 @@ inline constexpr Assumption kTableRowsFixed = {
 struct ShiftOptions {
   uint64_t seed = 0;
   WeightingOptions weighting;
+  std::optional<Obstacle> obstacle;
   std::vector<std::string> accepted;  // Columns that are compared whatever they look like.
 };
 

@@ -75,7 +75,7 @@ Column SubjectColumn(std::span<const uint64_t> ids) {
 }
 
 absl::Status StackedDesign::Settle(const Examples& examples, const RowSet& rows,
-                                   const WeightingOptions& options, Work& work) {
+                                   const WeightingOptions& options, std::optional<Obstacle> obstacle, Work& work) {
   // A label, a weight, a mass, a subject's id and its place.
   constexpr size_t kBytesPerRow = 1 + 3 * sizeof(double) + sizeof(uint32_t);
   RB_RETURN_IF_ERROR(work.Reserve(kBytesPerRow * rows.size(), "the design of the rows"));
@@ -92,11 +92,13 @@ absl::Status StackedDesign::Settle(const Examples& examples, const RowSet& rows,
   RB_ASSIGN_OR_RETURN(const Weighting weighting,
                       Weighting::Of(labels_, weights, subjects, options));
   masses_ = weighting.Masses(labels_, weights, subjects);
+  obstacle_ = std::move(obstacle);
   design_ = {.labels = labels_,
              .weights = masses_,
              .subjects = subjects,
              .weighting = weighting,
-             .subjects_have_weights = subjects != nullptr && !weights.empty()};
+             .subjects_have_weights = subjects != nullptr && !weights.empty(),
+ .obstacle = obstacle_ ? &*obstacle_ : nullptr};
   return absl::OkStatus();
 }
 

@@ -35,7 +35,7 @@ class StackedDesign {
 
   // Call it once. Refuses rows that contradict the options.
   absl::Status Settle(const Examples& examples, const RowSet& rows, const WeightingOptions& options,
-                      Work& work);
+                      std::optional<Obstacle> obstacle, Work& work);
 
   const RowDesign& design() const { return design_; }
 
@@ -43,6 +43,7 @@ class StackedDesign {
   std::vector<uint8_t> labels_;
   std::vector<double> masses_;
   std::optional<Subjects> subjects_;
+  std::optional<Obstacle> obstacle_;
   RowDesign design_;
 };
 

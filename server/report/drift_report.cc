@@ -246,7 +246,7 @@ bool ShowsScoreApart(const v1::DriftResponse& response) {
 
 Page::Rows ShiftBinTable(const v1::ColumnShift& column) {
   if (column.bins().empty()) return {};
-  Page::Rows rows = {{column.name(), "Baseline", "Table", "Change in points"}};
+  Page::Rows rows = {{column.name(), "Baseline", "Table", "Change in percentage points"}};
   for (const v1::ShiftBin& bin : column.bins()) {
     rows.push_back(
         {bin.name(), InPercent(bin.baseline_share()), InPercent(bin.share()),

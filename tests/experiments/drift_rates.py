@@ -1,4 +1,4 @@
-"""How often `drift` finds a difference: between careless pairs from one population, and shifted ones.
+"""How often `drift` finds a difference, in careless pairs from one population and in shifted ones.
 
 usage: PYTHONPATH=tests:client/python tests/experiments/drift_rates.py [TRIALS]
 """
@@ -32,17 +32,18 @@ SHIFTED_PAIRS = (correlation_of_two_in_twenty, mean_of_one_in_twenty, spread_of_
 
 
 def main():
-    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     warnings.simplefilter("ignore", rankbound.InputWarning)
-    print("| Pair of tables | Found to differ | Some PSI beyond chance |\n|---|---|---|")
-    for make in (*CARELESS_PAIRS, *SHIFTED_PAIRS):
-        found = by_psi = 0
+    print("| Pair of tables | Found to differ | No guarantee | A PSI beyond chance |\n|---|---|---|---|")
+    for place, make in enumerate((*CARELESS_PAIRS, *SHIFTED_PAIRS)):
+        found = withheld = by_psi = 0
         for seed in range(trials):
-            result = rankbound.drift(*make(np.random.default_rng(seed), ROWS), seed=seed)
+            result = rankbound.drift(*make(np.random.default_rng([place, seed]), ROWS), seed=seed)
             found += result.differs
+            withheld += not result.HasField("guaranteed")
             by_psi += result.columns[0].reading != rankbound.v1.PSI_READING_WITHIN_CHANCE
-        name = make.__name__.replace("_", " ")
-        print(f"| {name} | {found / trials:.1%} | {by_psi / trials:.1%} |", flush=True)
+        rates = " | ".join(f"{count / trials:.1%}" for count in (found, withheld, by_psi))
+        print(f"| {make.__name__.replace('_', ' ')} | {rates} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -59,6 +59,14 @@ def test_the_same_pairs_would_mislead_a_test_of_independent_rows(rb, random, nam
     assert "subject" in result.input.findings[0]
 
 
+def test_near_copies_leave_no_guarantee(rb, random):
+    pair = drift_tables.noisy_copies(random, 1000)
+    assert rb.drift(*pair, seed=1, independent_rows=True).differs
+    with pytest.warns(rb.InputWarning, match="name with subject="):
+        result = rb.drift(*pair, seed=1)
+    assert not result.differs and not result.HasField("guaranteed")
+
+
 def test_customers_in_both_tables_stay_on_one_side(rb, random):
     customers = applicants(random, 1000).assign(customer_id=range(1000))
     result = rb.drift(customers, customers.assign(x0=customers.x0 + 1e-3), seed=1)
@@ -87,6 +95,9 @@ def test_what_differs_by_construction_is_left_out_and_named(rb, random):
         "ref": "id",
         "opened": "time",
         "year": "time",
+        "m": "time",
+        "created": "time",
+        "application_no": "id",
         "extract": "marks_the_table",
     }
     assert all(f'"{each.name}"' in result.summary for each in result.left_out)

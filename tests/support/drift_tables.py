@@ -54,6 +54,9 @@ def with_ids_and_dates(random, rows):
             ref=1000 * rows * year + np.cumsum(random.integers(1, 50, rows)),
             opened=pd.Timestamp(year, 1, 1) + pd.to_timedelta(np.arange(rows) % 365, "D"),
             year=year,
+            m=random.choice([f"{year}-01", f"{year}-02"], rows),
+            created=(year - 1970) * 31_557_600 + random.integers(0, 10**7, rows),
+            application_no=10**6 * year + random.integers(0, 10**6, rows),
             extract=f"run {year}",
         )
         for table, year in zip(plain(random, rows), (2025, 2024))
@@ -74,6 +77,10 @@ def customers_in_both(random, rows):
 
 def customers_without_ids(random, rows):
     return [table.drop(columns="customer_id") for table in repeated_customers(random, rows)]
+
+
+def noisy_copies(random, rows):
+    return [table.drop(columns="income") for table in customers_without_ids(random, rows)]
 
 
 def duplicates(random, rows):
@@ -98,6 +105,7 @@ CARELESS_PAIRS = (
     repeated_customers,
     customers_in_both,
     customers_without_ids,
+    noisy_copies,
     duplicates,
     overlapping,
 )

@@ -35,7 +35,8 @@ ShiftOptions ShiftOptionsOf(const v1::DriftRequest& request, const StackedTables
   ShiftOptions options{.seed = request.has_seed() ? request.seed() : DrawnSeed(),
                        .weighting = {.subjects_weigh_equally =
                                          request.weigh_equally() == v1::WEIGH_EQUALLY_SUBJECTS},
-                       .accepted = tables.accepted};
+                       .obstacle = tables.obstacle,
+ .accepted = tables.accepted};
   if (request.has_max_weight()) options.weighting.max_weight = request.max_weight();
   if (request.has_max_subject_rows())
     options.weighting.max_subject_rows = request.max_subject_rows();
@@ -110,7 +111,7 @@ absl::StatusOr<v1::DriftResponse> CompareTables(const v1::DriftRequest& request,
   StackedDesign all;
   RB_RETURN_IF_ERROR(all.Settle(
       tables.examples, FirstRows(tables.examples.is_positive.size(), tables.input.row_count()),
-      options.weighting, work));
+      options.weighting, options.obstacle, work));
   RB_ASSIGN_OR_RETURN(const std::unique_ptr<ShiftTest> test,
                       ShiftTest::Run(tables.examples, options, work));
   v1::DriftResponse response;

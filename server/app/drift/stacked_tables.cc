@@ -232,9 +232,10 @@ class TableStacker {
       RB_RETURN_IF_ERROR(TakeWeights(*weight_, data_));
     }
     if (subject_ || request_.independent_rows()) return absl::OkStatus();
-    RB_ASSIGN_OR_RETURN(const RelatedRows related,
+    RB_ASSIGN_OR_RETURN(RelatedRows related,
                         FindRelatedRows(examples, result_.accepted, work_));
-    if (!related.subjects.empty()) examples.subject = SubjectColumn(related.subjects);
+    examples.subject = std::move(related.subject);
+    result_.obstacle = std::move(related.obstacle);
     if (related.copies > 0) {
       findings_.push_back(fmt::format(
           "{} rows are copies of others, so each row with its copies was taken as one subject.",

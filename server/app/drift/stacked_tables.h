@@ -1,11 +1,13 @@
 #ifndef RANKBOUND_SERVER_APP_DRIFT_STACKED_TABLES_H_
 #define RANKBOUND_SERVER_APP_DRIFT_STACKED_TABLES_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "core/model/examples.h"
+#include "core/sample/obstacle.h"
 #include "rankbound/v1/drift.pb.h"
 #include "server/app/common/backend.h"
 #include "server/app/common/stream.h"
@@ -15,6 +17,7 @@ namespace rankbound::server {
 // The two tables of a call as one, with the design that was named or found.
 struct StackedTables {
   Examples examples;  // As core/drift/stacked_rows.h describes.
+  std::optional<Obstacle> obstacle;
   v1::InputSummary input;
   v1::InputSummary baseline_input;
   std::vector<v1::LeftOutColumn> left_out;
