@@ -84,7 +84,8 @@ absl::StatusOr<std::unique_ptr<ShiftTest>> ShiftTest::Run(Examples& stacked,
   RB_ASSIGN_OR_RETURN(const Split split, SplitTables(stacked, options.seed, work));
   RB_RETURN_IF_ERROR(test->TakeOutColumns(split.training, options, stacked, work));
   RB_ASSIGN_OR_RETURN(test->ranking_, RankByTable(stacked, split, options.seed, work));
-  RB_RETURN_IF_ERROR(test->holdout_.Settle(stacked, split.holdout, options.weighting, options.obstacle, work));
+  RB_RETURN_IF_ERROR(
+      test->holdout_.Settle(stacked, split.holdout, options.weighting, options.obstacle, work));
   const RowDesign& design = test->holdout_.design();
   RB_ASSIGN_OR_RETURN(test->estimate_,
                       ScorerEstimate::Of(test->ranking_.holdout_scores, design, work));

@@ -75,7 +75,8 @@ Column SubjectColumn(std::span<const uint64_t> ids) {
 }
 
 absl::Status StackedDesign::Settle(const Examples& examples, const RowSet& rows,
-                                   const WeightingOptions& options, std::optional<Obstacle> obstacle, Work& work) {
+                                   const WeightingOptions& options,
+                                   std::optional<Obstacle> obstacle, Work& work) {
   // A label, a weight, a mass, a subject's id and its place.
   constexpr size_t kBytesPerRow = 1 + 3 * sizeof(double) + sizeof(uint32_t);
   RB_RETURN_IF_ERROR(work.Reserve(kBytesPerRow * rows.size(), "the design of the rows"));
@@ -98,7 +99,7 @@ absl::Status StackedDesign::Settle(const Examples& examples, const RowSet& rows,
              .subjects = subjects,
              .weighting = weighting,
              .subjects_have_weights = subjects != nullptr && !weights.empty(),
- .obstacle = obstacle_ ? &*obstacle_ : nullptr};
+             .obstacle = obstacle_ ? &*obstacle_ : nullptr};
   return absl::OkStatus();
 }
 

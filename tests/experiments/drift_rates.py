@@ -34,7 +34,8 @@ SHIFTED_PAIRS = (correlation_of_two_in_twenty, mean_of_one_in_twenty, spread_of_
 def main():
     trials = int(sys.argv[1]) if len(sys.argv) > 1 else 100
     warnings.simplefilter("ignore", rankbound.InputWarning)
-    print("| Pair of tables | Found to differ | No guarantee | A PSI beyond chance |\n|---|---|---|---|")
+    print("| Pair of tables | Found to differ | No guarantee | A PSI beyond chance |")
+    print("|---|---|---|---|")
     for place, make in enumerate((*CARELESS_PAIRS, *SHIFTED_PAIRS)):
         found = withheld = by_psi = 0
         for seed in range(trials):

@@ -51,12 +51,12 @@ def with_ids_and_dates(random, rows):
     return [
         table.assign(
             id=[f"L{year}{row}" for row in range(rows)],
-            ref=1000 * rows * year + np.cumsum(random.integers(1, 50, rows)),
+            ref=100 * rows * year + np.cumsum(random.integers(1, 50, rows)),
             opened=pd.Timestamp(year, 1, 1) + pd.to_timedelta(np.arange(rows) % 365, "D"),
             year=year,
             m=random.choice([f"{year}-01", f"{year}-02"], rows),
             created=(year - 1970) * 31_557_600 + random.integers(0, 10**7, rows),
-            application_no=10**6 * year + random.integers(0, 10**6, rows),
+            application_no=10**5 * year + random.integers(0, 10**5, rows),
             extract=f"run {year}",
         )
         for table, year in zip(plain(random, rows), (2025, 2024))

@@ -36,7 +36,7 @@ ShiftOptions ShiftOptionsOf(const v1::DriftRequest& request, const StackedTables
                        .weighting = {.subjects_weigh_equally =
                                          request.weigh_equally() == v1::WEIGH_EQUALLY_SUBJECTS},
                        .obstacle = tables.obstacle,
- .accepted = tables.accepted};
+                       .accepted = tables.accepted};
   if (request.has_max_weight()) options.weighting.max_weight = request.max_weight();
   if (request.has_max_subject_rows())
     options.weighting.max_subject_rows = request.max_subject_rows();

@@ -232,8 +232,7 @@ class TableStacker {
       RB_RETURN_IF_ERROR(TakeWeights(*weight_, data_));
     }
     if (subject_ || request_.independent_rows()) return absl::OkStatus();
-    RB_ASSIGN_OR_RETURN(RelatedRows related,
-                        FindRelatedRows(examples, result_.accepted, work_));
+    RB_ASSIGN_OR_RETURN(RelatedRows related, FindRelatedRows(examples, result_.accepted, work_));
     examples.subject = std::move(related.subject);
     result_.obstacle = std::move(related.obstacle);
     if (related.copies > 0) {
