@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <functional>
 #include <string>
+#include <string_view>
 
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/named_inputs.h"
 #include "client/cli/output.h"
 #include "client/cli/resource_commands.h"
 #include "client/cli/table_flags.h"
@@ -32,6 +34,7 @@ void AddChangeableSettings(Command& command, google::protobuf::Message& request,
   command.Field("--floor AUC", settings, "floor");
   command.Field("--floor-model MODEL", request, "floor_model");
   command.Field("--warning-level AUC", settings, "warning_level");
+  command.Field("--shift-size FACTOR", settings, "shift_size");
   command.Group("Rows and their timing");
   command.Field("--wait TIME", settings, "wait");
   command.Field("--hold TIME", settings, "hold");
@@ -39,6 +42,19 @@ void AddChangeableSettings(Command& command, google::protobuf::Message& request,
   command.Field("--silence TIME", settings, "silence");
   command.Field("--max-segments N", settings, "max_segments");
   command.Field("--challenger NAME", settings, "challengers");
+  command.Field("--max-weight W", settings, "max_weight");
+  command.Field("--max-positive-weight W", settings, "max_positive_weight");
+}
+
+v1::Monitor CreateMonitor(v1::CreateMonitorRequest request, const TablePaths& reference,
+                          Session& session) {
+  const MonitorClient client(session.remote_connection());
+  if (NamesStoredDataset(reference, session)) {
+    request.mutable_reference()->set_dataset(reference[0]);
+  } else if (!reference.empty()) {
+    return OrFail(client.Create(request, *OpenTable(reference)));
+  }
+  return OrFail(client.Create(request));
 }
 
 void AddMonitorCreate(Command command) {
@@ -52,9 +68,18 @@ void AddMonitorCreate(Command command) {
   command.Field("--false-alarm-budget N", settings, "false_alarm_budget");
   command.Field("--window TIME", settings, "window");
   command.Field("--unlabelled-as-negative", settings, "unlabelled_as_negative");
+  command.Field("--threshold SCORE", settings, "threshold");
+  command.Field("--require FIGURE=LIMIT", settings, "require");
+  command.Group("The reference");
+  auto& reference = command.State<TablePaths>();
+  command.Option("--reference FILE", reference, {request, "reference"});
+  command.Field("--score COL", request, "score");
+  command.Field("--by COL", request, "by");
+  AddTableFlags(command, *request.mutable_reference()->mutable_options());
   command.Run([&](Session& session) {
-    const auto monitor = OrFail(MonitorClient(session.remote_connection()).Create(request));
+    const v1::Monitor monitor = CreateMonitor(request, reference, session);
     if (!session.PrintJson(monitor)) {
+      for (const std::string& note : monitor.notes()) Warn(note);
       PrintLine(fmt::format("Created {}. {}", monitor.name(), monitor.alarm_promise()));
     }
     return ExitStatus::kDone;
@@ -66,6 +91,16 @@ void AddMonitorUpdate(Command command) {
   command.Argument("NAME", *request.mutable_name(), kMonitorNameHelp);
   AddServerExample(command, "fraud --floor 0.75");
   AddChangeableSettings(command, request, request);
+  command.Group("Old rows and new models");
+  const auto set_complete_time = [&](const std::string& time) {
+    const bool is_a_date = time.size() == std::string_view("2025-03-01").size();
+    return ParseFieldAtPath(request, "labels_complete_time",
+                            is_a_date ? time + "T00:00:00Z" : time);
+  };
+  command.Option("--labels-complete-until TIME", set_complete_time,
+                 {request, "labels_complete_time"});
+  command.Field("--promote CHALLENGER", request, "promote");
+  command.Field("--new-reference", request, "new_reference");
   command.Run([&](Session& session) {
     const auto response = OrFail(MonitorClient(session.remote_connection()).Update(request));
     if (session.PrintJson(response)) return ExitStatus::kDone;
@@ -85,7 +120,8 @@ void AddMonitorCheck(Command command) {
     return ParseFieldAtPath(allowed, "states", state);
   };
   command.Option("--allow STATE", allow,
-                 "Let this state pass too: alarm, suspected-fall, warning, stale-labels, "
+                 "Let this state pass too: alarm, suspected-fall, score-shift, warning, "
+                 "selective-labels, stale-labels, "
                  "no-recent-rows or too-little-data. It may be repeated.");
   command.Run([&](Session& session) {
     const v1::Monitor monitor = OrFail(MonitorClient(session.remote_connection()).Get(name));
@@ -112,6 +148,12 @@ void AddMonitorPush(Command command) {
   command.Field("--id COL", request, "id");
   command.Field("--time COL", request, "time");
   command.Field("--by COL", request, "by");
+  command.Field("--version-column COL", request, "version_column");
+  command.Group("How the rows were sampled");
+  command.Field("--subject COL", request, "subject");
+  command.Field("--weight COL", request, "weight");
+  command.Field("--ignore COL", request, "ignore");
+  command.Field("--independent-rows", request, "independent_rows");
   command.Group("The batch");
   command.Field("--challenger NAME", request, "challenger");
   command.Field("--request-id ID", request, "request_id");

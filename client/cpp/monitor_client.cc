@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/cpp/calls.h"
+#include "client/cpp/dataset_client.h"
 #include "rankbound/v1/monitor.grpc.pb.h"
 
 namespace rankbound::client {
@@ -24,7 +25,8 @@ absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::App
   }
   int rows = 0;
   for (const int size : {whole.ids_size(), whole.scores_size(), whole.labels_size(),
-                         whole.times_size(), whole.segments_size()}) {
+                         whole.times_size(), whole.segments_size(), whole.subjects_size(),
+                         whole.weights_size(), whole.versions_size()}) {
     if (size != 0 && rows != 0 && size != rows) {
       return absl::InvalidArgumentError("the arrays differ in length; give each one entry a row");
     }
@@ -37,11 +39,15 @@ absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::App
     piece.set_name(whole.name());
     piece.set_request_id(whole.request_id());
     piece.set_challenger(whole.challenger());
+    piece.set_independent_rows(whole.independent_rows());
     CopyAppendedRows(whole.ids(), begin, begin + step, piece.mutable_ids());
     CopyAppendedRows(whole.scores(), begin, begin + step, piece.mutable_scores());
     CopyAppendedRows(whole.labels(), begin, begin + step, piece.mutable_labels());
     CopyAppendedRows(whole.times(), begin, begin + step, piece.mutable_times());
     CopyAppendedRows(whole.segments(), begin, begin + step, piece.mutable_segments());
+    CopyAppendedRows(whole.subjects(), begin, begin + step, piece.mutable_subjects());
+    CopyAppendedRows(whole.weights(), begin, begin + step, piece.mutable_weights());
+    CopyAppendedRows(whole.versions(), begin, begin + step, piece.mutable_versions());
     if (!send(piece)) break;
   }
   return absl::OkStatus();
@@ -50,8 +56,24 @@ absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::App
 }  // namespace
 
 absl::StatusOr<v1::Monitor> MonitorClient::Create(const v1::CreateMonitorRequest& request) const {
-  return internal::Unary(connection_, Length::kShort, &MonitorStub::CreateMonitor,
+  const Length length =
+      request.reference().dataset().empty() ? Length::kShort : Length::kGrowsWithData;
+  return internal::Unary(connection_, length, &MonitorStub::CreateMonitor,
                          internal::WithRequestId(request));
+}
+
+absl::StatusOr<v1::Monitor> MonitorClient::Create(v1::CreateMonitorRequest request,
+                                                  ByteSource& reference) const {
+  const DatasetClient datasets(connection_);
+  v1::UploadDatasetRequest upload;
+  upload.set_dataset_id("reference-" + internal::NewRequestId());
+  upload.mutable_table()->Swap(request.mutable_reference());
+  const absl::StatusOr<v1::Dataset> stored = datasets.Upload(upload, reference);
+  if (!stored.ok()) return stored.status();
+  request.mutable_reference()->set_dataset(stored->name());
+  absl::StatusOr<v1::Monitor> monitor = Create(request);
+  datasets.Delete(stored->name()).IgnoreError();
+  return monitor;
 }
 
 absl::StatusOr<v1::UpdateMonitorResponse> MonitorClient::Update(

@@ -18,6 +18,8 @@ class MonitorClient {
   explicit MonitorClient(Connection connection) : connection_(std::move(connection)) {}
 
   absl::StatusOr<v1::Monitor> Create(const v1::CreateMonitorRequest& request) const;
+  // With a reference of any size, which the server stores as a data set while the call lasts.
+  absl::StatusOr<v1::Monitor> Create(v1::CreateMonitorRequest request, ByteSource& reference) const;
   absl::StatusOr<v1::UpdateMonitorResponse> Update(const v1::UpdateMonitorRequest& request) const;
   absl::StatusOr<v1::Monitor> Get(const std::string& name) const;
   // Every page.

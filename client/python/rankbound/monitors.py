@@ -1,20 +1,24 @@
 """Monitors, which follow a live model's AUC."""
 
+import contextlib
 import datetime
+import os
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from . import v1
-from ._columns import column_of
+from ._columns import column_names, column_of, columns_of, index_columns
+from ._datasets import uploaded
 from ._frames import frame_of, row_of
-from ._options import fill
+from ._options import fill, take_table_options
 from ._plots import plot_readings
 from ._samples import any_table_pieces
-from ._tables import npy_pieces, table_requests
-from .connection import Server, connection_to
-from .errors import pass_on
+from ._tables import is_file, npy_pieces, table_requests
+from .connection import Connection, Server, connection_to
+from .errors import InputWarning, pass_on
 
 
 class Monitor:
@@ -41,23 +45,30 @@ class Monitor:
         id: Any = None,
         time: Any = None,
         by: Any = None,
+        subject: Any = None,
+        weight: Any = None,
+        version: Any = None,
         data: Any = None,
         **options: Any,
     ) -> v1.AppendResponse:
         """Adds one batch, all or nothing. With ids, scores and labels may come apart.
 
-        The first five are arrays; or, with `data` (a frame or the path of a file), the names of its
-        columns. Options are fields of AppendRequest, such as positive, request_id and challenger.
+        The arguments before `data` are arrays; or, with `data` (a frame or the path of a file), the
+        names of its columns. A score of NaN is counted as missing. Options are fields of
+        AppendRequest, such as positive, request_id, challenger, ignore and independent_rows.
         """
         sources = {"label": y_true, "score": y_score, "id": id, "time": time, "by": by}
+        version = options.pop("version_column", version)
+        sources.update(subject=subject, weight=weight, version_column=version)
         if data is None:
             columns = {
                 role: column_of(each, role) for role, each in sources.items() if each is not None
             }
-            if id is not None:  # What is left out on purpose is sent as still to come.
-                blank = np.full(len(columns["id"]), np.nan, np.float32)
-                columns = {"label": blank, "score": blank, **columns}
+            if id is not None:  # Labels that are left out on purpose are sent as still to come.
+                columns.setdefault("label", np.full(len(columns["id"]), np.nan, np.float32))
             pieces, sources = npy_pieces(columns), {role: role for role in columns}
+        elif index := index_columns(data):  # It may say whom a row is about.
+            pieces = npy_pieces({**index, **columns_of(data, is_needed=lambda name: False)})
         else:
             pieces = any_table_pieces(data)
         request = fill(v1.AppendRequest(name=self.name), {**sources, **options})
@@ -66,7 +77,12 @@ class Monitor:
         return response
 
     def update(self, **settings: Any) -> v1.UpdateMonitorResponse:
-        """Settings are fields of UpdateMonitorRequest. The result says what they did."""
+        """Settings are fields of UpdateMonitorRequest. The result says what they did.
+
+        `labels_complete_until` is another name for `labels_complete_time`.
+        """
+        if "labels_complete_until" in settings:
+            settings["labels_complete_time"] = settings.pop("labels_complete_until")
         request = fill(v1.UpdateMonitorRequest(name=self.name), settings)
         response: v1.UpdateMonitorResponse = self._call("UpdateMonitor", request)
         return response
@@ -120,9 +136,39 @@ class Monitor:
 
 
 def create_monitor(
-    monitor_id: str, *, floor: float | None = None, server: Server = None, **settings: Any
+    monitor_id: str,
+    *,
+    floor: float | None = None,
+    reference: Any = None,
+    server: Server = None,
+    **settings: Any,
 ) -> Monitor:
-    """Settings are fields of MonitorSettings, or floor_model. A span is a timedelta or seconds."""
+    """Settings are fields of MonitorSettings, or floor_model. A span is a timedelta or seconds.
+
+    The live scores are compared with `reference`: an array of scores, a frame, the path of a file,
+    or a stored data set such as "datasets/march". `score` and `by` name its columns.
+    """
     connection = connection_to(server)
+    table_options = {} if reference is None else take_table_options(settings)
     request = fill(v1.CreateMonitorRequest(monitor_id=monitor_id), {"floor": floor, **settings})
-    return Monitor(connection.call("MonitorService.CreateMonitor", request).name, server=connection)
+    with contextlib.ExitStack() as stack:
+        if reference is not None:
+            fill(request.reference.options, table_options)
+            request.reference.dataset = stack.enter_context(
+                _stored(reference, table_options, connection)
+            )
+        created = connection.call("MonitorService.CreateMonitor", request)
+    for note in created.notes:
+        warnings.warn(note, InputWarning, stacklevel=2)
+    return Monitor(created.name, server=connection)
+
+
+def _stored(
+    table: Any, options: dict[str, Any], connection: Connection
+) -> contextlib.AbstractContextManager[str]:
+    """The name of a data set that holds the table for as long as the block runs."""
+    if isinstance(table, str) and table.startswith("datasets/") and not os.path.exists(table):
+        return contextlib.nullcontext(table)
+    if not is_file(table) and not column_names(table) and np.shape(table)[1:] in ((), (1,)):
+        table = {"score": table}
+    return uploaded(connection, any_table_pieces(table), options)

@@ -2,9 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "core/table/id_hash.h"
 
 namespace rankbound {
 namespace {
@@ -46,6 +49,11 @@ TEST(StoredRows, TheWiderFormKeepsEveryField) {
   EXPECT_EQ(read[1].version, 9);
   EXPECT_TRUE(read[2].score_is_missing && read[2].has_weight() && read[2].subject_is_a_guess);
   EXPECT_FALSE(EncodedRows::From(bytes + "x").has_value());
+}
+
+TEST(StoredRows, TheHashOfASubjectNeverChanges) {
+  EXPECT_EQ(std::bit_cast<uint64_t>(IdHash(" AB1")), 0x1a0916d0361c75c);
+  EXPECT_EQ(std::bit_cast<uint64_t>(IdHash("7.0")), 0x1bbb4416e08a17d);
 }
 
 TEST(JoinedRows, ASubjectOrAWeightComesFromEitherSideButNeverChanges) {

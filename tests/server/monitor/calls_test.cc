@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "tests/server/monitor/monitor_fixture.h"
 
 namespace rankbound::server {
@@ -62,8 +60,8 @@ TEST_F(MonitorCalls, EachRowIsNewARepeatOrAConflict) {
 TEST_F(MonitorCalls, ABatchWithOneBadRowAddsNothing) {
   ASSERT_THAT(Create(), IsOk());
   v1::AppendRequest request = HundredRows("a");
-  request.set_scores(99, std::numeric_limits<double>::quiet_NaN());
-  EXPECT_THAT(Append(request), IsRefused("NaN"));
+  for (int row = 0; row < 100; ++row) request.add_weights(row < 99 ? 1 : -1);
+  EXPECT_THAT(Append(request), IsRefused("index 99"));
   EXPECT_EQ(Append(HundredRows("a"))->accepted_count(), 100);
 }
 

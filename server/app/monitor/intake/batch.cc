@@ -1,7 +1,6 @@
 #include "server/app/monitor/intake/batch.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/table/spellings.h"
 #include "core/table/text.h"
@@ -17,7 +16,8 @@ bool HasTable(const v1::AppendRequest& request) {
 
 int LongestArray(const v1::AppendRequest& request) {
   return std::max({request.ids_size(), request.scores_size(), request.labels_size(),
-                   request.times_size(), request.segments_size()});
+                   request.times_size(), request.segments_size(), request.subjects_size(),
+                   request.weights_size(), request.versions_size()});
 }
 
 absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builder) {
@@ -26,7 +26,10 @@ absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builde
                                    {"scores", request.scores_size()},
                                    {"labels", request.labels_size()},
                                    {"times", request.times_size()},
-                                   {"segments", request.segments_size()}}) {
+                                   {"segments", request.segments_size()},
+                                   {"subjects", request.subjects_size()},
+                                   {"weights", request.weights_size()},
+                                   {"versions", request.versions_size()}}) {
     if (size == 0 || size == rows) continue;
     return InvalidArgument("{} has {} entries where another array has {}; give each one a row",
                            name, size, rows);
@@ -36,16 +39,17 @@ absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builde
     IncomingRow incoming;
     if (!request.ids().empty()) incoming.id = request.ids(row);
     if (!request.scores().empty()) {
-      if (std::isnan(request.scores(row))) {
-        return InvalidArgument("index {}: the score is NaN; leave the row out", builder.size());
-      }
+      incoming.should_have_score = true;
       incoming.scores[builder.scorer()] = request.scores(row);
     }
     if (!request.labels().empty()) incoming.positive = request.labels(row);
     if (!request.times().empty()) incoming.seconds = request.times(row);
     if (!request.segments().empty()) incoming.segment = request.segments(row);
+    if (!request.subjects().empty()) incoming.subject = SubjectOfName(request.subjects(row));
+    if (!request.weights().empty()) incoming.weight = request.weights(row);
+    if (!request.versions().empty()) incoming.version = request.versions(row);
     if (const absl::Status status = builder.Add(incoming); !status.ok()) {
-      return InvalidArgument("index {}: {}", builder.size(), std::string(status.message()));
+      return Error(status.code(), "index {}: {}", builder.size(), std::string(status.message()));
     }
   }
   return absl::OkStatus();
@@ -54,9 +58,11 @@ absl::Status AddArrayRows(const v1::AppendRequest& request, BatchBuilder& builde
 // The place in a row of the scores that a request brings.
 absl::StatusOr<size_t> ScorerOf(const v1::AppendRequest& request, const BatchDialect& dialect) {
   if (request.challenger().empty()) return 0;
-  const auto& names = dialect.challengers;
+  std::vector<std::string> names = dialect.challengers;
   const auto found = std::find(names.begin(), names.end(), request.challenger());
   if (found != names.end()) return 1 + (found - names.begin());
+  if (request.challenger() == dialect.champion) return 0;
+  std::erase(names, "");
   return InvalidArgument("the monitor has no challenger {}{}; update it to add one",
                          Quoted(request.challenger()),
                          names.empty() ? "" : ", only " + QuotedList(names));
@@ -65,11 +71,29 @@ absl::StatusOr<size_t> ScorerOf(const v1::AppendRequest& request, const BatchDia
 }  // namespace
 
 BatchDialect BatchDialect::Of(const MonitorState& state) {
-  return {state.ChallengerPlaces(), state.book().verbatim_ids()};
+  const v1::Monitor& monitor = state.record.monitor();
+  return {.challengers = state.ChallengerPlaces(),
+          .verbatim_ids = state.book().verbatim_ids(),
+          .champion = monitor.settings().champion(),
+          .caps = WeightCaps(monitor.settings()),
+          .has_subjects = monitor.has_subjects()};
+}
+
+bool BatchDialect::StillHoldsFor(const MonitorState& state) const {
+  const std::vector<std::string> places = state.ChallengerPlaces();
+  for (size_t place = 0; place < challengers.size(); ++place) {
+    if (challengers[place].empty()) continue;
+    if (place >= places.size() || places[place] != challengers[place]) return false;
+  }
+  return champion == state.record.monitor().settings().champion();
 }
 
 RowKey BatchDialect::KeyOf(std::string_view id) const {
   return verbatim_ids ? RowKey::OfId(id) : RowKey::OfId(CanonicalValue(id));
+}
+
+std::string WarningOf(const Obstacle& obstacle) {
+  return fmt::format("{}. For a guarantee, {}.", obstacle.caveat, obstacle.remedy);
 }
 
 absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,
@@ -91,7 +115,7 @@ absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,
                                   return AddArrayRows(request, builder);
                                 }));
   if (builder.size() == 0) return InvalidArgument("the batch has no rows");
-  return builder.Finish(requests.first().request_id());
+  return builder.Finish(requests.first());
 }
 
 }  // namespace rankbound::server

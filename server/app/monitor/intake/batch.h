@@ -7,34 +7,47 @@
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/monitor/monitor_row.h"
+#include "core/sample/obstacle.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/backend.h"
 #include "server/app/common/stream.h"
+#include "server/app/monitor/intake/weight_caps.h"
 #include "server/app/monitor/monitor_state.h"
 
 namespace rankbound::server {
-
-// The rows of one append, checked, and not yet known to any monitor.
-struct Batch {
-  // In the order sent. A row's `segment` counts from 1 in `segments`.
-  std::vector<MonitorRow> rows;
-  std::vector<std::string> segments;
-  // As the caller spelled them, to name conflicts by.
-  std::vector<std::string> ids;
-  std::string request_id;
-  std::vector<std::string> warnings;
-};
 
 // What the reading of a batch needs to know of its monitor.
 struct BatchDialect {
   static BatchDialect Of(const MonitorState& state);
 
+  // As MonitorState::ChallengerPlaces() gives them.
   std::vector<std::string> challengers;
   // For a monitor of release 0.1.0, whose stored ids were not given their CanonicalValue.
   bool verbatim_ids = false;
+  std::string champion;  // The challenger that was promoted last, if any.
+  WeightCaps caps;
+  bool has_subjects = false;
 
   RowKey KeyOf(std::string_view id) const;
+  // False if a promotion has since changed whose a row's scores are.
+  bool StillHoldsFor(const MonitorState& state) const;
 };
+
+// The rows of one append, checked, and not yet known to any monitor.
+struct Batch {
+  // In the order sent. A row's `segment` counts from 1 in `segments`, and its `version` likewise.
+  std::vector<MonitorRow> rows;
+  std::vector<std::string> segments;
+  std::vector<std::string> versions;
+  // As the caller spelled them, to name conflicts by.
+  std::vector<std::string> ids;
+  std::string request_id;
+  bool independent_rows = false;
+  std::vector<std::string> warnings;
+  BatchDialect dialect;  // By which it was read.
+};
+
+std::string WarningOf(const Obstacle& obstacle);
 
 absl::StatusOr<Batch> ReadBatch(RequestStream<v1::AppendRequest>& requests,
                                 const BatchDialect& dialect, const Backend& backend, Work& work);

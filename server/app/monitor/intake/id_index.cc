@@ -60,7 +60,7 @@ absl::StatusOr<std::vector<MonitorRow>> MergedWithRun(std::span<const MonitorRow
       const MonitorRow row = (*rows)[at];
       while (next != newer.end() && next->key < row.key) merged.push_back(*next++);
       const bool replaced = next != newer.end() && next->key == row.key;
-      if (!replaced && state.Keeps(row.time, row.has_score())) merged.push_back(row);
+      if (!replaced && state.Keeps(row.time, row.has_window())) merged.push_back(row);
     }
     return absl::OkStatus();
   }));
@@ -77,7 +77,7 @@ void AddRun(std::span<const MonitorRow> rows, MonitorState& state, MonitorChange
   auto filter = std::make_shared<KeyFilter>(rows.size());
   for (const MonitorRow& row : rows) {
     filter->Add(row.key);
-    newest[row.has_score()] = std::max(newest[row.has_score()], row.time);
+    newest[row.has_window()] = std::max(newest[row.has_window()], row.time);
   }
   run.set_newest_unmatched_time(newest[0]);
   run.set_newest_scored_time(newest[1]);

@@ -1,63 +1,59 @@
 #include "server/app/monitor/intake/intake.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
-#include "core/table/spellings.h"
+#include "core/base/rounding.h"
+#include "server/app/monitor/intake/design_tally.h"
 #include "server/app/monitor/intake/id_index.h"
+#include "server/app/monitor/intake/tracks.h"
 #include "server/app/monitor/intake/window_edits.h"
+#include "server/store/errors.h"
 #include "server/store/store.h"
 
 namespace rankbound::server {
 namespace {
 
-// Gives the rows the monitor's numbers for their segments, and their times.
-absl::Status PlaceRows(Batch& batch, Micros now, MonitorState& state) {
-  std::vector<uint32_t> track_of = {0};
-  stored::Book& book = state.book();
-  for (const std::string& segment : batch.segments) {
-    track_of.push_back(state.TrackOf(segment).value_or(book.tracks_size()));
-    if (std::cmp_less(track_of.back(), book.tracks_size())) continue;
-    if (book.tracks_size() > state.rules.max_segments) {
-      return InvalidArgument(
-          "segment {} is one more than the {} that {} allows; leave it out, or update the monitor "
-          "with a larger `max_segments`",
-          Quoted(segment), state.rules.max_segments, state.name());
-    }
-    for (const auto& track : book.tracks()) {
-      if (LooseValue(track.segment()) != LooseValue(segment)) continue;
-      batch.warnings.push_back(
-          fmt::format("The new segment {} is kept apart from the monitor's {}. Check its spelling.",
-                      Quoted(segment), Quoted(track.segment())));
-    }
-    book.add_tracks()->set_segment(segment);
+// Fifty different scores do not come in order by chance.
+bool IsSortedByScore(std::span<const MonitorRow> rows) {
+  constexpr int64_t kFewestScores = 50;
+  int64_t rises = 0;
+  int64_t falls = 0;
+  double last = NAN;
+  for (const MonitorRow& row : rows) {
+    if (!row.has_score()) continue;
+    rises += row.scores[0] > last ? 1 : 0;
+    falls += row.scores[0] < last ? 1 : 0;
+    if (rises > 0 && falls > 0) return false;
+    last = row.scores[0];
   }
-  // A row with no time of its own is never late, even if the clock was set back.
-  const Micros arrival = std::max(now, book.first_window_with_rows() * state.rules.window);
-  for (MonitorRow& row : batch.rows) {
-    row.segment = track_of[row.segment];
-    if (row.time == MonitorRow::kNoTime) row.time = arrival;
-  }
-  return absl::OkStatus();
+  return 1 + rises + falls >= kFewestScores;
 }
 
 // Works through the rows of a batch, one id at a time.
 class Intake {
  public:
-  Intake(MonitorState& state, Micros now, IntakeOutcome& outcome)
-      : state_(state), now_(now), outcome_(outcome), edits_(state, now) {}
+  Intake(Batch& batch, MonitorState& state, Micros now, IntakeOutcome& outcome)
+      : batch_(batch),
+        state_(state),
+        now_(now),
+        outcome_(outcome),
+        tracks_(batch, state),
+        design_(batch, state),
+        edits_(state, now) {}
 
   // `rows` share an id, or are one row without any. `known` has no time if nothing is stored.
   // Returns the new version, if there is one.
   std::optional<MonitorRow> Join(std::span<const MonitorRow> rows, MonitorRow known) {
-    const bool expired = !state_.Keeps(known.time, known.has_score());
-    const bool score_expired = expired && known.has_score();
+    const bool expired = !state_.Keeps(known.time, known.has_window());
+    const bool window_expired = expired && known.has_window();
     if (expired) known = {.key = rows[0].key, .time = now_, .has_id = rows[0].has_id};
     MonitorRow row = known;
     int64_t accepted = 0;
     bool batch_gave_label = false;
     for (const MonitorRow& incoming : rows) {
-      if (!row.has_score() && (incoming.has_score() ? IsLate(incoming, row) : score_expired)) {
+      if (IsLate(incoming, row, window_expired)) {
         ++outcome_.late;
         late_scores_ += incoming.has_score() ? 1 : 0;
         continue;
@@ -74,17 +70,29 @@ class Intake {
     }
     if (accepted == 0) return std::nullopt;
     outcome_.accepted += accepted;
-    outcome_.unmatched += row.has_score() ? 0 : accepted;
-    if (!expired && !known.has_score()) --unmatched_by_day_[known.time / kDay];
+    outcome_.unmatched += row.has_window() ? 0 : accepted;
+    if (!expired && !known.has_window()) --unmatched_by_day_[known.time / kDay];
+    // A row takes its tracks from the batch when its window comes, or its score after all.
+    if (row.has_score() != known.has_score() || row.has_window() != known.has_window()) {
+      untracked_ += !tracks_.Renumber(row) && row.has_score() ? 1 : 0;
+    }
     Record(known, row);
     return row;
   }
 
   // Brings the monitor's counts and times up to date.
-  void Tally() {
+  absl::Status Tally() {
+    RB_RETURN_IF_ERROR(design_.Finish());
     v1::Monitor& monitor = *state_.record.mutable_monitor();
     stored::Book& book = state_.book();
     monitor.set_late_count(monitor.late_count() + outcome_.late);
+    monitor.set_untracked_count(monitor.untracked_count() + untracked_);
+    if (outcome_.missing_scores > 0) {
+      batch_.warnings.push_back(
+          fmt::format("Rows without a score: {}. They are counted as missing and are in no AUC, "
+                      "until a score comes under the same id.",
+                      WithCommas(outcome_.missing_scores)));
+    }
     book.set_late_scores(book.late_scores() + late_scores_);
     if (has_new_score_) *monitor.mutable_last_score_time() = TimestampOf(now_);
     if (has_new_label_) {
@@ -102,15 +110,22 @@ class Intake {
       kept.set_day(day);
       kept.set_rows(rows);
     }
+    return absl::OkStatus();
   }
 
   int64_t new_waits() const { return new_waits_; }
   WindowEdits& edits() { return edits_; }
 
  private:
-  bool IsLate(const MonitorRow& scored, const MonitorRow& known) const {
-    const bool waits = !scored.has_label() && !known.has_label();
-    return !state_.Keeps(scored.time, true) || (waits && !state_.HasTimeToWait(scored.time, now_));
+  bool IsLate(const MonitorRow& incoming, const MonitorRow& known, bool window_expired) const {
+    if (!incoming.has_score()) {
+      if (known.has_window()) return false;
+      return window_expired || (incoming.score_is_missing && !state_.Keeps(incoming.time, true));
+    }
+    if (known.has_score()) return false;
+    const bool waits = !incoming.has_label() && !known.has_label();
+    return !state_.Keeps(incoming.time, true) ||
+           (waits && !state_.HasTimeToWait(incoming.time, now_));
   }
 
   bool IsFinal(const MonitorRow& row) const {
@@ -122,22 +137,30 @@ class Intake {
   }
 
   void Record(const MonitorRow& known, const MonitorRow& row) {
-    if (!row.has_score()) {
-      ++unmatched_by_day_[row.time / kDay];
-      return;
+    if (known.score_is_missing && !row.score_is_missing) edits_.AddMissingScore(known, -1);
+    if (row.score_is_missing && !known.score_is_missing) {
+      edits_.AddMissingScore(row, 1);
+      ++outcome_.missing_scores;
     }
+    if (!row.has_window()) ++unmatched_by_day_[row.time / kDay];
+    if (!row.has_score()) return;
+    design_.Add(row);
     edits_.Add(known, row);
     has_new_score_ |= !known.has_score();
     has_new_label_ |= row.has_label() && (row.label != known.label || !known.has_score());
     new_waits_ += !known.has_score() && !row.has_label() ? 1 : 0;
   }
 
+  Batch& batch_;
   MonitorState& state_;
   const Micros now_;
   IntakeOutcome& outcome_;
+  const TrackNumbers tracks_;
+  DesignTally design_;
   WindowEdits edits_;
   std::map<int64_t, int64_t> unmatched_by_day_;
   int64_t late_scores_ = 0;
+  int64_t untracked_ = 0;
   int64_t new_waits_ = 0;
   bool has_new_score_ = false;
   bool has_new_label_ = false;
@@ -173,21 +196,27 @@ absl::Status TakeInRows(Batch& batch, const Backend& backend, Micros now,
   // A row's known version, its new one in a growing list, and both stored forms.
   RB_RETURN_IF_ERROR(
       work.Reserve(std::ssize(batch.rows) * 4 * int64_t{sizeof(MonitorRow)}, "joining the rows"));
-  RB_RETURN_IF_ERROR(PlaceRows(batch, now, state));
+  // A row with no time of its own is never late, even if the clock was set back.
+  const Micros arrival = std::max(now, state.book().first_window_with_rows() * state.rules.window);
+  for (MonitorRow& row : batch.rows) {
+    if (row.time == MonitorRow::kNoTime) row.time = arrival;
+  }
+  Intake intake(batch, state, now, outcome);
+  if (IsSortedByScore(batch.rows)) intake.edits().NoteSortedBatch();
   std::sort(batch.rows.begin(), batch.rows.end(), [](const MonitorRow& a, const MonitorRow& b) {
     return a.key.high != b.key.high ? a.key.high < b.key.high : InJoiningOrder(a, b);
   });
-  const int64_t waited = state.WaitingRows(now);
-  Intake intake(state, now, outcome);
   RB_ASSIGN_OR_RETURN(auto versions, JoinAll(std::exchange(batch.rows, {}), state, store, intake));
-  intake.Tally();
+  RB_RETURN_IF_ERROR(intake.Tally());
   RB_RETURN_IF_ERROR(std::move(intake.edits()).Apply(store, allowance, work, change));
   // Labels are always taken: they are what ends the waiting.
-  if (intake.new_waits() > 0 && state.WaitingRows(now) > backend.limits.max_pending_labels) {
+  const int64_t most = backend.limits.max_pending_labels;
+  if (intake.new_waits() > 0 && state.windows.unlabelled_rows() > most &&
+      state.WaitingRows(now) > most) {
     return ResourceExhausted(
         "{} rows wait in {}, and at most {} may (the server's --max-pending-labels); send their "
         "labels, or use a shorter wait",
-        waited, state.name(), backend.limits.max_pending_labels);
+        std::max<int64_t>(state.WaitingRows(now) - intake.new_waits(), 0), state.name(), most);
   }
   return IndexRows(std::move(versions), store, work, state, change);
 }
@@ -197,6 +226,7 @@ absl::Status TakeInRows(Batch& batch, const Backend& backend, Micros now,
 absl::StatusOr<IntakeOutcome> TakeIn(Batch& batch, const Backend& backend, Micros now,
                                      FigureAllowance& allowance, Work& work, MonitorState& state,
                                      MonitorChange& change) {
+  if (!batch.dialect.StillHoldsFor(state)) return TryAgain(ChangedMeanwhile(state.name()));
   IntakeOutcome outcome;
   RB_ASSIGN_OR_RETURN(outcome.repetition,
                       FindRepetition(batch, state, backend.store.monitors(), now, change));

@@ -18,6 +18,7 @@ struct IntakeOutcome {
   // Among the accepted.
   int64_t corrected = 0;
   int64_t unmatched = 0;
+  int64_t missing_scores = 0;
   std::vector<RowKey> conflicting_keys;
 };
 

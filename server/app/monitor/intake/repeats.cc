@@ -10,6 +10,7 @@ namespace rankbound::server {
 namespace {
 
 // Of the batch's first `count` rows, in any order. Stored marks depend on it, so it never changes.
+// Subjects, weights and versions are left out: rows that come again with them are still a repeat.
 uint64_t DigestOfRows(const Batch& batch, size_t count) {
   enum : uint64_t { kHasScore = 1, kHasLabel = 2, kPositive = 4, kNeedsKey = 16, kNeedsTime = 32 };
   std::vector<uint64_t> segments = {0};
@@ -38,7 +39,7 @@ size_t TellingRows(const Batch& batch) {
   if (!batch.ids.empty()) return 0;
   absl::flat_hash_set<double> scores;
   for (size_t count = 1; count <= batch.rows.size(); ++count) {
-    scores.insert(batch.rows[count - 1].scores[0]);
+    if (batch.rows[count - 1].has_score()) scores.insert(batch.rows[count - 1].scores[0]);
     if (scores.size() == kTellingScores) return count;
   }
   return 0;

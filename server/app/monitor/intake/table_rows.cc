@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/base/rounding.h"
 #include "core/table/labels.h"
 #include "core/table/spellings.h"
+#include "core/table/text.h"
 #include "core/table/times.h"
+#include "server/app/monitor/intake/design_columns.h"
 #include "server/app/table/role_reader.h"
 
 namespace rankbound::server {
@@ -20,7 +23,45 @@ struct RowLayout {
 
   std::optional<Slot> id, label, time, segment;
   std::array<std::optional<Slot>, 1 + kMostChallengers> scores;
+  // The request names the label, and no column is left that could hold scores.
+  bool is_meant_as_labels = false;
 };
+
+// The column of a promoted challenger holds the champion's scores, unless the request names one.
+absl::StatusOr<std::string> NameOfScoreColumn(const v1::AppendRequest& request,
+                                              const BatchBuilder& builder, ColumnBinder& binder) {
+  const Header& header = binder.header();
+  const std::string& champion = builder.dialect().champion;
+  if (builder.scorer() > 0 || champion.empty() || !header.Has(champion)) return request.score();
+  if (request.score().empty()) return champion;
+  RB_ASSIGN_OR_RETURN(const size_t named, header.Find(request.score()));
+  if (header.Find(champion).value_or(named) != named) {
+    binder.Warn(fmt::format(
+        "The champion's scores were read from column {}, as `score` says, and not from {}, which "
+        "is named after the challenger that was promoted.",
+        Quoted(header.name(named)), Quoted(champion)));
+  }
+  return request.score();
+}
+
+// A batch may lack labels, so they cannot show whether such columns agree.
+void WarnOfOtherLabels(Slot label, ColumnBinder& binder) {
+  std::vector<std::string> others;
+  for (const size_t index : binder.TakeRivals(Role::kLabel))
+    others.push_back(binder.header().name(index));
+  if (others.empty()) return;
+  binder.Warn(fmt::format(
+      "The labels are those of column {}, and not of {}. Say which you mean with `label`.",
+      Quoted(binder.header().name(binder.IndexOf(label))), QuotedList(others)));
+}
+
+bool HasUnusedColumns(const v1::AppendRequest& request, const ColumnBinder& binder) {
+  std::set<size_t> used;
+  for (const ColumnRequest& column : binder.requests()) used.insert(column.index);
+  if (binder.header().Has(request.time()))
+    used.insert(binder.header().Find(request.time()).value_or(0));
+  return used.size() < binder.header().size();
+}
 
 // With ids, a table may bring scores alone, or labels alone.
 absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder& builder,
@@ -31,21 +72,23 @@ absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder
   // The monitor settles the spelling of ids, whichever way they come.
   if (layout.id) binder.Spell(*layout.id, ColumnBinder::Spelling::Kind::kAsWritten);
   const auto bind = [&](Role role, const std::string& name, bool needed) {
-    return needed ? absl::StatusOr<std::optional<Slot>>(binder.Bind(role, name))
+    const ColumnBinder::Cells cells = role == Role::kLabel ? kRequired : kMayBeMissing;
+    return needed ? absl::StatusOr<std::optional<Slot>>(binder.Bind(role, name, cells))
                   : binder.BindIfPresent(role, name);
   };
   const std::vector<std::string>& challengers = builder.dialect().challengers;
   for (size_t scorer = 1; scorer <= challengers.size(); ++scorer) {
     const std::string& name = challengers[scorer - 1];
-    if (!header.Has(name) || (scorer == builder.scorer() && !request.score().empty())) continue;
+    if (name.empty() || !header.Has(name)) continue;
+    if (scorer == builder.scorer() && !request.score().empty()) continue;
     RB_ASSIGN_OR_RETURN(layout.scores[scorer],
                         binder.BindIfNamed(name, ReadAs::kNumber, kMayBeMissing));
   }
-  const bool has_scores =
-      layout.has_scores() || !request.score().empty() || header.Guess(Role::kScore);
+  RB_ASSIGN_OR_RETURN(const std::string score, NameOfScoreColumn(request, builder, binder));
+  const bool has_scores = layout.has_scores() || !score.empty() || header.Guess(Role::kScore);
   RB_ASSIGN_OR_RETURN(layout.label, bind(Role::kLabel, request.label(), !layout.id || !has_scores));
   if (std::optional<Slot>& own = layout.scores[builder.scorer()]; !own.has_value()) {
-    RB_ASSIGN_OR_RETURN(own, bind(Role::kScore, request.score(), !layout.id));
+    RB_ASSIGN_OR_RETURN(own, bind(Role::kScore, score, !layout.id));
   }
   if (layout.scores[0].has_value()) {
     RB_ASSIGN_OR_RETURN(layout.time, binder.BindIfPresent(Role::kTime, request.time()));
@@ -53,6 +96,7 @@ absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder
   RB_ASSIGN_OR_RETURN(layout.segment,
                       binder.BindIfNamed(request.by(), ReadAs::kText, kMayBeMissing));
   if (layout.segment) binder.Spell(*layout.segment, ColumnBinder::Spelling::Kind::kShown);
+  if (layout.label) WarnOfOtherLabels(*layout.label, binder);
   return absl::OkStatus();
 }
 
@@ -65,12 +109,16 @@ absl::StatusOr<Labels> ReadDistinctLabels(const Column& column, const std::strin
   return ReadLabels(distinct, {.positive = positive, .positive_may_be_absent = true}, work);
 }
 
-absl::Status AddTableRow(const RoleTable& table, const RowLayout& layout, const Labels& labels,
-                         size_t row, BatchBuilder& builder) {
+absl::Status AddTableRow(const RoleTable& table, const RowLayout& layout,
+                         const DesignColumns& design, const Labels& labels, size_t row,
+                         BatchBuilder& builder) {
   const auto text = [&](std::optional<size_t> place) {
     return place.has_value() ? table.columns[*place].text(row) : std::string_view();
   };
-  IncomingRow incoming = {.id = text(layout.id), .segment = text(layout.segment)};
+  IncomingRow incoming = {.id = text(layout.id),
+                          .should_have_score = layout.scores[builder.scorer()].has_value(),
+                          .segment = text(layout.segment)};
+  design.Fill(table, row, incoming);
   for (size_t scorer = 0; scorer < layout.scores.size(); ++scorer) {
     if (const auto slot = layout.scores[scorer]) {
       incoming.scores[scorer] = table.columns[*slot].numbers[row];
@@ -79,10 +127,15 @@ absl::Status AddTableRow(const RoleTable& table, const RowLayout& layout, const 
   if (!text(layout.label).empty()) {
     incoming.positive = labels.is_positive[table.columns[*layout.label].codes[row]] != 0;
   }
-  if (layout.time.has_value() && !std::isnan(incoming.scores[0])) {
-    if (text(layout.time).empty())
+  if (layout.time.has_value()) {
+    const std::string_view time = text(layout.time);
+    if (std::isnan(incoming.scores[0]) && IsMissingMarker(Trim(time))) {
+      incoming.seconds = NAN;
+    } else if (time.empty()) {
       return InvalidArgument("column {} has no time", Quoted(table[*layout.time].name));
-    RB_ASSIGN_OR_RETURN(incoming.seconds, SecondsOfTime(text(layout.time), table.time_format));
+    } else {
+      RB_ASSIGN_OR_RETURN(incoming.seconds, SecondsOfTime(time, table.time_format));
+    }
   }
   return builder.Add(incoming);
 }
@@ -94,8 +147,12 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   const v1::AppendRequest& first = requests.first();
   RowLayout layout;
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend));
-  const auto bind = [&](ColumnBinder& binder) {
-    return BindRowColumns(first, builder, binder, layout);
+  DesignColumns design(first, builder, options.joins_spellings.value_or(true));
+  const auto bind = [&](ColumnBinder& binder) -> absl::Status {
+    RB_RETURN_IF_ERROR(BindRowColumns(first, builder, binder, layout));
+    RB_RETURN_IF_ERROR(design.Bind(layout.id, layout.scores[0].has_value(), binder));
+    layout.is_meant_as_labels = !first.label().empty() && !HasUnusedColumns(first, binder);
+    return absl::OkStatus();
   };
   RoleReader reader(std::move(options), bind, backend, work);
   RB_RETURN_IF_ERROR(requests.ForEach(
@@ -114,6 +171,8 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   if (layout.time.has_value())
     table.time_format = TimeFormatOf(table[*layout.time].values, table.time_format);
 
+  RB_RETURN_IF_ERROR(design.Inspect(table, layout.label, work));
+
   Labels labels;
   if (layout.label.has_value()) {
     RB_ASSIGN_OR_RETURN(labels,
@@ -125,7 +184,7 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
     }
     if (!labels.note.empty()) builder.Warn(labels.note);
   }
-  if (!layout.has_scores() || !layout.label.has_value()) {
+  if (layout.has_scores() ? !layout.label.has_value() : !layout.is_meant_as_labels) {
     builder.Warn(layout.has_scores()
                      ? "The table has no label column, so its scores wait for their labels."
                      : "The table has no score column, so it was read as labels alone.");
@@ -137,9 +196,9 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   }
   RB_RETURN_IF_ERROR(builder.Expect(table.row_count, id_bytes));
   for (size_t row = 0; row < table.row_count; ++row) {
-    const absl::Status status = AddTableRow(table, layout, labels, row, builder);
+    const absl::Status status = AddTableRow(table, layout, design, labels, row, builder);
     if (!status.ok()) {
-      return InvalidArgument("{}: {}", table.lines.Place(row), std::string(status.message()));
+      return Error(status.code(), "{}: {}", table.lines.Place(row), std::string(status.message()));
     }
   }
   return absl::OkStatus();

@@ -4,11 +4,14 @@
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
+#include "proto/text/notice_text.h"
 #include "server/app/common/conversions.h"
 #include "server/app/common/names.h"
 #include "server/app/common/paging.h"
+#include "server/app/monitor/intake/reference.h"
 #include "server/app/monitor/serving/controls.h"
 #include "server/app/monitor/storage/live_monitor.h"
+#include "server/report/notices.h"
 #include "server/store/store.h"
 
 namespace rankbound::server {
@@ -25,6 +28,11 @@ absl::Status Monitors::Recover() {
 }
 
 absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& request) {
+  Work work([] { return absl::OkStatus(); }, backend_.memory);
+  return Create(request, work);
+}
+
+absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& request, Work& work) {
   RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   v1::Monitor monitor;
   RB_ASSIGN_OR_RETURN(const std::string name,
@@ -39,8 +47,13 @@ absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& req
   monitor.set_name(name);
   *monitor.mutable_create_time() = ToProto(backend_.now());
 
-  RB_ASSIGN_OR_RETURN(const auto live, registry_.Create(monitor, request.request_id()));
-  return *live->Snapshot();
+  RB_ASSIGN_OR_RETURN(const ReferenceTable reference,
+                      ReadReference(request, monitor.settings(), backend_, work));
+  RB_ASSIGN_OR_RETURN(const auto live, registry_.Create(monitor, request.request_id(), reference));
+  v1::Monitor created = *live->Snapshot();
+  for (const std::string& warning : reference.warnings)
+    created.add_notes(PlainText(NoticeOf(warning)));
+  return created;
 }
 
 absl::StatusOr<v1::UpdateMonitorResponse> Monitors::Update(

@@ -5,6 +5,7 @@
 #include "core/base/status.h"
 #include "proto/text/notice_text.h"
 #include "server/app/common/log.h"
+#include "server/app/monitor/intake/reference.h"
 #include "server/app/monitor/storage/live_monitor.h"
 #include "server/report/notices.h"
 #include "server/store/errors.h"
@@ -99,7 +100,7 @@ std::vector<v1::SetAsideMonitor> MonitorRegistry::SetAside() {
 }
 
 absl::StatusOr<std::shared_ptr<LiveMonitor>> MonitorRegistry::Create(
-    const v1::Monitor& monitor, const std::string& request_id) {
+    const v1::Monitor& monitor, const std::string& request_id, const ReferenceTable& reference) {
   const std::string& name = monitor.name();
   const MutexLock names_lock(names_mutex_);
   auto existing = LookUp(name);
@@ -110,6 +111,7 @@ absl::StatusOr<std::shared_ptr<LiveMonitor>> MonitorRegistry::Create(
           backend_.limits.max_monitors);
     }
     RB_ASSIGN_OR_RETURN(auto state, MonitorState::New(monitor, request_id));
+    state.book().mutable_references()->Add(reference.profiles.begin(), reference.profiles.end());
     auto created = LiveMonitor::Open(backend_, memory_, name, announces_, std::move(state));
     if (created.ok()) {
       const MutexLock lock(mutex_);

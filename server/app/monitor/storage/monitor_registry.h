@@ -19,6 +19,7 @@
 namespace rankbound::server {
 
 class LiveMonitor;
+struct ReferenceTable;
 
 // Which monitors exist, kept in step with the store. One that cannot be loaded is set aside, and
 // the others go on. Names are whole, such as "monitors/fraud". Thread-safe.
@@ -41,7 +42,8 @@ class MonitorRegistry {
 
   // Returns the earlier monitor if `request_id` created one. `monitor` is as for MonitorState::New.
   absl::StatusOr<std::shared_ptr<LiveMonitor>> Create(const v1::Monitor& monitor,
-                                                      const std::string& request_id);
+                                                      const std::string& request_id,
+                                                      const ReferenceTable& reference);
   absl::Status Delete(const std::string& name);
 
   const MonitorMemory& memory() const { return memory_; }
