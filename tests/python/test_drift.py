@@ -155,7 +155,7 @@ def test_weights_undo_the_sampling(rb, random):
     population = applicants(random, 9000)
     weights = np.where(population.x0 > 0, 3, 1)
     newer = population.assign(w8=weights)[random.random(9000) < 1 / weights]
-    baseline = applicants(random, 5000).assign(w8=1)
+    baseline = applicants(random, 5000)
     assert rb.drift(newer, baseline, ignore=["w8"], seed=1).differs
     result = rb.drift(newer, baseline, weight="w8", max_weight=3, seed=1)
     assert result.guaranteed.lower < 0.5 < result.guaranteed.upper
@@ -164,6 +164,22 @@ def test_weights_undo_the_sampling(rb, random):
         assert not rb.drift(newer, baseline, weight="w8", seed=1).HasField("guaranteed")
     with pytest.raises(rb.InvalidArgumentError, match="a verdict needs a guaranteed bound"):
         rb.drift(newer, baseline, weight="w8", at_most=0.6)
+
+
+def test_weights_are_found_in_one_table_alone(rb, random):
+    newer, baseline = drift_tables.plain(random, 200)
+    result = rb.drift(
+        newer, baseline.assign(sample_weight=random.integers(1, 4, 200)), max_weight=3
+    )
+    assert (result.baseline_input.weight_column, list(result.left_out)) == ("sample_weight", [])
+
+
+def test_a_column_that_a_libsvm_file_lacks_holds_zeros(rb):
+    newer, baseline = (
+        "".join(f"1 1:{row}.5{more}\n" for row in range(99)) for more in (" 7:1\n0 1:2", "")
+    )
+    result = rb.drift(newer.encode(), baseline.encode(), ignore=["label"], seed=1)
+    assert (result.columns[0].name, list(result.left_out)) == ("7", [])
 
 
 def test_the_seed_is_drawn_and_repeats_the_run(rb, random):

@@ -44,7 +44,9 @@ absl::Status ComparedTableReader::Bind(ColumnBinder& binder) {
     if (!name.empty()) RB_RETURN_IF_ERROR(header.Find(name).status());
   }
   RB_ASSIGN_OR_RETURN(read_.subject, binder.BindIfNamed(request_.subject(), ReadAs::kHash));
-  RB_ASSIGN_OR_RETURN(read_.weight, binder.BindIfNamed(request_.weight(), ReadAs::kNumber));
+  if (header.Has(request_.weight())) {
+    RB_ASSIGN_OR_RETURN(read_.weight, binder.BindIfNamed(request_.weight(), ReadAs::kNumber));
+  }
   const std::vector<std::string> ignored = NamesIn(header, request_.ignore());
   if (ignored.size() + binder.requests().size() >= header.size())
     return InvalidArgument("no column is left to compare; name fewer columns in `ignore`");
@@ -53,7 +55,7 @@ absl::Status ComparedTableReader::Bind(ColumnBinder& binder) {
   RB_RETURN_IF_ERROR(read_.watch.Bind({.subjects = read_.subject || request_.independent_rows(),
                                        .folds = true,
                                        .repeats = true,
-                                       .weights = read_.weight.has_value(),
+                                       .weights = !request_.weight().empty(),
                                        .counts = true,
                                        .split = true,
                                        .ordinary = NamesIn(header, request_.feature()),

@@ -122,8 +122,9 @@ absl::StatusOr<v1::DriftResponse> CompareTables(const v1::DriftRequest& request,
   RB_RETURN_IF_ERROR(AddShiftFigures(*test, question, response));
   AddScreenedColumns(*test, response);
   // What a ranker relies on is noise unless it can tell the tables apart.
-  const bool has_signal =
-      response.has_guaranteed() ? response.differs() : response.delong().lower() > 0.5;
+  const bool has_signal = response.has_guaranteed()
+                              ? response.differs()
+                              : !tables.obstacle && response.delong().lower() > 0.5;
   const ShiftRanking* ranking = has_signal ? &test->ranking() : nullptr;
   RB_ASSIGN_OR_RETURN(
       ColumnShifts shifts,

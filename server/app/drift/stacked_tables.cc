@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <utility>
@@ -39,6 +40,10 @@ class SlotsByName {
   Header header_;
 };
 
+Column FilledColumn(const std::string& name, size_t rows, double value) {
+  return {.name = name, .numbers = std::vector<double>(rows, value)};
+}
+
 class TableStacker {
  public:
   TableStacker(const v1::DriftRequest& request, std::array<ComparedTable, 2> tables, Work& work)
@@ -53,10 +58,11 @@ class TableStacker {
     data_.examples.is_positive.resize(rows);
     std::fill_n(data_.examples.is_positive.begin(), newer().table.row_count, 1);
     StackLinesAndWarnings();
+    for (const size_t side : {0, 1}) RB_RETURN_IF_ERROR(AddColumnsOfZeros(side));
     RB_RETURN_IF_ERROR(StackFeatures());
     RB_RETURN_IF_ERROR(FindScoreAndGrade());
     if (newer().subject) subject_ = StackedRole(&ComparedTable::subject);
-    if (newer().weight) weight_ = StackedRole(&ComparedTable::weight);
+    if (!request_.weight().empty()) weight_ = StackedRole(&ComparedTable::weight);
     RB_RETURN_IF_ERROR(Inspect(/*side=*/0));
     if (WatchesMore(baseline(), newer())) RB_RETURN_IF_ERROR(Inspect(/*side=*/1));
     RB_RETURN_IF_ERROR(TakeDesign());
@@ -68,6 +74,8 @@ class TableStacker {
   ComparedTable& baseline() { return tables_[1]; }
 
   absl::Status CheckNamesExist() {
+    if (!request_.weight().empty() && !baseline().weight)
+      RB_RETURN_IF_ERROR(newer().header.Find(request_.weight()).status());
     for (const auto* names : {&request_.ignore(), &request_.feature()}) {
       for (const std::string& name : *names) {
         if (!baseline().header.Has(name)) RB_RETURN_IF_ERROR(newer().header.Find(name).status());
@@ -97,6 +105,22 @@ class TableStacker {
     if (joins || column.values.size() > column.size() / 2) return;
     if (const auto warning = NearMissWarning(column.name, column.values, "values"))
       data_.warnings.push_back(*warning + " To read them as one, use `spellings=join`.");
+  }
+
+  // LIBSVM leaves out zeros, so such a table has every column that another one has.
+  absl::Status AddColumnsOfZeros(size_t side) {
+    ComparedTable& own = tables_[side];
+    const ComparedTable& other = tables_[1 - side];
+    if (own.header.kind() != Header::Kind::kSparse || other.header.kind() != own.header.kind())
+      return absl::OkStatus();
+    const Header present = own.table.header();
+    for (const Slot slot : other.features) {
+      if (present.Has(other.table[slot].name)) continue;
+      RB_RETURN_IF_ERROR(work_.Reserve(sizeof(double) * own.table.row_count, "a column of zeros"));
+      own.features.push_back(own.table.columns.size());
+      own.table.columns.push_back(FilledColumn(other.table[slot].name, own.table.row_count, 0));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status StackFeatures() {
@@ -161,10 +185,20 @@ class TableStacker {
     return absl::OkStatus();
   }
 
-  // The column of a role that both tables have, as numbers.
+  // Only the weights can be in one table alone. The other's rows then weigh 1.
   std::optional<Column> StackedRole(std::optional<Slot> ComparedTable::* role) {
-    return Stacked(std::move(newer().table[*(newer().*role)]),
-                   std::move(baseline().table[*(baseline().*role)]));
+    const auto cells_of = [&](ComparedTable& own) {
+      const std::optional<Slot> slot = own.*role;
+      return slot ? std::move(own.table[*slot])
+                  : FilledColumn(request_.weight(), own.table.row_count, 1);
+    };
+    return Stacked(cells_of(newer()), cells_of(baseline()));
+  }
+
+  // What is watched and is no id may be a weight.
+  static bool IsWatchedAsAnId(const Column& cells) {
+    const std::optional<Hint> hint = HintOf(cells.name);
+    return hint && hint->is_id();
   }
 
   static bool WatchesMore(const ComparedTable& one, const ComparedTable& other) {
@@ -188,7 +222,8 @@ class TableStacker {
     for (const Slot slot : own.watched) {
       const Column& cells = own.table[slot];
       const std::optional<Slot> match = in_other.Find(cells.name);
-      std::array<Column, 2> parts = {cells, MissingLike(cells, other.table.row_count)};
+      std::array<Column, 2> parts = {
+          cells, FilledColumn(cells.name, other.table.row_count, IsWatchedAsAnId(cells) ? NAN : 1)};
       if (match) parts[1] = other.table[*match];
       both[slot] = Stacked(std::move(parts[side]), std::move(parts[1 - side]))
                        .value_or(MissingLike(cells, labels.size()));
@@ -205,8 +240,8 @@ class TableStacker {
     RB_ASSIGN_OR_RETURN(RoleTable both, WatchedInBoth(side));
     for (const Slot slot : tables_[side].watched) {
       Column& cells = both[slot];
-      const bool is_id = HintOf(cells.name).value_or(Hint{Hint::Kind::kWeight}).is_id();
-      if (is_id ? subject_ || NumbersEachTableAfresh(cells, data_.examples) : weight_.has_value())
+      if (IsWatchedAsAnId(cells) ? subject_ || NumbersEachTableAfresh(cells, data_.examples)
+                                 : weight_.has_value())
         cells = MissingLike(cells, cells.size());
     }
     const InspectionTerms terms = {.has_features = true, .ordinary_option = "feature"};
@@ -224,6 +259,9 @@ class TableStacker {
       if (!*role) continue;
       std::erase_if(examples.columns,
                     [&](const Column& column) { return column.name == (*role)->name; });
+      std::erase_if(result_.left_out, [&](const v1::LeftOutColumn& column) {
+        return column.name() == (*role)->name;
+      });
     }
     if (examples.columns.empty()) return InvalidArgument("the tables share no column to compare");
     if (subject_) examples.subject = SubjectColumn(SubjectIdsOfHashes(*subject_));
