@@ -85,7 +85,7 @@ namespace rankbound::server {
 
 #define RANKBOUND_MONITOR_CALLS(UNARY, STREAM)                                                     \
   UNARY(CreateMonitor, v1::CreateMonitorRequest, v1::Monitor, "POST /v1/monitors",                 \
-        app.monitors().Create(request))                                                            \
+        app.monitors().Create(request, work))                                                      \
   UNARY(ListMonitors, v1::ListMonitorsRequest, v1::ListMonitorsResponse, "GET /v1/monitors",       \
         app.monitors().List(request, work))                                                        \
   UNARY(GetMonitor, v1::GetMonitorRequest, v1::Monitor, "GET /v1/monitors/*",                      \
