@@ -10,7 +10,7 @@ USUAL_HAZARD = 0.045  # Relapses a year, for an average patient.
 
 def risk(log_hazard_ratio: float) -> float:
     """The chance of a relapse within the horizon."""
-    return round(1 - math.exp(-YEARS * USUAL_HAZARD * math.exp(log_hazard_ratio)), 4)
+    return min(0.9999, round(1 - math.exp(-YEARS * USUAL_HAZARD * math.exp(log_hazard_ratio)), 4))
 
 
 def patient(number: int, draw: random.Random) -> dict[str, object]:

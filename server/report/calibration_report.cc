@@ -29,6 +29,12 @@ int DecimalsOfRates(const v1::CalibrationCheck& check) {
   return 1 - static_cast<int>(std::floor(std::log10(least)));
 }
 
+// A bin of a few rows with low scores has an upper end in the millions, which says nothing.
+std::string RatioRangeText(v1::Bound bound) {
+  if (bound.upper() > 1000) bound.set_upper(HUGE_VAL);
+  return RangeText(bound, 2);
+}
+
 // Such as: above the prediction in "B" (1.72 times) and "C" (1.60 times).
 std::string BinsThatDiffer(const v1::CalibrationCheck& check, bool is_above) {
   std::vector<std::string> names;
@@ -85,7 +91,7 @@ TextRows CalibrationTable(const v1::CalibrationCheck& check) {
                     "Observed / expected", "Jeffreys' p", "Verdict"}};
   for (const v1::CalibrationBin& bin : check.bins()) {
     const v1::Figure& ratio = bin.observed_over_expected();
-    const std::string range = RangeText(BestBoundOf(ratio), 2);
+    const std::string range = RatioRangeText(BestBoundOf(ratio));
     rows.push_back(
         {NameOfBin(bin), WithCommas(bin.row_count()), WithCommas(bin.positive_count()),
          Rounded(bin.mean_prediction(), decimals), Rounded(bin.observed_rate().value(), decimals),

@@ -51,16 +51,20 @@ void AddComparison(const v1::CompareResponse& response, Page& page) {
 
 std::string DetailsOf(const v1::CompareResponse& response) {
   const v1::Figure& difference = response.figures(0);
-  return ClassCountsText(response.positive_count(), response.negative_count()) + "." +
-         (response.has_delong() ? " " : "") + PairedTestText(response) + "\n" +
-         TextTable(IntervalList(difference).rows()) + TextTable(RankingTable(response)) + "  " +
-         RankingCaption(response) + "\n" + SegmentText(response.segments(), difference) +
+  v1::InputSummary both = response.input();
+  both.set_censored_rows(both.censored_rows() + response.baseline_input().censored_rows());
+  return RowCountsText(response, both) + "." + (response.has_delong() ? " " : "") +
+         PairedTestText(response) + "\n" + TextTable(IntervalList(difference).rows()) +
+         TextTable(RankingTable(response)) + "  " + RankingCaption(response) + "\n" +
+         SegmentText(response.segments(), difference) +
          TextRemarks(Sentences(response.notes()), Sentences(difference.guaranteed().assumptions()));
 }
 
 std::string ApproximateTestName(const v1::CompareResponse& response) {
   const bool is_delongs = response.input().group_count() == 0 && !response.input().has_horizon() &&
                           response.scorers(0).figure().id() == "auc";
+  if (response.delong().method().starts_with("shared-"))
+    return fmt::format("{} test for samples that share subjects", is_delongs ? "DeLong's" : "The");
   return fmt::format("{} {} test", is_delongs ? "DeLong's" : "The",
                      response.has_baseline_input() ? "unpaired" : "paired");
 }
@@ -78,7 +82,7 @@ void AddAskedSections(const v1::CompareResponse& response, Page& page) {
     page.Paragraph(RankingCaption(response));
   });
   page.Section("Decision curve", [&] { page.Figures(DecisionCurvesOf(response)); });
-  AddSegmentSection(response.segments(), difference, page);
+  AddSegmentSection(response.segments(), difference, response.input().by(), page);
 }
 
 Background BackgroundOf(const v1::CompareResponse& response) {
@@ -86,14 +90,14 @@ Background BackgroundOf(const v1::CompareResponse& response) {
                         .assumptions = Sentences(response.figures(0).guaranteed().assumptions()),
                         .notes = Sentences(response.notes())};
   if (!response.has_baseline_input()) {
-    const std::string rows = ClassCountsText(response.positive_count(), response.negative_count());
+    const std::string rows = RowCountsText(response, response.input());
     background.inputs = {{"Input", InputFacts(response.input(), rows)}};
     return background;
   }
   for (const v1::RankedScorer& sample : response.scorers()) {
     const v1::InputSummary& input =
         background.inputs.empty() ? response.input() : response.baseline_input();
-    std::string rows = ClassCountsText(sample.positive_count(), sample.negative_count());
+    std::string rows = RowCountsText(sample, input);
     if (sample.name() != input.source()) rows += " in " + sample.name();
     background.inputs.push_back({"Input: " + sample.name(), InputFacts(input, rows)});
   }

@@ -42,8 +42,7 @@ Page::Rows OtherFigures(const v1::EvaluateResponse& response) {
 }
 
 std::string RowsText(const v1::EvaluateResponse& response) {
-  if (response.classes().empty())
-    return ClassCountsText(response.positive_count(), response.negative_count());
+  if (response.classes().empty()) return RowCountsText(response, response.input());
   return fmt::format("{} of {} classes", CountText(response.input().row_count(), "row"),
                      response.classes_size());
 }
@@ -110,6 +109,9 @@ std::string DetailsOf(const v1::EvaluateResponse& response) {
     text += TextTable(CalibrationTable(response.calibration())) + "  " +
             CalibrationCaption(response.calibration()) + "\n";
   }
+  const std::string caveat = CountsCaveat(input);
+  if (!caveat.empty() && (response.has_calibration() || !response.cutoffs().empty()))
+    text += "  " + caveat + "\n";
   return text + TextTable(GainsTable(response)) + SegmentText(response.folds(), figure, "fold") +
          SegmentText(response.classes(), figure, "class") +
          SegmentText(response.segments(), figure) +
@@ -154,19 +156,21 @@ void AddAskedSections(const v1::EvaluateResponse& response, Page& page) {
       page.Table(CutoffTable(cutoff));
       page.Table(CountsTable(cutoff));
     }
-    page.Paragraph("The confidence is for each range separately, not for all of them together.");
+    page.Paragraph("The confidence is for each range separately, not for all of them together. " +
+                   CountsCaveat(response.input()));
   });
   page.Section("Gains", [&] { page.Table(GainsTable(response)); });
   page.Section("Calibration", [&] {
     if (!response.has_calibration()) return;
     page.Table(CalibrationTable(response.calibration()));
-    page.Paragraph(CalibrationCaption(response.calibration()));
+    page.Paragraph(CalibrationCaption(response.calibration()) + " " +
+                   CountsCaveat(response.input()));
     page.Figures({CalibrationPlotOf(response)});
   });
   page.Section("Decision curve", [&] { page.Figures(DecisionCurvesOf(response)); });
-  AddSegmentSection(response.folds(), figure, page, "fold");
-  AddSegmentSection(response.classes(), figure, page, "class");
-  AddSegmentSection(response.segments(), figure, page);
+  AddSegmentSection(response.folds(), figure, response.input().fold_column(), page, "fold");
+  AddSegmentSection(response.classes(), figure, "", page, "class");
+  AddSegmentSection(response.segments(), figure, response.input().by(), page);
   page.Section("Further figures of the segments", [&] {
     page.Table(SegmentFigureTable(response.segments()));
     page.Table(SegmentCutoffTable(response.segments()));

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/base/status.h"
+#include "core/table/text.h"
 #include "server/report/text_layout.h"
 
 namespace rankbound::server {
@@ -18,6 +19,20 @@ std::string PluralOfKind(const std::string& kind) {
 }
 
 bool IsADifference(const v1::Figure& figure) { return figure.id() == "difference"; }
+
+// With several classes, a segment or a fold counts all its rows as positives.
+bool HaveSeveralClasses(const SegmentList& segments) {
+  return std::ranges::all_of(
+      segments, [](const v1::Segment& segment) { return segment.negative_count() == 0; });
+}
+
+std::string NameWithCounts(const v1::Segment& segment, bool has_several_classes) {
+  const int64_t rows = segment.positive_count() + segment.negative_count();
+  if (has_several_classes)
+    return fmt::format("{} ({})", SegmentName(segment), CountText(rows, "row"));
+  return fmt::format("{} ({} of {} positive)", SegmentName(segment),
+                     WithCommas(segment.positive_count()), WithCommas(rows));
+}
 
 std::string AllAtOnceCaption(const std::string& kind) {
   return fmt::format(
@@ -49,6 +64,35 @@ int DecimalsOf(const v1::Figure& figure) {
 }
 
 std::string TitleOf(const v1::Figure& figure) { return Capitalized(figure.name()); }
+
+bool NameEndsInANumber(const v1::Figure& figure) {
+  return figure.name().ends_with('%') || (!figure.name().empty() && IsDigit(figure.name().back()));
+}
+
+std::string NameAndValue(const v1::Figure& figure, double value) {
+  return figure.name() + (NameEndsInANumber(figure) ? " = " : " ") +
+         Rounded(value, DecimalsOf(figure));
+}
+
+std::string RowCountsText(int64_t positives, int64_t negatives, const v1::InputSummary& input) {
+  if (input.event_time_column().empty()) return ClassCountsText(positives, negatives);
+  if (!input.has_horizon())
+    return fmt::format("{} with an event and {} censored", CountText(positives, "row"),
+                       WithCommas(negatives));
+  return fmt::format("{} with an event by time {}, {} without and {} censored before then",
+                     CountText(positives, "row"), Brief(input.horizon()), WithCommas(negatives),
+                     WithCommas(input.censored_rows()));
+}
+
+std::string CountsCaveat(const v1::InputSummary& input) {
+  if (input.has_horizon() && input.censored_rows() > 0) {
+    return "The counts leave out the rows that were censored before the horizon. The figures allow "
+           "for those rows, and so do not follow from the counts.";
+  }
+  return input.weight_column().empty() ? ""
+                                       : "The counts are of rows without their weights, so the "
+                                         "figures do not follow from them.";
+}
 
 std::optional<double> ThresholdOf(const v1::Figure& figure) {
   return figure.has_gate() ? std::optional(figure.gate().threshold()) : std::nullopt;
@@ -101,13 +145,17 @@ Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall,
                         const std::string& kind) {
   if (segments.empty()) return {};
   const int decimals = DecimalsOf(overall);
-  Page::Rows rows = {{Capitalized(kind), "Positives", "Negatives",
+  const bool has_several_classes = HaveSeveralClasses(segments);
+  Page::Rows rows = {{Capitalized(kind), has_several_classes ? "Rows" : "Positives", "Negatives",
                       overall.id() == "auc" ? "AUC" : TitleOf(overall), "Guaranteed range",
-                      "Approximate range", "Gini", "Verdict"}};
+                      "Approximate range", overall.id() == "concordance" ? "Somers' D" : "Gini",
+                      "Verdict"}};
   for (const v1::Segment& segment : segments) {
     rows.push_back({SegmentName(segment), WithCommas(segment.positive_count()),
-                    WithCommas(segment.negative_count()),
-                    segment.has_value() ? Rounded(segment.value(), decimals) : "one class only",
+                    has_several_classes ? "" : WithCommas(segment.negative_count()),
+                    segment.has_value()   ? Rounded(segment.value(), decimals)
+                    : has_several_classes ? "lacks a class"
+                                          : "one class only",
                     RangeText(segment.guaranteed(), decimals),
                     RangeText(segment.delong(), decimals),
                     segment.has_gini() ? Rounded(segment.gini().value(), decimals) : "",
@@ -138,23 +186,21 @@ std::string SegmentText(const SegmentList& segments, const v1::Figure& overall,
   return TextTable(SegmentTable(segments, overall, kind)) + "  " + AllAtOnceCaption(kind) + "\n";
 }
 
-void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page,
-                       const std::string& kind) {
+void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall,
+                       const std::string& column, Page& page, const std::string& kind) {
   IntervalPlot plot{.reference = ThresholdOf(overall), .has_zero_line = IsADifference(overall)};
+  const bool has_several_classes = HaveSeveralClasses(segments);
   for (const v1::Segment& segment : segments) {
     if (!segment.has_guaranteed() && !segment.has_delong()) continue;
     const v1::Bound& bound = segment.has_guaranteed() ? segment.guaranteed() : segment.delong();
-    plot.rows.push_back(
-        {fmt::format("{} ({} of {} positive)", SegmentName(segment),
-                     WithCommas(segment.positive_count()),
-                     WithCommas(segment.positive_count() + segment.negative_count())),
-         segment.value(),
-         {bound.lower(), bound.upper()},
-         segment.has_guaranteed()});
+    plot.rows.push_back({NameWithCounts(segment, has_several_classes),
+                         segment.value(),
+                         {bound.lower(), bound.upper()},
+                         segment.has_guaranteed()});
     if (plot.axis_title.empty() || segment.has_guaranteed())
       plot.axis_title = fmt::format("{}, with {}s", TitleOf(overall), IntervalName(bound));
   }
-  page.Section(Capitalized(PluralOfKind(kind)), [&] {
+  page.Section(Capitalized(PluralOfKind(kind)) + (column.empty() ? "" : " by " + column), [&] {
     if (segments.empty()) return;
     page.Table(SegmentTable(segments, overall, kind));
     constexpr size_t kMostRowsOnOneSheet = 36;

@@ -17,6 +17,20 @@ int DecimalsOf(const v1::Figure& figure);
 // The figure's name at the start of a line or over a column.
 std::string TitleOf(const v1::Figure& figure);
 
+// Whether its name ends in a number, as in "AUC at time 5", so that its value cannot simply follow.
+bool NameEndsInANumber(const v1::Figure& figure);
+// Such as "Gini 0.644" or "AUC at time 5 = 0.782".
+std::string NameAndValue(const v1::Figure& figure, double value);
+
+// Such as "765 positive and 7,235 negative rows", with any that are censored.
+std::string RowCountsText(int64_t positives, int64_t negatives, const v1::InputSummary& input);
+template <typename Counted>
+std::string RowCountsText(const Counted& counted, const v1::InputSummary& input) {
+  return RowCountsText(counted.positive_count(), counted.negative_count(), input);
+}
+// Why the figures do not follow from the counts in a table. Empty if they do.
+std::string CountsCaveat(const v1::InputSummary& input);
+
 // The threshold of its gate, if it has one.
 std::optional<double> ThresholdOf(const v1::Figure& figure);
 
@@ -59,8 +73,9 @@ Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall,
 // The same table as text, with a line on what its confidence covers.
 std::string SegmentText(const SegmentList& segments, const v1::Figure& overall,
                         const std::string& kind = "segment");
-void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall, Page& page,
-                       const std::string& kind = "segment");
+// `column` is the one that makes them, if there is one.
+void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall,
+                       const std::string& column, Page& page, const std::string& kind = "segment");
 
 // The `figures` of all segments. Nothing if they have none.
 Page::Rows SegmentFigureTable(const SegmentList& segments);

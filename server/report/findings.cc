@@ -34,8 +34,10 @@ class NamedParts {
     names_.push_back(remark.empty() ? Quoted(name) : fmt::format("{} ({})", Quoted(name), remark));
   }
 
+  int size() const { return static_cast<int>(names_.size()); }
+
   // `sentence` has a place for words such as: 2 of 7 grades: "A" and "B".
-  void Report(fmt::format_string<std::string> sentence, int total, const std::string& noun,
+  void Report(fmt::format_string<std::string> sentence, const std::string& all,
               Findings& findings) const {
     if (names_.empty()) return;
     constexpr size_t kMostNamed = 12;
@@ -43,7 +45,7 @@ class NamedParts {
     findings.push_back(fmt::format(
         sentence,
         fmt::format(
-            "{} of {}: {}{}", WithCommas(names_.size()), CountText(total, noun),
+            "{} of {}: {}{}", WithCommas(names_.size()), all,
             fmt::join(names_.begin(), names_.begin() + named, ", "),
             named < names_.size() ? fmt::format(" and {} more", names_.size() - named) : "")));
   }
@@ -54,10 +56,7 @@ class NamedParts {
 
 // The figure that kept a segment from passing, with its value.
 std::string ShortfallOf(const v1::Segment& segment, const v1::Figure& overall) {
-  const auto text_of = [](const v1::Figure& figure, double value) {
-    return fmt::format("{} {}", figure.name(), Rounded(value, DecimalsOf(figure)));
-  };
-  if (!segment.has_value()) return "one class only";
+  if (!segment.has_value()) return "lacks a class";
   std::vector<const v1::Figure*> figures = {&segment.gini()};
   for (const v1::Figure& figure : segment.figures()) figures.push_back(&figure);
   for (const v1::Cutoff& cutoff : segment.cutoffs()) {
@@ -65,13 +64,14 @@ std::string ShortfallOf(const v1::Segment& segment, const v1::Figure& overall) {
   }
   for (const v1::Figure* figure : figures) {
     if (figure->has_gate() && figure->verdict() == segment.verdict())
-      return text_of(*figure, figure->value());
+      return NameAndValue(*figure, figure->value());
   }
-  return overall.has_gate() ? text_of(overall, segment.value()) : "";
+  return overall.has_gate() ? NameAndValue(overall, segment.value()) : "";
 }
 
-void AddSegmentFindings(const SegmentList& segments, const v1::Figure& overall,
-                        Findings& findings) {
+template <typename Response>
+void AddSegmentFindings(const Response& response, Findings& findings) {
+  const SegmentList& segments = response.segments();
   if (std::ranges::all_of(segments, [](const v1::Segment& segment) {
         return segment.verdict() == v1::VERDICT_UNSPECIFIED;
       }))
@@ -81,11 +81,11 @@ void AddSegmentFindings(const SegmentList& segments, const v1::Figure& overall,
   for (const v1::Segment& segment : segments) {
     if (segment.verdict() == v1::VERDICT_PASS) continue;
     (segment.verdict() == v1::VERDICT_FAIL ? failed : unsettled)
-        .Add(SegmentName(segment), ShortfallOf(segment, overall));
+        .Add(SegmentName(segment), ShortfallOf(segment, response.figures(0)));
   }
-  failed.Report("The gate is shown to fail in {}.", segments.size(), "segment", findings);
-  unsettled.Report("The gate could not be shown to pass in {}.", segments.size(), "segment",
-                   findings);
+  const std::string all = CountText(segments.size(), "segment") + " by " + response.input().by();
+  failed.Report("The gate is shown to fail in {}.", all, findings);
+  unsettled.Report("The gate could not be shown to pass in {}.", all, findings);
 }
 
 // A rate that is proved to be off is a finding even where no gate, or a lenient one, lets it pass.
@@ -114,16 +114,20 @@ void AddBinFindings(const v1::CalibrationCheck& calibration, double level, Findi
       rejected.Add(bin.name(), fmt::format("{}, {}", rates, p_value));
     }
   }
-  const int total = calibration.bins_size();
-  const std::string noun = BinNoun(calibration);
-  failed.Report("The gate is shown to fail in {}.", total, noun, findings);
-  too_low.Report("The predictions are shown to be too low in {}.", total, noun, findings);
-  too_high.Report("The predictions are shown to be too high in {}.", total, noun, findings);
-  unsettled.Report("The gate could not be shown to pass in {}.", total, noun, findings);
+  const std::string all = CountText(calibration.bins_size(), BinNoun(calibration));
+  failed.Report("The gate is shown to fail in {}.", all, findings);
+  too_low.Report("The predictions are shown to be too low in {}.", all, findings);
+  too_high.Report("The predictions are shown to be too high in {}.", all, findings);
+  if (unsettled.size() == calibration.bins_size() && unsettled.size() > 1) {
+    findings.push_back(
+        fmt::format("The gate could not be settled for any single one of the {}.", all));
+  } else {
+    unsettled.Report("The gate could not be shown to pass in {}.", all, findings);
+  }
   rejected.Report(
       "Jeffreys' test, which is approximate, finds the predictions too low in {}. The guaranteed "
       "intervals do not show this.",
-      total, noun, findings);
+      all, findings);
 }
 
 v1::Verdict VerdictByInterval(const v1::Bound& bound, const v1::Gate& gate) {
@@ -205,15 +209,15 @@ void AddDriftFindings(const v1::DriftResponse& drift, Findings& findings) {
                             Rounded(drift.score().psi()));
   }
   if (!sentence.empty()) findings.push_back(sentence);
-  shifted.Report("The PSI, which is approximate, is 0.1 or more in {}.", drift.columns_size(),
-                 "column", findings);
+  shifted.Report("The PSI, which is approximate, is 0.1 or more in {}.",
+                 CountText(drift.columns_size(), "column"), findings);
 }
 
 Findings FindingsOfCheck(const v1::CheckResult& check, double level) {
   Findings findings;
   if (check.has_evaluation()) {
     const v1::EvaluateResponse& evaluation = check.evaluation();
-    AddSegmentFindings(evaluation.segments(), evaluation.figures(0), findings);
+    AddSegmentFindings(evaluation, findings);
     AddBinFindings(evaluation.calibration(), level, findings);
     for (const v1::Cutoff& cutoff : evaluation.cutoffs()) {
       if (!cutoff.has_threshold()) findings.push_back(cutoff.summary());
@@ -221,7 +225,7 @@ Findings FindingsOfCheck(const v1::CheckResult& check, double level) {
     AddInitialAucFinding(evaluation, level, findings);
   }
   if (check.has_comparison()) {
-    AddSegmentFindings(check.comparison().segments(), check.comparison().figures(0), findings);
+    AddSegmentFindings(check.comparison(), findings);
     AddPairedTestFinding(check.comparison(), level, findings);
   }
   if (check.has_drift()) AddDriftFindings(check.drift(), findings);
@@ -274,7 +278,11 @@ std::vector<TitledFigure> AskedFiguresOf(const v1::EvaluateResponse& evaluation)
     if (figure.id() == "observed_over_expected" || figure.id() == "net_benefit")
       figures.push_back({TitleOf(figure), figure});
   }
-  if (figures.empty()) figures.push_back({TitleOf(evaluation.figures(0)), evaluation.figures(0)});
+  if (!figures.empty()) return figures;
+  for (const v1::Figure& figure : evaluation.figures()) {
+    if (figures.empty() || figure.id() == "concordance")
+      figures.push_back({TitleOf(figure), figure});
+  }
   return figures;
 }
 

@@ -36,6 +36,7 @@ ul { padding-left: 1.2rem; }
 table { border-collapse: collapse; width: 100%; font-size: .9em; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: .25rem .7rem .25rem 0;
          border-bottom: 1px solid #d9dee4; overflow-wrap: break-word; }
+.dense table { font-size: .78em; }
 td.short { white-space: nowrap; }
 .unbroken { overflow-wrap: anywhere; min-width: 8em; }
 th[scope=row] { width: 11rem; }
@@ -51,7 +52,7 @@ figcaption, footer { color: #555e68; font-size: .87rem; }
 footer { margin-top: 2rem; }
 svg { font-size: 13px; fill: #1b1f24; overflow: visible; }
 svg.cut { overflow: hidden; }
-.labels { font-size: 11px; }
+.labels { font-size: 12px; }
 .abreast { display: grid; grid-template-columns: repeat(auto-fit, minmax(17rem, 1fr)); gap: 0 1.5rem; }
 .curves { display: flex; flex-wrap: wrap; align-items: start; gap: 0 1.2rem; }
 .curves > svg { width: 26rem; max-width: 100%; }
@@ -59,7 +60,7 @@ svg.cut { overflow: hidden; }
 .curves li { display: flex; gap: .5rem; }
 .curves li svg { flex: none; width: 30px; height: 18px; }
 .intervals { display: grid; grid-template-columns: fit-content(35%) 1fr; gap: 0 1.2rem;
-             padding-right: 1.2rem; font-size: 13px; }
+             padding-right: 1.6rem; font-size: 13px; }
 .intervals span { min-height: 22px; text-align: right; }
 .intervals svg { width: 100%; height: 22px; min-height: 100%; font-size: 12px; }
 .intervals p { grid-column: -2; margin: 0; text-align: center; }
@@ -233,7 +234,8 @@ void Page::TonedTable(const v1::TextTable& table) {
   constexpr int kMostRowsKeptTogether = 10;
   const bool has_header = !table.headings().empty();
   html_ +=
-      fmt::format("<div class=\"table{}{}\"><table>\n", table.headings_size() > 3 ? " wide" : "",
+      fmt::format("<div class=\"table{}{}{}\"><table>\n", table.headings_size() > 3 ? " wide" : "",
+                  table.headings_size() > 8 ? " dense" : "",
                   table.rows_size() <= kMostRowsKeptTogether ? " brief" : "");
   if (has_header) {
     html_ += "<thead><tr>";

@@ -16,7 +16,7 @@ using DecisionPoints = google::protobuf::RepeatedPtrField<v1::DecisionPoint>;
 std::string LegendOf(const std::string& name, const v1::Figure& figure) {
   const int decimals = DecimalsOf(figure);
   const v1::Bound& bound = BestBoundOf(figure);
-  return fmt::format("{}: {} {}{}", name, figure.name(), Rounded(figure.value(), decimals),
+  return fmt::format("{}: {}{}", name, NameAndValue(figure, figure.value()),
                      bound.method().empty() ? ""
                                             : fmt::format(" ({} {})", IntervalName(bound),
                                                           RangeText(bound, decimals)));
@@ -28,15 +28,16 @@ std::string LegendOf(const v1::EvaluateResponse& response, std::string_view id) 
   return figure == response.figures().end() ? name : LegendOf(name, *figure);
 }
 
-template <typename Counted>
-std::string CountsOf(const Counted& counted) {
-  return ClassCountsText(counted.positive_count(), counted.negative_count());
+std::string CountsOf(const v1::EvaluateResponse& response) {
+  return RowCountsText(response, response.input());
 }
 
 std::string CountsOfCompared(const v1::CompareResponse& response) {
-  if (!response.has_baseline_input()) return CountsOf(response);
-  return fmt::format("{} in {}; {} in {}", CountsOf(response.scorers(0)), response.score_a(),
-                     CountsOf(response.scorers(1)), response.score_b());
+  if (!response.has_baseline_input()) return RowCountsText(response, response.input());
+  return fmt::format("{} in {}; {} in {}", RowCountsText(response.scorers(0), response.input()),
+                     response.score_a(),
+                     RowCountsText(response.scorers(1), response.baseline_input()),
+                     response.score_b());
 }
 
 RocPlot::Series RocSeriesOf(const std::string& name, const v1::RocCurve& curve) {

@@ -217,7 +217,7 @@ std::string WhoLeads(const v1::CompareResponse& response, const std::string& a,
 std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment,
                       const std::vector<std::string>& named) {
   const auto value_and_interval = [](const v1::Figure& each) {
-    return OnOneLine(fmt::format("{} {}. {}", TitleOf(each),
+    return OnOneLine(fmt::format("{}{} {}. {}", TitleOf(each), NameEndsInANumber(each) ? ":" : "",
                                  Rounded(each.value(), DecimalsOf(each)), IntervalSentence(each)));
   };
   const v1::Figure& figure = response.figures(0);
@@ -262,6 +262,10 @@ std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment,
 
 std::string DifferenceTitle(const v1::CompareResponse& response) {
   const v1::Figure& compared = response.scorers(0).figure();
+  if (NameEndsInANumber(compared)) {
+    return OnOneLine(
+        fmt::format("{}, {} minus {}", TitleOf(compared), response.score_a(), response.score_b()));
+  }
   return OnOneLine(fmt::format("{0} {1} {2} minus {3} {1} {4}", TitleOf(compared),
                                response.has_baseline_input() ? "in" : "of", response.score_a(),
                                compared.name(), response.score_b()));

@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "server/report/background.h"
 #include "server/report/comparison_report.h"
 #include "server/report/drift_report.h"
@@ -98,9 +100,15 @@ class StatedFigures {
   std::string NewSummary(const v1::CheckResult& check) {
     std::string summary = VisitResult(check, [](const auto& result) { return result.summary(); });
     if (!check.has_evaluation()) return summary;
-    const size_t end = summary.find('\n');
-    const bool is_new = IsNew(check.evaluation(), {summary.substr(0, end)});
-    return is_new || end == std::string::npos ? summary : summary.substr(end + 1);
+    std::vector<std::string> lines = absl::StrSplit(summary, '\n');
+    std::erase_if(lines, [&](const std::string& line) {
+      const auto is_stated_by_line = [&](const v1::Figure& figure) {
+        return line.starts_with(TitleOf(figure));
+      };
+      return std::ranges::any_of(check.evaluation().figures(), is_stated_by_line) &&
+             !IsNew(check.evaluation(), {line});
+    });
+    return lines.empty() ? summary : absl::StrJoin(lines, "\n");
   }
 
   // A figure with a gate is stated again.

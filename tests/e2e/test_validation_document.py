@@ -69,7 +69,7 @@ def test_what_checks_share_stands_once(validate):
     assert page.count("<polygon") == 2
     assert words.count("Rows are independent") == words.count("sha256:") == 1
     assert words.count("the true AUC is between") == 2
-    assert "Segments: see “1. Check 1”" in words and "region=north (check 4)" in words
+    assert "Segments by region: see “1. Check 1”" in words and "region=north (check 4)" in words
 
 
 def test_a_warning_of_several_checks_stands_once(validate):
@@ -88,6 +88,30 @@ def test_the_author_the_comments_and_the_sign_off_are_printed_as_text(validate):
     assert "<b>" not in page and "<i>" not in page
     for words in "R&D, 20", long, "Role Name Date Signature Validator <i>Owner":
         assert words in words_of(page)
+
+
+def test_labels_come_from_a_second_file(validate):
+    result, page = validate(
+        "evaluate: {file: scores.csv, labels: labels.csv, id: loan, drop-missing: true}"
+    )
+    assert result["checks"][0]["evaluation"]["input"]["row_count"] == 3989
+    assert "File of labels labels.csv Rows without a label 11" in words_of(page)
+
+
+def test_counts_beside_censored_figures_say_that_they_leave_rows_out(validate, tmp_path):
+    loans = pandas.read_csv(tmp_path / "loans.csv")
+    loans["months"] = np.random.default_rng(3).integers(1, 37, len(loans))
+    loans.to_csv(tmp_path / "loans.csv", index=False)
+    events = ((loans.label == 1) & (loans.months <= 12)).sum()
+    _, page = validate(
+        "evaluate: {event-time: months}",
+        "evaluate: {event-time: months, horizon: 12, threshold: 0.2}",
+    )
+    words = words_of(page)
+    assert "Check 1 Concordance" in words and "AUC at time 12: 0." in words
+    assert f"{loans.label.sum()} rows with an event and" in words
+    assert f"{events} rows with an event by time 12" in words
+    assert words.count("do not follow from the counts") == 1
 
 
 def test_a_drift_check_has_a_gate_and_names_what_shifted(validate, tmp_path):

@@ -49,7 +49,8 @@ def _legend_of(name: str, figure: Any) -> str:
     """It starts with a space, since matplotlib hides a label that starts with an underscore."""
     if figure is None:
         return " " + _plain(name)
-    text = f" {_plain(name)}: {_plain(figure.name)} {figure.value:.3f}"
+    sign = " =" if figure.name[-1] in "0123456789%" else ""
+    text = f" {_plain(name)}: {_plain(figure.name)}{sign} {figure.value:.3f}"
     bound = _best_bound(figure)
     if bound is None:
         return text
@@ -64,25 +65,39 @@ def _figure(result: Any, figure_id: str) -> Any:
     return next((figure for figure in result.figures if figure.id == figure_id), None)
 
 
-def _counts(result: Any) -> str:
-    def of(counted: Any) -> str:
-        return f"{counted.positive_count:,} positive and {counted.negative_count:,} negative rows"
+def _row_counts(counted: Any, read: Any) -> str:
+    positives, negatives = f"{counted.positive_count:,}", f"{counted.negative_count:,}"
+    if not read.event_time_column:
+        return f"{positives} positive and {negatives} negative rows"
+    if not read.HasField("horizon"):
+        return f"{positives} rows with an event and {negatives} censored"
+    return (
+        f"{positives} rows with an event by time {read.horizon:g}, {negatives} without\n"
+        f"and {read.censored_rows:,} censored before then"
+    )
 
+
+def _counts(result: Any) -> str:
     if isinstance(result, v1.CompareResponse) and result.HasField("baseline_input"):
-        return "\n".join(f"{_plain(sample.name)}: {of(sample)}" for sample in result.scorers)
+        samples = zip(result.scorers, (result.input, result.baseline_input))
+        return "\n".join(
+            f"{_plain(each.name)}: {_row_counts(each, read)}" for each, read in samples
+        )
     if getattr(result, "classes", None):
         return f"{result.input.row_count:,} rows of {len(result.classes)} classes"
-    return of(result)
+    return _row_counts(result, result.input)
 
 
 def _add_legend(result: Any, ax: Any, **place: Any) -> None:
     ax.legend(title=_counts(result), fontsize="small", title_fontsize="small", **place)
 
 
-def _row_name(item: Any) -> str:
+def _row_name(item: Any, has_several_classes: bool) -> str:
     if isinstance(item, v1.Figure):
         return _title(item.name)
     rows = item.positive_count + item.negative_count
+    if has_several_classes:
+        return f"{_plain(item.name)} ({rows:,} rows)"
     return _plain(item.name) + (f" ({item.positive_count:,} of {rows:,} positive)" if rows else "")
 
 
@@ -108,8 +123,11 @@ def _draw_intervals(result: Any, kind: str, ax: Any) -> Any:
         for each in figures
     ]
     ax.plot(values, range(len(items)), "ko", markersize=4, label="On these rows")
-    ax.set_yticks(range(len(items)), [_row_name(item) for item in items])
+    has_several_classes = kind != "classes" and bool(getattr(result, "classes", None))
+    ax.set_yticks(range(len(items)), [_row_name(item, has_several_classes) for item in items])
     ax.set_ylim(len(items) - 0.4, -0.6)
+    if kind == "segments":
+        ax.set_ylabel(_plain(result.input.by))
     _label_interval_axis(result, kind, ax)
     _add_legend(result, ax, loc="lower center", bbox_to_anchor=(0.5, 1), ncol=2, frameon=False)
     return ax

@@ -21,7 +21,7 @@ std::vector<std::string> FindingsOfChecks(const std::string& checks) {
 }
 
 std::string EvaluationCheck(const std::string& fields) {
-  return R"(checks { evaluation { input { scores: "pd" } figures { id: "auc" name: "AUC" } )" +
+  return R"(checks { evaluation { input { scores: "pd" by: "region" } figures { id: "auc" name: "AUC" } )" +
          fields + "} }";
 }
 
@@ -39,10 +39,11 @@ TEST(Findings, NameEachSegmentThatDidNotPass) {
                  gini { name: "Gini" value: 0.2 verdict: VERDICT_FAIL gate {}
                         guaranteed { lower: 0.1 upper: 0.3 } } }
       segments { name: "west" })";
-  EXPECT_THAT(FindingsOfChecks(EvaluationCheck(segments) + EvaluationCheck(segments)),
-              ElementsAre(R"(Checks 1 and 2: The gate is shown to fail in 1 of 3 segments: )"
-                          R"("south" (Gini 0.200).)",
-                          HasSubstr(R"(pass in 1 of 3 segments: "west" (one class only).)")));
+  EXPECT_THAT(
+      FindingsOfChecks(EvaluationCheck(segments) + EvaluationCheck(segments)),
+      ElementsAre(R"(Checks 1 and 2: The gate is shown to fail in 1 of 3 segments by region: )"
+                  R"("south" (Gini 0.200).)",
+                  HasSubstr(R"(pass in 1 of 3 segments by region: "west" (lacks a class).)")));
   EXPECT_THAT(FindingsOfChecks(EvaluationCheck(R"(segments { name: "ungated" value: 0.5 })")),
               IsEmpty());
 }
