@@ -179,6 +179,20 @@ TEST_F(MonitorIntake, MissingScoresNeedNoIdAndNoOtherRow) {
   EXPECT_EQ(MissingScores(), 3);
 }
 
+TEST_F(MonitorIntake, OnlyABatchThatIsSortedByScoreKeepsItsWindowOpen) {
+  ASSERT_THAT(Create(R"({"window": "3600s"})"), IsOk());
+  ASSERT_THAT(Append(RowsOfHoursAgo(3)), IsOk());
+  for (const int hours : {2, 1}) {
+    v1::AppendRequest request = RowsOfHoursAgo(hours);
+    for (int row = 0; row < 100; ++row) request.set_scores(row, hours == 1 ? row / 2 : -row);
+    ASSERT_THAT(Append(request), IsOk());
+  }
+  After(60);
+  std::vector<bool> is_final;
+  for (const v1::Reading& reading : Readings()) is_final.push_back(reading.window_final());
+  EXPECT_THAT(is_final, ElementsAre(true, false, false));
+}
+
 TEST_F(MonitorIntake, APromotedChallengersColumnHoldsTheChampionsScores) {
   ASSERT_THAT(Create(R"({"challengers": ["v2"]})"), IsOk());
   ASSERT_THAT(Push("id,score,v2,label\na,1,2,0\n"), IsOk());

@@ -12,9 +12,7 @@ WeightCaps::WeightCaps(const v1::MonitorSettings& settings) {
 }
 
 absl::Status WeightCaps::Check(const MonitorRow& row) const {
-  const bool as_positive =
-      of_positives_ && (row.has_label() ? row.label == MonitorRow::Label::kPositive
-                                        : *of_positives_ > of_any_.value_or(HUGE_VAL));
+  const bool as_positive = of_positives_ && row.label == MonitorRow::Label::kPositive;
   const double cap = as_positive ? *of_positives_ : of_any_.value_or(HUGE_VAL);
   if (row.weight <= cap) return absl::OkStatus();
   return InvalidArgument(

@@ -15,7 +15,7 @@ class WeightCaps {
   WeightCaps() = default;
   explicit WeightCaps(const v1::MonitorSettings& settings);
 
-  // A row without a label need only fit one of the classes.
+  // A row without a label is held to `max_weight`, since it may come to count as negative.
   absl::Status Check(const MonitorRow& row) const;
 
  private:
