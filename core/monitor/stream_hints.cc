@@ -57,7 +57,9 @@ std::vector<SubjectColumn> SubjectColumnsOf(const Header& header) {
   return columns;
 }
 
-bool CouldHoldSubjects(Hint hint, const Column& cells) {
+bool CouldHoldSubjects(Hint hint, const Column& cells, bool has_subjects) {
+  if (hint.strength == Hint::Strength::kSure) return true;
+  if (!has_subjects && cells.size() >= 100 && cells.values.size() < 10) return false;
   const auto could_be_an_id = [&](const std::string& value) {
     const CellForm form = FormOfHash(IdHash(value));
     return !IsAFlag(value) && form != CellForm::kFraction &&
@@ -65,10 +67,6 @@ bool CouldHoldSubjects(Hint hint, const Column& cells) {
            (hint.kind == Hint::Kind::kPerson || std::any_of(value.begin(), value.end(), IsDigit));
   };
   return std::any_of(cells.values.begin(), cells.values.end(), could_be_an_id);
-}
-
-bool HasValuesOfACategory(const Column& cells) {
-  return cells.size() >= 100 && cells.values.size() < 10;
 }
 
 std::optional<size_t> VersionColumnOf(const Header& header, const std::vector<bool>& is_taken) {

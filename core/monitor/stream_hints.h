@@ -22,11 +22,10 @@ struct SubjectColumn {
 // The columns that are named as subjects are, the likeliest first whatever their order.
 std::vector<SubjectColumn> SubjectColumnsOf(const Header& header);
 
-// For a text column whose name leaves a doubt: false if it holds only flags, amounts or kinds, as
-// "student" may hold yes and no, and "card" visa and amex.
-bool CouldHoldSubjects(Hint hint, const Column& cells);
-// Whether there are so many rows and so few values that they are more likely categories.
-bool HasValuesOfACategory(const Column& cells);
+// Where the name leaves a doubt, `cells` must be text. False if they hold only flags, amounts or
+// kinds, as "student" may hold yes and no, and "card" visa and amex. Many rows of a few values are
+// categories too, unless the stream `has_subjects`: then they are a burst.
+bool CouldHoldSubjects(Hint hint, const Column& cells, bool has_subjects);
 
 // The column with a usual name for the version of a model.
 std::optional<size_t> VersionColumnOf(const Header& header, const std::vector<bool>& is_taken);

@@ -31,7 +31,7 @@ def test_labels_that_come_first_are_no_missing_scores(rb):
         assert monitor.push([1, 0], id=["a", "b"]).monitor.overall.missing_score_count == 0
     with pytest.warns(rb.InputWarning, match="without a score"):
         pushed = monitor.push(y_score=[np.nan, 1], id=["a", "b"])
-    assert pushed.monitor.overall.missing_score_count == 1
+    assert pushed.missing_score_count == pushed.monitor.overall.missing_score_count == 1
 
 
 def test_a_reference_is_an_array_or_a_frame(rb):

@@ -203,6 +203,18 @@ TEST_F(MonitorIntake, APromotedChallengersColumnHoldsTheChampionsScores) {
   EXPECT_THAT(TrackNames(true), Contains("v2"));
 }
 
+TEST_F(MonitorIntake, AReferenceCountsASubjectOnceAWindow) {
+  const auto table = [](int days) {
+    std::string csv = "card_id,time,score\n";
+    for (int row = 0; row < 600; ++row) {
+      csv += fmt::format("{},{},{}\n", row / 10, kStartSeconds + row % days * kOneDay, row);
+    }
+    return csv;
+  };
+  EXPECT_THAT(CreateWithReference(table(1), "{}"), IsRefused("has 60 once each subject"));
+  EXPECT_THAT(CreateWithReference(table(2), "{}")->notes(), Contains(HasSubstr("once a window")));
+}
+
 TEST_F(MonitorIntake, AReferenceKeepsTheSegmentsThatHaveEnoughScores) {
   std::string csv = "p,region\n,north\n";
   for (int row = 0; row < 199; ++row)

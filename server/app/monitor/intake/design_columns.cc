@@ -138,12 +138,7 @@ void DesignColumns::ChooseSubject(const RoleTable& table) {
   std::vector<std::string> rivals;
   for (const auto& [hint, slot] : possible_subjects_) {
     const Column& column = table[slot];
-    // Once a monitor has subjects, many rows of a few of them are a burst.
-    if (hint.strength != Hint::Strength::kSure &&
-        (!CouldHoldSubjects(hint, column) ||
-         (!builder_.dialect().has_subjects && HasValuesOfACategory(column)))) {
-      continue;
-    }
+    if (!CouldHoldSubjects(hint, column, builder_.dialect().has_subjects)) continue;
     if (subject_) {
       rivals.push_back(column.name);
     } else {
