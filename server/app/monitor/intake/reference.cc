@@ -28,7 +28,8 @@ constexpr int64_t kFewestReferenceScores = 100;
 // The window of each distinct time. Those that cannot be read share one.
 std::vector<int64_t> WindowsOfTimes(const Column& times, const RoleTable& table,
                                     const v1::MonitorSettings& settings) {
-  const double length = static_cast<double>(settings.window().seconds()) + 1e-9 * settings.window().nanos();
+  const double length =
+      static_cast<double>(settings.window().seconds()) + 1e-9 * settings.window().nanos();
   const std::string format = TimeFormatOf(times.values, table.time_format);
   std::vector<int64_t> windows;
   windows.reserve(times.values.size());
@@ -44,8 +45,9 @@ absl::Status KeepOneScoreOfEachSubject(Slot subject, std::optional<Slot> time, S
                                        const v1::MonitorSettings& settings, Work& work,
                                        RoleTable& table) {
   // A map that is half empty while it grows.
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(80 * static_cast<int64_t>(table.row_count), "the reference's subjects"));
+  RB_ASSIGN_OR_RETURN(
+      const Work::Lease lease,
+      work.Borrow(80 * static_cast<int64_t>(table.row_count), "the reference's subjects"));
   std::vector<int64_t> windows;
   if (time) windows = WindowsOfTimes(table[*time], table, settings);
   std::vector<double>& scores = table[score].numbers;
@@ -56,9 +58,11 @@ absl::Status KeepOneScoreOfEachSubject(Slot subject, std::optional<Slot> time, S
     const std::string_view name = table[subject].text(row);
     if (name.empty() || std::isnan(scores[row])) continue;
     const uint32_t code = time ? table[*time].codes[row] : Column::kMissing;
-    const auto [earlier, is_first] = drawn.try_emplace({LooseKey(name), code == Column::kMissing ? 0 : windows[code]}, row);
+    const auto [earlier, is_first] =
+        drawn.try_emplace({LooseKey(name), code == Column::kMissing ? 0 : windows[code]}, row);
     if (is_first) continue;
-    is_kept[Mix64(row + 1) < Mix64(earlier->second + 1) ? std::exchange(earlier->second, row) : row] = false;
+    is_kept[Mix64(row + 1) < Mix64(earlier->second + 1) ? std::exchange(earlier->second, row)
+                                                        : row] = false;
   }
   const auto keep = [&](auto& cells) {
     size_t kept = 0;
@@ -150,7 +154,9 @@ absl::StatusOr<ReferenceTable> ReadReferenceTable(const v1::CreateMonitorRequest
     RB_ASSIGN_OR_RETURN(segment, binder.BindIfNamed(request.by(), ReadAs::kText, kMayBeMissing));
     if (segment) binder.Spell(*segment, ColumnBinder::Spelling::Kind::kShown);
     for (const SubjectColumn& column : SubjectColumnsOf(binder.header())) {
-      if (column.index == binder.IndexOf(score) || (segment && column.index == binder.IndexOf(*segment))) continue;
+      if (column.index == binder.IndexOf(score) ||
+          (segment && column.index == binder.IndexOf(*segment)))
+        continue;
       subjects.emplace_back(column.hint, binder.Watch(column.index, ReadAs::kCategory));
     }
     if (const auto index = binder.header().Guess(Role::kTime); index && !subjects.empty()) {
@@ -163,7 +169,8 @@ absl::StatusOr<ReferenceTable> ReadReferenceTable(const v1::CreateMonitorRequest
   RB_ASSIGN_OR_RETURN(RoleTable table, reader.Finish());
   for (const auto& [hint, subject] : subjects) {
     if (!CouldHoldSubjects(hint, table[subject], /*has_subjects=*/false)) continue;
-    RB_RETURN_IF_ERROR(KeepOneScoreOfEachSubject(subject, time, score, segment, settings, work, table));
+    RB_RETURN_IF_ERROR(
+        KeepOneScoreOfEachSubject(subject, time, score, segment, settings, work, table));
     break;
   }
 
@@ -174,7 +181,8 @@ absl::StatusOr<ReferenceTable> ReadReferenceTable(const v1::CreateMonitorRequest
     return InvalidArgument(
         "it needs at least {} scores, and has {}{}; leave it out, and the first windows serve "
         "instead",
-        kFewestReferenceScores, scored, scores.size() < table.row_count ? " once each subject counts once" : "");
+        kFewestReferenceScores, scored,
+        scores.size() < table.row_count ? " once each subject counts once" : "");
   }
   // Keys in a growing vector, and the sorted scores.
   RB_RETURN_IF_ERROR(work.Reserve(4 * scored * int64_t{sizeof(double)}, "sorting the reference"));
