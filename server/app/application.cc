@@ -1,5 +1,7 @@
 #include "server/app/application.h"
 
+#include <chrono>
+#include <ctime>
 #include <utility>
 
 #include "server/app/dataset/datasets.h"
@@ -9,6 +11,28 @@
 #include "server/app/training/runs.h"
 
 namespace rankbound::server {
+namespace {
+
+absl::Duration TimeSinceBoot() {
+#ifdef CLOCK_BOOTTIME
+  // Unlike the steady clock of C++, it goes on while the machine sleeps.
+  timespec time = {};
+  clock_gettime(CLOCK_BOOTTIME, &time);
+  return absl::DurationFromTimespec(time);
+#else
+  return absl::FromChrono(std::chrono::steady_clock::now().time_since_epoch());
+#endif
+}
+
+void FillInClocks(Application::Options& options) {
+  if (options.steady == nullptr && options.now != nullptr) {
+    options.steady = [now = options.now] { return now() - absl::UnixEpoch(); };
+  }
+  if (options.steady == nullptr) options.steady = TimeSinceBoot;
+  if (options.now == nullptr) options.now = absl::Now;
+}
+
+}  // namespace
 
 Application::Application(std::unique_ptr<Store> store, Options options)
     : limits_(options.limits),
@@ -16,7 +40,13 @@ Application::Application(std::unique_ptr<Store> store, Options options)
       store_(std::move(store)),
       throttle_(limits_.threads),
       jobs_(limits_.max_running_runs, limits_.max_queued_runs, memory_, &throttle_),
-      backend_{limits_, memory_, *store_, store_->resources(), jobs_, std::move(options.now)},
+      backend_{limits_,
+               memory_,
+               *store_,
+               store_->resources(),
+               jobs_,
+               std::move(options.now),
+               std::move(options.steady)},
       calls_(std::move(options.access), memory_, throttle_),
       datasets_(std::make_unique<Datasets>(backend_)),
       evaluator_(std::make_unique<Evaluator>(backend_)),
@@ -26,6 +56,7 @@ Application::Application(std::unique_ptr<Store> store, Options options)
 
 absl::StatusOr<std::unique_ptr<Application>> Application::Create(std::unique_ptr<Store> store,
                                                                  Options options) {
+  FillInClocks(options);
   std::unique_ptr<Application> application(new Application(std::move(store), std::move(options)));
   if (!application->store_->CheckStateful().ok()) return application;
   application->housekeeping_.emplace(*application->store_);

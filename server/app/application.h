@@ -31,8 +31,11 @@ class Application {
   struct Options {
     Limits limits;
     AccessPolicy access;
-    std::function<absl::Time()> now = absl::Now;
+    // Empty for the system's clock.
+    std::function<absl::Time()> now;
     Webhook webhook;
+    // As in Backend. Empty for the system's, or else to take a given `now` for steady.
+    std::function<absl::Duration()> steady;
   };
 
   // Also clears up after a crash.

@@ -39,6 +39,13 @@ struct MonitorChange {
     std::string filter;
     std::vector<std::string> blocks;  // Fewer than 2^24.
   };
+  // Takes the place of the newest pages that a window got up to a revision, and has that revision.
+  struct MergedPage {
+    int64_t window = 0;
+    int64_t revision = 0;
+    int64_t replaced = 0;  // How many.
+    std::string bytes;
+  };
   struct Mark {
     std::string key;
     int64_t time = 0;
@@ -50,6 +57,7 @@ struct MonitorChange {
   std::string state;
   std::vector<OfWindow> windows;  // Each replaces its window's body.
   std::vector<OfWindow> pages;    // Each is added to its window's pages.
+  std::vector<MergedPage> merged_pages;
   std::optional<IdRun> run;
   std::vector<Mark> marks;  // Each replaces the one with its key.
 
@@ -113,6 +121,9 @@ class MonitorStore {
   // The pages that the changes up to `last_revision` gave a window, newest first.
   virtual absl::Status VisitPages(std::string_view name, int64_t window, int64_t last_revision,
                                   BytesVisitor visit) = 0;
+  // The first of those, as long as they are small, and up to a few thousand.
+  virtual absl::Status VisitSmallPages(std::string_view name, int64_t window, int64_t last_revision,
+                                       BytesVisitor visit) = 0;
   // In the order asked for. ABORTED if the run has been dropped.
   virtual absl::Status VisitBlocks(std::string_view name, int64_t run,
                                    std::span<const int64_t> blocks, BytesVisitor visit) = 0;

@@ -66,6 +66,9 @@ class NoMonitors final : public MonitorStore {
   absl::Status VisitPages(std::string_view, int64_t, int64_t, BytesVisitor) override {
     return KeepsNothing();
   }
+  absl::Status VisitSmallPages(std::string_view, int64_t, int64_t, BytesVisitor) override {
+    return KeepsNothing();
+  }
   absl::Status VisitBlocks(std::string_view, int64_t, std::span<const int64_t>,
                            BytesVisitor) override {
     return KeepsNothing();

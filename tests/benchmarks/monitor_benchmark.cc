@@ -4,7 +4,12 @@
 #include <benchmark/benchmark.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <filesystem>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
 
 #include "client/cpp/monitor_client.h"
 #include "core/base/random.h"
@@ -30,33 +35,69 @@ v1::AppendRequest DrawBatch(int64_t first, int64_t rows, int64_t segments, Rando
   return request;
 }
 
-void AppendDurably(benchmark::State& state, const std::string& directory) {
-  const auto application =
-      server::Application::Create(server::SqliteDirectory(directory)->Open().value(), {}).value();
-  const auto rpc =
-      server::RpcServer::Start(*application, server::ListenAddress{"127.0.0.1", 0}).value();
-  const client::MonitorClient client(
-      client::Connection::To(fmt::format("127.0.0.1:{}", rpc->port())));
-  v1::CreateMonitorRequest create;
-  create.set_monitor_id("m");
-  create.mutable_settings()->set_max_segments(static_cast<int>(state.range(1)));
-  client.Create(create).value();
+// A server with the monitor "m", in a directory that goes with it.
+class Service {
+ public:
+  explicit Service(int64_t segments) {
+    v1::CreateMonitorRequest create;
+    create.set_monitor_id("m");
+    create.mutable_settings()->set_max_segments(static_cast<int>(segments));
+    create.mutable_settings()->mutable_window()->set_seconds(3600);
+    client_.Create(create).value();
+  }
 
+  int64_t Append(const v1::AppendRequest& batch) const {
+    return client_.Append(batch).value().accepted_count();
+  }
+
+  // Sends the scores of those rows one a call, from that many callers.
+  void AppendSingly(int64_t first, int64_t rows, int64_t callers) const {
+    std::atomic<int64_t> next = first;
+    std::vector<std::jthread> threads;
+    threads.reserve(callers);
+    for (int64_t caller = 0; caller < callers; ++caller) {
+      threads.emplace_back([&, caller] {
+        Random random(first + caller);
+        for (int64_t row = next++; row < first + rows; row = next++) {
+          v1::AppendRequest score = DrawBatch(row, 1, 0, random);
+          score.clear_labels();
+          Append(score);
+        }
+      });
+    }
+  }
+
+  int64_t commits() const {
+    return application_->backend().store.monitors().VersionOf("monitors/m").value().revision;
+  }
+
+ private:
+  struct Directory {
+    ~Directory() { std::filesystem::remove_all(path); }
+    std::string path = fmt::format("monitor-benchmark-{}", getpid());
+  };
+
+  const Directory directory_;
+  const std::unique_ptr<server::Application> application_ =
+      server::Application::Create(server::SqliteDirectory(directory_.path)->Open().value(), {})
+          .value();
+  const std::unique_ptr<server::RpcServer> rpc_ =
+      server::RpcServer::Start(*application_, server::ListenAddress{"127.0.0.1", 0}).value();
+  const client::MonitorClient client_{
+      client::Connection::To(fmt::format("127.0.0.1:{}", rpc_->port()))};
+};
+
+void DurableRows(benchmark::State& state) {
+  const Service service(state.range(1));
   Random random(1);
   int64_t accepted = 0;
   for ([[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     const v1::AppendRequest batch = DrawBatch(accepted, state.range(0), state.range(1), random);
     state.ResumeTiming();
-    accepted += client.Append(batch).value().accepted_count();
+    accepted += service.Append(batch);
   }
   state.SetItemsProcessed(accepted);
-}
-
-void DurableRows(benchmark::State& state) {
-  const std::string directory = fmt::format("monitor-benchmark-{}", getpid());
-  AppendDurably(state, directory);
-  std::filesystem::remove_all(directory);
 }
 
 BENCHMARK(DurableRows)
@@ -65,6 +106,85 @@ BENCHMARK(DurableRows)
     ->Args({10'000, 0})
     ->Args({10'000, 20})
     ->MinTime(2)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+
+// The processor time is that of the server and its callers together.
+void OneRowAppends(benchmark::State& state) {
+  const int64_t rows = state.range(1);
+  const Service service(0);
+  for ([[maybe_unused]] auto iteration : state) service.AppendSingly(0, rows, state.range(0));
+  state.SetItemsProcessed(rows);
+  state.counters["appends_a_commit"] =
+      static_cast<double>(rows) / static_cast<double>(service.commits());
+}
+
+BENCHMARK(OneRowAppends)
+    ->ArgNames({"callers", "rows"})
+    ->Args({1, 3000})
+    ->Args({32, 30'000})
+    ->Iterations(1)
+    ->MeasureProcessCPUTime()
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+
+// Few enough labels that each works out the figures of its window.
+void LabelAfterScores(benchmark::State& state) {
+  constexpr int64_t kScores = 90'000;
+  const Service service(0);
+  Random random(1);
+  if (state.range(0) == 1) {
+    service.AppendSingly(0, kScores, 32);
+  } else {
+    v1::AppendRequest scores = DrawBatch(0, kScores, 0, random);
+    scores.clear_labels();
+    service.Append(scores);
+  }
+  int64_t row = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    v1::AppendRequest label = DrawBatch(row++, 1, 0, random);
+    label.clear_scores();
+    label.clear_times();
+    service.Append(label);
+  }
+}
+
+BENCHMARK(LabelAfterScores)
+    ->ArgName("sent_singly")
+    ->Arg(0)
+    ->Arg(1)
+    ->Iterations(20)
+    ->MeasureProcessCPUTime()
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
+
+// Each earlier window has a row in each of 50 segments. The processor time includes the describing
+// in the background.
+void TenRowsAfterWindows(benchmark::State& state) {
+  constexpr int64_t kSegments = 50;
+  const Service service(kSegments);
+  Random random(1);
+  int64_t rows = 0;
+  for (int64_t window = 1; window <= state.range(0);) {
+    v1::AppendRequest history = DrawBatch(rows, 72 * kSegments, 0, random);
+    for (int row = 0; row < history.scores_size(); ++row) {
+      history.set_times(row, 1.7e9 - 3600 * static_cast<double>(window));
+      history.add_segments(std::to_string(row % kSegments));
+      if (row % kSegments == kSegments - 1) ++window;
+    }
+    rows += service.Append(history);
+  }
+  for ([[maybe_unused]] auto iteration : state) {
+    rows += service.Append(DrawBatch(rows, 10, kSegments, random));
+  }
+}
+
+BENCHMARK(TenRowsAfterWindows)
+    ->ArgName("windows")
+    ->Arg(72)
+    ->Arg(7200)
+    ->Iterations(300)
+    ->MeasureProcessCPUTime()
     ->UseRealTime()
     ->Unit(benchmark::kMillisecond);
 

@@ -56,9 +56,11 @@ class ApplicationFixture : public testing::Test {
   // Starts again on the same store.
   void Restart(Limits limits = {}, AccessPolicy access = {}) {
     Stop();
-    const auto now = [this] { return absl::FromUnixSeconds(seconds_); };
+    const auto now = [this] { return absl::FromUnixSeconds(seconds_ + clock_error_); };
+    const auto steady = [this] { return absl::Seconds(seconds()); };
     application_ =
-        Application::Create(OpenStore(), {limits, std::move(access), now, webhook_}).value();
+        Application::Create(OpenStore(), {limits, std::move(access), now, webhook_, steady})
+            .value();
   }
   void Stop() { application_.reset(); }
   virtual std::unique_ptr<Store> OpenStore() { return place_.location()->Open().value(); }
@@ -66,6 +68,9 @@ class ApplicationFixture : public testing::Test {
   Application& app() { return *application_; }
   int64_t seconds() const { return seconds_; }
   void MoveClock(int64_t seconds) { seconds_ += seconds; }
+
+  // Sets the clock wrong by that much, while no time passes.
+  void SetClockError(int64_t seconds) { clock_error_ = seconds; }
 
   // Calls a streaming use case with one message, or with several:
   //   Send(app().evaluator(), &Evaluator::Evaluate, request)
@@ -113,6 +118,7 @@ class ApplicationFixture : public testing::Test {
 
  private:
   std::atomic<int64_t> seconds_ = kStartSeconds;
+  std::atomic<int64_t> clock_error_ = 0;
   std::unique_ptr<Application> application_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -17,8 +18,9 @@ namespace rankbound::server {
 // A real store whose monitors refuse every change while `full` is set.
 class FaultyStore final : public Store, private MonitorStore {
  public:
-  FaultyStore(std::unique_ptr<Store> real, const std::atomic<bool>& full)
-      : real_(std::move(real)), full_(full) {}
+  FaultyStore(std::unique_ptr<Store> real, const std::atomic<bool>& full,
+              std::function<void()> before_commit = nullptr)
+      : real_(std::move(real)), full_(full), before_commit_(std::move(before_commit)) {}
 
   ResourceStore& resources() override { return real_->resources(); }
   ContentStore& contents() override { return real_->contents(); }
@@ -28,6 +30,7 @@ class FaultyStore final : public Store, private MonitorStore {
 
  private:
   absl::Status Commit(std::string_view name, const MonitorChange& change) override {
+    if (before_commit_ != nullptr) before_commit_();
     if (full_) return absl::ResourceExhaustedError("an injected fault");
     return real_->monitors().Commit(name, change);
   }
@@ -52,6 +55,10 @@ class FaultyStore final : public Store, private MonitorStore {
                           BytesVisitor visit) override {
     return real_->monitors().VisitPages(name, window, last_revision, visit);
   }
+  absl::Status VisitSmallPages(std::string_view name, int64_t window, int64_t last_revision,
+                               BytesVisitor visit) override {
+    return real_->monitors().VisitSmallPages(name, window, last_revision, visit);
+  }
   absl::Status VisitBlocks(std::string_view name, int64_t run, std::span<const int64_t> blocks,
                            BytesVisitor visit) override {
     return real_->monitors().VisitBlocks(name, run, blocks, visit);
@@ -66,6 +73,7 @@ class FaultyStore final : public Store, private MonitorStore {
 
   const std::unique_ptr<Store> real_;
   const std::atomic<bool>& full_;
+  const std::function<void()> before_commit_;
 };
 
 }  // namespace rankbound::server

@@ -24,6 +24,8 @@ struct Backend {
   ResourceStore& resources;  // That of `store`.
   JobRunner& jobs;
   std::function<absl::Time()> now;
+  // The time since some start, by a clock that nobody sets.
+  std::function<absl::Duration()> steady;
 };
 
 }  // namespace rankbound::server

@@ -153,7 +153,9 @@ int64_t MonitorState::UnmatchedRows() const {
 
 bool MonitorState::HasTimeToWait(Micros time, Micros now) const {
   const Window* window = FindWindow(rules.WindowOf(time));
-  return window == nullptr || now < window->CloseTime(rules) + rules.wait + rules.retention;
+  // A clock that is ahead must make no score late.
+  const Micros trusted = std::min(now, book().trusted_time());
+  return window == nullptr || trusted < window->CloseTime(rules) + rules.wait + rules.retention;
 }
 
 bool MonitorState::Keeps(Micros time, bool has_score) const {

@@ -58,6 +58,26 @@ absl::Status ReplaceRuns(Connection& connection, std::string_view name,
   return absl::OkStatus();
 }
 
+absl::Status PutPages(Connection& connection, std::string_view name, const MonitorChange& change) {
+  const auto insert = [&](int64_t window, int64_t revision, const std::string& rows) {
+    return connection.Run(
+        "INSERT INTO window_pages VALUES (?1, ?2, ?3, ?4, ?5)",
+        {name, window, revision, Bytes{rows}, Checksum({name, window, revision, rows})});
+  };
+  for (const auto& [window, revision, replaced, rows] : change.merged_pages) {
+    RB_RETURN_IF_ERROR(
+        connection.Run("DELETE FROM window_pages WHERE rowid IN (SELECT rowid FROM window_pages"
+                       R"( WHERE monitor = ?1 AND "window" = ?2 AND revision <= ?3)"
+                       " ORDER BY revision DESC, rowid DESC LIMIT ?4)",
+                       {name, window, revision, replaced}));
+    RB_RETURN_IF_ERROR(insert(window, revision, rows));
+  }
+  for (const auto& [window, rows] : change.pages) {
+    RB_RETURN_IF_ERROR(insert(window, change.revision, rows));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status PutWindowsAndMarks(Connection& connection, std::string_view name,
                                 const MonitorChange& change) {
   for (const auto& [window, body] : change.windows) {
@@ -65,11 +85,6 @@ absl::Status PutWindowsAndMarks(Connection& connection, std::string_view name,
         R"(INSERT INTO monitor_windows VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (monitor, "window"))"
         " DO UPDATE SET body = ?3, revision = ?4, checksum = ?5",
         {name, window, Bytes{body}, change.revision, Checksum({name, window, body})}));
-  }
-  for (const auto& [window, rows] : change.pages) {
-    RB_RETURN_IF_ERROR(connection.Run("INSERT INTO window_pages VALUES (?1, ?2, ?3, ?4, ?5)",
-                                      {name, window, change.revision, Bytes{rows},
-                                       Checksum({name, window, change.revision, rows})}));
   }
   for (const auto& [key, time, body] : change.marks) {
     RB_RETURN_IF_ERROR(connection.Run(
@@ -106,6 +121,7 @@ absl::Status MonitorTables::Commit(std::string_view name, const MonitorChange& c
   return database_.Write([&](Connection& connection) {
     RB_RETURN_IF_ERROR(PutMonitorState(connection, name, change));
     RB_RETURN_IF_ERROR(ReplaceRuns(connection, name, change));
+    RB_RETURN_IF_ERROR(PutPages(connection, name, change));
     RB_RETURN_IF_ERROR(PutWindowsAndMarks(connection, name, change));
     return DropWhatIsNotKept(connection, name, change);
   });

@@ -33,6 +33,15 @@ absl::StatusOr<std::map<std::string, MonitorVersion>> SelectVersions(Database& d
   return versions;
 }
 
+absl::Status SelectPages(Database& database, const char* sql, std::string_view name, int64_t window,
+                         int64_t last_revision, MonitorStore::BytesVisitor visit) {
+  return NamingMonitor(
+      name, database.Query(sql, {name, window, last_revision}, [&](const SqlRow& row) {
+        RB_RETURN_IF_ERROR(CheckRow(row, {name, window, row.Integer(2), row.String(0)}));
+        return visit(row.String(0));
+      }));
+}
+
 absl::Status LoadState(Connection& connection, std::string_view name, StoredMonitor& monitor) {
   bool exists = false;
   RB_RETURN_IF_ERROR(connection.Query(
@@ -97,15 +106,22 @@ absl::StatusOr<StoredMonitor> MonitorTables::Load(std::string_view name, int64_t
 
 absl::Status MonitorTables::VisitPages(std::string_view name, int64_t window, int64_t last_revision,
                                        BytesVisitor visit) {
-  return NamingMonitor(
-      name,
-      database_.Query(
-          R"(SELECT bytes, checksum, revision FROM window_pages WHERE monitor = ?1 AND "window" = ?2)"
-          " AND revision <= ?3 ORDER BY revision DESC, rowid DESC",
-          {name, window, last_revision}, [&](const SqlRow& row) {
-            RB_RETURN_IF_ERROR(CheckRow(row, {name, window, row.Integer(2), row.String(0)}));
-            return visit(row.String(0));
-          }));
+  return SelectPages(
+      database_,
+      R"(SELECT bytes, checksum, revision FROM window_pages WHERE monitor = ?1 AND "window" = ?2)"
+      " AND revision <= ?3 ORDER BY revision DESC, rowid DESC",
+      name, window, last_revision, visit);
+}
+
+absl::Status MonitorTables::VisitSmallPages(std::string_view name, int64_t window,
+                                            int64_t last_revision, BytesVisitor visit) {
+  return SelectPages(
+      database_,
+      R"(SELECT bytes, checksum, revision FROM window_pages WHERE monitor = ?1 AND "window" = ?2)"
+      " AND revision <= ?3 AND revision > coalesce((SELECT revision FROM window_pages"
+      R"( WHERE monitor = ?1 AND "window" = ?2 AND revision <= ?3 AND length(bytes) >= 8000)"
+      " ORDER BY revision DESC LIMIT 1), -1) ORDER BY revision DESC, rowid DESC LIMIT 4000",
+      name, window, last_revision, visit);
 }
 
 absl::Status MonitorTables::VisitBlocks(std::string_view name, int64_t run,

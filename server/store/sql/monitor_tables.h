@@ -42,6 +42,8 @@ class MonitorTables final : public MonitorStore {
   absl::StatusOr<StoredMonitor> Load(std::string_view name, int64_t since, Work& work) override;
   absl::Status VisitPages(std::string_view name, int64_t window, int64_t last_revision,
                           BytesVisitor visit) override;
+  absl::Status VisitSmallPages(std::string_view name, int64_t window, int64_t last_revision,
+                               BytesVisitor visit) override;
   absl::Status VisitBlocks(std::string_view name, int64_t run, std::span<const int64_t> blocks,
                            BytesVisitor visit) override;
   absl::StatusOr<std::optional<std::string>> Mark(std::string_view name,

@@ -161,6 +161,13 @@ absl::Status IndexRows(std::vector<MonitorRow> rows, MonitorStore& store, Work& 
                        MonitorState& state, MonitorChange& change) {
   if (rows.empty()) return absl::OkStatus();
   const auto& runs = state.book().runs();
+  // A commit stores one run, so an earlier batch of the same commit gives its own up.
+  if (!runs.empty() && runs.rbegin()->number() == change.revision) {
+    RB_ASSIGN_OR_RETURN(rows, MergedWithRun(rows, *runs.rbegin(), state, store));
+    DropRunAt(runs.size() - 1, state, change);
+    AddRun(rows, state, change);
+    return absl::OkStatus();
+  }
   int count = RunsToMerge(state.book(), std::ssize(rows));
   int64_t merged_rows = 0;
   for (int back = 1; back <= count; ++back) merged_rows += runs[runs.size() - back].rows();

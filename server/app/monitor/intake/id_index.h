@@ -10,7 +10,7 @@
 
 // Finds a monitor's rows by id, with the rows on disk and 3.5 bytes of memory for each.
 //
-// Ids come in no useful order, so a B-tree would write a page for each. Instead each batch stores
+// Ids come in no useful order, so a B-tree would write a page for each. Instead each commit stores
 // its rows as one run, sorted by key and cut into blocks of equal ranges of keys. A filter says
 // whether a run may hold a key, and then one block is read. The newest run that holds a key has its
 // latest version. Small runs are merged as they pile up.

@@ -64,7 +64,7 @@ absl::StatusOr<v1::UpdateMonitorResponse> Monitors::Update(
 
 absl::StatusOr<v1::Monitor> Monitors::Get(const v1::GetMonitorRequest& request) {
   RB_ASSIGN_OR_RETURN(const auto monitor, Find(request.name()));
-  return *monitor->Snapshot();
+  return *monitor->Describe();
 }
 
 absl::StatusOr<v1::ListMonitorsResponse> Monitors::List(const v1::ListMonitorsRequest& request,

@@ -38,6 +38,8 @@ MonitorUpkeep::MonitorUpkeep(const Backend& backend, MonitorRegistry& registry, 
     Tick();
     return kTickInterval;
   });
+  // Apart from the ticks, so that a large monitor does not make a small one's alarm late.
+  threads_.emplace_back(kTickInterval, std::bind_front(&MonitorUpkeep::ReviewLargeMonitors, this));
   threads_.emplace_back(kTickInterval, std::bind_front(&MonitorUpkeep::CatchUpWithFigures, this));
   if (webhook_ == nullptr) return;
   threads_.emplace_back(kTickInterval, std::bind_front(&MonitorUpkeep::DeliverAnnouncements, this));
@@ -54,6 +56,14 @@ void MonitorUpkeep::Tick() {
   }
 }
 
+Periodic::Pause MonitorUpkeep::ReviewLargeMonitors(const std::stop_token& stop) {
+  for (const auto& monitor : registry_.All()) {
+    if (stop.stop_requested()) break;
+    LogIfFault("monitor stalled", *monitor, CatchExceptions([&] { return monitor->Review(); }));
+  }
+  return kTickInterval;
+}
+
 Periodic::Pause MonitorUpkeep::CatchUpWithFigures(const std::stop_token& stop) {
   const auto interrupt = [&] {
     return stop.stop_requested() ? absl::CancelledError("the server stops") : absl::OkStatus();
@@ -66,6 +76,8 @@ Periodic::Pause MonitorUpkeep::CatchUpWithFigures(const std::stop_token& stop) {
     Work work(interrupt, backend_.memory);
     const absl::Status status = CatchExceptions([&] { return monitor->CatchUp(work); });
     if (stop.stop_requested()) break;
+    // The rows that it read have moved meanwhile, or the store is away, which is reported once.
+    if (absl::IsUnavailable(status)) continue;
     if (LogIfFault("figures lag", *monitor, status)) rest = std::chrono::seconds(5);
   }
   // So that this takes at most a third of one core.

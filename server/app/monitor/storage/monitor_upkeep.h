@@ -23,6 +23,7 @@ class MonitorUpkeep {
   void Tick();
 
  private:
+  Periodic::Pause ReviewLargeMonitors(const std::stop_token& stop);
   Periodic::Pause CatchUpWithFigures(const std::stop_token& stop);
   Periodic::Pause DeliverAnnouncements(const std::stop_token& stop);
   absl::Status DeliverNext(const std::string& name, const std::stop_token& stop);

@@ -61,17 +61,17 @@ Micros ExpiryOfUnmatched(const Limits& limits, const MonitorState& state) {
 
 void ApplyRetention(Micros now, const Limits& limits, MonitorState& state, MonitorChange& change) {
   if (const size_t count = ExpiredWindows(now, state); count > 0) {
-    const auto expired = WindowList(state.windows).TakeFirst(count);
+    WindowList kept = state.windows;
+    const auto expired = kept.TakeFirst(count);
     FoldIntoPast(expired, now, state);
-    change.keep_windows_from = state.windows[count - 1]->index() + 1;
-    state.windows.TakeFirst(count);
+    change.keep_windows_from = expired.back()->index() + 1;
+    state.windows = std::move(kept);
   }
   stored::Book& book = state.book();
   book.set_first_window_with_rows(FirstWindowToRemember(now, limits, state));
   while (now >= ExpiryOfUnmatched(limits, state)) book.mutable_unmatched()->DeleteSubrange(0, 1);
   DropExpiredRuns(state, change);
   change.keep_pages_from = book.first_window_with_rows();
-  change.keep_marks_from = now - state.rules.retention;
 }
 
 Micros NextExpiry(Micros now, const Limits& limits, const MonitorState& state) {

@@ -6,9 +6,9 @@
 
 namespace rankbound::server {
 
-// Forgets what has left the retention, or exceeds a limit, and keeps the evidence that it gave. It
-// goes by the server's clock, so no row's time can stop it or hurry it. One call does a bounded
-// amount of work.
+// Forgets what has left the retention, or exceeds a limit, and keeps the evidence that it gave.
+// `now` is the trusted time, so neither a row's time nor a wrong clock can hurry it. One call does
+// a bounded amount of work.
 void ApplyRetention(Micros now, const Limits& limits, MonitorState& state, MonitorChange& change);
 
 // When ApplyRetention will next find something to do, if no more rows come.
