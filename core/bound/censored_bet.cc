@@ -24,8 +24,10 @@ constexpr double kLostEvidence = -12;
 // Each multiple is a stake times the standard deviation that is guessed for an outcome. Nothing
 // that is random may set them, so they run from what suits all rows to what suits a handful.
 std::vector<Rung> LadderFor(CensoredRows rows, Delta delta) {
-  std::vector<Rung> ladder = {{0.6 * std::sqrt(2 * (1 - std::log(delta.value())) / rows.count), 1}};
-  double shares = 1;
+  const double usual = 0.6 * std::sqrt(2 * (1 - std::log(delta.value())) / rows.count);
+  // The first two are for when few rows reach the horizon, and all larger bets are lost.
+  std::vector<Rung> ladder = {{usual / 4, 0.1}, {usual / 1.75, 0.3}, {usual, 1}};
+  double shares = 1.4;
   while (ladder.back().multiple < 1) {
     ladder.push_back({1.5 * ladder.back().multiple, 0.85 * ladder.back().share});
     shares += ladder.back().share;
@@ -58,48 +60,21 @@ class ValueGrid {
   static constexpr uint64_t kFirst = std::bit_cast<uint64_t>(0x1p-16) >> kDroppedBits;
 };
 
-// The same pairs, whose constant term lies only between a positive and a negative row.
-class PairsAcrossClasses final : public UnitPairs {
- public:
-  explicit PairsAcrossClasses(const PairTerms& terms)
-      : terms_(terms), is_positive_((terms.positive() > 0).cast<double>()) {}
-
-  Eigen::Index unit_count() const override { return terms_.unit_count(); }
-  bool is_difference() const override { return terms_.is_difference(); }
-  UnitValues Pull(const Form& form, const UnitValues& v) const override {
-    return terms_.Pull({form.outcomes, form.pairs}, v) +
-           form.constant * OfOtherClass((is_positive_ * v).sum(), v.sum());
-  }
-
-  double positive_count() const { return is_positive_.sum(); }
-  // For each unit, the part of a sum over all units that the other class has.
-  UnitValues OfOtherClass(double of_positives, double of_all) const {
-    return of_positives + is_positive_ * (of_all - 2 * of_positives);
-  }
-
- private:
-  const PairTerms& terms_;
-  UnitValues is_positive_;
-};
-
-// The pair bets on the terms constant + stake w_s (outcome - g) / m between each positive row s and
+// The pair bets on the terms (risk + stake (outcome - g)) w_s / m between each positive row s and
 // each of the m negative rows.
 class HorizonBets {
  public:
   HorizonBets(const PairTerms& terms, CensoredRows rows, bool mirrored, Delta delta, Work& work)
-      : pairs_(terms),
+      : terms_(terms),
         mirrored_(mirrored),
         goal_(-std::log(delta.value())),
         per_pair_(1 / terms.negative().sum()),
         work_(work),
         forecast_(ForecastOfPairs(terms, per_pair_)) {
-    const auto units = static_cast<double>(terms.unit_count());
-    const double positives = pairs_.positive_count();
-    const double negatives = units - positives;
-    constant_ = 0.98 / std::max(positives, negatives);
-    most_risked_ = constant_ * negatives / rows.largest_weight;
-    singles_ = 1 - constant_ * pairs_.OfOtherClass(positives, units);
-    price_ = units - constant_ * positives * negatives;
+    const double positives = terms.positive().sum();
+    risk_ = 0.98 * std::min(1.0, terms.negative().sum() / positives) / rows.largest_weight;
+    singles_ = 1 - risk_ * (terms.positive() + terms.negative() * positives * per_pair_);
+    price_ = static_cast<double>(terms.unit_count()) - risk_ * positives;
     for (const Rung& rung : LadderFor(rows, delta)) bets_.push_back({rung});
   }
 
@@ -140,7 +115,7 @@ class HorizonBets {
     return bet.rung.multiple / std::sqrt(GuessedSpread(g));
   }
   // A bet that could make a term negative is lost.
-  bool IsLost(const Bet& bet, double g) const { return StakeOf(bet, g) * g > most_risked_; }
+  bool IsLost(const Bet& bet, double g) const { return StakeOf(bet, g) * g > risk_; }
 
   double Forecast(const Bet& bet, double g) const {
     if (IsLost(bet, g)) return -HUGE_VAL;
@@ -155,17 +130,17 @@ class HorizonBets {
 
   // On many rows the forecast is close. Leaving out bets only lowers the wealth.
   void KeepFavouredBets(double g) {
-    if (pairs_.unit_count() < 4000) return;
+    if (terms_.unit_count() < 4000) return;
     std::ranges::stable_sort(
         bets_, [&](const Bet& a, const Bet& b) { return Forecast(a, g) > Forecast(b, g); });
-    bets_.resize(std::min<size_t>(bets_.size(), pairs_.unit_count() < 200'000 ? 4 : 2));
+    bets_.resize(std::min<size_t>(bets_.size(), terms_.unit_count() < 200'000 ? 4 : 2));
   }
 
   double LogWealth(Bet& bet, double g) const {
     const double gain = StakeOf(bet, g) * per_pair_;
-    if (bet.weights.size() == 0) bet.weights = UnitValues::Ones(pairs_.unit_count());
-    PairMinimum minimum(pairs_,
-                        {mirrored_ ? -gain : gain, gain * (mirrored_ ? 1 - g : -g), constant_},
+    if (bet.weights.size() == 0) bet.weights = UnitValues::Ones(terms_.unit_count());
+    PairMinimum minimum(terms_,
+                        {mirrored_ ? -gain : gain, risk_ * per_pair_ + gain * (mirrored_ ? 1 - g : -g)},
                         std::move(bet.weights));
     const double floor = SearchedFloor(minimum, singles_, price_ + goal_ + kLostEvidence);
     bet.weights = minimum.weights();
@@ -181,14 +156,13 @@ class HorizonBets {
     return std::max(LogSumExp(logs) - goal_, kLostEvidence);
   }
 
-  PairsAcrossClasses pairs_;
+  const PairTerms& terms_;
   bool mirrored_;
   double goal_;
   double per_pair_;
   Work& work_;
   UnitFactors::Forecast forecast_;
-  double constant_;
-  double most_risked_;  // The largest stake times g that leaves no term negative.
+  double risk_;  // The largest stake times g that leaves no term negative.
   UnitValues singles_;
   double price_;
   std::vector<Bet> bets_;

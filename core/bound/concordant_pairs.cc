@@ -1,6 +1,7 @@
 #include "core/bound/concordant_pairs.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -13,53 +14,56 @@ namespace {
 // of the cache, and no step depends on the bits of a rank, so no branch is mispredicted.
 class MassByRank {
  public:
-  explicit MassByRank(uint32_t ranks) {
-    for (size_t size = size_t{ranks} + 1; size > 1; size = (size + kWidth - 1) / kWidth) {
-      starts_.push_back(nodes_.size());
-      nodes_.resize(nodes_.size() + (size + kWidth - 1) / kWidth, Node::Zero());
-    }
+  explicit MassByRank(size_t ranks) {
+    size_t nodes = 0;
+    do {
+      ranks = (ranks + kWidth - 1) / kWidth;
+      starts_[levels_++] = nodes;
+      nodes += ranks;
+    } while (ranks > 1);
+    nodes_.resize(nodes);
   }
 
+  void Clear() { std::ranges::fill(nodes_, Node{}); }
+
   void Add(uint32_t rank, double mass) {
-    static const Eigen::Array<double, kWidth, kWidth> kIsAfter =
-        Eigen::Matrix<double, kWidth, kWidth>::Ones()
-            .triangularView<Eigen::StrictlyLower>()
-            .toDenseMatrix();
-    for (const size_t start : starts_) {
-      nodes_[start + rank / kWidth] += mass * kIsAfter.col(rank % kWidth);
-      rank /= kWidth;
+    // What each child gains from a mass under one of them. A leaf also counts half of its own.
+    static constexpr double kGains[2][2 * kWidth - 1] = {
+        {0, 0, 0, 0, 0, 0, 0, 0.5, 1, 1, 1, 1, 1, 1, 1},
+        {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1}};
+    using Line = Eigen::Array<double, kWidth, 1>;
+    for (int level = 0; level < levels_; ++level, rank /= kWidth) {
+      Line::MapAligned(nodes_[starts_[level] + rank / kWidth].before.data()) +=
+          mass * Line::Map(&kGains[level > 0][kWidth - 1 - rank % kWidth]);
     }
   }
 
   // What lies below the rank, and half of what lies at it.
-  double Beaten(uint32_t rank) const { return (Below(rank) + Below(rank + 1)) / 2; }
+  double Beaten(uint32_t rank) const {
+    double sum = 0;
+    for (int level = 0; level < levels_; ++level, rank /= kWidth)
+      sum += nodes_[starts_[level] + rank / kWidth].before[rank % kWidth];
+    return sum;
+  }
 
-  void Prefetch(uint32_t rank) const {
+  // GCC drops a call that only prefetches, unless it is inlined first.
+  [[gnu::always_inline]] void Prefetch(uint32_t rank) const {
     __builtin_prefetch(&nodes_[rank / kWidth]);
-    if (starts_.size() > 1) __builtin_prefetch(&nodes_[starts_[1] + rank / kWidth / kWidth]);
+    __builtin_prefetch(&nodes_[starts_[1] + rank / kWidth / kWidth]);
   }
 
  private:
   static constexpr int kWidth = 8;
-  // For each child, the mass under the children before it.
-  struct alignas(64) Node : Eigen::Array<double, kWidth, 1> {
-    using Array::Array;
+  struct alignas(64) Node {
+    std::array<double, kWidth> before = {};  // For each child, the mass under those before it.
   };
 
-  double Below(uint32_t rank) const {
-    double sum = 0;
-    for (const size_t start : starts_) {
-      sum += nodes_[start + rank / kWidth][rank % kWidth];
-      rank /= kWidth;
-    }
-    return sum;
-  }
-
   std::vector<Node> nodes_;
-  std::vector<size_t> starts_;  // Of each level, from the leaves up.
+  std::array<size_t, 11> starts_ = {};  // Of each level, from the leaves up.
+  int levels_ = 0;
 };
 
-constexpr size_t kRanksFetchedAhead = 12;
+constexpr size_t kRanksFetchedAhead = 24;
 
 }  // namespace
 
@@ -103,39 +107,42 @@ ConcordantPairs::Ranks ConcordantPairs::RanksOf(std::span<const double> scores) 
 // Each row gets its pairs with the events before it, and then each event those with the rows after.
 void ConcordantPairs::Sweep(std::span<const Entry> entries, std::span<const Ranks> by_scorer,
                             const UnitValues& v, Sums& sums) {
-  const double each = 1 / static_cast<double>(by_scorer.size());
+  // A unit's numbers lie anywhere in memory, so the sweeps keep to those of the rows.
+  std::vector<double> masses(entries.size()), outcomes(entries.size()), pairs(entries.size());
+  for (size_t place = 0; place < entries.size(); ++place)
+    masses[place] = entries[place].mass * v[entries[place].unit];
   const size_t last = entries.size() - 1;
   for (const auto& [ranks, rank_count] : by_scorer) {
-    double total = 0;
-    const auto add = [&, &ranks = ranks](size_t place, MassByRank& seen) {
-      const double mass = entries[place].mass * v[entries[place].unit];
-      seen.Add(ranks[place], mass);
-      total += mass;
-    };
-    const auto credit = [&](size_t place, double outcomes) {
-      sums.outcomes[entries[place].unit] += each * entries[place].mass * outcomes;
-      sums.pairs[entries[place].unit] += each * entries[place].mass * total;
-    };
-
     MassByRank seen(rank_count);
+    double total = 0;
     for (size_t place = 0, begin = 0; place <= last; ++place) {
       seen.Prefetch(ranks[std::min(place + kRanksFetchedAhead, last)]);
-      credit(place, total - seen.Beaten(ranks[place]));
+      outcomes[place] += total - seen.Beaten(ranks[place]);
+      pairs[place] += total;
       if (!entries[place].ends_a_tie) continue;
-      for (; begin <= place; ++begin) {
-        if (entries[begin].is_event) add(begin, seen);
+      for (begin = entries[place].is_event ? begin : place + 1; begin <= place; ++begin) {
+        seen.Add(ranks[begin], masses[begin]);
+        total += masses[begin];
       }
     }
 
-    seen = MassByRank(rank_count);
+    seen.Clear();
     total = 0;
     for (size_t place = last + 1, end = place; place-- > 0;) {
       seen.Prefetch(ranks[place - std::min(place, kRanksFetchedAhead)]);
-      if (entries[place].ends_a_tie) {
-        while (end > place + 1) add(--end, seen);
+      for (; entries[place].ends_a_tie && end > place + 1; --end) {
+        seen.Add(ranks[end - 1], masses[end - 1]);
+        total += masses[end - 1];
       }
-      if (entries[place].is_event) credit(place, seen.Beaten(ranks[place]));
+      if (!entries[place].is_event) continue;
+      outcomes[place] += seen.Beaten(ranks[place]);
+      pairs[place] += total;
     }
+  }
+  const double each = 1 / static_cast<double>(by_scorer.size());
+  for (size_t place = 0; place <= last; ++place) {
+    sums.outcomes[entries[place].unit] += each * entries[place].mass * outcomes[place];
+    sums.pairs[entries[place].unit] += each * entries[place].mass * pairs[place];
   }
 }
 

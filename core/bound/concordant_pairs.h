@@ -44,7 +44,7 @@ class ConcordantPairs final : public FixedPairs {
   double StandardError() const;
 
   // What it keeps of a row under one scorer, and takes in a Pull.
-  static constexpr size_t kBytesPerRow = 112;
+  static constexpr size_t kBytesPerRow = 160;
 
  private:
   struct Entry {

@@ -21,6 +21,10 @@ void NoteDesign(ScoredRows& rows) {
     rows.warnings.push_back(
         fmt::format("Every interval is approximate. For a guarantee, {}.", obstacle->remedy));
   }
+  if (const std::optional<Obstacle> obstacle = design.WhyNoGuaranteeAcrossClasses();
+      obstacle && design.allows_guarantee()) {
+    rows.notes.push_back(obstacle->caveat + ", such as a precision.");
+  }
   if (!rows.found_design.empty()) {
     rows.notes.emplace_back(
         "If a column was taken for what it is not, name it with the option \"ignore\".");
@@ -69,6 +73,9 @@ void NoteCensoring(ScoredRows& rows) {
     finding += fmt::format(
         " The follow-up of {} of {} ended before then, which Kaplan-Meier weights allow for.",
         WithCommas(censored), all);
+    rows.notes.emplace_back(
+        "The counts of positive and negative rows leave out the rows whose follow-up ended before "
+        "the horizon. The figures allow for those rows, and so do not follow from the counts.");
   }
   rows.input.add_findings(finding);
   constexpr int64_t kFewRowsLeft = 20;
