@@ -64,8 +64,16 @@ bool IsNamedForAnEvent(std::string_view label_name) {
 
 }  // namespace
 
-bool MayBeNamedForFollowUp(std::string_view column_name) {
-  return KindOfTimeName(column_name) != TimeName::kOther;
+std::vector<size_t> PossibleFollowUpColumns(const Header& header) {
+  constexpr size_t kMostColumns = 4;
+  const bool has_events = std::ranges::any_of(header.names(), IsNamedForAnEvent);
+  std::vector<size_t> columns;
+  for (size_t index = 0; index < header.size() && columns.size() < kMostColumns; ++index) {
+    const TimeName kind = KindOfTimeName(header.name(index));
+    if (kind == TimeName::kOfFollowUp || (kind == TimeName::kOfAnyTime && has_events))
+      columns.push_back(index);
+  }
+  return columns;
 }
 
 int64_t RowsThatLeftEarly(std::string_view column_name, std::span<const double> cells,

@@ -4,12 +4,16 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
+
+#include "core/table/header.h"
 
 // Whether a column that nobody named holds the times of censored outcomes. The rules are in
 // docs/inspection.md.
 namespace rankbound {
 
-bool MayBeNamedForFollowUp(std::string_view column_name);
+// The first few columns whose names allow it.
+std::vector<size_t> PossibleFollowUpColumns(const Header& header);
 
 // How many negative rows ended their follow-up before most events had happened. 0 unless the names
 // and the cells agree that the column is a follow-up time.

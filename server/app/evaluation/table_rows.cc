@@ -134,10 +134,8 @@ void TableRows::WatchForTimes(ColumnBinder& binder) {
   for (const ColumnRequest& request : binder.requests()) taken.push_back(request.index);
   for (const std::string& name : names_.ignored)
     taken.push_back(header.Find(name).value_or(SIZE_MAX));
-  constexpr size_t kMostWatched = 4;
-  for (size_t index = 0; index < header.size() && slots_.possible_times.size() < kMostWatched;
-       ++index) {
-    if (MayBeNamedForFollowUp(header.name(index)) && std::ranges::count(taken, index) == 0)
+  for (const size_t index : PossibleFollowUpColumns(header)) {
+    if (std::ranges::count(taken, index) == 0)
       slots_.possible_times.push_back(binder.Watch(index, ReadAs::kNumberOrMissing));
   }
 }

@@ -1,5 +1,7 @@
 #include "server/app/table/design_watch.h"
 
+#include <algorithm>
+
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/sample/follow_up_hint.h"
@@ -89,9 +91,10 @@ absl::StatusOr<FoundDesign> DesignWatch::Inspect(const RoleTable& table, std::op
 
 std::vector<std::string> InspectedColumns(const Header& header) {
   const std::vector<std::optional<Hint>> hints = HintsOf(header);
+  const std::vector<size_t> times = PossibleFollowUpColumns(header);
   std::vector<std::string> names;
   for (size_t index = 0; index < hints.size(); ++index) {
-    if (hints[index] || MayBeNamedForFollowUp(header.name(index)))
+    if (hints[index] || std::ranges::count(times, index) > 0)
       names.push_back(header.name(index));
   }
   return names;
