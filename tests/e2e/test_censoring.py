@@ -148,6 +148,21 @@ def test_fixed_times_give_no_guarantee_for_a_share_of_events(evaluate):
     assert "guaranteed" not in weighted and "guaranteed" in figure(weighted, "concordance")
 
 
+def test_subjects_of_one_row_are_independent_rows(evaluate, rankbound, trial, tmp_path):
+    trial.assign(person=trial.index).to_csv(tmp_path / "people.csv", index=False)
+    flags = ("--horizon=20", "--threshold=12")
+    assert evaluate(*flags, "--subject=person", file="people.csv")["cutoffs"] == evaluate(*flags)["cutoffs"]
+    twice = ("people.csv", "--baseline=people.csv", "--subject=person")
+    assert "Some subjects are in both samples" in rankbound("compare", *twice, *IN_TIME).stdout
+
+
+def test_a_label_that_is_called_censored_draws_a_warning(rankbound, trial):
+    table = trial[["score", "time"]].assign(censored=1 - trial.seen).to_csv(index=False)
+    flags = ("evaluate", "-", "--label=censored", "--event-time=time")
+    assert "give the other value as --positive" in rankbound(*flags, stdin=table).stderr
+    assert not rankbound(*flags, "--positive=0", stdin=table).stderr
+
+
 def test_weights_by_class_count_as_copies_would(evaluate, trial, tmp_path):
     trial.assign(chance=3 - 2 * trial.seen).to_csv(tmp_path / "sampled.csv", index=False)
     trial.loc[trial.index.repeat(3 - 2 * trial.seen)].to_csv(tmp_path / "all.csv", index=False)

@@ -1,10 +1,12 @@
 #include "server/app/evaluation/read_rows.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
 #include "core/sample/copied_scores.h"
+#include "core/sample/sort.h"
 #include "core/table/text.h"
 #include "server/app/common/conversions.h"
 #include "server/app/evaluation/remarks.h"
@@ -62,6 +64,22 @@ absl::Status TakeHorizon(std::optional<double> horizon, ScoredRows& rows) {
   return absl::OkStatus();
 }
 
+// Subjects of one row each are independent rows, whose times need not be held fixed.
+absl::Status ForgetSingleSubjects(ScoredRows& rows, Work& work) {
+  const WeightingOptions& options = rows.weighting_options;
+  if (rows.times.empty() || rows.subjects.empty() || options.subjects_weigh_equally ||
+      options.max_subject_rows)
+    return absl::OkStatus();
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(sizeof(uint64_t) * rows.subjects.size(), "the subjects"));
+  std::vector<uint64_t> ids = rows.subjects;
+  SortKeys(ids);
+  if (std::ranges::adjacent_find(ids) != ids.end()) return absl::OkStatus();
+  // They may still be in the sample that this one is compared with. An id has no highest bit.
+  rows.single_subjects = std::exchange(rows.subjects, {});
+  for (uint64_t& id : rows.single_subjects) id >>= 1;
+  return absl::OkStatus();
+}
+
 bool HasGate(const v1::EvaluateRequest& request) {
   return request.has_at_least() || !request.require().empty();
 }
@@ -110,6 +128,7 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
   rows.forward = request.forward();
   rows.input.set_forward(rows.forward);
   rows.weighting_options = WeightingOf(request);
+  RB_RETURN_IF_ERROR(ForgetSingleSubjects(rows, work));
   RB_RETURN_IF_ERROR(work.Reserve(
       (sizeof(Subjects::Subject) + sizeof(uint32_t) + sizeof(double)) * rows.subjects.size() +
           sizeof(double) * std::max(rows.subjects.size(), rows.weights.size()),

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/sample/follow_up_hint.h"
@@ -243,10 +245,18 @@ void TableRows::TakeJoin(ScoredRows& rows) {
         fmt::format("The labels were joined by column {}.", Quoted(joined_->id_column())));
   }
   if (label_digest_)
-    rows.notes.push_back("The table of labels has the SHA-256 " + label_digest_->Finish() + ".");
+    rows.notes.push_back("The table of labels has the digest " + label_digest_->Finish() + ".");
 }
 
 absl::Status TableRows::WarnOfTimes(const RoleTable& table, ScoredRows& rows) {
+  if (slots_.event_time && names_.positive.empty() &&
+      absl::AsciiStrToLower(rows.input.label()).ends_with("censored") &&
+      !absl::StrContains(absl::AsciiStrToLower(rows.input.label()), "uncensored")) {
+    rows.warnings.push_back(fmt::format(
+        "Rows with {} in column {} were taken to have had their event. If they are the censored "
+        "ones, give the other value as `positive`.",
+        Quoted(rows.input.positive()), Quoted(rows.input.label())));
+  }
   for (const Slot slot : slots_.possible_times) {
     RB_ASSIGN_OR_RETURN(const Work::Lease lease, work_.Borrow(2 * sizeof(double) * table.row_count,
                                                               "inspecting the columns"));
