@@ -16,6 +16,7 @@ from support.programs import BUILD
 ONE = "evaluate --score score "
 TWO = "compare --score score --score rival "
 STRATA = "--weight by_stratum --max-weight 5"
+IN_TIME = "--label seen --event-time wait"
 PLAN = """
 defaults: {file: rows.csv, score: score}
 checks:
@@ -43,6 +44,13 @@ CALLS = {
     "Groups of five rows": ONE + "--group party",
     "Three classes": "evaluate --label kind " + " ".join(f"--class-score {k}=p{k}" for k in "012"),
     "24 segments by month and a column": ONE + "--by day:month --by half",
+    "Quartiles of a column": ONE + "--by uneven:quartiles",
+    "Labels from a second file": ONE + "--labels labels.csv --id serial",
+    "Harrell's C": ONE + IN_TIME,
+    "Harrell's C, with subjects": ONE + "--subject party " + IN_TIME,
+    "Harrell's C of two scorers": TWO + IN_TIME,
+    "Harrell's C of two samples": "compare --score score --between half=0,1 " + IN_TIME,
+    "A horizon, with a threshold": ONE + "--horizon 1 --threshold 1 " + IN_TIME,
     "A plan of three checks, with its report": "validate",
 }
 
@@ -66,7 +74,11 @@ def write_rows(path, rows):
         "kind": kind,
         **{f"p{each}": random.normal(size=rows) + (kind == each) for each in range(3)},
     }
-    pd.DataFrame(columns).round(8).to_csv(path, index=False)
+    event, end = random.exponential(np.exp(-score)), random.exponential(size=rows)
+    columns.update(seen=(event <= end).astype(int), wait=np.minimum(event, end), serial=range(rows))
+    table = pd.DataFrame(columns).round(8)
+    table.to_csv(path, index=False)
+    table[["serial", "label"]][::-1].to_csv(path.with_name("labels.csv"), index=False)
 
 
 def seconds_of(call, home):
