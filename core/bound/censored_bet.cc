@@ -139,9 +139,9 @@ class HorizonBets {
   double LogWealth(Bet& bet, double g) const {
     const double gain = StakeOf(bet, g) * per_pair_;
     if (bet.weights.size() == 0) bet.weights = UnitValues::Ones(terms_.unit_count());
-    PairMinimum minimum(terms_,
-                        {mirrored_ ? -gain : gain, risk_ * per_pair_ + gain * (mirrored_ ? 1 - g : -g)},
-                        std::move(bet.weights));
+    PairMinimum minimum(
+        terms_, {mirrored_ ? -gain : gain, risk_ * per_pair_ + gain * (mirrored_ ? 1 - g : -g)},
+        std::move(bet.weights));
     const double floor = SearchedFloor(minimum, singles_, price_ + goal_ + kLostEvidence);
     bet.weights = minimum.weights();
     return std::log(bet.rung.share) + floor - price_;

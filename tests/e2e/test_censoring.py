@@ -32,7 +32,9 @@ def trial(tmp_path):
 @pytest.fixture
 def evaluate(rankbound, trial):
     def run(*flags, status=0, file="trial.csv"):
-        done = rankbound("evaluate", file, *IN_TIME, "--ignore=family", *flags, "--json", status=status)
+        done = rankbound(
+            "evaluate", file, *IN_TIME, "--ignore=family", *flags, "--json", status=status
+        )
         return done.stderr if status == 2 else done.json()
 
     return run
@@ -60,7 +62,12 @@ def figure(answer, name):
     [
         ((), 0.6863763408, 0.02473219593, "population-concordance/1"),
         (("--subject=family",), 0.6863763408, 0.02613882491, "fixed-times-concordance/1"),
-        (("--weight=chance", "--max-weight=4"), 0.6975771261, 0.02527598743, "population-concordance/1"),
+        (
+            ("--weight=chance", "--max-weight=4"),
+            0.6975771261,
+            0.02527598743,
+            "population-concordance/1",
+        ),
     ],
 )
 def test_the_concordance_leads_and_matches_r(evaluate, flags, value, error, method):
@@ -110,7 +117,11 @@ def test_figures_at_a_horizon_cover_the_truth_that_dropping_rows_misses(evaluate
     assert precision["lower"] < flagged.truth.mean() < precision["upper"] < known.truth.mean()
     benefit = (flagged.truth.sum() - (~flagged.truth).sum() * 0.4 / 0.6) / len(table)
     brier = ((table.truth - table.score) ** 2).mean()
-    for name, truth in {"observed_over_expected": 1, "net_benefit": benefit, "brier": brier}.items():
+    for name, truth in {
+        "observed_over_expected": 1,
+        "net_benefit": benefit,
+        "brier": brier,
+    }.items():
         bound = figure(answer, name)["guaranteed"]
         assert bound["lower"] < truth < bound["upper"] < bound["lower"] + 0.15, name
         assert bound["method"] == "horizon-share/1"
@@ -151,7 +162,10 @@ def test_fixed_times_give_no_guarantee_for_a_share_of_events(evaluate):
 def test_subjects_of_one_row_are_independent_rows(evaluate, rankbound, trial, tmp_path):
     trial.assign(person=trial.index).to_csv(tmp_path / "people.csv", index=False)
     flags = ("--horizon=20", "--threshold=12")
-    assert evaluate(*flags, "--subject=person", file="people.csv")["cutoffs"] == evaluate(*flags)["cutoffs"]
+    assert (
+        evaluate(*flags, "--subject=person", file="people.csv")["cutoffs"]
+        == evaluate(*flags)["cutoffs"]
+    )
     twice = ("people.csv", "--baseline=people.csv", "--subject=person")
     assert "Some subjects are in both samples" in rankbound("compare", *twice, *IN_TIME).stdout
 
@@ -217,7 +231,9 @@ def test_event_times_are_needed_and_checked(rankbound):
         ("days_to_ship", "status", False),
     ],
 )
-def test_a_follow_up_time_that_is_not_named_draws_a_warning(rankbound, tmp_path, time, label, is_noticed):
+def test_a_follow_up_time_that_is_not_named_draws_a_warning(
+    rankbound, tmp_path, time, label, is_noticed
+):
     table = simulate(tmp_path / "rows.csv", 1500)[["score", "time", "seen"]]
     text = table.rename(columns={"time": time, "seen": label}).to_csv(index=False)
     flags = ("evaluate", "-", "--label", label)
@@ -230,4 +246,6 @@ def test_other_times_draw_none(rankbound, tmp_path):
     complete = table.assign(futime=np.where(table.truth, table.time, 3), status=table.truth)
     unrelated = table.assign(time=np.arange(1500) % 24, status=table.truth)
     for rows in (complete[["score", "futime", "status"]], unrelated[["score", "time", "status"]]):
-        assert not rankbound("evaluate", "-", "--label=status", stdin=rows.to_csv(index=False)).stderr
+        assert not rankbound(
+            "evaluate", "-", "--label=status", stdin=rows.to_csv(index=False)
+        ).stderr

@@ -67,7 +67,9 @@ def test_one_name_may_be_the_score_in_one_table_and_the_label_in_the_other(run, 
 def test_the_inspection_sees_the_table_of_labels(run, rows):
     labels = rows[["id", "label"]].assign(split=np.where(rows.id < 50, "train", "test"))
     assert "--where split=test" in run(rows[["id", "score"]], labels, status=2)
-    assert int(run(rows[["id", "score"]], labels, "--where=split=test")["input"]["row_count"]) == 150
+    assert (
+        int(run(rows[["id", "score"]], labels, "--where=split=test")["input"]["row_count"]) == 150
+    )
 
 
 def test_unmatched_rows_are_counted_and_stop_a_gate(run, rows):

@@ -75,7 +75,7 @@ def evaluate(
         request.score = "score"
         requests = _array_requests(request, sources, {"score": y_score})
     response: v1.EvaluateResponse
-    response = send(connection, "EvaluationService.Evaluate", itertools.chain(requests, of_labels))
+    response = send(connection, "EvaluationService.Evaluate", _after_first(requests, of_labels))
     pass_on(response, report)
     return response
 
@@ -140,7 +140,7 @@ def compare(
         requests = _array_requests(request, sources, scorers)
     later = (v1.CompareRequest(baseline={"data": piece}) for piece in earlier)
     response: v1.CompareResponse
-    requests = itertools.chain(requests, of_labels, later)
+    requests = itertools.chain(_after_first(requests, of_labels), later)
     response = send(connection, "EvaluationService.Compare", requests)
     pass_on(response, report)
     return response
@@ -158,6 +158,11 @@ def plan(
     response: v1.PlanSampleSizeResponse
     response = connection_to(server).call("EvaluationService.PlanSampleSize", request)
     return response
+
+
+def _after_first(requests: Iterator[Any], of_labels: Iterator[Any]) -> Iterator[Any]:
+    """The server holds a table in memory until it has seen the start of its labels."""
+    return itertools.chain(itertools.islice(requests, 1), of_labels, requests)
 
 
 def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:

@@ -70,7 +70,8 @@ class FollowUpScorers final : public Scorers {
     rows.warnings.push_back(fmt::format(
         "Follow-up ends sooner for rows that {} ranks as {} likely to have the event: its "
         "concordance with the end of follow-up is {}. The figures at the horizon assume that it "
-        "does not, and may be biased. If the cause is a column such as a site, `by` gives each of its values censoring weights of its own.",
+        "does not, and may be biased. If the cause is a column such as a site, `by` gives each of "
+        "its values censoring weights of its own.",
         Quoted(rows.input.scores(scorer)), *concordance > 0.5 ? "more" : "less",
         Rounded(*concordance, 2)));
   }

@@ -70,7 +70,8 @@ absl::Status ForgetSingleSubjects(ScoredRows& rows, Work& work) {
   if (rows.times.empty() || rows.subjects.empty() || options.subjects_weigh_equally ||
       options.max_subject_rows)
     return absl::OkStatus();
-  RB_ASSIGN_OR_RETURN(const Work::Lease lease, work.Borrow(sizeof(uint64_t) * rows.subjects.size(), "the subjects"));
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(sizeof(uint64_t) * rows.subjects.size(), "the subjects"));
   std::vector<uint64_t> ids = rows.subjects;
   SortKeys(ids);
   if (std::ranges::adjacent_find(ids) != ids.end()) return absl::OkStatus();

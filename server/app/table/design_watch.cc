@@ -94,8 +94,7 @@ std::vector<std::string> InspectedColumns(const Header& header) {
   const std::vector<size_t> times = PossibleFollowUpColumns(header);
   std::vector<std::string> names;
   for (size_t index = 0; index < hints.size(); ++index) {
-    if (hints[index] || std::ranges::count(times, index) > 0)
-      names.push_back(header.name(index));
+    if (hints[index] || std::ranges::count(times, index) > 0) names.push_back(header.name(index));
   }
   return names;
 }

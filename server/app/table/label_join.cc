@@ -233,7 +233,8 @@ class LabelJoin {
       return InvalidArgument("no rows are left: `drop_missing=true` dropped all {}", dropped_rows_);
     if (std::ranges::count(is_scored_, true) == 0) {
       return InvalidArgument(
-          "the two tables have no id in common: column {} of {} starts with {}, and column {} of {} "
+          "the two tables have no id in common: column {} of {} starts with {}, and column {} of "
+          "{} "
           "with {}; check `id_column`",
           Quoted(scored_ids_.name), scores_.name, Quoted(scored_ids_.text(0)),
           Quoted(label_ids_.name), labels_.name, Quoted(label_ids_.text(0)));
