@@ -15,7 +15,7 @@ std::string DetailsOf(const v1::EvaluateResponse& response);
 // A self-contained HTML page. The response must have its summary and its curves too.
 std::string ReportOf(const v1::EvaluateResponse& response);
 
-// Whether the scores were checked as probabilities. With folds, that gives figures but no bins.
+// Whether the scores were checked as probabilities. The ratio can be asked for without the bins.
 bool HasCalibration(const v1::EvaluateResponse& response);
 
 // The parts of that page that a validation report takes. The table has a header, and then a row for

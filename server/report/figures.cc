@@ -188,6 +188,10 @@ std::string SegmentText(const SegmentList& segments, const v1::Figure& overall,
 
 void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall,
                        const std::string& column, Page& page, const std::string& kind) {
+  // The figure on all rows is a mean over the folds or the classes, and is named so.
+  const std::string title = kind == "segment"       ? TitleOf(overall)
+                            : overall.id() == "auc" ? "AUC"
+                                                    : Capitalized(overall.id());
   IntervalPlot plot{.reference = ThresholdOf(overall), .has_zero_line = IsADifference(overall)};
   const bool has_several_classes = HaveSeveralClasses(segments);
   for (const v1::Segment& segment : segments) {
@@ -198,7 +202,7 @@ void AddSegmentSection(const SegmentList& segments, const v1::Figure& overall,
                          {bound.lower(), bound.upper()},
                          segment.has_guaranteed()});
     if (plot.axis_title.empty() || segment.has_guaranteed())
-      plot.axis_title = fmt::format("{}, with {}s", TitleOf(overall), IntervalName(bound));
+      plot.axis_title = fmt::format("{}, with {}s", title, IntervalName(bound));
   }
   page.Section(Capitalized(PluralOfKind(kind)) + (column.empty() ? "" : " by " + column), [&] {
     if (segments.empty()) return;

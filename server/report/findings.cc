@@ -125,8 +125,8 @@ void AddBinFindings(const v1::CalibrationCheck& calibration, double level, Findi
     unsettled.Report("The gate could not be shown to pass in {}.", all, findings);
   }
   rejected.Report(
-      "Jeffreys' test, which is approximate, finds the predictions too low in {}. The guaranteed "
-      "intervals do not show this.",
+      "Jeffreys' test, which is approximate, finds the predictions too low in {}. No guaranteed "
+      "interval shows this.",
       all, findings);
 }
 

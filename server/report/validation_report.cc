@@ -34,6 +34,7 @@ std::string TitleOfCheck(const v1::ValidateResponse& response, int index) {
 }
 
 std::string DecidingBoundText(const v1::Figure& figure) {
+  if (!figure.has_guaranteed()) return figure.id().empty() ? "" : "no guarantee";
   const int decimals = DecimalsOf(figure);
   if (!figure.has_gate()) return RangeText(figure.guaranteed(), decimals);
   const v1::Gate& gate = figure.gate();

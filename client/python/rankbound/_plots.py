@@ -145,8 +145,10 @@ def _label_interval_axis(result: Any, kind: str, ax: Any) -> None:
     elif kind == "intervals":
         ax.set_xlabel("Value")
         return
-    else:
+    elif kind == "segments":
         ax.set_xlabel(_title(first.name))
+    else:  # The first figure is a mean over the folds or the classes, and is named so.
+        ax.set_xlabel("AUC" if first.id == "auc" else _title(first.id))
     if first.HasField("gate") and kind in ("intervals", "segments"):
         limit = first.gate.threshold + 0.0
         ax.axvline(limit, color="tab:red", linestyle="dotted", label=f"Limit of {limit:g}")
