@@ -50,17 +50,18 @@ class Service {
     return client_.Append(batch).value().accepted_count();
   }
 
-  // Sends the scores of those rows one a call, from that many callers.
-  void AppendSingly(int64_t first, int64_t rows, int64_t callers) const {
-    std::atomic<int64_t> next = first;
+  // Sends live rows one a call, from that many callers.
+  void AppendSingly(int64_t rows, int64_t callers, bool labelled) const {
+    std::atomic<int64_t> next = 0;
     std::vector<std::jthread> threads;
     threads.reserve(callers);
     for (int64_t caller = 0; caller < callers; ++caller) {
       threads.emplace_back([&, caller] {
-        Random random(first + caller);
-        for (int64_t row = next++; row < first + rows; row = next++) {
+        Random random(caller);
+        for (int64_t row = next++; row < rows; row = next++) {
           v1::AppendRequest score = DrawBatch(row, 1, 0, random);
-          score.clear_labels();
+          score.clear_times();
+          if (!labelled) score.clear_labels();
           Append(score);
         }
       });
@@ -113,16 +114,17 @@ BENCHMARK(DurableRows)
 void OneRowAppends(benchmark::State& state) {
   const int64_t rows = state.range(1);
   const Service service(0);
-  for ([[maybe_unused]] auto iteration : state) service.AppendSingly(0, rows, state.range(0));
+  for ([[maybe_unused]] auto iteration : state) service.AppendSingly(rows, state.range(0), state.range(2) == 1);
   state.SetItemsProcessed(rows);
   state.counters["appends_a_commit"] =
       static_cast<double>(rows) / static_cast<double>(service.commits());
 }
 
 BENCHMARK(OneRowAppends)
-    ->ArgNames({"callers", "rows"})
-    ->Args({1, 3000})
-    ->Args({32, 30'000})
+    ->ArgNames({"callers", "rows", "labelled"})
+    ->Args({1, 3000, 0})
+    ->Args({32, 30'000, 0})
+->Args({32, 30'000, 1})
     ->Iterations(1)
     ->MeasureProcessCPUTime()
     ->UseRealTime()
@@ -134,10 +136,11 @@ void LabelAfterScores(benchmark::State& state) {
   const Service service(0);
   Random random(1);
   if (state.range(0) == 1) {
-    service.AppendSingly(0, kScores, 32);
+    service.AppendSingly(kScores, 32, /*labelled=*/false);
   } else {
     v1::AppendRequest scores = DrawBatch(0, kScores, 0, random);
     scores.clear_labels();
+    scores.clear_times();
     service.Append(scores);
   }
   int64_t row = 0;
