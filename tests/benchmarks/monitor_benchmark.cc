@@ -114,7 +114,8 @@ BENCHMARK(DurableRows)
 void OneRowAppends(benchmark::State& state) {
   const int64_t rows = state.range(1);
   const Service service(0);
-  for ([[maybe_unused]] auto iteration : state) service.AppendSingly(rows, state.range(0), state.range(2) == 1);
+  for ([[maybe_unused]] auto iteration : state)
+    service.AppendSingly(rows, state.range(0), state.range(2) == 1);
   state.SetItemsProcessed(rows);
   state.counters["appends_a_commit"] =
       static_cast<double>(rows) / static_cast<double>(service.commits());
@@ -124,7 +125,7 @@ BENCHMARK(OneRowAppends)
     ->ArgNames({"callers", "rows", "labelled"})
     ->Args({1, 3000, 0})
     ->Args({32, 30'000, 0})
-->Args({32, 30'000, 1})
+    ->Args({32, 30'000, 1})
     ->Iterations(1)
     ->MeasureProcessCPUTime()
     ->UseRealTime()

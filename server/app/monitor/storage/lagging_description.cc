@@ -84,19 +84,20 @@ bool DiffersOnlyInRows(const MonitorState& earlier, const MonitorState& later) {
          std::equal(a.tracks().begin(), a.tracks().end(), b.tracks().begin(), HaveSameControls);
 }
 
-v1::Monitor WithCountsOf(const MonitorState& later, const MonitorDescription& description) {
-  v1::Monitor monitor = *description.monitor;
+v1::Monitor WithCountsOf(const MonitorState& later, const MonitorState& earlier,
+                         const MonitorDescription& description, v1::Monitor monitor) {
   std::map<int, TrackGain> gains;
   const auto add = [&](const Window& window, int64_t sign) {
     AddGains(window, window.PhaseAt(description.time, later.rules).waiting, sign, gains);
   };
-  later.windows.VisitChangesSince(
-      description.state->windows, [&](const Window* before, const Window& after) {
-        if (before != nullptr) add(*before, -1);
-        add(after, 1);
-        if (before != nullptr && later.NeedsFigures(*before, description.time)) return;
-        monitor.set_lagging_window_count(monitor.lagging_window_count() + 1);
-      });
+  later.windows.VisitChangesSince(earlier.windows, [&](const Window* before, const Window& after) {
+    if (before != nullptr) add(*before, -1);
+    add(after, 1);
+    const bool is_counted = before != description.state->FindWindow(after.index()) ||
+                            (before != nullptr && later.NeedsFigures(*before, description.time));
+    if (is_counted) return;
+    monitor.set_lagging_window_count(monitor.lagging_window_count() + 1);
+  });
   for (const auto& [number, gain] : gains) {
     v1::Reading* reading = ReadingOfTrack(later.book(), number, monitor);
     if (reading != nullptr) ShowGain(gain, later.rules, *reading);

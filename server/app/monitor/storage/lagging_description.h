@@ -28,9 +28,10 @@ bool IsCheapToDescribe(const MonitorState& state);
 // Whether all that sets `later` apart is rows: no setting, acknowledgement or announcement.
 bool DiffersOnlyInRows(const MonitorState& earlier, const MonitorState& later);
 
-// The description with the counts of a `later` state. The windows that have changed count as
-// lagging, and only they cost time.
-v1::Monitor WithCountsOf(const MonitorState& later, const MonitorDescription& description);
+// Gives `monitor`, which is the description with the counts of `earlier`, those of `later`. The
+// windows that have changed count as lagging, and only they cost time.
+v1::Monitor WithCountsOf(const MonitorState& later, const MonitorState& earlier,
+                         const MonitorDescription& description, v1::Monitor monitor);
 
 }  // namespace rankbound::server
 

@@ -109,10 +109,13 @@ void MonitorCache::DescribeLatest() {
 void MonitorCache::Show(std::shared_ptr<const MonitorState> state,
                         std::shared_ptr<const MonitorDescription> description) {
   // What they replace is freed after the lock.
-  std::shared_ptr<const v1::Monitor> snapshot =
-      description->state->revision == state->revision
-          ? description->monitor
-          : std::make_shared<v1::Monitor>(WithCountsOf(*state, *description));
+  std::shared_ptr<const v1::Monitor> snapshot = description->monitor;
+  if (description->state->revision != state->revision) {
+    const bool goes_on = description == Description();
+    snapshot = std::make_shared<v1::Monitor>(
+        WithCountsOf(*state, goes_on ? *State() : *description->state, *description,
+                     goes_on ? *Snapshot() : *snapshot));
+  }
   const MutexLock lock(mutex_);
   if (snapshot_ != nullptr && !snapshot_->overall().alarm() && snapshot->overall().alarm()) {
     Log(LogLevel::kWarning, "alarm", {{"monitor", name_}, {"summary", snapshot->summary()}});
