@@ -131,6 +131,16 @@ def test_a_store_moves_in_whole_and_out_again_as_a_backup(start_server, url, tmp
     assert server_program("check", "--database", url, status=3).stdout == "monitors/m is damaged.\n"
 
 
+def test_tables_of_version_3_are_raised_to_4_and_keep_their_rows(start_server, url):
+    with start_server("--database", url) as server:
+        server.http("POST", "/v1/monitors", {"monitor_id": "m"})
+        server.http("POST", "/v1/monitors/m:append", rows(0, 10))
+    sql(url, "UPDATE rankbound_format SET version = 3")
+    server = start_server("--database", url)
+    assert sql(url, "SELECT version FROM rankbound_format") == "4"
+    assert server.http("POST", "/v1/monitors/m:append", rows(0, 10))["duplicate_count"] == 10
+
+
 def test_a_database_from_a_newer_version_is_refused(start_server, url):
     start_server("--database", url).stop()
     sql(url, "UPDATE rankbound_format SET version = 99")
