@@ -29,7 +29,10 @@ void FillInClocks(Application::Options& options) {
     options.steady = [now = options.now] { return now() - absl::UnixEpoch(); };
   }
   if (options.steady == nullptr) options.steady = TimeSinceBoot;
-  if (options.now == nullptr) options.now = absl::Now;
+  // absl::Now() estimates the time, and so keeps a wrong one for seconds after it was corrected.
+  if (options.now == nullptr) {
+    options.now = [] { return absl::FromChrono(std::chrono::system_clock::now()); };
+  }
 }
 
 }  // namespace
