@@ -13,7 +13,7 @@ namespace {
 constexpr int kCellsOfAPart = 32;
 constexpr double kShareOfAPart = 0.025;  // Of delta, for its own lower end.
 // A guess at how a subject's placements in the two parts are correlated.
-constexpr double kGuessedCorrelation = 0.5;
+constexpr double kGuessedCorrelation = 0.7;
 // The mean is near 1/2 however little the parts vary, which would allow too large a stake.
 constexpr double kLeeway = 0.2;
 
