@@ -112,7 +112,10 @@ def test_of_two_samples(rb):
             continue
         x, y = (np.sqrt(spread(cell[2]) / spread(g)) / 2 for cell in (first, second))
         sizes = np.sqrt(
-            sum((x * s) ** 2 + (y * t) ** 2 - 1.4 * x * y * s * t for s, t in ((a.p, b.p), (a.q, b.q)))
+            sum(
+                (x * s) ** 2 + (y * t) ** 2 - 1.4 * x * y * s * t
+                for s, t in ((a.p, b.p), (a.q, b.q))
+            )
         )
         reach = (first[2] * a.reach + second[2] * b.reach) / (2 * g)
         outcomes = (a.outcomes + b.outcomes) / 2

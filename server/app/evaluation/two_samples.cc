@@ -69,6 +69,9 @@ void NoteSharedSubjects(ScoredRows& a, const ScoredRows& b) {
 
 PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b, const FigureKind& kind) {
   if (MayOverlap(a, b)) return {.are_independent = false};
+  // With event times, each step costs two bets on all pairs of rows.
+  if (!a.times.empty() && a.labels.size() + b.labels.size() > 200'000)
+    return {.are_independent = false};
   const auto size_of = [&kind](const ScoredRows& rows) {
     if (!rows.design().times.empty() || rows.design().has_censoring_weights)
       return static_cast<double>(rows.labels.size());
@@ -79,7 +82,7 @@ PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b, const FigureK
       return static_cast<double>(counts.positives + counts.negatives);
     return 1 / (1.0 / counts.positives + 1.0 / counts.negatives);
   };
-  const bool are_quick = a.design().is_plain() && b.design().is_plain();
+  const bool are_quick = a.times.empty() && a.design().is_plain() && b.design().is_plain();
   return {.are_independent = true,
           .first_size = size_of(a),
           .second_size = size_of(b),
