@@ -8,6 +8,7 @@
 #include "absl/time/time.h"
 #include "core/base/status.h"
 #include "proto/text/view_text.h"
+#include "server/report/monitor_phrases.h"
 #include "server/report/phrases.h"
 
 namespace rankbound::server {
@@ -44,7 +45,12 @@ void AddLevelEffects(const v1::MonitorSettings& before, const v1::MonitorSetting
                      "The {} drops what it had found, and gathers its evidence afresh from there.",
                      of);
   };
-  if (after.floor() != before.floor()) {
+  if (before.floor_from_stream() && !after.floor_from_stream()) {
+    effects.push_back(fmt::format(
+        "The floor is now {} for {}, in place of those from the stream. The alarm keeps its "
+        "evidence where that is no lower than before, and elsewhere gathers it afresh.",
+        Brief(after.floor()), scope));
+  } else if (after.floor() != before.floor()) {
     effects.push_back(fmt::format("The floor is now {} for {}. {} The intervals are not touched.",
                                   Brief(after.floor()), scope,
                                   evidence(after.floor() > before.floor(), "alarm")));
@@ -68,24 +74,92 @@ void AddLevelEffects(const v1::MonitorSettings& before, const v1::MonitorSetting
   }
 }
 
+void AddScoreEffects(const v1::UpdateMonitorRequest& request, const v1::MonitorSettings& before,
+                     const v1::MonitorSettings& after, std::vector<std::string>& effects) {
+  if (after.shift_size() != before.shift_size()) {
+    effects.push_back(after.shift_size() == 0
+                          ? "The scores are no longer watched for a shift."
+                          : fmt::format("A shift is now a change in the odds by more than a factor "
+                                        "of {}.", Brief(after.shift_size())));
+  }
+  if (request.new_reference()) {
+    effects.emplace_back(
+        "The next windows become the reference for the scores, and any shift is cleared. The "
+        "alarms on the AUC and the limits are not touched.");
+  }
+  if (after.max_weight() != before.max_weight() ||
+      after.max_positive_weight() != before.max_positive_weight()) {
+    effects.push_back(fmt::format(
+        "A row may now weigh up to {}{}. The windows that are kept are worked out again.",
+        Brief(after.max_weight()),
+        after.has_max_positive_weight()
+            ? ", and a positive row up to " + Brief(after.max_positive_weight())
+            : ""));
+  }
+  if (request.has_labels_complete_time()) {
+    effects.push_back(fmt::format(
+        "The labels are complete up to {} UTC. The windows before then no longer wait, and the "
+        "alarm counts them as they are.",
+        TimeAsText(request.labels_complete_time())));
+  }
+  if (!request.promote().empty()) {
+    effects.push_back(fmt::format(
+        "The challenger {} is now the champion. Its scores are the monitor's own from now on, as a "
+        "new version, and the other challengers start with no evidence.",
+        Quoted(request.promote())));
+  }
+}
+
+void AddCountNotes(const v1::Monitor& monitor, std::vector<std::string>& notes) {
+  for (const auto& [count, rows] :
+       {std::pair{monitor.pending_count(), "Rows that wait for their label"},
+        {monitor.overall().unlabelled_count(), "Rows that had no label at the end of the wait"},
+        {monitor.overall().missing_score_count(), "Rows that came without a score"},
+        {monitor.late_count(),
+         "Rows that were left out because they are older than the retention period"},
+        {monitor.unmatched_count(), "Labels or challengers' scores that match no score"},
+        {monitor.untracked_count(),
+         "Rows whose segment or version was one too many, and has no alarm of its own"}}) {
+    if (count > 0) notes.push_back(fmt::format("{}: {}.", rows, WithCommas(count)));
+  }
+}
+
+void AddDesignNotes(const v1::Monitor& monitor, std::vector<std::string>& notes) {
+  const v1::Reading& overall = monitor.overall();
+  if (monitor.settings().floor_from_stream() && overall.has_floor_taken_time()) {
+    notes.push_back(fmt::format(
+        "The floor of {} was taken from the monitor's first rows, up to {} UTC.{}",
+        Rounded(overall.floor()), TimeAsText(overall.floor_taken_time()),
+        ReadingsOf(monitor).size() > 1 ? " Each segment and version takes its own." : ""));
+  }
+  if (monitor.has_subjects()) {
+    notes.emplace_back("Each subject counts once a window, by one of its rows.");
+  }
+  if (LacksWeightCap(monitor)) {
+    notes.emplace_back(
+        "The rows have weights, so nothing is guaranteed until you update the monitor with "
+        "`max_weight`, the largest weight that any row can have.");
+  }
+  if (overall.selective_so_far() && !overall.selective_labels()) {
+    notes.emplace_back(
+        "The labels that have come so far follow the score, so the provisional figures are biased "
+        "until the rest arrive.");
+  }
+  if (overall.partial_window_count() > 0) {
+    notes.push_back(fmt::format(
+        "Windows that no alarm judges, because they seem to hold only part of a day, or of a batch "
+        "that was cut by score: {}.",
+        WithCommas(overall.partial_window_count())));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> NotesOf(const v1::Monitor& monitor) {
   const v1::Reading& overall = monitor.overall();
   std::vector<std::string> notes;
-  if (monitor.pending_count() > 0) {
-    notes.push_back(
-        fmt::format("Rows that wait for their label: {}.", WithCommas(monitor.pending_count())));
-  }
-  if (monitor.late_count() > 0) {
-    notes.push_back(
-        fmt::format("Rows that were left out because they are older than the retention period: {}.",
-                    WithCommas(monitor.late_count())));
-  }
-  if (monitor.unmatched_count() > 0) {
-    notes.push_back(fmt::format("Labels or challengers' scores that match no score: {}.",
-                                WithCommas(monitor.unmatched_count())));
-  }
+  AddDesignNotes(monitor, notes);
+  AddCountNotes(monitor, notes);
   if (PoolingMatters(monitor)) {
     notes.push_back(
         fmt::format("The AUC across the latest windows is about {}, which differs from the {} "
@@ -158,7 +232,7 @@ std::string GrowingFileWarning(int64_t skipped_rows) {
       CountText(skipped_rows, "row"));
 }
 
-std::vector<std::string> EffectsOfUpdate(const v1::MonitorSettings& before,
+std::vector<std::string> EffectsOfUpdate(const v1::UpdateMonitorRequest& request, const v1::MonitorSettings& before,
                                          const v1::MonitorSettings& after,
                                          const std::optional<google::protobuf::Timestamp>& from) {
   std::vector<std::string> effects;
@@ -186,9 +260,10 @@ std::vector<std::string> EffectsOfUpdate(const v1::MonitorSettings& before,
       "in the AUC so far.");
   add(&v1::MonitorSettings::silence, "silence", "The evidence is not touched.",
       "The evidence is not touched.");
-  for (int added = before.challengers_size(); added < after.challengers_size(); ++added) {
-    effects.push_back(fmt::format("The challenger {} starts with no evidence.",
-                                  Quoted(after.challengers(added))));
+  AddScoreEffects(request, before, after, effects);
+  for (const std::string& name : after.challengers()) {
+    if (std::ranges::count(before.challengers(), name) > 0) continue;
+    effects.push_back(fmt::format("The challenger {} starts with no evidence.", Quoted(name)));
   }
   if (effects.empty()) effects.emplace_back("No setting has changed.");
   return effects;

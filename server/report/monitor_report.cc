@@ -6,23 +6,22 @@
 
 #include "core/base/status.h"
 #include "core/table/text.h"
+#include "server/report/monitor_causes.h"
+#include "server/report/monitor_phrases.h"
 #include "server/report/phrases.h"
 #include "server/report/text_layout.h"
 
 namespace rankbound::server {
 namespace {
 
-std::string EstimateText(bool is_defined, double auc, Interval interval) {
-  return is_defined ? fmt::format("{} ({})", Rounded(auc), RangeText(interval, 3)) : "undefined";
-}
-
 std::string AucSoFar(const v1::Reading& reading) {
-  return EstimateText(reading.has_auc(), reading.auc(), {reading.lower(), reading.upper()});
+  return EstimateText(reading.has_auc(), reading.auc(), reading.lower(), reading.upper());
 }
 
-std::string RecentAuc(const v1::Reading& reading) {
-  return EstimateText(reading.has_recent_auc(), reading.recent_auc(),
-                      {reading.recent_lower(), reading.recent_upper()});
+std::string RecentAucCell(const v1::Reading& reading, bool is_old) {
+  if (!is_old || !reading.has_recent_auc()) return RecentAucText(reading);
+  const std::string time = TimeAsText(reading.recent_end());
+  return RecentAucText(reading) + " as of " + time.substr(0, time.find(' '));
 }
 
 std::string ShareText(bool is_defined, double share) {
@@ -30,9 +29,19 @@ std::string ShareText(bool is_defined, double share) {
   return is_defined ? RoundedDown(100 * share + 1e-9, 1) + "%" : "";
 }
 
+bool HasFired(const v1::Reading& reading) { return reading.alarm() || reading.has_score_shift(); }
+
 std::string AlarmCell(const v1::Reading& reading) {
-  if (!reading.alarm()) return reading.warning() ? "warning" : "off";
-  return reading.acknowledged() ? "acknowledged" : "ON";
+  std::vector<std::string> parts;
+  if (reading.alarm()) parts.emplace_back(reading.acknowledged() ? "acknowledged" : "ON");
+  for (const auto& [applies, text] :
+       {std::pair{reading.suspected_fall(), "suspected fall"},
+        {reading.has_score_shift(), "score shift"},
+        {reading.warning() && !reading.alarm(), "warning"},
+        {reading.selective_labels(), "selective labels"}}) {
+    if (applies) parts.emplace_back(text);
+  }
+  return parts.empty() ? "off" : fmt::to_string(fmt::join(parts, ", "));
 }
 
 void AddReadingRow(const std::vector<std::string>& cells, const std::string& alarm, bool is_bad,
@@ -43,71 +52,69 @@ void AddReadingRow(const std::vector<std::string>& cells, const std::string& ala
   if (is_bad) row.set_tone(v1::TONE_BAD);
 }
 
-// All rows together, then each segment.
-std::vector<const v1::Reading*> ReadingsOf(const v1::Monitor& monitor) {
-  std::vector<const v1::Reading*> readings = {&monitor.overall()};
-  for (const v1::Reading& reading : monitor.segments()) readings.push_back(&reading);
-  return readings;
-}
-
 std::vector<std::string> After(std::string first, std::vector<std::string> cells) {
   cells.insert(cells.begin(), std::move(first));
   return cells;
 }
 
-std::vector<std::string> TotalsHeadings(std::string last) {
-  return {"Recent AUC", "AUC so far", "Positives", "Negatives", "Labelled", std::move(last)};
+std::vector<std::string> TotalsHeadings() {
+  return {"Recent AUC", "AUC so far", "Positives", "Negatives", "Labelled"};
 }
 
-std::vector<std::string> TotalsOf(const v1::Reading& reading) {
-  return {RecentAuc(reading), AucSoFar(reading), WithCommas(reading.positive_count()),
+std::vector<std::string> TotalsOf(const v1::Monitor& monitor, const v1::Reading& reading) {
+  const bool is_old = AgeOfRecentAuc(monitor, reading) > 0 ||
+                      std::ranges::count(monitor.states(), v1::MONITOR_STATE_NO_RECENT_ROWS) > 0;
+  return {RecentAucCell(reading, is_old), AucSoFar(reading), WithCommas(reading.positive_count()),
           WithCommas(reading.negative_count()),
           ShareText(reading.has_labelled_share(), reading.labelled_share())};
 }
 
-std::string WhoseAuc(const v1::Reading& reading) {
-  return reading.segment().empty() ? "the AUC" : "the AUC of segment " + Quoted(reading.segment());
+std::string RowsCell(const v1::Reading& reading) {
+  if (!reading.version().empty()) return "version " + reading.version();
+  return reading.segment().empty() ? "all" : reading.segment();
 }
 
-void AddStateSentences(const v1::Monitor& monitor, int state, std::vector<std::string>& words) {
-  bool is_provisional = false;
+v1::TextTable TrackTable(const v1::Monitor& monitor) {
+  const bool has_own_floors = monitor.settings().floor_from_stream();
+  std::vector<std::string> headings = After("Rows", TotalsHeadings());
+  if (has_own_floors) headings.emplace_back("Floor");
+  headings.emplace_back("Alarm");
+  v1::TextTable table = HeadedTable({headings});
   for (const v1::Reading* reading : ReadingsOf(monitor)) {
-    if (state == v1::MONITOR_STATE_ALARM && reading->alarm()) {
-      words.push_back(fmt::format("ALARM{} since {} UTC: {} has fallen below {}.",
-                                  reading->acknowledged() ? " (acknowledged)" : "",
-                                  TimeAsText(reading->alarm_time()), WhoseAuc(*reading),
-                                  Brief(reading->floor())));
-      is_provisional |= reading->alarm_provisional();
-    } else if (state == v1::MONITOR_STATE_WARNING && reading->warning() && !reading->alarm()) {
-      words.push_back(fmt::format("Warning: {} has fallen below the warning level, {}.",
-                                  WhoseAuc(*reading), monitor.settings().warning_level()));
+    std::vector<std::string> cells = After(RowsCell(*reading), TotalsOf(monitor, *reading));
+    if (has_own_floors)
+      cells.push_back(reading->has_floor_taken_time() ? Rounded(reading->floor()) : "not yet");
+    AddReadingRow(cells, AlarmCell(*reading), HasFired(*reading), table);
+  }
+  return table;
+}
+
+std::string LimitText(const v1::LimitReading& limit) {
+  return (limit.is_ceiling() ? "at most " : "at least ") + Brief(limit.limit());
+}
+
+v1::TextTable LimitTable(const v1::Monitor& monitor) {
+  v1::TextTable table = HeadedTable({{"Rows", "Figure", "Limit", "Recent value", "Alarm"}});
+  for (const v1::Reading* reading : ReadingsOf(monitor)) {
+    for (const v1::LimitReading& limit : reading->limits()) {
+      AddReadingRow({RowsCell(*reading), MonitoredFigureText(limit.figure()), LimitText(limit),
+                     limit.has_recent_value() ? Rounded(limit.recent_value()) : "undefined"},
+                    !limit.alarm()            ? "off"
+                    : reading->acknowledged() ? "acknowledged"
+                                              : "ON",
+                    limit.alarm(), table);
     }
   }
-  if (is_provisional) words.emplace_back("A window that shows the fall is not final yet.");
-  if (state == v1::MONITOR_STATE_SUSPECTED_FALL) {
-    words.push_back(
-        fmt::format("Suspected fall: the latest labels put the AUC below {}, but the alarm is off. "
-                    "It does not count windows from before its last restart, nor evidence that "
-                    "rows or labels still to come could overturn.",
-                    Brief(monitor.overall().floor())));
-  } else if (state == v1::MONITOR_STATE_STALE_LABELS) {
-    words.push_back(
-        monitor.has_last_label_time()
-            ? fmt::format("Stale labels: no label has come since {} UTC.",
-                          TimeAsText(monitor.last_label_time()))
-            : "Stale labels: no label has come in the time that the monitor waits for one.");
-  } else if (state == v1::MONITOR_STATE_NO_RECENT_ROWS) {
-    words.push_back(monitor.overall().has_time()
-                        ? fmt::format("No recent rows: the newest was scored at {} UTC.",
-                                      TimeAsText(monitor.overall().time()))
-                        : "No recent rows: none has come yet.");
-  } else if (state == v1::MONITOR_STATE_TOO_LITTLE_DATA) {
-    words.emplace_back(
-        "Too little data: the windows that have their labels hold fewer than 30 rows of the rarer "
-        "class.");
-  } else if (state == v1::MONITOR_STATE_OK) {
-    words.emplace_back("No alarm.");
-  }
+  return table;
+}
+
+std::string UncountedRowsText(const v1::Monitor& monitor) {
+  return fmt::format(
+      "Rows in neither class: {} waiting for a label, {} with no label at the end of the wait, {} "
+      "without a score, {} too late, and {} in conflict with earlier rows.",
+      WithCommas(monitor.pending_count()), WithCommas(monitor.overall().unlabelled_count()),
+      WithCommas(monitor.overall().missing_score_count()), WithCommas(monitor.late_count()),
+      WithCommas(monitor.conflict_count()));
 }
 
 std::string BoundText(const v1::Bound& bound) {
@@ -118,18 +125,33 @@ std::string BoundText(const v1::Bound& bound) {
 void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words) {
   const v1::Reading& overall = monitor.overall();
   if (overall.has_recent_auc()) {
-    words.push_back(
-        fmt::format("Recent AUC {}{}, in the rows from {} to {} UTC.", RecentAuc(overall),
-                    overall.recent_provisional() ? ", provisional" : "",
-                    TimeAsText(overall.recent_start()), TimeAsText(overall.recent_end())));
+    const std::string recent = RecentAucSentence("Recent AUC", monitor, overall);
+    const auto has_it = [&](const std::string& said) { return said.find(recent) != said.npos; };
+    const auto is_of_a_part = [](const v1::StateCause& cause) {
+      return !cause.segment().empty() || !cause.version().empty();
+    };
+    if (std::ranges::none_of(words, has_it)) {
+      words.push_back(std::ranges::any_of(monitor.causes(), is_of_a_part)
+                          ? RecentAucSentence("The recent AUC of all rows is", monitor, overall)
+                          : recent);
+    }
   }
   if (!overall.has_auc()) {
+    // The sentences on those labels say why.
+    if (overall.selective_labels() || overall.selective_so_far()) return;
     words.push_back(
         fmt::format("No AUC yet: there are {}, and no window has both classes.",
                     ClassCountsText(overall.positive_count(), overall.negative_count())));
     return;
   }
   const int decimals = DecimalsFor({overall.lower(), overall.upper()});
+  if (LacksWeightCap(monitor)) {
+    words.push_back(fmt::format(
+        "The mean AUC of all windows so far is {}; its approximate {} interval is {}.",
+        Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
+        BoundText(monitor.guaranteed())));
+    return;
+  }
   words.push_back(fmt::format(
       "The mean AUC of all windows so far is {}; with {} confidence it is between {} and {}, {}.",
       Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
@@ -144,8 +166,38 @@ void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words
   }
 }
 
-std::string ChallengerSentence(const v1::Challenger& challenger) {
+std::string DoubtText(const v1::Challenger& challenger) {
+  switch (challenger.doubt()) {
+    case v1::SWITCH_DOUBT_STOPPED:
+      return "it has scored no row of the latest windows";
+    case v1::SWITCH_DOUBT_BEHIND_LATELY:
+      return "it has lately been behind the current model";
+    case v1::SWITCH_DOUBT_BELOW_FLOOR:
+      return "its own recent AUC is below the floor";
+    default:
+      return "the labels follow the current model's score, so they cannot show which is better";
+  }
+}
+
+std::string VerdictText(const v1::Challenger& challenger, bool is_approximate) {
+  switch (challenger.verdict()) {
+    case v1::SWITCH_VERDICT_SWITCH:
+      return is_approximate ? "The approximate interval favours the challenger"
+                            : "It is safe to switch to the challenger";
+    case v1::SWITCH_VERDICT_KEEP:
+      return "Keep the current model rather than the challenger";
+    default:
+      return "It is too early to judge the challenger";
+  }
+}
+
+std::string ChallengerSentence(const v1::Challenger& challenger, bool is_approximate) {
   const std::string name = Quoted(challenger.name());
+  if (challenger.doubt() != v1::SWITCH_DOUBT_UNSPECIFIED &&
+      challenger.verdict() != v1::SWITCH_VERDICT_KEEP) {
+    return fmt::format("There is no verdict on the challenger {}, because {}.", name,
+                       DoubtText(challenger));
+  }
   if (!challenger.has_lead()) {
     return fmt::format("The challenger {} has not yet scored both classes in one window.", name);
   }
@@ -158,13 +210,8 @@ std::string ChallengerSentence(const v1::Challenger& challenger) {
   const bool adds_provisional =
       challenger.verdict() == v1::SWITCH_VERDICT_UNDECIDED && challenger.has_provisional();
   return fmt::format(
-      "{}: averaged over the windows so far, its AUC minus that of the current model is {}{}.",
-      challenger.verdict() == v1::SWITCH_VERDICT_SWITCH
-          ? "It is safe to switch to the challenger " + name
-      : challenger.verdict() == v1::SWITCH_VERDICT_KEEP
-          ? "Keep the current model rather than the challenger " + name
-          : "It is too early to judge the challenger " + name,
-      BoundText(challenger.guaranteed()),
+      "{} {}: averaged over the windows so far, its AUC minus that of the current model is {}{}.",
+      VerdictText(challenger, is_approximate), name, BoundText(challenger.guaranteed()),
       adds_provisional ? " (provisionally " + BoundText(challenger.provisional()) +
                              " with the windows that are not final)"
                        : "");
@@ -172,13 +219,15 @@ std::string ChallengerSentence(const v1::Challenger& challenger) {
 
 std::string BadgeOf(const v1::Monitor& monitor) {
   const auto readings = ReadingsOf(monitor);
-  const auto is_unheard = [](const v1::Reading* each) {
-    return each->alarm() && !each->acknowledged();
-  };
+  const bool is_acknowledged = std::ranges::none_of(
+      readings, [](const v1::Reading* each) { return HasFired(*each) && !each->acknowledged(); });
   switch (monitor.state()) {
     case v1::MONITOR_STATE_ALARM:
-      return std::any_of(readings.begin(), readings.end(), is_unheard) ? "alarm"
-                                                                       : "alarm, acknowledged";
+      return is_acknowledged ? "alarm, acknowledged" : "alarm";
+    case v1::MONITOR_STATE_SCORE_SHIFT:
+      return is_acknowledged ? "score shift, acknowledged" : "score shift";
+    case v1::MONITOR_STATE_SELECTIVE_LABELS:
+      return "selective labels";
     case v1::MONITOR_STATE_SUSPECTED_FALL:
       return "suspected fall";
     case v1::MONITOR_STATE_WARNING:
@@ -194,48 +243,79 @@ std::string BadgeOf(const v1::Monitor& monitor) {
   }
 }
 
+std::string LabelledPromise(const v1::Monitor& monitor) {
+  const v1::MonitorSettings& settings = monitor.settings();
+  const bool has_segments = settings.max_segments() > 0;
+  const bool has_versions = !monitor.versions().empty();
+  std::string limits;
+  for (const v1::LimitReading& limit : monitor.overall().limits())
+    limits += fmt::format(" and the {} is {}", MonitoredFigureText(limit.figure()), LimitText(limit));
+  return fmt::format(
+      "{}While the AUC{} in each window is at least {}{}, expect at most one false alarm in {} "
+      "positive rows{}.",
+      settings.floor_from_stream() ? "The floor is taken from the first final windows. " : "",
+      has_segments && has_versions ? " of all rows, of each segment and of each version"
+      : has_segments               ? " of all rows and of each segment"
+      : has_versions               ? " of all rows and of each version"
+                                   : "",
+      settings.floor_from_stream() ? "its floor" : Brief(settings.floor()), limits,
+      WithCommas(settings.false_alarm_budget()), limits.empty() ? "" : ", from these together");
+}
+
+std::string WindowCell(const v1::Reading& reading) {
+  return TimeAsText(reading.window_start()) + (reading.window_final() ? "" : " (provisional)");
+}
+
+std::string WindowAucCell(const v1::Reading& reading) {
+  if (reading.window_selective() && reading.has_window_auc_at_least()) {
+    return fmt::format("{} (selective labels)",
+                       RangeText({reading.window_auc_at_least(), reading.window_auc_at_most()}, 3));
+  }
+  return EstimateText(reading.has_window_auc(), reading.window_auc(), reading.window_lower(),
+                      reading.window_upper());
+}
+
 }  // namespace
 
 std::string SummaryOf(const v1::Monitor& monitor) {
-  std::vector<std::string> words;
-  for (const int state : monitor.states()) AddStateSentences(monitor, state, words);
+  std::vector<std::string> words = StateSentencesOf(monitor);
   AddAucSentences(monitor, words);
   for (const v1::Challenger& challenger : monitor.challengers()) {
-    words.push_back(ChallengerSentence(challenger));
+    words.push_back(ChallengerSentence(challenger, LacksWeightCap(monitor)));
   }
   words.insert(words.end(), monitor.notes().begin(), monitor.notes().end());
   return fmt::to_string(fmt::join(words, " "));
 }
 
-std::string AlarmPromiseOf(const v1::MonitorSettings& settings) {
+std::string AlarmPromiseOf(const v1::Monitor& monitor) {
+  std::string promise = LacksWeightCap(monitor)
+                            ? "The alarm has no limit on its false alarms until `max_weight` is stated."
+                            : LabelledPromise(monitor);
+  if (monitor.settings().shift_size() == 0) return promise;
   return fmt::format(
-      "While the AUC{} in each window is at least {}, expect at most one false alarm in {} "
-      "positive rows.",
-      settings.max_segments() > 0 ? " of all rows and of each segment" : "",
-      Brief(settings.floor()), WithCommas(settings.false_alarm_budget()));
+      "{} While the odds of each watched share of the scores stay within a factor of {} of the "
+      "reference, expect at most one false report of a shift in 10,000 windows.",
+      promise, Brief(monitor.settings().shift_size()));
 }
 
 v1::View ViewOf(const v1::Monitor& monitor) {
-  v1::TextTable totals = HeadedTable({After("Rows", TotalsHeadings("Alarm"))});
-  for (const v1::Reading* reading : ReadingsOf(monitor)) {
-    const std::string rows = reading->segment().empty() ? "all" : reading->segment();
-    AddReadingRow(After(rows, TotalsOf(*reading)), AlarmCell(*reading), reading->alarm(), totals);
-  }
-  const bool alarm = monitor.state() == v1::MONITOR_STATE_ALARM;
+  const bool has_fired = monitor.state() == v1::MONITOR_STATE_ALARM ||
+                         std::ranges::count(monitor.states(), v1::MONITOR_STATE_SCORE_SHIFT) > 0;
   v1::View view;
   view.set_badge(BadgeOf(monitor));
-  view.set_tone(alarm                                     ? v1::TONE_BAD
+  view.set_tone(has_fired                                 ? v1::TONE_BAD
                 : monitor.state() == v1::MONITOR_STATE_OK ? v1::TONE_GOOD
                                                           : v1::TONE_UNSURE);
-  *view.mutable_overview() = HeadedTable({TotalsHeadings("State")});
-  AddReadingRow(TotalsOf(monitor.overall()), view.badge() == "alarm" ? "ALARM" : view.badge(),
-                alarm, *view.mutable_overview());
-  AddSection("", std::move(totals), *view.mutable_sections())
-      .set_text(fmt::format("Rows not counted here: {} waiting for a label, {} too late, and {} in "
-                            "conflict with earlier rows.",
-                            WithCommas(monitor.pending_count()), WithCommas(monitor.late_count()),
-                            WithCommas(monitor.conflict_count())));
-  v1::Section& promise = AddSection("What the alarm promises", {}, *view.mutable_sections());
+  std::vector<std::string> headings = TotalsHeadings();
+  headings.emplace_back("State");
+  *view.mutable_overview() = HeadedTable({headings});
+  AddReadingRow(TotalsOf(monitor, monitor.overall()),
+                view.badge() == "alarm" ? "ALARM" : view.badge(), has_fired,
+                *view.mutable_overview());
+  Sections& sections = *view.mutable_sections();
+  AddSection("", TrackTable(monitor), sections).set_text(UncountedRowsText(monitor));
+  if (!monitor.overall().limits().empty()) AddSection("Limits", LimitTable(monitor), sections);
+  v1::Section& promise = AddSection("What the alarm promises", {}, sections);
   promise.set_text(monitor.alarm_promise() + " That assumes:");
   *promise.mutable_items() = monitor.alarm_assumptions();
   return view;
@@ -245,14 +325,13 @@ v1::TextTable TableOf(const v1::ListReadingsResponse& response) {
   v1::TextTable table = HeadedTable({{"Window (UTC)", "Its AUC", "Positives", "Negatives",
                                       "Labelled", "Recent AUC", "AUC so far", "Alarm"}});
   for (const v1::Reading& reading : response.readings()) {
+    const bool is_old = reading.recent_end().seconds() + 86'400 < reading.window_start().seconds();
     AddReadingRow(
-        {TimeAsText(reading.window_start()) + (reading.window_final() ? "" : " (provisional)"),
-         EstimateText(reading.has_window_auc(), reading.window_auc(),
-                      {reading.window_lower(), reading.window_upper()}),
-         WithCommas(reading.window_positive_count()), WithCommas(reading.window_negative_count()),
+        {WindowCell(reading), WindowAucCell(reading), WithCommas(reading.window_positive_count()),
+         WithCommas(reading.window_negative_count()),
          ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
-         RecentAuc(reading), AucSoFar(reading)},
-        AlarmCell(reading), reading.alarm(), table);
+         RecentAucCell(reading, is_old), AucSoFar(reading)},
+        AlarmCell(reading), HasFired(reading), table);
   }
   return table;
 }
@@ -264,6 +343,9 @@ std::string SummaryOf(const v1::AppendResponse& response) {
                   WithCommas(response.late_count()), WithCommas(response.conflict_count()));
   if (response.corrected_count() > 0) {
     text += fmt::format(" Labels corrected: {}.", WithCommas(response.corrected_count()));
+  }
+  if (response.missing_score_count() > 0) {
+    text += fmt::format(" Rows without a score: {}.", WithCommas(response.missing_score_count()));
   }
   if (response.conflicting_ids().empty()) return text;
   return fmt::format("{} The ids in conflict include {}.", text,

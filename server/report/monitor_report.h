@@ -7,10 +7,11 @@
 
 namespace rankbound::server {
 
-// The state of things in a few sentences. The monitor must have its states and notes.
+// The state of things in a few sentences. The monitor must have its notes, and its causes their
+// sentences.
 std::string SummaryOf(const v1::Monitor& monitor);
-// What the false-alarm budget promises. The settings must be filled in.
-std::string AlarmPromiseOf(const v1::MonitorSettings& settings);
+// How seldom the alarms, and the watch on the scores, are false.
+std::string AlarmPromiseOf(const v1::Monitor& monitor);
 // The monitor must have its alarm's promise and assumptions.
 v1::View ViewOf(const v1::Monitor& monitor);
 

@@ -5,35 +5,14 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/assumptions.h"
 #include "server/app/common/conversions.h"
+#include "server/app/monitor/serving/guarantees.h"
+#include "server/report/monitor_causes.h"
 #include "server/report/monitor_notes.h"
 #include "server/report/monitor_report.h"
 #include "server/report/notices.h"
 
 namespace rankbound::server {
 namespace {
-
-Guarantee OfWindows(std::string_view method, Delta delta, bool provisional) {
-  Guarantee guarantee =
-      FiniteSampleGuarantee(method, delta, Sides::kBoth,
-                            {assumption::kWindowIsASample, assumption::kScorerFixed,
-                             assumption::kNeutralLabelling, assumption::kWindowsAreWhole});
-  if (provisional) guarantee.Assume({assumption::kProvisionalWindows});
-  return guarantee;
-}
-
-// With a window that is not final, it promises one look only.
-Guarantee AllTimesGuarantee(std::string_view method, Delta delta, bool provisional) {
-  Guarantee guarantee = OfWindows(method, delta, provisional);
-  if (!provisional) guarantee.kind = GuaranteeKind::kAnytime;
-  guarantee.Assume({assumption::kMeanOfWindows});
-  return guarantee;
-}
-
-Guarantee RecentGuarantee(Delta delta, bool provisional) {
-  Guarantee guarantee = OfWindows(kWindowBandMethod, delta, provisional);
-  guarantee.Assume({assumption::kMeanOfWindows, assumption::kRecentStandsAlone});
-  return guarantee;
-}
 
 std::optional<std::string> RepetitionWarning(const Repetition& repetition) {
   switch (repetition.kind) {
@@ -54,48 +33,44 @@ std::optional<std::string> RepetitionWarning(const Repetition& repetition) {
 
 void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor& monitor) {
   const v1::Reading& overall = monitor.overall();
-  *monitor.mutable_guaranteed() =
-      ToProto(Bound{{overall.lower(), overall.upper()},
-                    AllTimesGuarantee(kWindowBandMethod, rules.delta, overall.provisional())});
-  *monitor.mutable_final_guaranteed() = ToProto(
-      Bound{final_band, AllTimesGuarantee(kWindowBandMethod, rules.delta, /*provisional=*/false)});
+  const MonitorGuarantees guarantees(monitor, rules.delta);
+  *monitor.mutable_guaranteed() = ToProto(
+      Bound{{overall.lower(), overall.upper()}, guarantees.OfAllTimes(overall.provisional())});
+  *monitor.mutable_final_guaranteed() =
+      ToProto(Bound{final_band, guarantees.OfAllTimes(/*provisional=*/false)});
   if (overall.has_recent_auc()) {
     *monitor.mutable_recent_guaranteed() =
         ToProto(Bound{{overall.recent_lower(), overall.recent_upper()},
-                      RecentGuarantee(rules.delta, overall.recent_provisional())});
+                      guarantees.OfRecent(overall.recent_provisional())});
   }
-  Guarantee alarm = OfWindows("", rules.delta, /*provisional=*/false);
-  alarm.Assume({assumption::kNeutralCalls});
-  monitor.set_alarm_promise(AlarmPromiseOf(monitor.settings()));
+  const Guarantee alarm = guarantees.OfAlarm();
+  monitor.set_alarm_promise(AlarmPromiseOf(monitor));
   monitor.mutable_alarm_assumptions()->Add(alarm.assumptions.begin(), alarm.assumptions.end());
   monitor.mutable_alarm_assumption_ids()->Add(alarm.assumption_ids.begin(),
                                               alarm.assumption_ids.end());
+  for (v1::StateCause& cause : *monitor.mutable_causes()) cause.set_sentence(SentenceOf(cause, monitor));
   for (std::string& note : NotesOf(monitor)) monitor.add_notes(std::move(note));
   monitor.set_summary(SummaryOf(monitor));
   *monitor.mutable_view() = ViewOf(monitor);
 }
 
-v1::Bound LeadBound(Interval band, Delta delta, bool provisional) {
-  Guarantee guarantee = AllTimesGuarantee(kWindowLeadMethod, delta, provisional);
-  guarantee.Assume({assumption::kScorersFixed, assumption::kNeutralShadowing});
-  return ToProto(Bound{band, guarantee});
+v1::Bound LeadBound(const v1::Monitor& monitor, Interval band, Delta delta, bool provisional) {
+  return ToProto(Bound{band, MonitorGuarantees(monitor, delta).OfLead(provisional)});
 }
 
-void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& response) {
+void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules, v1::ListReadingsResponse& response) {
   // A longer page is for a program, which should not pay for words that it will not show.
   constexpr int kMostReadingsInATable = 1000;
   if (response.readings_size() <= kMostReadingsInATable)
     *response.mutable_table() = TableOf(response);
   const bool provisional = std::any_of(response.readings().begin(), response.readings().end(),
                                        std::mem_fn(&v1::Reading::provisional));
-  Guarantee all_times = AllTimesGuarantee(kWindowBandMethod, rules.delta, /*provisional=*/false);
+  const MonitorGuarantees guarantees(monitor, rules.delta);
+  Guarantee all_times = guarantees.OfAllTimes(/*provisional=*/false);
   if (provisional) all_times.Assume({assumption::kProvisionalWindows});
   *response.mutable_all_times_guarantee() = ToProto(Bound{{}, all_times});
-  *response.mutable_recent_guarantee() =
-      ToProto(Bound{{}, RecentGuarantee(rules.delta, provisional)});
-  Guarantee window = OfWindows("see window_method", rules.delta, provisional);
-  window.Assume({assumption::kWindowsStandAlone});
-  *response.mutable_window_guarantee() = ToProto(Bound{{}, window});
+  *response.mutable_recent_guarantee() = ToProto(Bound{{}, guarantees.OfRecent(provisional)});
+  *response.mutable_window_guarantee() = ToProto(Bound{{}, guarantees.OfOneWindow(provisional)});
 }
 
 v1::AppendResponse ExplainOutcome(const IntakeOutcome& outcome, const Batch& batch,

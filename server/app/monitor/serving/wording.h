@@ -8,12 +8,12 @@
 
 namespace rankbound::server {
 
-// Adds the summary, the view, and what the intervals and the alarm promise and assume.
+// Adds the sentences, the view, and what the intervals and the alarm promise and assume.
 void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor& monitor);
 
-v1::Bound LeadBound(Interval band, Delta delta, bool provisional);
+v1::Bound LeadBound(const v1::Monitor& monitor, Interval band, Delta delta, bool provisional);
 
-void ExplainReadings(const MonitorRules& rules, v1::ListReadingsResponse& response);
+void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules, v1::ListReadingsResponse& response);
 
 v1::AppendResponse ExplainOutcome(const IntakeOutcome& outcome, const Batch& batch,
                                   const BatchDialect& dialect);

@@ -10,21 +10,38 @@ namespace {
 
 constexpr std::string_view kAlarmTopic = "alarm:";
 
-// Every new monitor has too little data, which is no news.
+// An alarm or a shift starts with kAlarmTopic. Topics are stored, so their form must not change.
+std::string TopicOf(const v1::StateCause& cause) {
+  const std::string track = cause.version().empty() ? cause.segment() : "\nversion " + cause.version();
+  if (cause.state() == v1::MONITOR_STATE_SCORE_SHIFT) return fmt::format("{}{}\nshift", kAlarmTopic, track);
+  if (cause.state() != v1::MONITOR_STATE_ALARM) {
+    return std::to_string(cause.state()) + (track.empty() ? "" : ":" + track);
+  }
+  if (cause.figure() == "auc") return fmt::format("{}{}", kAlarmTopic, track);
+  return fmt::format("{}{}\n{} {}", kAlarmTopic, track, cause.figure(), cause.limit());
+}
+
+// In sorted order. Every new monitor has too little data, which is no news.
 std::vector<std::string> TopicsOf(const v1::Monitor& monitor) {
   std::vector<std::string> topics;
-  if (monitor.overall().alarm()) topics.emplace_back(kAlarmTopic);
-  for (const v1::Reading& reading : monitor.segments()) {
-    if (reading.alarm()) topics.push_back(std::string(kAlarmTopic) + reading.segment());
+  for (const v1::StateCause& cause : monitor.causes()) {
+    if (cause.state() != v1::MONITOR_STATE_TOO_LITTLE_DATA) topics.push_back(TopicOf(cause));
   }
-  for (const int state : monitor.states()) {
-    if (state == v1::MONITOR_STATE_ALARM || state == v1::MONITOR_STATE_TOO_LITTLE_DATA ||
-        state == v1::MONITOR_STATE_OK) {
-      continue;
-    }
-    topics.push_back(std::to_string(state));
-  }
+  std::ranges::sort(topics);
   return topics;
+}
+
+// Every append rewrites the outbox, so it must stay small while the webhook is down.
+void DropOldestMessages(stored::Book& book) {
+  constexpr int kMostMessages = 100;
+  constexpr size_t kMostBytes = 256 << 10;
+  int first = book.outbox_size() - 1;
+  size_t bytes = book.outbox(first).ByteSizeLong();
+  for (; first > 0 && book.outbox_size() - first < kMostMessages; --first) {
+    bytes += book.outbox(first - 1).ByteSizeLong();
+    if (bytes > kMostBytes) break;
+  }
+  book.mutable_outbox()->DeleteSubrange(0, first);
 }
 
 bool HasNewAlarm(const std::vector<std::string>& topics,
@@ -38,19 +55,18 @@ bool HasNewAlarm(const std::vector<std::string>& topics,
 }  // namespace
 
 Micros QueueAnnouncement(const v1::Monitor& described, Micros now, MonitorState& state) {
-  // A state may come and go with each batch, and so may the alarm of an open window.
+  // A state may come and go with each batch.
   constexpr Micros kLeastGap = 15 * 60 * kSecond;
-  constexpr int kMostMessages = 100;
   stored::Book& book = state.book();
   const std::vector<std::string> topics = TopicsOf(described);
-  const std::vector<std::string> announced(book.announced().begin(), book.announced().end());
+  std::vector<std::string> announced(book.announced().begin(), book.announced().end());
+  std::ranges::sort(announced);
   if (topics == announced) return kEndOfTime;
   if (!HasNewAlarm(topics, announced) && now < book.announced_time() + kLeastGap) {
     return book.announced_time() + kLeastGap;
   }
   book.mutable_announced()->Assign(topics.begin(), topics.end());
   book.set_announced_time(now);
-  if (book.outbox_size() >= kMostMessages) book.mutable_outbox()->DeleteSubrange(0, 1);
   v1::MonitorAnnouncement& message = *book.add_outbox();
   message.set_text(absl::StrReplaceAll(described.name() + ": " + described.summary(),
                                        {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
@@ -58,6 +74,8 @@ Micros QueueAnnouncement(const v1::Monitor& described, Micros now, MonitorState&
   message.set_monitor(described.name());
   message.set_state(described.state());
   *message.mutable_time() = TimestampOf(now);
+  *message.mutable_causes() = described.causes();
+  DropOldestMessages(book);
   return kEndOfTime;
 }
 
