@@ -11,9 +11,12 @@ receivers:
       - api_url_file: /run/secrets/alert_webhook
         send_resolved: true
         title: "{{ .CommonLabels.alertname }} is {{ .Status }}"
+        # A segment's name comes from the rows, so it must not be read as a mention or a link.
         text: >-
-          {{ range .Alerts }}{{ .Annotations.summary }}{{ with .Labels.segment }}
-          Segment: {{ . }}.{{ end }} {{ end }}
+          {{ range .Alerts }}{{ .Annotations.summary }}{{ if .Labels.segment }}
+          {{ if .Labels.version }}Version{{ else }}Segment{{ end }}:
+          {{ .Labels.segment | reReplaceAll "&" "&amp;" | reReplaceAll "<" "&lt;" }}.{{ end }}
+          {{ end }}
 
 # An alarm says more than a suspicion does.
 inhibit_rules:

@@ -2,16 +2,46 @@
 groups:
   - name: rankbound
     rules:
-      # The service has weighed the evidence already, so this rule does not wait.
+      # The service has weighed the evidence already, so the first three rules do not wait.
       - alert: RankboundAucBelowFloor
         expr: >
-          max by (monitor, segment) (
-            rankbound_monitor_alarm == 1 unless rankbound_monitor_alarm_acknowledged == 1
+          max by (monitor, segment, version) (
+            rankbound_monitor_auc_alarm == 1 unless rankbound_monitor_alarm_acknowledged == 1
           )
         labels:
           severity: critical
         annotations:
           summary: "The AUC of {{ $labels.monitor }} has fallen below its floor."
+
+      - alert: RankboundLimitPassed
+        expr: >
+          max by (monitor, segment, version, figure, side) (
+            rankbound_monitor_limit_alarm == 1
+            unless ignoring (figure, side) rankbound_monitor_alarm_acknowledged == 1
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: >-
+            The {{ $labels.figure }} of {{ $labels.monitor }} has passed its {{ $labels.side }}.
+
+      - alert: RankboundScoreShift
+        expr: >
+          max by (monitor, segment, version) (
+            rankbound_monitor_score_shift == 1 unless rankbound_monitor_alarm_acknowledged == 1
+          )
+        labels:
+          severity: critical
+        annotations:
+          summary: "The scores of {{ $labels.monitor }} have shifted, or many are missing."
+
+      - alert: RankboundSelectiveLabels
+        expr: max by (monitor) (rankbound_monitor_state{state="selective_labels"}) == 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The labels of {{ $labels.monitor }} follow the score, and hide its true AUC."
 
       - alert: RankboundAucMayHaveFallen
         expr: >

@@ -5,7 +5,7 @@ tests:
   - name: the alarm alerts until it is acknowledged
     interval: 1m
     input_series:
-      - {series: 'rankbound_monitor_alarm{monitor="fraud"}', values: 0 0 1 1 1}
+      - {series: 'rankbound_monitor_auc_alarm{monitor="fraud"}', values: 0 0 1 1 1}
       - {series: 'rankbound_monitor_alarm_acknowledged{monitor="fraud"}', values: 0 0 0 0 1}
     alert_rule_test:
       - {eval_time: 1m, alertname: RankboundAucBelowFloor, exp_alerts: []}
@@ -15,6 +15,33 @@ tests:
           - exp_labels: {severity: critical, monitor: fraud}
             exp_annotations: {summary: The AUC of fraud has fallen below its floor.}
       - {eval_time: 4m, alertname: RankboundAucBelowFloor, exp_alerts: []}
+
+  - name: a limit and a shift alert under their own names until they are acknowledged
+    interval: 1m
+    input_series:
+      - series: 'rankbound_monitor_limit_alarm{monitor="m",figure="sensitivity",side="floor"}'
+        values: 0 1 1
+      - {series: 'rankbound_monitor_alarm{monitor="m"}', values: 0 1 1}
+      - {series: 'rankbound_monitor_auc_alarm{monitor="m"}', values: 0 0 0}
+      - {series: 'rankbound_monitor_alarm_acknowledged{monitor="m"}', values: 0 0 1}
+      - series: 'rankbound_monitor_score_shift{monitor="m",segment="v2",version="v2"}'
+        values: 0 1 1 1
+      - series: 'rankbound_monitor_alarm_acknowledged{monitor="m",segment="v2",version="v2"}'
+        values: 0 0 0 1
+    alert_rule_test:
+      - {eval_time: 1m, alertname: RankboundAucBelowFloor, exp_alerts: []}
+      - eval_time: 1m
+        alertname: RankboundLimitPassed
+        exp_alerts:
+          - exp_labels: {severity: critical, monitor: m, figure: sensitivity, side: floor}
+            exp_annotations: {summary: The sensitivity of m has passed its floor.}
+      - {eval_time: 2m, alertname: RankboundLimitPassed, exp_alerts: []}
+      - eval_time: 2m
+        alertname: RankboundScoreShift
+        exp_alerts:
+          - exp_labels: {severity: critical, monitor: m, segment: v2, version: v2}
+            exp_annotations: {summary: "The scores of m have shifted, or many are missing."}
+      - {eval_time: 3m, alertname: RankboundScoreShift, exp_alerts: []}
 
   - name: a monitor short of positives alerts once it is a day old
     interval: 5m
@@ -44,6 +71,7 @@ tests:
       - {series: 'rankbound_monitor_state{monitor="m",state="stale_labels"}', values: 1x9}
       - {series: 'rankbound_monitor_state{monitor="m",state="no_recent_rows"}', values: 1x9}
       - {series: 'rankbound_monitor_state{monitor="m",state="warning"}', values: 1x9}
+      - {series: 'rankbound_monitor_state{monitor="m",state="selective_labels"}', values: 1x9}
       - {series: 'rankbound_monitor_state{monitor="m",state="suspected_fall"}', values: 0x9}
       - {series: 'rankbound_monitor_state{monitor="fine",state="stale_labels"}', values: 0x9}
       - {series: 'rankbound_monitor_state{monitor="fine",state="ok"}', values: 1x9}
@@ -54,6 +82,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, monitor: m}
             exp_annotations: {summary: Labels have stopped coming to m.}
+      - eval_time: 15m
+        alertname: RankboundSelectiveLabels
+        exp_alerts:
+          - exp_labels: {severity: warning, monitor: m}
+            exp_annotations: {summary: "The labels of m follow the score, and hide its true AUC."}
       - eval_time: 15m
         alertname: RankboundNoRecentRows
         exp_alerts:
@@ -81,8 +114,8 @@ tests:
   - name: replicas raise one alert between them, and one that is lost is only a warning
     interval: 1m
     input_series:
-      - {series: 'rankbound_monitor_alarm{monitor="m",instance="a"}', values: 1x20}
-      - {series: 'rankbound_monitor_alarm{monitor="m",instance="b"}', values: 1x20}
+      - {series: 'rankbound_monitor_auc_alarm{monitor="m",instance="a"}', values: 1x20}
+      - {series: 'rankbound_monitor_auc_alarm{monitor="m",instance="b"}', values: 1x20}
       - {series: 'up{job="rankbound",instance="a"}', values: 1x20}
       - {series: 'up{job="rankbound",instance="c"}', values: 0x20}
     alert_rule_test:

@@ -3,7 +3,7 @@ import { mayWrite } from "./abilities.js";
 import { call } from "./api.js";
 import { button, element } from "./dom.js";
 import { idOf } from "./format.js";
-import { hasUnacknowledgedAlarm } from "./monitors.js";
+import { hasFired, hasUnacknowledgedAlarm, tracksOf } from "./monitors.js";
 import { problemView } from "./notice.js";
 import { requestRefresh } from "./refresh.js";
 
@@ -17,8 +17,8 @@ const failures = new Map();
  */
 async function acknowledge(name, restart) {
   const question =
-    `Restart ${idOf(name)}? This switches its alarms and warnings off, and they gather evidence ` +
-    "afresh from the next window on.";
+    `Restart ${idOf(name)}? This switches its alarms, shifts and warnings off, and they gather ` +
+    "evidence afresh from the next window on.";
   if (restart && !confirm(question)) return;
   // The button is about to go, and would take the focus with it.
   document.getElementById("alarm-actions")?.focus();
@@ -34,8 +34,8 @@ async function acknowledge(name, restart) {
  * @returns {Promise<import("./dom.js").Child[]>}
  */
 async function offeredActions(monitor) {
-  const { name, overall, segments } = monitor;
-  if (![overall, ...segments].some(({ alarm, warning }) => alarm || warning)) return [];
+  const { name } = monitor;
+  if (!tracksOf(monitor).some((reading) => hasFired(reading) || reading.warning)) return [];
   if (!(await mayWrite())) {
     return [
       element(

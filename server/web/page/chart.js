@@ -22,8 +22,8 @@ const LEGEND = {
   recent: "recent AUC",
   estimate: "AUC so far, with its band",
   dot: "a window, with its interval",
-  hollow: "a provisional window",
-  alarmed: "alarm on",
+  hollow: "provisional, or with selective labels",
+  alarmed: "alarm or score shift",
 };
 
 /** @returns {HTMLElement} */

@@ -3,7 +3,7 @@ import { alarmActions } from "./alarm.js";
 import { chartView, legendView } from "./chart.js";
 import { button, element } from "./dom.js";
 import { counted, timeText } from "./format.js";
-import { setAsideView } from "./monitors.js";
+import { hasFired, setAsideView } from "./monitors.js";
 import { readingsOf } from "./readings.js";
 import { requestRefresh } from "./refresh.js";
 import { rangeOf, rangePicker, showRange } from "./time_range.js";
@@ -61,7 +61,7 @@ function omissions({ readings, next_page_token, laterOnesWait }, range) {
 }
 
 /**
- * The chart and the table of all rows, or of one segment.
+ * The chart and the table of all rows, of one segment or of one version.
  * @param {Monitor} monitor
  * @param {Reading} latest
  * @param {TimeRange} range
@@ -70,7 +70,7 @@ function omissions({ readings, next_page_token, laterOnesWait }, range) {
 async function trackView(monitor, latest, range) {
   const page = await readingsOf(monitor, latest, range);
   if (page.readings.length === 0) return [element("p.note", "No window in this range has rows.")];
-  const key = `${monitor.name}/${latest.segment}`;
+  const key = `${monitor.name}/${latest.segment}/${latest.version}`;
   const heading = [`Table of ${counted(page.readings.length, "window")}`];
   return [
     ...omissions(page, range),
@@ -82,25 +82,33 @@ async function trackView(monitor, latest, range) {
 }
 
 /**
+ * @param {Reading} reading
+ * @returns {string} the most urgent thing that is wrong with its rows, if anything
+ */
+function troubleOf({ alarm, score_shift, suspected_fall, warning, selective_labels }) {
+  if (alarm) return "alarm";
+  if (score_shift) return "score shift";
+  if (suspected_fall) return "suspected fall";
+  if (warning) return "warning";
+  return selective_labels ? "selective labels" : "";
+}
+
+/**
  * @param {Monitor} monitor
  * @param {TimeRange} range
- * @returns {Promise<HTMLElement[]>} those in alarm first
+ * @returns {Promise<HTMLElement[]>} of the segments and the versions, with those in alarm first
  */
 function segmentViews(monitor, range) {
   /** @type {(reading: Reading) => number} */
-  const urgency = ({ alarm, warning }) => (alarm ? 2 : Number(warning));
-  const views = [...monitor.segments]
+  const urgency = (reading) => (hasFired(reading) ? 2 : Number(troubleOf(reading) !== ""));
+  const views = [...monitor.segments, ...monitor.versions]
     .sort((a, b) => urgency(b) - urgency(a))
     .map((latest, place) => {
-      const { segment, alarm, warning } = latest;
-      const badge = alarm
-        ? { badge: "alarm", tone: "TONE_BAD" }
-        : { badge: "warning", tone: "TONE_UNSURE" };
-      const fold = {
-        key: `${monitor.name}/${segment}`,
-        openAtFirst: place < SEGMENTS_OPEN_AT_FIRST,
-      };
-      const heading = [`Segment ${segment} `, (alarm || warning) && badgeView(badge)];
+      const title = latest.version ? `Version ${latest.version} ` : `Segment ${latest.segment} `;
+      const badge = troubleOf(latest);
+      const tone = hasFired(latest) ? "TONE_BAD" : "TONE_UNSURE";
+      const fold = { key: `${monitor.name}/${title}`, openAtFirst: place < SEGMENTS_OPEN_AT_FIRST };
+      const heading = [title, badge !== "" && badgeView({ badge, tone })];
       return lazyFold(fold, heading, () => trackView(monitor, latest, range));
     });
   return Promise.all(views);
@@ -138,13 +146,16 @@ export async function monitorScreen(name, query, { watched, setAside }) {
 /**
  * @param {string} name of what is shown
  * @param {import("./monitors.js").Monitors} monitors
- * @returns {string} a warning to keep in view, if that is a monitor whose figures are old
+ * @returns {string} a warning to keep in view, if that is a monitor whose figures are old or biased
  */
 export function cautionOf(name, { watched }) {
   const { states, overall } = watched.find((each) => each.name === name) ?? {};
   if (states?.includes("MONITOR_STATE_NO_RECENT_ROWS")) {
     const newest = overall?.time ? ` The newest is from ${timeText(overall.time)} UTC.` : "";
     return `This monitor has no recent rows.${newest}`;
+  }
+  if (states?.includes("MONITOR_STATE_SELECTIVE_LABELS")) {
+    return "This monitor's labels follow the score, so they do not show the true AUC.";
   }
   return states?.includes("MONITOR_STATE_STALE_LABELS") ? "This monitor has no recent labels." : "";
 }

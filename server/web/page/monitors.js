@@ -12,6 +12,7 @@ import { listingScreen } from "./listing.js";
  *   states: string[],
  *   overall: Reading,
  *   segments: Reading[],
+ *   versions: Reading[],
  *   settings: {warning_level?: number},
  * }} Monitor
  */
@@ -22,7 +23,9 @@ import { listingScreen } from "./listing.js";
 const BY_URGENCY = [
   "ALARM",
   "SUSPECTED_FALL",
+  "SCORE_SHIFT",
   "WARNING",
+  "SELECTIVE_LABELS",
   "STALE_LABELS",
   "NO_RECENT_ROWS",
   "TOO_LITTLE_DATA",
@@ -35,20 +38,26 @@ export async function fetchMonitors() {
   return { watched: pages.flatMap((page) => page.monitors), setAside: pages[0].set_aside };
 }
 
+/** @type {(reading: Reading) => boolean} whether it has an alarm or a shift of its scores */
+export const hasFired = ({ alarm, score_shift }) => alarm || score_shift !== undefined;
+
+/** @type {(monitor: Monitor) => Reading[]} of all rows, of each segment and of each version */
+export const tracksOf = ({ overall, segments, versions }) => [overall, ...segments, ...versions];
+
 /**
  * @param {Monitors} monitors
- * @returns {number} how many are in alarm or not watched
+ * @returns {number} how many are in alarm, have shifted or are not watched
  */
 export function urgentCount({ watched, setAside }) {
-  return watched.filter(({ state }) => state === "MONITOR_STATE_ALARM").length + setAside.length;
+  return watched.filter((monitor) => tracksOf(monitor).some(hasFired)).length + setAside.length;
 }
 
 /**
  * @param {Monitor} monitor
  * @returns {boolean}
  */
-export function hasUnacknowledgedAlarm({ overall, segments }) {
-  return [overall, ...segments].some((reading) => reading.alarm && !reading.acknowledged);
+export function hasUnacknowledgedAlarm(monitor) {
+  return tracksOf(monitor).some((reading) => hasFired(reading) && !reading.acknowledged);
 }
 
 /** @type {(monitor: Monitor) => number} */
@@ -71,9 +80,13 @@ export function setAsideView({ name, reason }) {
  * @returns {import("./listing.js").Entry}
  */
 function entryOf(monitor) {
-  const alarmed = monitor.segments.filter(({ alarm }) => alarm).map(({ segment }) => segment);
-  const remark =
-    alarmed.length > 0 && element("p.note", `Segments in alarm: ${alarmed.join(", ")}`);
+  /** @type {(kind: string, readings: Reading[]) => string[]} */
+  const inAlarm = (kind, readings) => {
+    const names = readings.filter(hasFired).map(({ segment, version }) => segment || version);
+    return names.length > 0 ? [`${kind} in alarm: ${names.join(", ")}`] : [];
+  };
+  const lists = [...inAlarm("Segments", monitor.segments), ...inAlarm("Versions", monitor.versions)];
+  const remark = lists.length > 0 && element("p.note", lists.join(". "));
   return { resource: monitor, remark };
 }
 

@@ -73,29 +73,35 @@ function axes({ start, end, low, y }) {
  */
 function marks(readings, scale) {
   const { x, y } = scale;
-  /** @type {(figure: "auc" | "lower" | "upper" | "recent_auc") => string[]} */
-  const line = (figure) =>
-    readings.flatMap(({ time, [figure]: auc }) =>
-      auc === undefined ? [] : `${x(time)},${y(auc)}`,
-    );
+  /** @type {(figure: "auc" | "lower" | "upper" | "recent_auc", some?: Reading[]) => string[]} */
+  const line = (figure, some = readings) =>
+    some.flatMap(({ time, [figure]: auc }) => (auc === undefined ? [] : `${x(time)},${y(auc)}`));
   /** @type {(kind: string, some: Reading[], draw: (reading: Reading) => string) => SVGElement} */
   const path = (kind, some, draw) => shape(`path.${kind}`, { d: some.map(draw).join("") });
   /** @type {(reading: Reading) => string} */
   const shade = (each) => `M${x(each.window_start)},0H${x(each.time)}V100H${x(each.window_start)}Z`;
   /** @type {(reading: Reading) => string} */
-  const whisker = (each) =>
-    `M${placeOf(each, scale)},${y(each.window_lower ?? 0)}V${y(each.window_upper ?? 1)}`;
+  const whisker = (each) => {
+    // A window with selective labels has no interval, but only what the missing labels allow.
+    const lower = each.window_lower ?? each.window_auc_at_least ?? 0;
+    const upper = each.window_upper ?? each.window_auc_at_most ?? 1;
+    return `M${placeOf(each, scale)},${y(lower)}V${y(upper)}`;
+  };
   /** @type {(reading: Reading) => string} */
   const dot = (each) => `M${placeOf(each, scale)},${y(each.window_auc ?? 0)}h0`;
 
   const measured = readings.filter(({ window_auc }) => window_auc !== undefined);
+  // The recent AUC stops where its rows do.
+  const reached = readings.filter(
+    ({ recent_end, window_start }) => Date.parse(recent_end ?? "") >= Date.parse(window_start),
+  );
   const floors = readings.map(
     (each) => `${x(each.time)},${y(each.floor)} ${x(each.window_start)},${y(each.floor)}`,
   );
   return [
     path(
       "alarmed",
-      readings.filter(({ alarm }) => alarm),
+      readings.filter(({ alarm, score_shift }) => alarm || score_shift),
       shade,
     ),
     path("whisker", measured, whisker),
@@ -103,11 +109,11 @@ function marks(readings, scale) {
     path("dot", measured, dot),
     path(
       "hollow",
-      measured.filter(({ window_final }) => !window_final),
+      measured.filter(({ window_final, window_selective }) => !window_final || window_selective),
       dot,
     ),
     shape("polyline.estimate", { points: line("auc").join(" ") }),
-    shape("polyline.recent", { points: line("recent_auc").join(" ") }),
+    shape("polyline.recent", { points: line("recent_auc", reached).join(" ") }),
     shape("polyline.floor", { points: floors.join(" ") }),
   ];
 }

@@ -5,6 +5,7 @@ import { call } from "./api.js";
  * @typedef {object} Reading
  * @property {string} time
  * @property {string} segment
+ * @property {string} version
  * @property {number} [auc]
  * @property {number} lower
  * @property {number} upper
@@ -12,6 +13,9 @@ import { call } from "./api.js";
  * @property {boolean} alarm
  * @property {boolean} acknowledged
  * @property {boolean} warning
+ * @property {boolean} suspected_fall
+ * @property {boolean} selective_labels
+ * @property {object} [score_shift]
  * @property {number} [recent_auc]
  * @property {string} [recent_end]
  * @property {boolean} window_final
@@ -19,6 +23,9 @@ import { call } from "./api.js";
  * @property {number} [window_auc]
  * @property {number} [window_lower]
  * @property {number} [window_upper]
+ * @property {boolean} window_selective
+ * @property {number} [window_auc_at_least]
+ * @property {number} [window_auc_at_most]
  */
 
 /**
@@ -54,11 +61,12 @@ function fetchRange(name, segment, { start, end }) {
 
 /**
  * @param {string} name
- * @param {Reading} latest of the segment
+ * @param {Reading} latest of the segment or the version
  * @param {TimeRange} range
  * @returns {Promise<Readings>}
  */
-async function fetchReadings(name, { segment, recent_end }, range) {
+async function fetchReadings(name, { recent_end, ...latest }, range) {
+  const segment = latest.segment || latest.version;
   const page = await fetchRange(name, segment, range);
   // Where labels come weeks late, the newest windows have nothing to show.
   const end = Date.parse(recent_end ?? "");
@@ -69,7 +77,7 @@ async function fetchReadings(name, { segment, recent_end }, range) {
 
 /**
  * @param {Monitor} monitor
- * @param {Reading} latest of all rows, or of a segment
+ * @param {Reading} latest of all rows, of a segment or of a version
  * @param {TimeRange} range
  * @returns {Promise<Readings>}
  */
@@ -77,8 +85,8 @@ export async function readingsOf(monitor, latest, range) {
   const version = JSON.stringify([monitor, range]);
   if (version !== cache.version) Object.assign(cache, { version, bySegment: new Map() });
   const { bySegment } = cache;
-  const readings =
-    bySegment.get(latest.segment) ?? (await fetchReadings(monitor.name, latest, range));
-  bySegment.set(latest.segment, readings);
+  const key = latest.segment || latest.version;
+  const readings = bySegment.get(key) ?? (await fetchReadings(monitor.name, latest, range));
+  bySegment.set(key, readings);
   return readings;
 }
