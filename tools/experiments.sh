@@ -11,3 +11,4 @@ build/tests/interval_table
 build/tests/precision_widths
 build/tests/monitor_simulation
 PYTHONPATH=tests "${PYTHON:-/usr/bin/python3}" tests/experiments/untidy_streams.py
+PYTHONPATH=tests "${PYTHON:-/usr/bin/python3}" tests/experiments/monitor_alarms.py

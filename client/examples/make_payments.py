@@ -10,7 +10,8 @@ Payment = dict[str, Any]
 MIDNIGHT = datetime.datetime.now(datetime.timezone.utc).replace(
     hour=0, minute=0, second=0, microsecond=0
 )
-CUT_OFF = 0.3
+CARDS_A_DAY = 2000
+CUT_OFF = 0.1
 # One in five payments that would be declined is let through, so that its outcome is seen.
 LET_THROUGH_WEIGHT = 5
 
@@ -19,12 +20,12 @@ def chance_of_fraud(risk: float, signal: float) -> float:
     return round(1 / (1 + math.exp(3.2 - signal * risk + signal**2 / 2)), 5)
 
 
-def payments(days_ago: range, cards: int = 2000, signal: float = 2.0) -> list[Payment]:
+def payments(days_ago: range, signal: float = 2.0) -> list[Payment]:
     """One card in 25 is stolen, and then pays four times. Theft adds `signal` to the risk."""
     rows = []
     for day in days_ago:
         draw = random.Random(day)
-        for card in range(cards):
+        for card in range(CARDS_A_DAY):
             fraud = int(draw.random() < 0.04)
             first = MIDNIGHT - datetime.timedelta(days=day, seconds=-draw.randrange(86_000))
             channel = "web" if draw.random() < 0.5 else "shop"
@@ -55,9 +56,8 @@ def write(name: str, rows: list[Payment], columns: str) -> None:
         writer.writerows(rows)
 
 
-def write_with_chargebacks(name: str, rows: list[Payment], columns: str) -> None:
-    write(f"{name}.csv", rows, columns)
-    write(f"{name}_chargebacks.csv", [row for row in rows if row["label"]], "id label")
+def write_chargebacks(name: str, rows: list[Payment]) -> None:
+    write(name, [row for row in rows if row["label"]], "id label")
 
 
 def with_declines(row: Payment) -> Payment:
@@ -71,18 +71,23 @@ def main() -> None:
     scored = "id time card channel model_version score"
     write("reference.csv", payments(range(200, 195, -1)), "card channel score")
 
-    # A broken feature raises the risk of web payments, and the model fails on some of them.
-    first_day = payments(range(1, 0, -1), cards=5000)
+    # On the first day a broken feature raises the scores of web payments, and some get no score.
+    first_day = payments(range(45, 44, -1))
     for number, row in enumerate(first_day):
         if row["channel"] == "web":
             row["score"] = "" if number % 500 == 0 else round(row["score"] ** 0.4, 5)
     write("first_day.csv", first_day, scored)
 
-    write_with_chargebacks("history", payments(range(120, 106, -1)), scored + " v2")
-    # Thieves have learned to look more like the cards' owners.
-    write_with_chargebacks("later", payments(range(106, 99, -1), signal=1.2), scored + " v2")
-    promoted = [{**row, "score": row["v2"], "model_version": "v2"} for row in payments(range(99, 92, -1))]
-    write_with_chargebacks("promoted", promoted, scored)
+    history = payments(range(44, 30, -1))
+    write("history.csv", history, scored + " v2")
+    write_chargebacks("history_chargebacks.csv", first_day + history)
+    # Thieves have learned to look like the cards' owners to the live model.
+    later = payments(range(30, 23, -1), signal=1.2)
+    write("later.csv", later, scored + " v2")
+    write_chargebacks("later_chargebacks.csv", later)
+    promoted = [{**row, "score": row["v2"], "model_version": "v2"} for row in payments(range(23, 16, -1))]
+    write("promoted.csv", promoted, scored)
+    write_chargebacks("promoted_chargebacks.csv", promoted)
 
     declines = [with_declines(row) for row in payments(range(14, 0, -1))]
     write("declines.csv", declines, "id time card score label")

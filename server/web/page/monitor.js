@@ -89,8 +89,8 @@ function troubleOf({ alarm, score_shift, suspected_fall, warning, selective_labe
   if (alarm) return "alarm";
   if (score_shift) return "score shift";
   if (suspected_fall) return "suspected fall";
-  if (warning) return "warning";
-  return selective_labels ? "selective labels" : "";
+  if (selective_labels) return "selective labels";
+  return warning ? "warning" : "";
 }
 
 /**
