@@ -49,10 +49,10 @@ v1::Challenger DescribeChallenger(const std::string& name, const v1::Reading& ch
   challenger.set_name(name);
   if (all.pairs > 0) challenger.set_lead(all.Mean());
   if (const std::optional<double> recent = lead.Recent()) challenger.set_recent_lead(*recent);
-  *challenger.mutable_guaranteed() = LeadBound(band, delta, /*provisional=*/false);
+  *challenger.mutable_guaranteed() = LeadBound(state.record.monitor(), band, delta, /*provisional=*/false);
   if (lead.bets().provisional()) {
     *challenger.mutable_provisional() =
-        LeadBound(LeadBand(all, delta), delta, /*provisional=*/true);
+        LeadBound(state.record.monitor(), LeadBand(all, delta), delta, /*provisional=*/true);
   }
   challenger.set_pair_count(static_cast<int64_t>(pairs));
   if (band.lower > 0 || (champion.selective_labels() && band.upper >= 0))

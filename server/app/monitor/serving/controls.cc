@@ -175,7 +175,7 @@ absl::StatusOr<std::vector<std::string>> UpdateSettings(const v1::UpdateMonitorR
   }
   std::optional<google::protobuf::Timestamp> from;
   if (first > 0) from = TimestampOf(first * state.rules.window);
-  return EffectsOfUpdate(before, after, from);
+  return EffectsOfUpdate(request, before, after, from);
 }
 
 absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micros now,

@@ -94,7 +94,7 @@ absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRe
     response.set_next_page_token(
         std::to_string(MicrosOfTimestamp(readings.rbegin()->window_start())));
   }
-  ExplainReadings(state.rules, response);
+  ExplainReadings(state.record.monitor(), state.rules, response);
   return response;
 }
 
