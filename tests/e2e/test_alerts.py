@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import yaml
 
-from support import alerting, traffic
+from support import alerting, streams, traffic
 from support.alerting import DEPLOY
 from support.waiting import eventually
 
@@ -22,6 +22,14 @@ def fall(server):
     assert traffic.send(server, "fraud", batch)["overall"]["alarm"]
 
 
+def append(server, rows):
+    server.http("POST", "/v1/monitors/m:append", {name: rows[name].tolist() for name in rows})
+
+
+def figures_of(message):
+    return [cause["figure"] for cause in message["causes"]]
+
+
 def test_a_fall_reaches_a_webhook_through_prometheus_and_alertmanager(
     start_server, receiver, tmp_path
 ):
@@ -37,6 +45,37 @@ def test_a_fall_reaches_a_webhook_through_prometheus_and_alertmanager(
         server.http("POST", "/v1/monitors/fraud:acknowledge")
         (message,) = eventually(lambda: receiver.taken[1:])[0]["attachments"]
         assert message["title"] == "RankboundAucBelowFloor is resolved"
+
+
+def test_a_segments_name_reaches_the_chat_as_text(start_server, receiver, tmp_path):
+    server = start_server()
+    server.http("POST", "/v1/monitors?monitor_id=m&floor=0.8&max_segments=1")
+    rows = streams.steady(np.random.default_rng(1), 2, 2000, 0.5)
+    with (
+        alerting.alertmanager(tmp_path, receiver.url) as address,
+        alerting.prometheus(tmp_path, server, [address]),
+    ):
+        append(server, {**rows, "segments": np.full(4000, "<!channel>")})
+        eventually(lambda: "Segment: &lt;!channel>." in str(receiver.taken))
+    assert "<!" not in str(receiver.taken)
+
+
+def test_each_new_alarm_or_shift_is_posted_at_once_with_its_causes(start_server, receiver):
+    server = start_server(env={"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"})
+    settings = {"floor": 0.7, "threshold": 1, "require": ["sensitivity=0.6"], "silence": "864000s"}
+    server.http("POST", "/v1/monitors", {"monitor_id": "m", "settings": settings})
+    random = np.random.default_rng(1)
+    steps = [(0.85, 1, None), (0.74, 1, "sensitivity"), (0.5, 1, "auc"), (0.5, 9, "share_flagged")]
+    for day, (auc, spread, figure) in enumerate(steps):
+        end = streams.last_midnight() - (3 - day) * streams.DAY
+        rows = streams.steady(random, 1, 8000, auc, end)
+        append(server, {**rows, "scores": spread * rows["scores"], "ids": np.char.add(rows["ids"], f"-{day}")})
+        if figure:
+            eventually(lambda: receiver.taken and figure in figures_of(receiver.taken[-1]))
+            assert figure not in [each for old in receiver.taken[:-1] for each in figures_of(old)]
+    (cause,) = receiver.taken[0]["causes"]
+    assert cause["value"] < cause["limit"] == 0.6 and cause["sentence"] in receiver.taken[0]["text"]
+    assert cause["row_time"] < cause["raise_time"] == receiver.taken[0]["time"]
 
 
 def test_the_compose_file_gives_alertmanager_the_name_and_the_secret_that_the_others_expect():

@@ -15,19 +15,23 @@ ODD_SEGMENT = 'a "b"\\\n{c}'
 
 @pytest.fixture
 def busy_server(start_server, rankbound):
-    """Has a model, an empty monitor, and one whose alarm is on."""
+    """Has a model, an empty monitor, and one with both alarms and a shift."""
     server = start_server()
     table = DATA / "uci" / "ionosphere.csv"
     flags = ("--label", "Class", "--positive", "good", "--learner", "svm", "--kernel", "linear")
     rankbound("train", table, *flags, *server.flags)
     server.http("POST", "/v1/monitors", {"monitor_id": "empty"})
-    server.http("POST", "/v1/monitors?monitor_id=fraud&floor=0.9&max_segments=2")
+    settings = {"floor": 0.9, "max_segments": 2, "window": "3600s"}
+    settings |= {"threshold": 500, "require": ["sensitivity=0.9"]}
+    server.http("POST", "/v1/monitors", {"monitor_id": "fraud", "settings": settings})
     rows = range(3000)
     batch = {
-        "scores": [at * 7919 % 1009 for at in rows],
+        # The scores double on the third day.
+        "scores": [at * 7919 % 1009 * (1 + (at > 2000)) for at in rows],
         "labels": [at % 3 == 0 for at in rows],
-        "times": [1_700_000_000 + 3 * at for at in rows],
+        "times": [1_700_000_000 + 90 * at for at in rows],
         "segments": [ODD_SEGMENT for _ in rows],
+        "versions": ["v1" for _ in rows],
     }
     server.http("POST", "/v1/monitors/fraud:append", batch)
     return server
@@ -73,8 +77,14 @@ def test_prometheus_answers_every_query_of_the_dashboard(prometheus):
     (variable,) = DASHBOARD["templating"]["list"]
     metric, label = variable["query"].removeprefix("label_values(").removesuffix(")").split(", ")
     assert labels(metric, label) == {"empty", "fraud"}
-    assert labels('rankbound_monitor_alarm{segment!=""}', "segment") == {ODD_SEGMENT}
-    assert labels('ALERTS{alertstate="firing"}', "alertname") == {"RankboundAucBelowFloor"}
+    assert labels('rankbound_monitor_alarm{segment!="",version=""}', "segment") == {ODD_SEGMENT}
+    assert labels('rankbound_monitor_segment_floor{version!=""}', "version") == {"v1"}
+    assert len(prometheus('rankbound_monitor_alarm{monitor="fraud",segment=""}')) == 1
+    assert labels('ALERTS{alertstate="firing"}', "alertname") == {
+        "RankboundAucBelowFloor",
+        "RankboundLimitPassed",
+        "RankboundScoreShift",
+    }
 
 
 def test_the_alarm_tile_tells_a_monitor_that_nobody_watches_from_a_quiet_one(prometheus):

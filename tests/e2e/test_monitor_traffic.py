@@ -64,7 +64,7 @@ def test_a_daily_cycle_raises_no_alarm_in_daily_windows_and_is_pointed_out_in_ho
     assert not daily["overall"]["alarm"] and not traffic.misses(daily["guaranteed"])
     assert daily["notes"] == []
 
-    server.http("POST", "/v1/monitors?monitor_id=hourly-cycle")
+    server.http("POST", "/v1/monitors?monitor_id=hourly-cycle&window=3600s")
     hourly = traffic.send(server, "hourly-cycle", batch)
     assert hourly["pooled_auc"] == pytest.approx(traffic.true_auc(), abs=0.01)
     assert "choose a window that spans a whole cycle" in hourly["summary"]

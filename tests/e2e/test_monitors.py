@@ -30,7 +30,7 @@ def csv(rows, columns=("id", "time", "label", "score")):
 class Monitor:
     def __init__(self, rankbound, server, name, *settings):
         self.rankbound, self.server, self.name = rankbound, server, name
-        self.run("create", *settings)
+        self.run("create", *settings, *(() if "--window" in settings else ("--window", "1h")))
 
     def run(self, verb, *arguments, **options):
         return self.rankbound("monitor", verb, self.name, *arguments, *self.server.flags, **options)
@@ -58,7 +58,7 @@ def test_the_alarm_fires_on_a_fall_and_can_be_acknowledged_and_restarted(monitor
 
     after = fraud.push(csv(stream(4000, 0.7, 2, first=20000)))["monitor"]["overall"]
     assert after["alarm"] and after["lower"] > 0.8  # The long good past hides the fall.
-    assert "ALARM since 2023-11-15" in fraud.run("show").stdout
+    assert "The alarm fired on the rows up to 2023-11-15" in fraud.run("show").stdout
 
     seen = fraud.run("acknowledge", "--json").json()["overall"]
     assert seen["alarm"] and seen["acknowledged"]
@@ -196,15 +196,17 @@ def test_windows_match_evaluate_and_one_class_is_undefined(monitor, rankbound, s
     assert starts(f"newest_first&page_token={page['next_page_token']}")[0] == ["22"]
 
 
-def test_a_segment_can_fire_alone_and_segments_are_limited(monitor):
+def test_a_segment_can_fire_alone_and_one_too_many_counts_among_all_rows(monitor):
     regions = monitor("regions", "--floor", 0.75, "--max-segments", 2)
-    lines = [f"{label},{score},north\n" for _, _, label, score in stream(20000, 0.9, 8)]
-    lines += [f"{label},{score},south\n" for _, _, label, score in stream(3000, 0.55, 9)]
-    state = regions.push("label,score,region\n" + "".join(lines), "--by", "region")["monitor"]
+    lines = [f"{START},{label},{score},north\n" for _, _, label, score in stream(20000, 0.9, 8)]
+    lines += [f"{START},{label},{score},south\n" for _, _, label, score in stream(3000, 0.55, 9)]
+    header = "time,label,score,region\n"
+    state = regions.push(header + "".join(lines), "--by", "region")["monitor"]
     assert [reading["alarm"] for reading in (state["overall"], *state["segments"])] == [0, 0, 1]
-    third = "label,score,region\n1,0.5,west\n"
-    refusal = regions.run("push", "-", "--by", "region", stdin=third, status=2)
-    assert "--max-segments" in refusal.stderr and regions.state() == state
+    pushed = regions.run("push", "-", "--by", "region", stdin=f"{header}{START},1,0.5,west\n")
+    assert "--max-segments" in pushed.stderr and "one too many" in pushed.stdout
+    after = regions.state()
+    assert after["overall"]["positive_count"] == state["overall"]["positive_count"] + 1
 
 
 def test_a_kill_loses_nothing_and_spends_nothing(start_server, rankbound, monitor):

@@ -18,7 +18,7 @@ def test_a_fall_raises_the_alarm(rb):
     assert monitor.describe().settings.window.seconds == 300
     healthy = monitor.push(*sample(200_000, 2), time=np.full(200_000, 1.7e9))
     assert (healthy.accepted_count, healthy.monitor.overall.alarm) == (200_000, False)
-    assert monitor.push(*sample(5000, 0)).monitor.overall.alarm
+    assert monitor.push(*sample(5000, 0), time=np.full(5000, 1.7e9 + 300)).monitor.overall.alarm
     assert next(monitor.watch()).overall.alarm
     assert not monitor.acknowledge(restart=True).overall.alarm
     monitor.delete()

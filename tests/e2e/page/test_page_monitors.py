@@ -8,7 +8,7 @@ import time
 import numpy as np
 import pytest
 from selenium.webdriver.common.keys import Keys
-from support import programs
+from support import programs, streams
 from support.waiting import eventually
 
 HOUR = 3600
@@ -21,7 +21,7 @@ def hour_text(hours_ago):
 
 
 def create(server, name, **settings):
-    settings = {"floor": 0.75, "false_alarm_budget": 10_000, **settings}
+    settings = {"floor": 0.75, "false_alarm_budget": 10_000, "window": f"{HOUR}s", **settings}
     server.http("POST", "/v1/monitors", {"monitor_id": name, "settings": settings})
 
 
@@ -156,6 +156,23 @@ def test_an_alarm_is_acknowledged_and_restarted_by_keyboard(start_server, tab):
     tab.until(lambda: not tab.all(".actions button"))
     assert not server.http("GET", "/v1/monitors/m")["overall"]["alarm"]
     assert tab.driver.title.startswith("m ")
+
+
+def test_a_version_has_its_own_chart_and_its_shift_can_be_acknowledged(start_server, tab):
+    server = start_server()
+    create(server, "m", window=f"{streams.DAY}s")
+    rows = streams.steady(np.random.default_rng(1), 3, 2000, 0.9)
+    rows["scores"] += 2 * (rows["times"] >= streams.last_midnight() - streams.DAY)
+    batch = {name: values.tolist() for name, values in rows.items()}
+    server.http("POST", "/v1/monitors/m:append", {**batch, "versions": [MARKUP] * 6000})
+    tab.open(server.url + "/#monitors/m")
+    tab.shows(f"Version {MARKUP}")
+    assert tab.texts(".charts summary .badge.bad") == ["score shift"] and not tab.all("img")
+    assert [each.get_attribute("d").count("M") for each in tab.all("path.alarmed")] == [1, 1]
+    assert tab.driver.title.startswith("(1) ")
+    tab.press("Acknowledge")
+    tab.shows("score shift, acknowledged")
+    tab.assert_fits()
 
 
 def test_updates_keep_the_place_the_focus_and_the_selection(start_server, tab):

@@ -1,6 +1,11 @@
 #include "server/report/monitor_report.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "proto/text/view_text.h"
+#include "server/report/monitor_causes.h"
 #include "server/report/monitor_notes.h"
 #include "tests/server/report/text_format.h"
 
@@ -9,6 +14,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 using testing::StartsWith;
 
 v1::Monitor SteadyMonitor() {
@@ -32,6 +38,17 @@ v1::Monitor SteadyMonitor() {
   )pb");
 }
 
+void AddCause(v1::Monitor& monitor, const std::string& text) {
+  auto cause = FromText<v1::StateCause>(text);
+  if (monitor.state() == v1::MONITOR_STATE_OK) {
+    monitor.clear_states();
+    monitor.set_state(cause.state());
+  }
+  if (std::ranges::count(monitor.states(), cause.state()) == 0) monitor.add_states(cause.state());
+  cause.set_sentence(SentenceOf(cause, monitor));
+  *monitor.add_causes() = cause;
+}
+
 TEST(MonitorReport, RoundsOutwardsAndLeavesAnUndefinedAucUndefined) {
   const v1::Monitor monitor = SteadyMonitor();
   EXPECT_THAT(SummaryOf(monitor), StartsWith("No alarm. Recent AUC 0.700 (0.640 to 0.760)"));
@@ -49,12 +66,14 @@ TEST(MonitorReport, RoundsOutwardsAndLeavesAnUndefinedAucUndefined) {
 
 TEST(MonitorReport, TheAlarmOfOneSegmentShowsEverywhere) {
   v1::Monitor monitor = SteadyMonitor();
-  monitor.set_state(v1::MONITOR_STATE_ALARM);
-  monitor.set_states(0, v1::MONITOR_STATE_ALARM);
-  monitor.mutable_segments(0)->set_alarm(true);
-  monitor.mutable_segments(0)->mutable_alarm_time()->set_seconds(1'700'000'000);
-  EXPECT_THAT(SummaryOf(monitor), StartsWith("ALARM since 2023-11-14 22:13:20 UTC: the AUC of "
-                                             "segment \"north\" has fallen below 0.8."));
+  monitor.mutable_segments(0)->MergeFrom(FromText<v1::Reading>(
+      "alarm: true recent_auc: 0.44 recent_lower: 0.4 recent_upper: 0.5"));
+  AddCause(monitor, R"pb(state: MONITOR_STATE_ALARM figure: "auc" segment: "north" limit: 0.8
+                         raise_time { seconds: 1700000000 } row_time { seconds: 1600000000 })pb");
+  EXPECT_THAT(SummaryOf(monitor),
+              StartsWith("ALARM since 2023-11-14 22:13:20 UTC: the AUC of segment \"north\" has "
+                         "fallen below 0.8. Its recent AUC is 0.440 (0.400 to 0.500)"));
+  EXPECT_THAT(SummaryOf(monitor), HasSubstr("the rows up to 2020-09-13 12:26:40 UTC. The recent AUC of all rows is 0.700"));
   const v1::View view = ViewOf(monitor);
   EXPECT_EQ(view.badge(), "alarm");
   EXPECT_EQ(view.tone(), v1::TONE_BAD);
@@ -63,6 +82,47 @@ TEST(MonitorReport, TheAlarmOfOneSegmentShowsEverywhere) {
 
   monitor.mutable_segments(0)->set_acknowledged(true);
   EXPECT_EQ(ViewOf(monitor).badge(), "alarm, acknowledged");
+}
+
+TEST(MonitorReport, TwentyCausesGiveAShortListThatStartsWithTheNewest) {
+  v1::Monitor monitor = SteadyMonitor();
+  for (int number = 0; number < 20; ++number) {
+    monitor.add_segments()->set_segment("s" + std::to_string(number));
+    AddCause(monitor, fmt::format("state: MONITOR_STATE_ALARM figure: 'precision' segment: 's{0}' "
+                                  "value: 0.1 limit: 0.3 raise_time {{ seconds: {0} }}", number));
+  }
+  const std::string summary = SummaryOf(monitor);
+  EXPECT_THAT(summary, StartsWith("ALARM since 1970-01-01 00:00:19 UTC: the precision of segment \"s19\""));
+  EXPECT_THAT(summary, HasSubstr("the precision of segment \"s13\" (0.100) and 13 more."));
+  EXPECT_LT(summary.size(), 1200);
+}
+
+TEST(MonitorReport, ACeilingIsPassedByARiseEvenIfTheFigureHasSinceComeBack) {
+  v1::Monitor monitor = SteadyMonitor();
+  *monitor.mutable_overall()->add_limits() =
+      FromText<v1::LimitReading>("figure: 'observed_over_expected' limit: 1.4 is_ceiling: true");
+  AddCause(monitor, "state: MONITOR_STATE_ALARM figure: 'observed_over_expected' limit: 1.4 value: 1");
+  EXPECT_THAT(SummaryOf(monitor), HasSubstr("expected positives has risen above 1.4. It is 1.000"));
+  EXPECT_THAT(AlarmPromiseOf(monitor), HasSubstr("expected positives is at most 1.4, expect"));
+}
+
+TEST(MonitorReport, ARecentAucFromWeeksAgoCarriesItsDate) {
+  v1::Monitor monitor = SteadyMonitor();
+  monitor.mutable_last_score_time()->set_seconds(int64_t{45} * 86'400);
+  EXPECT_THAT(SummaryOf(monitor), HasSubstr("UTC, which are at least 45 days old."));
+  EXPECT_EQ(ViewOf(monitor).overview().rows(0).cells(0), "0.700 (0.640 to 0.760) as of 1970-01-01");
+}
+
+TEST(MonitorReport, NeitherADoubtNorWeightsWithNoCapLeaveItSafeToSwitch) {
+  v1::Monitor monitor = SteadyMonitor();
+  v1::Challenger& challenger = *monitor.add_challengers() = FromText<v1::Challenger>(
+      "name: 'v2' lead: 0.1 pair_count: 500 verdict: SWITCH_VERDICT_SWITCH");
+  EXPECT_THAT(SummaryOf(monitor), HasSubstr("safe to switch"));
+  monitor.set_has_weights(true);
+  EXPECT_THAT(SummaryOf(monitor), Not(HasSubstr("safe to switch")));
+  challenger.set_verdict(v1::SWITCH_VERDICT_UNDECIDED);
+  challenger.set_doubt(v1::SWITCH_DOUBT_STOPPED);
+  EXPECT_THAT(SummaryOf(monitor), HasSubstr("\"v2\", because it has scored no row of the latest"));
 }
 
 TEST(MonitorReport, AWindowThatIsNotFinalSaysSo) {
