@@ -89,7 +89,7 @@ v1::TextTable TrackTable(const v1::Monitor& monitor) {
   return table;
 }
 
-std::string LimitText(const v1::LimitReading& limit) {
+std::string MonitorLimitText(const v1::LimitReading& limit) {
   return (limit.is_ceiling() ? "at most " : "at least ") + Brief(limit.limit());
 }
 
@@ -97,7 +97,7 @@ v1::TextTable LimitTable(const v1::Monitor& monitor) {
   v1::TextTable table = HeadedTable({{"Rows", "Figure", "Limit", "Recent value", "Alarm"}});
   for (const v1::Reading* reading : ReadingsOf(monitor)) {
     for (const v1::LimitReading& limit : reading->limits()) {
-      AddReadingRow({RowsCell(*reading), MonitoredFigureText(limit.figure()), LimitText(limit),
+      AddReadingRow({RowsCell(*reading), MonitoredFigureText(limit.figure()), MonitorLimitText(limit),
                      limit.has_recent_value() ? Rounded(limit.recent_value()) : "undefined"},
                     !limit.alarm()            ? "off"
                     : reading->acknowledged() ? "acknowledged"
@@ -249,7 +249,7 @@ std::string LabelledPromise(const v1::Monitor& monitor) {
   const bool has_versions = !monitor.versions().empty();
   std::string limits;
   for (const v1::LimitReading& limit : monitor.overall().limits())
-    limits += fmt::format(" and the {} is {}", MonitoredFigureText(limit.figure()), LimitText(limit));
+    limits += fmt::format(" and the {} is {}", MonitoredFigureText(limit.figure()), MonitorLimitText(limit));
   return fmt::format(
       "{}While the AUC{} in each window is at least {}{}, expect at most one false alarm in {} "
       "positive rows{}.",
