@@ -29,8 +29,8 @@ def test_readings_and_alarms_do_not_depend_on_arrival_or_on_restarts(start_serve
     assert not any(alarms[:7]) and all(alarms[9:])
 
 
-def test_labels_that_come_sooner_for_high_scores_fool_only_the_provisional_figures(server):
-    fooled = 0
+def test_labels_that_come_sooner_for_high_scores_fool_no_interval(server):
+    fooled = biased = 0
     for seed in range(15):
         random = np.random.default_rng(seed)
         traffic.create(server, "sooner", traffic.true_auc())
@@ -41,7 +41,8 @@ def test_labels_that_come_sooner_for_high_scores_fool_only_the_provisional_figur
         assert not any(traffic.misses(look["final_guaranteed"]) for look in looks)
         assert looks[-1]["final_guaranteed"]["lower"] > traffic.true_auc() - 0.05
         fooled += any(traffic.misses(look["guaranteed"]) for look in looks)
-    assert fooled > 10
+        biased += any(look["overall"].get("auc", 1) < traffic.true_auc() - 0.05 for look in looks)
+    assert fooled <= 2 and biased > 10
 
 
 def test_the_hold_keeps_sorted_batches_from_the_alarm(server):
