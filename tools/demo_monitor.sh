@@ -8,16 +8,18 @@ source tools/local_server.sh
 
 batches=30
 # The file is sorted by label. Multiplying by a number coprime to the prime 4603 scatters its lines.
-awk -F, -v batches=$batches -v folder="$scratch" 'NR > 1 {
+# Each batch stands for a minute of the last half hour, since only a closed window fires the alarm.
+awk -F, -v batches=$batches -v folder="$scratch" -v now="$(date +%s)" 'NR > 1 {
   batch = 1 + int((NR * 1759 % 4603) * batches / 4603)
-  print NR "," $58 "," (batch <= batches / 2 ? $52 : $12) > (folder "/" batch)
+  time = sprintf("%.0f", now - 60 * (batches + 1 - batch))
+  print NR "," time "," $58 "," (batch <= batches / 2 ? $52 : $12) > (folder "/" batch)
 }' tests/data/uci/spambase.csv
 
-"$rankbound" monitor create spam --floor 0.78 --window 2s
+"$rankbound" monitor create spam --floor 0.78 --window 1m
 printf 'Watch it at %s\n\n' "$page_url"
 for batch in $(seq $batches); do
   if ((batch == batches / 2 + 1)); then printf -- '-- The model breaks here. --\n'; fi
-  { echo id,label,score; cat "$scratch/$batch"; } |
+  { echo id,time,label,score; cat "$scratch/$batch"; } |
     "$rankbound" monitor push spam - --positive spam | tail -n 1
   sleep "${1:-1}"
 done

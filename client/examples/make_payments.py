@@ -39,7 +39,6 @@ def payments(days_ago: range, signal: float = 2.0) -> list[Payment]:
                         "time": (first + datetime.timedelta(minutes=number)).isoformat(),
                         "card": f"card-{day}-{card}",
                         "channel": channel,
-                        "model_version": "v1",
                         "score": chance_of_fraud(signal * fraud + of_card + noise, 2.0),
                         "v2": chance_of_fraud(2.9 * fraud + of_card_v2 + noise, 2.9),
                         "label": fraud,
@@ -68,7 +67,7 @@ def with_declines(row: Payment) -> Payment:
 
 
 def main() -> None:
-    scored = "id time card channel model_version score"
+    scored = "id time card channel score"
     write("reference.csv", payments(range(200, 195, -1)), "card channel score")
 
     # On the first day a broken feature raises the scores of web payments, and some get no score.
@@ -86,7 +85,7 @@ def main() -> None:
     write("later.csv", later, scored + " v2")
     write_chargebacks("later_chargebacks.csv", later)
     promoted = [{**row, "score": row["v2"], "model_version": "v2"} for row in payments(range(23, 16, -1))]
-    write("promoted.csv", promoted, scored)
+    write("promoted.csv", promoted, scored + " model_version")
     write_chargebacks("promoted_chargebacks.csv", promoted)
 
     declines = [with_declines(row) for row in payments(range(14, 0, -1))]

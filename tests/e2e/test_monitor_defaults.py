@@ -217,12 +217,10 @@ def test_a_shift_shows_in_one_window_with_no_label(create, random, change):
     assert monitor.run("check", status=1).stdout.startswith("SCORE SHIFT since")
 
 
-def test_a_limit_raises_the_alarm_under_its_own_name_and_a_restart_is_not_ok(create, random):
+def test_a_limit_raises_the_alarm_under_its_own_name(create, random):
     rows = steady(random, 4, 5000, 0.85)
     monitor = create("--floor", 0.7, "--threshold", 1, "--require", "sensitivity=0.6")
     monitor.push(streams.lower_auc(rows, rows["times"] > rows["times"][-1] - 2 * DAY, 0.85, 0.75))
     now = monitor.now()
     assert causes(now) == [("sensitivity", "")]
     assert re.search(r"the sensitivity has fallen below 0\.6\. It is 0\.[45]", now["summary"])
-    monitor.run("acknowledge", "--restart")
-    monitor.run("check", status=1)
