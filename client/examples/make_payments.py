@@ -63,7 +63,11 @@ def with_declines(row: Payment) -> Payment:
     """A declined payment never shows its outcome, and one that is let through stands for five."""
     if row["score"] < CUT_OFF:
         return {**row, "weight": 1}
-    return {**row, "weight": LET_THROUGH_WEIGHT, "label": row["label"] if row["is_let_through"] else ""}
+    return {
+        **row,
+        "weight": LET_THROUGH_WEIGHT,
+        "label": row["label"] if row["is_let_through"] else "",
+    }
 
 
 def main() -> None:
@@ -84,7 +88,9 @@ def main() -> None:
     later = payments(range(30, 23, -1), signal=1.2)
     write("later.csv", later, scored + " v2")
     write_chargebacks("later_chargebacks.csv", later)
-    promoted = [{**row, "score": row["v2"], "model_version": "v2"} for row in payments(range(23, 16, -1))]
+    promoted = [
+        {**row, "score": row["v2"], "model_version": "v2"} for row in payments(range(23, 16, -1))
+    ]
     write("promoted.csv", promoted, scored + " model_version")
     write_chargebacks("promoted_chargebacks.csv", promoted)
 

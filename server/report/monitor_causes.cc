@@ -53,8 +53,9 @@ std::string OwnValueText(const v1::StateCause& cause, const v1::Monitor& monitor
 
 std::string FiredHeading(std::string_view what, const v1::StateCause& cause,
                          const v1::Reading& reading) {
-  return fmt::format("{}{}{}", what, reading.acknowledged() ? " (acknowledged)" : "",
-                     cause.has_raise_time() ? " since " + TimeAsText(cause.raise_time()) + " UTC" : "");
+  return fmt::format(
+      "{}{}{}", what, reading.acknowledged() ? " (acknowledged)" : "",
+      cause.has_raise_time() ? " since " + TimeAsText(cause.raise_time()) + " UTC" : "");
 }
 
 std::string AlarmSentence(const v1::StateCause& cause, const v1::Monitor& monitor,
@@ -64,7 +65,8 @@ std::string AlarmSentence(const v1::StateCause& cause, const v1::Monitor& monito
       FiredHeading("ALARM", cause, reading), WhoseFigure(cause, reading),
       HasPassedACeiling(cause, reading) ? "risen above" : "fallen below", Brief(cause.limit()),
       OwnValueText(cause, monitor, reading), TimeAsText(cause.row_time()),
-      cause.figure() == "auc" && reading.alarm_provisional() ? ", whose window is not final yet" : "");
+      cause.figure() == "auc" && reading.alarm_provisional() ? ", whose window is not final yet"
+                                                             : "");
 }
 
 // With three digits, since a sketch gives no more.
@@ -80,7 +82,8 @@ std::string ShiftSentence(const v1::StateCause& cause, const v1::Reading& readin
       "{}: {} of the rows{} {}, against {} in the reference. That was in the window with the rows "
       "up to {} UTC.",
       FiredHeading("SCORE SHIFT", cause, reading), RoughPercent(shift.share()),
-      WithTrack("of", reading), what, RoughPercent(shift.reference_share()), TimeAsText(shift.time()));
+      WithTrack("of", reading), what, RoughPercent(shift.reference_share()),
+      TimeAsText(shift.time()));
 }
 
 std::string TooLittleDataSentence(const v1::StateCause& cause, const v1::Reading& reading) {

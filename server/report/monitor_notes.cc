@@ -80,7 +80,8 @@ void AddScoreEffects(const v1::UpdateMonitorRequest& request, const v1::MonitorS
     effects.push_back(after.shift_size() == 0
                           ? "The scores are no longer watched for a shift."
                           : fmt::format("A shift is now a change in the odds by more than a factor "
-                                        "of {}.", Brief(after.shift_size())));
+                                        "of {}.",
+                                        Brief(after.shift_size())));
   }
   if (request.new_reference()) {
     effects.emplace_back(
@@ -232,7 +233,8 @@ std::string GrowingFileWarning(int64_t skipped_rows) {
       CountText(skipped_rows, "row"));
 }
 
-std::vector<std::string> EffectsOfUpdate(const v1::UpdateMonitorRequest& request, const v1::MonitorSettings& before,
+std::vector<std::string> EffectsOfUpdate(const v1::UpdateMonitorRequest& request,
+                                         const v1::MonitorSettings& before,
                                          const v1::MonitorSettings& after,
                                          const std::optional<google::protobuf::Timestamp>& from) {
   std::vector<std::string> effects;

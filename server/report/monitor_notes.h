@@ -21,7 +21,8 @@ std::string ReusedRequestIdWarning();
 std::string GrowingFileWarning(int64_t skipped_rows);
 
 // What becomes of the evidence. New levels hold for the windows from `from` on, or for all.
-std::vector<std::string> EffectsOfUpdate(const v1::UpdateMonitorRequest& request, const v1::MonitorSettings& before,
+std::vector<std::string> EffectsOfUpdate(const v1::UpdateMonitorRequest& request,
+                                         const v1::MonitorSettings& before,
                                          const v1::MonitorSettings& after,
                                          const std::optional<google::protobuf::Timestamp>& from);
 

@@ -32,8 +32,8 @@ std::string RecentAucText(const v1::Reading& reading);
 // as the monitor's windows allow.
 int64_t AgeOfRecentAuc(const v1::Monitor& monitor, const v1::Reading& reading);
 
-// The recent AUC with the times of its rows, after an opening such as "Recent AUC". The reading must
-// have one.
+// The recent AUC with the times of its rows, after an opening such as "Recent AUC". The reading
+// must have one.
 std::string RecentAucSentence(std::string_view opening, const v1::Monitor& monitor,
                               const v1::Reading& reading);
 

@@ -34,11 +34,10 @@ bool HasFired(const v1::Reading& reading) { return reading.alarm() || reading.ha
 std::string AlarmCell(const v1::Reading& reading) {
   std::vector<std::string> parts;
   if (reading.alarm()) parts.emplace_back(reading.acknowledged() ? "acknowledged" : "ON");
-  for (const auto& [applies, text] :
-       {std::pair{reading.suspected_fall(), "suspected fall"},
-        {reading.has_score_shift(), "score shift"},
-        {reading.warning() && !reading.alarm(), "warning"},
-        {reading.selective_labels(), "selective labels"}}) {
+  for (const auto& [applies, text] : {std::pair{reading.suspected_fall(), "suspected fall"},
+                                      {reading.has_score_shift(), "score shift"},
+                                      {reading.warning() && !reading.alarm(), "warning"},
+                                      {reading.selective_labels(), "selective labels"}}) {
     if (applies) parts.emplace_back(text);
   }
   return parts.empty() ? "off" : fmt::to_string(fmt::join(parts, ", "));
@@ -97,12 +96,13 @@ v1::TextTable LimitTable(const v1::Monitor& monitor) {
   v1::TextTable table = HeadedTable({{"Rows", "Figure", "Limit", "Recent value", "Alarm"}});
   for (const v1::Reading* reading : ReadingsOf(monitor)) {
     for (const v1::LimitReading& limit : reading->limits()) {
-      AddReadingRow({RowsCell(*reading), MonitoredFigureText(limit.figure()), MonitorLimitText(limit),
-                     limit.has_recent_value() ? Rounded(limit.recent_value()) : "undefined"},
-                    !limit.alarm()            ? "off"
-                    : reading->acknowledged() ? "acknowledged"
-                                              : "ON",
-                    limit.alarm(), table);
+      AddReadingRow(
+          {RowsCell(*reading), MonitoredFigureText(limit.figure()), MonitorLimitText(limit),
+           limit.has_recent_value() ? Rounded(limit.recent_value()) : "undefined"},
+          !limit.alarm()            ? "off"
+          : reading->acknowledged() ? "acknowledged"
+                                    : "ON",
+          limit.alarm(), table);
     }
   }
   return table;
@@ -146,10 +146,10 @@ void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words
   }
   const int decimals = DecimalsFor({overall.lower(), overall.upper()});
   if (LacksWeightCap(monitor)) {
-    words.push_back(fmt::format(
-        "The mean AUC of all windows so far is {}; its approximate {} interval is {}.",
-        Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
-        BoundText(monitor.guaranteed())));
+    words.push_back(
+        fmt::format("The mean AUC of all windows so far is {}; its approximate {} interval is {}.",
+                    Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
+                    BoundText(monitor.guaranteed())));
     return;
   }
   words.push_back(fmt::format(
@@ -249,7 +249,8 @@ std::string LabelledPromise(const v1::Monitor& monitor) {
   const bool has_versions = !monitor.versions().empty();
   std::string limits;
   for (const v1::LimitReading& limit : monitor.overall().limits())
-    limits += fmt::format(" and the {} is {}", MonitoredFigureText(limit.figure()), MonitorLimitText(limit));
+    limits += fmt::format(" and the {} is {}", MonitoredFigureText(limit.figure()),
+                          MonitorLimitText(limit));
   return fmt::format(
       "{}While the AUC{} in each window is at least {}{}, expect at most one false alarm in {} "
       "positive rows{}.",
@@ -288,9 +289,10 @@ std::string SummaryOf(const v1::Monitor& monitor) {
 }
 
 std::string AlarmPromiseOf(const v1::Monitor& monitor) {
-  std::string promise = LacksWeightCap(monitor)
-                            ? "The alarm has no limit on its false alarms until `max_weight` is stated."
-                            : LabelledPromise(monitor);
+  std::string promise =
+      LacksWeightCap(monitor)
+          ? "The alarm has no limit on its false alarms until `max_weight` is stated."
+          : LabelledPromise(monitor);
   if (monitor.settings().shift_size() == 0) return promise;
   return fmt::format(
       "{} While the odds of each watched share of the scores stay within a factor of {} of the "

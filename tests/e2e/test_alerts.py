@@ -69,7 +69,10 @@ def test_each_new_alarm_or_shift_is_posted_at_once_with_its_causes(start_server,
     for day, (auc, spread, figure) in enumerate(steps):
         end = streams.last_midnight() - (3 - day) * streams.DAY
         rows = streams.steady(random, 1, 8000, auc, end)
-        append(server, {**rows, "scores": spread * rows["scores"], "ids": np.char.add(rows["ids"], f"-{day}")})
+        append(
+            server,
+            {**rows, "scores": spread * rows["scores"], "ids": np.char.add(rows["ids"], f"-{day}")},
+        )
         if figure:
             eventually(lambda: receiver.taken and figure in figures_of(receiver.taken[-1]))
             assert figure not in [each for old in receiver.taken[:-1] for each in figures_of(old)]

@@ -196,7 +196,9 @@ def test_a_segments_alarm_quotes_its_own_figure_and_a_restart_is_not_ok(create, 
     now = monitor.now()
     (cause,) = now["causes"]
     assert now["summary"].startswith(cause["sentence"])
-    said = re.match(r'ALARM since (.+) UTC: the AUC of segment "x" .* is (0\.\d+) \(', cause["sentence"])
+    said = re.match(
+        r'ALARM since (.+) UTC: the AUC of segment "x" .* is (0\.\d+) \(', cause["sentence"]
+    )
     assert said[1] >= started and float(said[2]) == pytest.approx(0.44, abs=0.06)
 
     monitor.run("acknowledge", "--restart", "--segment", "x")

@@ -29,14 +29,16 @@ Series::Labels LabelsOf(const Monitor& monitor, const Reading& reading) {
   return labels;
 }
 
-// With a series for all rows and for each segment and version, unless its reading fails `is_defined`.
+// With a series for all rows and for each segment and version, unless its reading fails
+// `is_defined`.
 template <typename Value>
 MonitorMetric OfReading(const std::string& name, const char* help, Value value,
                         bool (*is_defined)(const Reading&) = nullptr) {
   return {"monitor_" + name, help, [=](const Monitor& monitor, Series& series) {
             for (const Reading* reading : ReadingsOf(monitor)) {
               if (is_defined != nullptr && !is_defined(*reading)) continue;
-              series.Add(LabelsOf(monitor, *reading), static_cast<double>(std::invoke(value, *reading)));
+              series.Add(LabelsOf(monitor, *reading),
+                         static_cast<double>(std::invoke(value, *reading)));
             }
           }};
 }
@@ -103,33 +105,42 @@ void AddStates(const Monitor& monitor, Series& series) {
 const std::vector<MonitorMetric>& MonitorMetrics() {
   using Value = std::optional<double>;
   static const auto& metrics = *new std::vector<MonitorMetric>{
-      OfReading("auc", "Mean AUC of all windows so far.", &Reading::auc, [](const Reading& each) { return each.has_auc(); }),
+      OfReading("auc", "Mean AUC of all windows so far.", &Reading::auc,
+                [](const Reading& each) { return each.has_auc(); }),
       OfReading("auc_lower", "Lower end of its interval, with provisional windows as they stand.",
                 &Reading::lower),
       OfReading("auc_upper", "Upper end of that interval.", &Reading::upper),
       // In this order, a restart during a scrape never looks like an alarm that nobody has seen.
       OfReading("alarm_acknowledged", "1 while an alarm or a shift is on and acknowledged.",
                 &Reading::acknowledged),
-      OfReading("alarm", "1 while the alarm is on, for the AUC or for a limit.",
-                &Reading::alarm),
-      OfReading("auc_alarm", "1 while the AUC is found to have fallen below the floor.", &Reading::auc_alarm),
+      OfReading("alarm", "1 while the alarm is on, for the AUC or for a limit.", &Reading::alarm),
+      OfReading("auc_alarm", "1 while the AUC is found to have fallen below the floor.",
+                &Reading::auc_alarm),
       OfLimit("limit_alarm", "1 while the figure is found to have passed its limit.",
               [](const auto& each) { return Value(each.alarm() ? 1 : 0); }),
       OfLimit("limit", "The floor or the ceiling of a figure other than the AUC.",
               [](const auto& each) { return Value(each.limit()); }),
       OfLimit("limit_recent_value", "The figure in the latest windows that have their labels.",
-              [](const auto& each) { return each.has_recent_value() ? Value(each.recent_value()) : std::nullopt; }),
+              [](const auto& each) {
+                return each.has_recent_value() ? Value(each.recent_value()) : std::nullopt;
+              }),
       OfReading("score_shift", "1 while the scores are found to have moved from the reference.",
                 &Reading::has_score_shift),
-      OfReading("has_reference", "1 once there is a reference to compare the scores with.", &Reading::has_reference),
-      OfReading("suspected_fall", "1 while a fall is suspected, and has not fired the alarm.", &Reading::suspected_fall),
-      OfReading("selective_labels", "1 while the labels follow the score.", &Reading::selective_labels),
-      OfReading("missing_scores_total", "Rows that came without a score.", &Reading::missing_score_count),
-      OfReading("segment_floor", "The floor of a segment or a version.", &Reading::floor,
-                [](const Reading& each) { return !each.segment().empty() || !each.version().empty(); }),
+      OfReading("has_reference", "1 once there is a reference to compare the scores with.",
+                &Reading::has_reference),
+      OfReading("suspected_fall", "1 while a fall is suspected, and has not fired the alarm.",
+                &Reading::suspected_fall),
+      OfReading("selective_labels", "1 while the labels follow the score.",
+                &Reading::selective_labels),
+      OfReading("missing_scores_total", "Rows that came without a score.",
+                &Reading::missing_score_count),
+      OfReading(
+          "segment_floor", "The floor of a segment or a version.", &Reading::floor,
+          [](const Reading& each) { return !each.segment().empty() || !each.version().empty(); }),
       OfReading(
           "alarm_timestamp_seconds", "Prediction time at which the alarm fired.",
-          [](const Reading& reading) { return reading.alarm_time().seconds(); }, [](const Reading& each) { return each.alarm(); }),
+          [](const Reading& reading) { return reading.alarm_time().seconds(); },
+          [](const Reading& each) { return each.alarm(); }),
       OfReading("warning", "1 while the AUC is found to have fallen below the warning level.",
                 &Reading::warning),
       OfReading("recent_auc", "Mean AUC of the latest windows.", &Reading::recent_auc,
@@ -138,17 +149,20 @@ const std::vector<MonitorMetric>& MonitorMetrics() {
                 HasRecentAuc),
       OfReading("recent_auc_upper", "Upper bound for the latest windows.", &Reading::recent_upper,
                 HasRecentAuc),
-      OfReading("recent_end_timestamp_seconds", "Prediction time of the last row of those windows.",
-                [](const Reading& each) { return each.recent_end().seconds(); }, HasRecentAuc),
+      OfReading(
+          "recent_end_timestamp_seconds", "Prediction time of the last row of those windows.",
+          [](const Reading& each) { return each.recent_end().seconds(); }, HasRecentAuc),
       OfReading("labelled_ratio", "Share of rows that have their label.", &Reading::labelled_share,
                 [](const Reading& each) { return each.has_labelled_share(); }),
-      OfReading("window_auc", "AUC of the last complete window.", &Reading::window_auc, HasWindowAuc),
+      OfReading("window_auc", "AUC of the last complete window.", &Reading::window_auc,
+                HasWindowAuc),
       OfReading("window_auc_lower", "Lower bound for the last complete window.",
                 &Reading::window_lower, HasWindowInterval),
       OfReading("window_auc_upper", "Upper bound for the last complete window.",
                 &Reading::window_upper, HasWindowInterval),
       OfReading("window_flagged_ratio", "Share of rows flagged in the last complete window.",
-                &Reading::window_share_flagged, [](const Reading& each) { return each.has_window_share_flagged(); }),
+                &Reading::window_share_flagged,
+                [](const Reading& each) { return each.has_window_share_flagged(); }),
       {"monitor_rows_total", "Rows that no longer wait.", AddRowCounts},
       {"monitor_state", "1 while the monitor is in this state. Several can apply.", AddStates},
       OfChallenger(
@@ -158,13 +172,19 @@ const std::vector<MonitorMetric>& MonitorMetrics() {
                    [](const auto& each) { return Value(each.guaranteed().lower()); }),
       OfChallenger("lead_upper", "Upper bound on the lead.",
                    [](const auto& each) { return Value(each.guaranteed().upper()); }),
-      OfChallenger("switch_verdict", "1 to switch to the challenger, -1 to keep the champion, else 0.",
-                   [](const auto& each) { return Value(each.verdict() == v1::SWITCH_VERDICT_SWITCH ? 1 : each.verdict() == v1::SWITCH_VERDICT_KEEP ? -1 : 0); }),
+      OfChallenger("switch_verdict",
+                   "1 to switch to the challenger, -1 to keep the champion, else 0.",
+                   [](const auto& each) {
+                     return Value(each.verdict() == v1::SWITCH_VERDICT_SWITCH ? 1
+                                  : each.verdict() == v1::SWITCH_VERDICT_KEEP ? -1
+                                                                              : 0);
+                   }),
       OfMonitor("floor", "The AUC of all rows below which the alarm fires.",
                 [](const Monitor& monitor) { return monitor.settings().floor(); }),
       OfMonitor("guaranteed", "0 while the rows have weights and no largest weight is stated.",
                 [](const Monitor& monitor) { return !LacksWeightCap(monitor); }),
-      OfMonitor("untracked_rows_total", "Rows whose segment or version was one too many.", &Monitor::untracked_count),
+      OfMonitor("untracked_rows_total", "Rows whose segment or version was one too many.",
+                &Monitor::untracked_count),
       OfMonitor("final_auc_lower", "Lower bound from final windows, which holds at all times.",
                 [](const Monitor& monitor) { return monitor.final_guaranteed().lower(); }),
       OfMonitor("final_auc_upper", "Upper bound from final windows, which holds at all times.",

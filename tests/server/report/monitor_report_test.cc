@@ -66,14 +66,20 @@ TEST(MonitorReport, RoundsOutwardsAndLeavesAnUndefinedAucUndefined) {
 
 TEST(MonitorReport, TheAlarmOfOneSegmentShowsEverywhere) {
   v1::Monitor monitor = SteadyMonitor();
-  monitor.mutable_segments(0)->MergeFrom(FromText<v1::Reading>(
-      "alarm: true recent_auc: 0.44 recent_lower: 0.4 recent_upper: 0.5"));
-  AddCause(monitor, R"pb(state: MONITOR_STATE_ALARM figure: "auc" segment: "north" limit: 0.8
-                         raise_time { seconds: 1700000000 } row_time { seconds: 1600000000 })pb");
+  monitor.mutable_segments(0)->MergeFrom(
+      FromText<v1::Reading>("alarm: true recent_auc: 0.44 recent_lower: 0.4 recent_upper: 0.5"));
+  AddCause(monitor, R"pb(state: MONITOR_STATE_ALARM
+                         figure: "auc"
+                         segment: "north"
+                         limit: 0.8
+                         raise_time { seconds: 1700000000 }
+                         row_time { seconds: 1600000000 })pb");
   EXPECT_THAT(SummaryOf(monitor),
               StartsWith("ALARM since 2023-11-14 22:13:20 UTC: the AUC of segment \"north\" has "
                          "fallen below 0.8. Its recent AUC is 0.440 (0.400 to 0.500)"));
-  EXPECT_THAT(SummaryOf(monitor), HasSubstr("the rows up to 2020-09-13 12:26:40 UTC. The recent AUC of all rows is 0.700"));
+  EXPECT_THAT(
+      SummaryOf(monitor),
+      HasSubstr("the rows up to 2020-09-13 12:26:40 UTC. The recent AUC of all rows is 0.700"));
   const v1::View view = ViewOf(monitor);
   EXPECT_EQ(view.badge(), "alarm");
   EXPECT_EQ(view.tone(), v1::TONE_BAD);
@@ -89,10 +95,12 @@ TEST(MonitorReport, TwentyCausesGiveAShortListThatStartsWithTheNewest) {
   for (int number = 0; number < 20; ++number) {
     monitor.add_segments()->set_segment("s" + std::to_string(number));
     AddCause(monitor, fmt::format("state: MONITOR_STATE_ALARM figure: 'precision' segment: 's{0}' "
-                                  "value: 0.1 limit: 0.3 raise_time {{ seconds: {0} }}", number));
+                                  "value: 0.1 limit: 0.3 raise_time {{ seconds: {0} }}",
+                                  number));
   }
   const std::string summary = SummaryOf(monitor);
-  EXPECT_THAT(summary, StartsWith("ALARM since 1970-01-01 00:00:19 UTC: the precision of segment \"s19\""));
+  EXPECT_THAT(summary,
+              StartsWith("ALARM since 1970-01-01 00:00:19 UTC: the precision of segment \"s19\""));
   EXPECT_THAT(summary, HasSubstr("the precision of segment \"s13\" (0.100) and 13 more."));
   EXPECT_LT(summary.size(), 1200);
 }
@@ -101,7 +109,8 @@ TEST(MonitorReport, ACeilingIsPassedByARiseEvenIfTheFigureHasSinceComeBack) {
   v1::Monitor monitor = SteadyMonitor();
   *monitor.mutable_overall()->add_limits() =
       FromText<v1::LimitReading>("figure: 'observed_over_expected' limit: 1.4 is_ceiling: true");
-  AddCause(monitor, "state: MONITOR_STATE_ALARM figure: 'observed_over_expected' limit: 1.4 value: 1");
+  AddCause(monitor,
+           "state: MONITOR_STATE_ALARM figure: 'observed_over_expected' limit: 1.4 value: 1");
   EXPECT_THAT(SummaryOf(monitor), HasSubstr("expected positives has risen above 1.4. It is 1.000"));
   EXPECT_THAT(AlarmPromiseOf(monitor), HasSubstr("expected positives is at most 1.4, expect"));
 }

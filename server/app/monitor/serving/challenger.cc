@@ -49,7 +49,8 @@ v1::Challenger DescribeChallenger(const std::string& name, const v1::Reading& ch
   challenger.set_name(name);
   if (all.pairs > 0) challenger.set_lead(all.Mean());
   if (const std::optional<double> recent = lead.Recent()) challenger.set_recent_lead(*recent);
-  *challenger.mutable_guaranteed() = LeadBound(state.record.monitor(), band, delta, /*provisional=*/false);
+  *challenger.mutable_guaranteed() =
+      LeadBound(state.record.monitor(), band, delta, /*provisional=*/false);
   if (lead.bets().provisional()) {
     *challenger.mutable_provisional() =
         LeadBound(state.record.monitor(), LeadBand(all, delta), delta, /*provisional=*/true);

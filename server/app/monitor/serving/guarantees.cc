@@ -15,16 +15,18 @@ namespace {
 constexpr Assumption kWindowOfSubjects = {
     "window-of-subjects",
     "Within a window, subjects are independent of each other, given the earlier windows. Each "
-    "counts by one of its rows, drawn at random, and one that was positive sits out for three days. "
-    "If the same subjects return in every window, the AUC is theirs, and not that of new subjects."};
+    "counts by one of its rows, drawn at random, and one that was positive sits out for three "
+    "days. "
+    "If the same subjects return in every window, the AUC is theirs, and not that of new "
+    "subjects."};
 constexpr Assumption kWeightedLabelling = {
     "weighted-labelling",
     "Each row was sent, and got its label by the end of the wait, independently of the others. "
     "Within a class, the weights undo any way in which the chance of that depends on the score."};
-constexpr Assumption kHeaviestSeen = {
-    "heaviest-weight-seen",
-    "No row could have weighed more than the heaviest so far. The rows cannot show that, so this is "
-    "no guarantee until `max_weight` is stated."};
+constexpr Assumption kHeaviestSeen = {"heaviest-weight-seen",
+                                      "No row could have weighed more than the heaviest so far. "
+                                      "The rows cannot show that, so this is "
+                                      "no guarantee until `max_weight` is stated."};
 constexpr Assumption kLabelsIgnoreClass = {
     "labels-ignore-class",
     "For a limit on the precision or the calibration, whether a row gets its label must not depend "

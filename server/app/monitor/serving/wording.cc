@@ -48,7 +48,8 @@ void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor&
   monitor.mutable_alarm_assumptions()->Add(alarm.assumptions.begin(), alarm.assumptions.end());
   monitor.mutable_alarm_assumption_ids()->Add(alarm.assumption_ids.begin(),
                                               alarm.assumption_ids.end());
-  for (v1::StateCause& cause : *monitor.mutable_causes()) cause.set_sentence(SentenceOf(cause, monitor));
+  for (v1::StateCause& cause : *monitor.mutable_causes())
+    cause.set_sentence(SentenceOf(cause, monitor));
   for (std::string& note : NotesOf(monitor)) monitor.add_notes(std::move(note));
   monitor.set_summary(SummaryOf(monitor));
   *monitor.mutable_view() = ViewOf(monitor);
@@ -58,7 +59,8 @@ v1::Bound LeadBound(const v1::Monitor& monitor, Interval band, Delta delta, bool
   return ToProto(Bound{band, MonitorGuarantees(monitor, delta).OfLead(provisional)});
 }
 
-void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules, v1::ListReadingsResponse& response) {
+void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules,
+                     v1::ListReadingsResponse& response) {
   // A longer page is for a program, which should not pay for words that it will not show.
   constexpr int kMostReadingsInATable = 1000;
   if (response.readings_size() <= kMostReadingsInATable)

@@ -13,7 +13,8 @@ void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor&
 
 v1::Bound LeadBound(const v1::Monitor& monitor, Interval band, Delta delta, bool provisional);
 
-void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules, v1::ListReadingsResponse& response);
+void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules,
+                     v1::ListReadingsResponse& response);
 
 v1::AppendResponse ExplainOutcome(const IntakeOutcome& outcome, const Batch& batch,
                                   const BatchDialect& dialect);

@@ -12,8 +12,10 @@ constexpr std::string_view kAlarmTopic = "alarm:";
 
 // An alarm or a shift starts with kAlarmTopic. Topics are stored, so their form must not change.
 std::string TopicOf(const v1::StateCause& cause) {
-  const std::string track = cause.version().empty() ? cause.segment() : "\nversion " + cause.version();
-  if (cause.state() == v1::MONITOR_STATE_SCORE_SHIFT) return fmt::format("{}{}\nshift", kAlarmTopic, track);
+  const std::string track =
+      cause.version().empty() ? cause.segment() : "\nversion " + cause.version();
+  if (cause.state() == v1::MONITOR_STATE_SCORE_SHIFT)
+    return fmt::format("{}{}\nshift", kAlarmTopic, track);
   if (cause.state() != v1::MONITOR_STATE_ALARM) {
     return std::to_string(cause.state()) + (track.empty() ? "" : ":" + track);
   }
