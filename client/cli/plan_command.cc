@@ -6,8 +6,11 @@
 namespace rankbound::cli {
 
 void AddPlanCommand(Command program) {
-  Command command = program.Subcommand("plan", "Say how many rows it takes to pass a gate.");
+  Command command = program.Subcommand(
+      "plan", "Say how many rows it takes to pass a gate, reach a width or win a comparison.");
   command.Example("rankbound plan --auc 0.85 --at-least 0.8 --prevalence 0.1");
+  command.Example("rankbound plan --auc 0.85 --width 0.05");
+  command.Example("rankbound plan --auc 0.85 --other-auc 0.82 --correlation 0.7");
   auto& request = command.State<v1::PlanSampleSizeRequest>();
   command.Field("--auc AUC", request, "auc");
   command.Field("--at-least AUC", request, "at_least");

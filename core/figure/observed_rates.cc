@@ -16,7 +16,7 @@ namespace {
 
 using RowTerms = ShareSample::RowTerms;
 
-// Some rows of a sample, or all if `rows` is empty. No score among them could exceed `most`.
+// Some rows of a sample, or all if `rows` is empty. No score among them could lie outside `range`.
 struct PredictedRows {
   ShareSample Sample(absl::FunctionRef<RowTerms(size_t)> terms, bool are_fixed = false) const {
     return ShareSample::OfTerms(design, rows, terms, are_fixed);
@@ -30,19 +30,20 @@ struct PredictedRows {
   // Its odds, over `most`, are observed over expected.
   ShareSample ObservedAmongBoth() const {
     return Sample([&](size_t row) {
-      return RowTerms{1.0 * design.labels[row], design.labels[row] + scores[row] / most};
+      return RowTerms{1.0 * design.labels[row], design.labels[row] + scores[row] / range.upper};
     });
   }
 
   std::span<const double> scores;
   RowDesign design;
   std::span<const uint32_t> rows;
-  double most = 1;
+  Interval range;
 };
 
-// Weights can follow the label, so only a sample without any may hold its predictions fixed.
+// Weights can follow the label, and a subject's later score can reveal an earlier one. So only
+// plain rows may hold their predictions fixed.
 bool HoldsPredictionsFixed(const RowDesign& design, std::optional<double> stated_prevalence) {
-  return !stated_prevalence && !design.has_sampling_weights() && !design.has_censoring_weights;
+  return !stated_prevalence && design.is_plain() && !design.has_sampling_weights();
 }
 
 Figure FigureOfShare(const ShareSample& share, const RowDesign& design) {
@@ -51,25 +52,45 @@ Figure FigureOfShare(const ShareSample& share, const RowDesign& design) {
                         {"wilson/1", std::bind_front(&ShareSample::Approximate, share)});
 }
 
-Figure RatioInThePopulation(const PredictedRows& rows) {
+// Each subject's number of these rows is held fixed, and the rate and the mean score are bounded
+// apart.
+IntervalAt RatioOfFixedSizes(const PredictedRows& rows) {
+  const Interval range = rows.range;
+  const auto place_in_range = [&](size_t row) {
+    return RowTerms{range.width() > 0 ? (rows.scores[row] - range.lower) / range.width() : 0, 1};
+  };
+  return [range, rate = rows.Rate(true), place = rows.Sample(place_in_range, true)](Delta delta,
+                                                                                    Sides sides) {
+    const Delta each = delta.Split(range.width() > 0 ? 2 : 1);
+    const Interval rates = rate.Guaranteed(each, sides);
+    const Interval places = place.Guaranteed(each, Opposite(sides));
+    const auto mean_at = [range](double its) { return std::lerp(range.lower, range.upper, its); };
+    return Interval{rates.lower / mean_at(places.upper),
+                    sides == Sides::kLower ? HUGE_VAL : rates.upper / mean_at(places.lower)};
+  };
+}
+
+Figure RatioOfRows(const PredictedRows& rows) {
   const ShareSample share = rows.ObservedAmongBoth();
-  const auto ratio_of = [most = rows.most](double g) { return g / (1 - g) / most; };
+  const auto ratio_of = [most = rows.range.upper](double g) { return g / (1 - g) / most; };
   const auto guaranteed = [share, ratio_of](Delta delta, Sides sides) {
     const Interval ends = share.Guaranteed(delta, sides);
     return Interval{ratio_of(ends.lower), ratio_of(ends.upper)};
   };
   const double value = ratio_of(share.value());
   const double error = share.StandardError() / (share.value() * (1 - share.value()));
-  return FigureOfDesign(
-      value, rows.design,
-      {rows.design.has_censoring_weights ? share.method() : "gaffke-odds/1", guaranteed},
-      {"log-ratio/1", LogNormalInterval(value, error), value * error});
+  const NamedMethod method =
+      rows.design.holds_sizes_fixed()
+          ? NamedMethod{"ratio-of-share-bets/1", RatioOfFixedSizes(rows)}
+          : NamedMethod{rows.design.has_censoring_weights ? share.method() : "gaffke-odds/1",
+                        guaranteed};
+  return FigureOfDesign(value, rows.design, method,
+                        {"log-ratio/1", LogNormalInterval(value, error), value * error});
 }
 
-void HoldPredictionsFixed(Figure& figure) {
+void HoldRowsFixed(Figure& figure) {
   figure.Amend([](Guarantee& promise) {
-    promise.Replace(assumption::kClassRowsFixed, assumption::kPredictionsFixed);
-    promise.Assume({assumption::kPredictionsFixed});
+    promise.Replace(assumption::kClassRowsFixed, assumption::kAllRowsFixed);
   });
 }
 
@@ -116,7 +137,7 @@ void BoundByClass(const PredictedRows& bin, const RowDesign& design, double prev
   const auto of_class = [&](bool positive, bool times_score) {
     return ShareSample::OfValues(design, [&](size_t row) -> double {
       if ((design.labels[row] != 0) != positive) return NAN;
-      return !is_in_bin[row] ? 0 : times_score ? bin.scores[row] / bin.most : 1;
+      return !is_in_bin[row] ? 0 : times_score ? bin.scores[row] / bin.range.upper : 1;
     });
   };
   const auto end_of = [](const ShareSample& share, bool is_upper, Delta delta) {
@@ -139,7 +160,7 @@ void BoundByClass(const PredictedRows& bin, const RowDesign& design, double prev
   if (!observed.ratio) return;
   const std::array predicted = {of_class(false, true), of_class(true, true)};
   observed.ratio->guaranteed =
-      guaranteed(HUGE_VAL, [=, most = bin.most](bool is_upper, Delta delta) {
+      guaranteed(HUGE_VAL, [=, most = bin.range.upper](bool is_upper, Delta delta) {
         const Delta third = delta.Split(3);
         return prevalence * end_of(positives, is_upper, third) / most /
                std::lerp(end_of(predicted[0], !is_upper, third),
@@ -147,8 +168,7 @@ void BoundByClass(const PredictedRows& bin, const RowDesign& design, double prev
       });
 }
 
-ObservedBin Observe(const PredictedRows& bin, const RowDesign& design,
-                    std::optional<double> stated) {
+ObservedBin Observe(PredictedRows bin, const RowDesign& design, std::optional<double> stated) {
   ObservedBin observed{.scores = {1, 0}, .mean_prediction = bin.MeanPrediction()};
   for (const uint32_t row : bin.rows) {
     const auto count = static_cast<int64_t>(design.counts.empty() ? MassOfRow(design, row) > 0
@@ -159,22 +179,29 @@ ObservedBin Observe(const PredictedRows& bin, const RowDesign& design,
                        std::max(observed.scores.upper, bin.scores[row])};
   }
   const bool holds_predictions = HoldsPredictionsFixed(design, stated);
-  const ShareSample rate = holds_predictions && design.subjects == nullptr
+  // The line is then about the rows that have this score.
+  if (!stated && observed.scores.width() == 0) bin.range = observed.scores;
+  const ShareSample rate = holds_predictions
                                ? ShareSample::OfUnequalTrials(observed.positives, observed.rows)
-                               : bin.Rate(holds_predictions);
+                               : bin.Rate(design.holds_sizes_fixed());
   const double trials = rate.EffectiveCount();
-  observed.jeffreys_p_value = BetaCdf(trials * rate.value() + 0.5,
-                                      trials * (1 - rate.value()) + 0.5, observed.mean_prediction);
+  if (observed.mean_prediction > 0 || observed.positives > 0) {
+    observed.jeffreys_p_value = BetaCdf(
+        trials * rate.value() + 0.5, trials * (1 - rate.value()) + 0.5, observed.mean_prediction);
+  }
   observed.rate = FigureOfShare(rate, design);
-  if (holds_predictions) HoldPredictionsFixed(observed.rate);
+  if (holds_predictions)
+    observed.rate.Amend(
+        [](Guarantee& promise) { promise.Assume({assumption::kPredictionsFixed}); });
   if (observed.mean_prediction > 0) {
     observed.ratio = holds_predictions
                          ? Rescaled(observed.rate, "", "", 1 / observed.mean_prediction, 0)
-                         : RatioInThePopulation(bin);
+                         : RatioOfRows(bin);
   }
   if (stated) BoundByClass(bin, design, *stated, observed);
   const auto finish = [&](Figure& figure) {
     AssumePrevalence(stated, design, figure);
+    if (!stated) HoldRowsFixed(figure);
     if (!stated) figure = UnlessSubjectsWereSampledByClass(design, std::move(figure));
     figure = KindOf("observed_over_expected").Labelled(std::move(figure), design);
   };
@@ -201,12 +228,8 @@ absl::StatusOr<Figure> MeasureObservedOverExpected(Scorer& scorer, const FigureT
                                                       [&](size_t row) { return all.scores[row]; }));
     return PrevalenceOver(*terms.prevalence, mean);
   }
-  Figure ratio = RatioInThePopulation(all);
-  if (design.holds_sizes_fixed()) {
-    Figure rate = FigureOfShare(all.Rate(/*are_fixed=*/true), design);
-    HoldPredictionsFixed(rate);
-    ratio.guaranteed = Rescaled(rate, "", "", 1 / mean_prediction, 0).guaranteed;
-  }
+  Figure ratio = RatioOfRows(all);
+  HoldRowsFixed(ratio);
   AssumePrevalence(std::nullopt, design, ratio);
   return UnlessSubjectsWereSampledByClass(design, std::move(ratio));
 }
@@ -217,18 +240,19 @@ absl::StatusOr<ObservedBins> ObserveByBin(std::span<const double> scores, const 
   RB_RETURN_IF_ERROR(CheckProbabilities(scores, "calibration"));
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(6 * scores.size_bytes(), "the calibration"));
-  const bool may_follow_scores = HoldsPredictionsFixed(design, stated_prevalence);
-  RB_ASSIGN_OR_RETURN(const ScoreBins cut, !grades.empty()     ? BinsOfGrades(grades, design.counts)
-                                           : may_follow_scores ? BinsOfScores(scores, design.counts)
-                                                               : FixedBins(scores, design.counts));
+  RB_ASSIGN_OR_RETURN(ScoreBins cut, grades.empty() ? BinsOfScores(scores, design.counts)
+                                                    : BinsOfGrades(grades, design.counts));
+  // Only where the predictions are held fixed may they choose the edges.
+  const bool may_follow_scores =
+      cut.by_grade ? !stated_prevalence : HoldsPredictionsFixed(design, stated_prevalence);
+  if (grades.empty() && !may_follow_scores) cut = FixedBins(scores, design.counts);
   ObservedBins observed{.shares_of_delta = cut.bins.size(), .by_grade = cut.by_grade};
   const RowDesign weighted = AtPrevalence(design, stated_prevalence);
-  for (const auto& [rows, most_score] : cut.bins) {
+  for (const auto& [rows, range] : cut.bins) {
     RB_RETURN_IF_ERROR(work.Check());
     if (std::ranges::none_of(rows, [&](uint32_t row) { return MassOfRow(design, row) > 0; }))
       continue;
-    observed.bins.push_back(
-        Observe({scores, weighted, rows, most_score}, design, stated_prevalence));
+    observed.bins.push_back(Observe({scores, weighted, rows, range}, design, stated_prevalence));
     if (!grades.empty()) observed.bins.back().grade = grades[rows.front()];
   }
   std::ranges::stable_sort(observed.bins, {}, &ObservedBin::mean_prediction);

@@ -69,7 +69,8 @@ ScoreBins FixedBins(std::span<const double> probabilities, std::span<const doubl
   constexpr std::array kTops = {0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1,
                                 0.2,   0.3,   0.4,   0.6,  0.8,  0.9,  1.0};
   ScoreBins cut;
-  for (const double top : kTops) cut.bins.push_back({.most_score = top});
+  for (const double top : kTops)
+    cut.bins.push_back({.range = {cut.bins.empty() ? 0 : cut.bins.back().range.upper, top}});
   for (uint32_t row = 0; row < probabilities.size(); ++row) {
     if (CopiesOfRow(counts, row) == 0) continue;
     cut.bins[std::ranges::lower_bound(kTops, probabilities[row]) - kTops.begin()].rows.push_back(

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "core/base/delta.h"
 
 namespace rankbound {
 
@@ -14,7 +15,7 @@ namespace rankbound {
 struct ScoreBins {
   struct Bin {
     std::vector<uint32_t> rows;
-    double most_score = 1;  // That a row of the population could have in it.
+    Interval range;  // Of the scores that a row of the population could have in it.
   };
 
   std::vector<Bin> bins;

@@ -97,9 +97,24 @@ constexpr MethodText kMethodTexts[] = {
      "The sensitivity at a given specificity is bounded by applying Gaffke's test to the negatives "
      "and then to the positives",
      kGaffkePaper},
-    {"roc-band precision-band",
+    {"roc-band",
      "Figures of the whole curve are read from a distribution-free band around each class's "
      "scores"},
+    {"mean-precision",
+     "The average precision is bounded by Gaffke's test on the positives, together with a bound on "
+     "the mean error of their precisions",
+     kGaffkePaper},
+    {"concordance/",
+     "The concordance is Harrell's C, where events at one time are not compared and a tie in the "
+     "scores counts as half. Its guaranteed bounds come from e-values on all pairs of rows or "
+     "subjects"},
+    {"infinitesimal-jackknife",
+     "Its approximate intervals and tests use the infinitesimal jackknife"},
+    {"horizon-",
+     "Figures at a horizon weigh each row whose outcome is known by the inverse of the "
+     "Kaplan-Meier "
+     "chance of remaining in follow-up. Their guaranteed bounds come from e-values that allow for "
+     "those weights, and their approximate intervals take the weights as known"},
     {"pac-bayes rademacher margin",
      "Bounds on training rows hold for a whole class of scorers at once, by PAC-Bayesian, "
      "Rademacher or margin arguments"},

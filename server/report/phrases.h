@@ -54,11 +54,8 @@ std::string HeldFixedText(const Ids& assumption_ids) {
     if (std::find(assumption_ids.begin(), assumption_ids.end(), assumed.id) != assumption_ids.end())
       return ", for subjects with the same numbers of " + std::string(rows) + " as these,";
   }
-  if (std::ranges::count(assumption_ids, assumption::kPredictionsFixed.id) > 0) {
-    return std::ranges::count(assumption_ids, assumption::kSubjectsShareOne.id) > 0
-               ? ", for these predictions and with each subject counted once,"
-               : ", for rows with these predictions,";
-  }
+  if (std::ranges::count(assumption_ids, assumption::kPredictionsFixed.id) > 0)
+    return ", for rows with these predictions,";
   for (const auto& id : assumption_ids) {
     if (id == assumption::kSubjectsShareOne.id || id == assumption::kOneRowASubject.id)
       return ", with each subject counted once,";

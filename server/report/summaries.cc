@@ -303,19 +303,4 @@ std::string SummaryOf(const v1::CompareResponse& response, bool every_segment) {
          segments.After();
 }
 
-std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta) {
-  return fmt::format(
-      "About {} rows are needed ({} positive, {} negative). If the true AUC is {}, that many rows "
-      "have a chance of {} of showing, with {} confidence, that it is at least {}.",
-      WithCommas(size.positives + size.negatives), WithCommas(size.positives),
-      WithCommas(size.negatives), question.expected_auc, Percent(question.power),
-      Percent(delta.confidence()), question.at_least);
-}
-
-std::string DetailsOf(const v1::PlanSampleSizeResponse& response) {
-  Sections sections;
-  *AddSection("The forecast assumes:", {}, sections).mutable_items() = response.assumptions();
-  return SectionsAsText(sections);
-}
-
 }  // namespace rankbound::server

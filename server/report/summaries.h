@@ -2,10 +2,8 @@
 #define RANKBOUND_SERVER_REPORT_SUMMARIES_H_
 
 #include <string>
-
 #include <vector>
-#include "core/base/delta.h"
-#include "core/interval/sample_size.h"
+
 #include "rankbound/v1/evaluation.pb.h"
 
 namespace rankbound::server {
@@ -14,13 +12,9 @@ namespace rankbound::server {
 std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment = false,
                       const std::vector<std::string>& named = {});
 std::string SummaryOf(const v1::CompareResponse& response, bool every_segment = false);
-std::string SummaryOf(const SampleSizeQuestion& question, SampleSize size, Delta delta);
 
 // Such as "AUC of new minus AUC of old".
 std::string DifferenceTitle(const v1::CompareResponse& response);
-
-// The assumptions as plain text, to follow the summary.
-std::string DetailsOf(const v1::PlanSampleSizeResponse& response);
 
 }  // namespace rankbound::server
 

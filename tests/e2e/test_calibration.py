@@ -178,13 +178,29 @@ def test_with_subjects_segments_and_folds(rankbound, patients):
     east = patients[patients.ward == "east"]
     ratio = figures(result["segments"][0])["observed_over_expected"]
     assert ratio["value"] == pytest.approx(east.label.mean() / east.bold.mean())
-    assert "predictions-fixed" in ratio["guaranteed"]["assumption_ids"]
-    assert "expected, for rows with these predictions, is between" in result["summary"]
-    assert [int(each["row_count"]) for each in result["calibration"]["bins"]] == [600] * 10
+    assert "subject-rows-fixed" in ratio["guaranteed"]["assumption_ids"]
+    assert "expected, for subjects with the same numbers of rows as these, is" in result["summary"]
+
+    plain = rankbound("evaluate", *flags).json()["calibration"]
+    assert [int(each["row_count"]) for each in plain["bins"]] == [600] * 10
+    assert "for rows with these predictions" in plain["summary"]
 
     folded = rankbound("evaluate", *flags, "--fold", "third").json()
     assert figures(folded)["calibration_slope"]["value"] == pytest.approx(0.5, abs=0.04)
     assert "guaranteed" not in folded["calibration"]["bins"][0]["observed_rate"]
+
+
+def test_a_later_score_that_reveals_an_earlier_label(rankbound, tmp_path):
+    """The scores are right, and all the chance lies in their sum."""
+    for seed in range(12):
+        coin = np.random.default_rng(seed).integers(2, size=2000)
+        labels, scores = np.r_[coin, 1 - coin], np.r_[np.full(2000, 0.5), 1 - coin]
+        frame = pd.DataFrame({"label": labels, "score": scores, "nest": np.arange(4000) % 2000})
+        frame.to_csv(tmp_path / "twice.csv", index=False)
+        flags = ("--subject", "nest", "--figure", "observed-over-expected", "--json")
+        ratio = figures(rankbound("evaluate", "twice.csv", *flags).json())["observed_over_expected"]
+        assert holds(ratio, 1)
+        assert holds(ratio, ends(ratio["approximate"])[1])
 
 
 @pytest.mark.parametrize(
