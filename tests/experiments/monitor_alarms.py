@@ -136,7 +136,7 @@ def main(count):
         ("constant_scores", shifted(lambda scores: 0 * scores), 0, count // 2),
         ("raised_by_1", shifted(lambda scores: scores + 1), 0, count // 2),
         ("twice_as_spread", shifted(lambda scores: 2 * scores), 0, count // 2),
-        ("a_year_of_cycles", a_year_of_cycles, max(1, count // 20), 0),
+        ("a_year_of_cycles", a_year_of_cycles, max(1, count // 10), 0),
     ]
     print("stream | healthy: paged | broken: paged early, missed, and ok | median, most days")
     with tempfile.TemporaryDirectory() as home, programs.Server(Path(home)) as server:
@@ -159,4 +159,4 @@ def main(count):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 40)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 50)
