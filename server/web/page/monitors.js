@@ -85,7 +85,7 @@ function entryOf(monitor) {
     const names = readings.filter(hasFired).map(({ segment, version }) => segment || version);
     return names.length > 0 ? [`${kind} in alarm: ${names.join(", ")}`] : [];
   };
-  const lists = [...inAlarm("Segments", monitor.segments), ...inAlarm("Versions", monitor.versions)];
+  const lists = inAlarm("Segments", monitor.segments).concat(inAlarm("Versions", monitor.versions));
   const remark = lists.length > 0 && element("p.note", lists.join(". "));
   return { resource: monitor, remark };
 }

@@ -84,6 +84,7 @@ v1::AppendResponse ExplainOutcome(const IntakeOutcome& outcome, const Batch& bat
   response.set_conflict_count(outcome.conflicts);
   response.set_corrected_count(outcome.corrected);
   response.set_unmatched_count(outcome.unmatched);
+  response.set_missing_score_count(outcome.missing_scores);
   response.mutable_warnings()->Add(batch.warnings.begin(), batch.warnings.end());
   if (const auto warning = RepetitionWarning(outcome.repetition)) response.add_warnings(*warning);
   if (outcome.repetition.kind != Repetition::Kind::kReusedRequestId) {
