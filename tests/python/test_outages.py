@@ -46,7 +46,7 @@ def test_kills_and_restarts_lose_and_double_nothing(rb, start_server, tmp_path):
         flags = ("--database", database.url, "--lease-seconds", 2)
         replicas = [start_server(*flags) for _ in range(3)]
         addresses = [each.address for each in replicas]
-        rb.create_monitor("m", floor=0.7, server=addresses)
+        rb.create_monitor("m", floor=0.7, window=3600, server=addresses)
         is_over = threading.Event()
 
         def produce(producer):
@@ -75,7 +75,7 @@ def test_kills_and_restarts_lose_and_double_nothing(rb, start_server, tmp_path):
             counts = [each.result() for each in producers]
 
         alone = start_server(home=tmp_path / "alone")
-        single = rb.create_monitor("m", floor=0.7, server=alone.address)
+        single = rb.create_monitor("m", floor=0.7, window=3600, server=alone.address)
         for producer, count in enumerate(counts):
             for number in range(count):
                 for push in pushes_of(producer, number):
