@@ -1,4 +1,4 @@
-"""Writes the simulated loans that the guides in docs/guides.md use, into the current directory."""
+"""Writes the simulated loans that the manual uses, into the current directory."""
 
 import csv
 import datetime
@@ -22,13 +22,13 @@ GRADES = [
 ]
 
 
-def loans(seed: int, days_ago: range, per_day: int, signal: float) -> Iterator[Loan]:
-    """One loan in ten defaults, and a default raises the model's risk by `signal` deviations."""
+def loans(seed: int, days_ago: range, per_day: int) -> Iterator[Loan]:
+    """One loan in ten defaults, and a default raises the model's risk by 1.3 deviations."""
     draw, draw_borrower = random.Random(seed), random.Random(f"borrower {seed}")
     for day in days_ago:
         for number in range(per_day):
             label = int(draw.random() < 0.1)
-            risk = draw.gauss(signal * label, 1)
+            risk = draw.gauss(1.3 * label, 1)
             points = round(650 - 40 * risk)
             grade, _, pd = next(each for each in GRADES if points >= each[1])
             yield {
@@ -55,19 +55,18 @@ def write(name: str, rows: list[Loan], columns: str) -> None:
 
 def main() -> None:
     columns = "id region label score old_score points grade pd age income"
-    this_year = list(loans(1, range(1), 8000, 1.3))
+    this_year = list(loans(1, range(1), 8000))
     # Incomes have risen since the development.
     write(
         "loans.csv",
         [{**loan, "income": round(1.08 * loan["income"], -2)} for loan in this_year],
         columns,
     )
-    write("development.csv", list(loans(2, range(1), 20000, 1.3)), columns)
-    # The live model works in its first week, and breaks in its second.
-    weeks = [loans(3, range(14, 7, -1), 500, 1.3), loans(4, range(7, 0, -1), 500, 0.4)]
-    for number, week in enumerate([list(each) for each in weeks], start=1):
-        write(f"week{number}_scores.csv", week, "id time score")
-        write(f"week{number}_labels.csv", week, "id label")
+    write("development.csv", list(loans(2, range(1), 20000)), columns)
+    # One week's scores and labels in separate files, to be joined.
+    week = list(loans(3, range(14, 7, -1), 500))
+    write("week1_scores.csv", week, "id time score")
+    write("week1_labels.csv", week, "id label")
 
 
 if __name__ == "__main__":
