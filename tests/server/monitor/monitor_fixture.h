@@ -24,7 +24,16 @@ class MonitorFixture : public ApplicationFixture {
     request.set_monitor_id(id);
     request.set_request_id(request_id);
     *request.mutable_settings() = FromJson<v1::MonitorSettings>(settings);
-    return app().monitors().Create(request);
+    return app().monitors().Create(request, unlimited_);
+  }
+
+  // Each RowsOfHoursAgo() is then a window of its own, which has closed.
+  absl::StatusOr<v1::Monitor> CreateHourly(std::string_view settings = "{}") {
+    v1::CreateMonitorRequest request;
+    request.set_monitor_id("m");
+    *request.mutable_settings() = FromJson<v1::MonitorSettings>(settings);
+    request.mutable_settings()->mutable_window()->set_seconds(kHour);
+    return app().monitors().Create(request, unlimited_);
   }
 
   absl::StatusOr<v1::AppendResponse> Append(v1::AppendRequest request) {

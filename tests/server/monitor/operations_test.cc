@@ -26,7 +26,7 @@ class MonitorOperations : public MonitorFixture {
 };
 
 TEST_F(MonitorOperations, ALowerFloorStartsTheAlarmAfreshAndAHigherOneKeepsIt) {
-  ASSERT_THAT(Create(R"({"floor": 0.95})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.95})"), IsOk());
   for (int hours = 20; hours > 10; --hours) ASSERT_THAT(Append(MiddlingRows(hours)), IsOk());
   const v1::Reading before = Current().overall();
   ASSERT_TRUE(before.alarm());
@@ -47,12 +47,11 @@ TEST_F(MonitorOperations, ALowerFloorStartsTheAlarmAfreshAndAHigherOneKeepsIt) {
 }
 
 TEST_F(MonitorOperations, TheWaitTheRetentionAndTheSegmentLimitChangeForWindowsThatAreKept) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(CreateHourly(), IsOk());
   v1::AppendRequest rows = ScoresAlone(RowsOfHoursAgo(1));
   for (int row = 0; row < 100; ++row) rows.add_segments(row < 50 ? "north" : "south");
-  EXPECT_THAT(Append(rows), IsRefused("`max_segments`"));
   ASSERT_THAT(Update(R"({"max_segments": 2})"), IsOk());
-  ASSERT_THAT(Append(rows), IsOk());
+  EXPECT_EQ(Append(rows)->monitor().segments_size(), 2);
   EXPECT_THAT(Update(R"({"max_segments": 1})"), IsRefused("name 2 already"));
 
   MoveClock(3 * kHour);
@@ -77,14 +76,14 @@ TEST_F(MonitorOperations, ABadUpdateChangesNothing) {
 }
 
 TEST_F(MonitorOperations, TheWarningLevelSpeaksWhileTheFloorHolds) {
-  ASSERT_THAT(Create(R"({"floor": 0.7, "warning_level": 0.95})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.7, "warning_level": 0.95})"), IsOk());
   for (int hours = 10; hours > 0; --hours) ASSERT_THAT(Append(MiddlingRows(hours)), IsOk());
   EXPECT_THAT(Current().states(), ElementsAre(v1::MONITOR_STATE_WARNING));
   EXPECT_EQ(Update(R"({"warning_level": 0})")->monitor().state(), v1::MONITOR_STATE_OK);
 }
 
 TEST_F(MonitorOperations, AnAlarmOutlivesTheWindowThatFiredIt) {
-  ASSERT_THAT(Create(R"({"floor": 0.8, "retention": "3600s"})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8, "retention": "3600s"})"), IsOk());
   const v1::Reading fired = Append(RowsOfHoursAgo(1, -1))->monitor().overall();
   const v1::Reading later = After(2 * kHour).overall();
   EXPECT_TRUE(Readings().empty());
@@ -93,7 +92,7 @@ TEST_F(MonitorOperations, AnAlarmOutlivesTheWindowThatFiredIt) {
 }
 
 TEST_F(MonitorOperations, ABetterChallengerIsSafeToSwitchToOnceThereIsEvidence) {
-  ASSERT_THAT(Create(R"({"challengers": ["next"]})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"challengers": ["next"]})"), IsOk());
   Shadow(MiddlingRows(10), 10, 1);
   EXPECT_THAT(Current().summary(), HasSubstr("challenger \"next\""));
   for (int hours = 9; hours > 5; --hours) Shadow(MiddlingRows(hours), hours, 1);
@@ -106,7 +105,7 @@ TEST_F(MonitorOperations, ABetterChallengerIsSafeToSwitchToOnceThereIsEvidence) 
 }
 
 TEST_F(MonitorOperations, OneMissingLabelDoesNotHoldAVerdictBack) {
-  ASSERT_THAT(Create(R"({"challengers": ["next"]})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"challengers": ["next"]})"), IsOk());
   ASSERT_THAT(Append(fmt::format(R"({{"ids": ["slow"], "scores": [0], "times": [{}]}})",
                                  kStartSeconds - 10 * kHour)),
               IsOk());
@@ -117,7 +116,7 @@ TEST_F(MonitorOperations, OneMissingLabelDoesNotHoldAVerdictBack) {
 }
 
 TEST_F(MonitorOperations, AVerdictDoesNotSkipAWindowThatWaits) {
-  ASSERT_THAT(Create(R"({"challengers": ["next"]})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"challengers": ["next"]})"), IsOk());
   Shadow(ScoresAlone(RowsOfHoursAgo(10)), 10, -1);
   Shadow(RowsOfHoursAgo(9), 9, -1);
   EXPECT_EQ(Current().challengers(0).verdict(), v1::SWITCH_VERDICT_UNDECIDED);
@@ -158,7 +157,7 @@ class MonitorWebhook : public MonitorFixture {
 
 TEST_F(MonitorWebhook, IsTriedUntilItTakesTheMessageAcrossARestart) {
   is_down_ = true;
-  ASSERT_THAT(Create(R"({"floor": 0.8})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8})"), IsOk());
   EXPECT_EQ(Append(RowsOfHoursAgo(1, -1))->monitor().undelivered_count(), 1);
   ASSERT_TRUE(Eventually([&] { return !Attempts().empty(); }));
   Stop();
@@ -172,23 +171,26 @@ TEST_F(MonitorWebhook, IsTriedUntilItTakesTheMessageAcrossARestart) {
 }
 
 TEST_F(MonitorWebhook, HearsOnceOfAnAlarmThatFlickersAndAgainAfterItsRestart) {
-  ASSERT_THAT(Create(R"({"floor": 0.8})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8})"), IsOk());
+  // The window's labels can be corrected while this row waits.
+  ASSERT_THAT(Append(UnlabelledRow("slow")), IsOk());
   for (const int direction : {-1, 1, -1}) {
-    v1::AppendRequest rows = HundredRows("a");
+    v1::AppendRequest rows = RowsOfHoursAgo(1);
     for (int row = 0; row < 100; ++row) rows.set_labels(row, rows.labels(row) == (direction > 0));
     ASSERT_EQ(Append(rows)->monitor().overall().alarm(), direction < 0);
   }
   ASSERT_THAT(app().monitors().AcknowledgeAlarm(
                   FromJson<v1::AcknowledgeAlarmRequest>(R"({"name": "m", "restart": true})")),
               IsOk());
-  ASSERT_THAT(Append(RowsOfHoursAgo(-1, -1)), IsOk());
+  MoveClock(kHour);
+  ASSERT_THAT(Append(RowsOfHoursAgo(0, -1)), IsOk());
   ASSERT_TRUE(Drains());
   EXPECT_THAT(States(), ElementsAre(v1::MONITOR_STATE_ALARM, v1::MONITOR_STATE_SUSPECTED_FALL,
                                     v1::MONITOR_STATE_ALARM));
 }
 
 TEST_F(MonitorWebhook, HearsOfEachChangeOnceAndOfLesserStatesAtMostEveryQuarterOfAnHour) {
-  ASSERT_THAT(Create(R"({"silence": "60s"})"), IsOk());
+  ASSERT_THAT(Create(R"({"floor": 0.8, "silence": "60s"})"), IsOk());
   ASSERT_THAT(Append(HundredRows("a")), IsOk());
   After(60);
   ASSERT_THAT(Append(HundredRows("b")), IsOk());

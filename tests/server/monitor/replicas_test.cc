@@ -140,7 +140,7 @@ TEST_F(TwoReplicas, AFullBudgetDoesNotSetAMonitorAside) {
 }
 
 TEST_F(TwoReplicas, AnAlarmIsDeliveredOnce) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(CreateHourly(), IsOk());
   ASSERT_TRUE(Append(RowsOfHoursAgo(1, -1))->monitor().overall().alarm());
   ASSERT_TRUE(Eventually([&] { return There()->undelivered_count() == 0; }));
   other_.reset();

@@ -14,7 +14,7 @@ using testing::StartsWith;
 using MonitorWindows = MonitorFixture;
 
 TEST_F(MonitorWindows, OneMissingLabelDoesNotHideABrokenModel) {
-  ASSERT_THAT(Create(R"({"floor": 0.8, "wait": "5184000s"})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8, "wait": "5184000s"})"), IsOk());
   ASSERT_THAT(Append(UnlabelledRow("slow")), IsOk());
   const v1::Monitor monitor = Append(RowsOfHoursAgo(1, -1))->monitor();
   EXPECT_EQ(monitor.state(), v1::MONITOR_STATE_ALARM);
@@ -27,7 +27,21 @@ TEST_F(MonitorWindows, OneMissingLabelDoesNotHideABrokenModel) {
 }
 
 TEST_F(MonitorWindows, AFallThatMissingLabelsCouldUndoIsOnlySuspected) {
-  ASSERT_THAT(Create(R"({"floor": 0.8})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8})"), IsOk());
+  ASSERT_THAT(Append(RowsOfHoursAgo(1, -1)), IsOk());
+  v1::AppendRequest waiting;
+  const v1::AppendRequest alike = RowsOfHoursAgo(1, -1);
+  for (int row = 0; row < 2000; ++row) {
+    waiting.add_ids(std::to_string(row));
+    waiting.add_scores(alike.scores(row % 100));
+    waiting.add_times(kStartSeconds - kHour);
+  }
+  EXPECT_EQ(Append(waiting)->monitor().state(), v1::MONITOR_STATE_SUSPECTED_FALL);
+  EXPECT_EQ(After(kOneDay).state(), v1::MONITOR_STATE_ALARM);
+}
+
+TEST_F(MonitorWindows, TheEndOfTheWaitProvesNoFallIfTheLabelsFollowTheScore) {
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8})"), IsOk());
   ASSERT_THAT(Append(RowsOfHoursAgo(1, -1)), IsOk());
   v1::AppendRequest waiting;
   for (int row = 0; row < 2000; ++row) {
@@ -35,8 +49,10 @@ TEST_F(MonitorWindows, AFallThatMissingLabelsCouldUndoIsOnlySuspected) {
     waiting.add_scores(row % 2 == 0 ? 1000 : -1000);
     waiting.add_times(kStartSeconds - kHour);
   }
-  EXPECT_EQ(Append(waiting)->monitor().state(), v1::MONITOR_STATE_SUSPECTED_FALL);
-  EXPECT_EQ(After(kOneDay).state(), v1::MONITOR_STATE_ALARM);
+  const v1::Monitor so_far = Append(waiting)->monitor();
+  EXPECT_TRUE(so_far.overall().selective_so_far());
+  EXPECT_EQ(so_far.state(), v1::MONITOR_STATE_TOO_LITTLE_DATA);
+  EXPECT_EQ(After(kOneDay).state(), v1::MONITOR_STATE_SELECTIVE_LABELS);
 }
 
 TEST_F(MonitorWindows, LabelledHistoryIsFinalAtOnceEvenAfterALiveRow) {
@@ -74,7 +90,7 @@ TEST_F(MonitorWindows, ScoresThatJoinAFinalWindowGetTheWholeWait) {
 }
 
 TEST_F(MonitorWindows, TheRetentionOutlastsTheWaitButNotATrickleOfScores) {
-  ASSERT_THAT(Create(R"({"wait": "36000s", "retention": "3600s"})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"wait": "36000s", "retention": "3600s"})"), IsOk());
   ASSERT_THAT(Append(UnlabelledRow("first")), IsOk());
   MoveClock(9 * kHour);
   ASSERT_THAT(Append(ScoresAlone(RowsOfHoursAgo(1))), IsOk());
@@ -86,7 +102,7 @@ TEST_F(MonitorWindows, TheRetentionOutlastsTheWaitButNotATrickleOfScores) {
 }
 
 TEST_F(MonitorWindows, TheRecentAucIsProvisionalWhileItLeavesOutAWindowThatWaits) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(CreateHourly(), IsOk());
   EXPECT_FALSE(Append(RowsOfHoursAgo(3))->monitor().overall().recent_provisional());
   const v1::Monitor waiting = Append(ScoresAlone(RowsOfHoursAgo(2)))->monitor();
   EXPECT_THAT(waiting.recent_guaranteed().assumption_ids(), Contains("provisional-windows"));
@@ -94,7 +110,7 @@ TEST_F(MonitorWindows, TheRecentAucIsProvisionalWhileItLeavesOutAWindowThatWaits
 }
 
 TEST_F(MonitorWindows, RowsOutsideTheRetentionAreReportedAndLowerTheLabelledShare) {
-  ASSERT_THAT(Create(R"({"retention": "86400s"})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"retention": "86400s"})"), IsOk());
   ASSERT_THAT(Append(RowsOfHoursAgo(2)), IsOk());
   After(2 * kOneDay);
   const v1::AppendResponse late = Append(RowsOfHoursAgo(3)).value();
@@ -105,7 +121,7 @@ TEST_F(MonitorWindows, RowsOutsideTheRetentionAreReportedAndLowerTheLabelledShar
 }
 
 TEST_F(MonitorWindows, ALabelCanBeCorrectedUntilItsWindowIsFinal) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(CreateHourly(), IsOk());
   ASSERT_THAT(
       Append(R"({"ids": ["a", "b", "c"], "scores": [1, 2, 3], "labels": [true, false, true]})"),
       IsOk());
@@ -137,7 +153,7 @@ TEST_F(MonitorWindows, UnlabelledRowsCanCountAsNegativeAfterTheWait) {
 }
 
 TEST_F(MonitorWindows, TheHoldKeepsTheAlarmFromAWindowThatIsOnlyPartlyThere) {
-  ASSERT_THAT(Create(R"({"floor": 0.8, "hold": "600s"})"), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8, "hold": "600s"})"), IsOk());
   ASSERT_THAT(Append(RowsOfHoursAgo(3)), IsOk());
   const v1::Monitor held = Append(RowsOfHoursAgo(2, -1))->monitor();
   EXPECT_FALSE(held.overall().alarm());
@@ -145,13 +161,15 @@ TEST_F(MonitorWindows, TheHoldKeepsTheAlarmFromAWindowThatIsOnlyPartlyThere) {
   EXPECT_TRUE(After(600).overall().alarm());
 }
 
-TEST_F(MonitorWindows, ACollapseFiresBeforeItsWindowCloses) {
+TEST_F(MonitorWindows, ACollapseIsOnlySuspectedUntilItsWindowCloses) {
   ASSERT_THAT(Create(R"({"floor": 0.8})"), IsOk());
-  EXPECT_TRUE(Append(HundredRows("a", -1))->monitor().overall().alarm_provisional());
+  EXPECT_EQ(Append(HundredRows("a", -1))->monitor().state(), v1::MONITOR_STATE_SUSPECTED_FALL);
+  EXPECT_EQ(After(kOneDay - seconds() % kOneDay - 1).state(), v1::MONITOR_STATE_SUSPECTED_FALL);
+  EXPECT_EQ(After(1).state(), v1::MONITOR_STATE_ALARM);
 }
 
 TEST_F(MonitorWindows, TheRecentAucFollowsAFallThatTheLongPastHides) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(CreateHourly(), IsOk());
   for (int hours = 36; hours > 0; --hours) {
     ASSERT_THAT(Append(RowsOfHoursAgo(hours, hours > 6 ? 1 : -1)), IsOk());
   }
@@ -162,7 +180,7 @@ TEST_F(MonitorWindows, TheRecentAucFollowsAFallThatTheLongPastHides) {
 }
 
 TEST_F(MonitorWindows, AnAucAcrossWindowsThatDiffersIsPointedOut) {
-  ASSERT_THAT(Create(), IsOk());
+  ASSERT_THAT(CreateHourly(R"({"floor": 0.8})"), IsOk());
   for (int hours = 8; hours > 0; --hours) {
     v1::AppendRequest rows = RowsOfHoursAgo(hours);
     for (double& score : *rows.mutable_scores()) score += hours > 4 ? 0 : 1000;
@@ -174,7 +192,8 @@ TEST_F(MonitorWindows, AnAucAcrossWindowsThatDiffersIsPointedOut) {
 }
 
 TEST_F(MonitorWindows, LackOfDataLabelsOrRowsIsNeverNoAlarm) {
-  EXPECT_THAT(Create()->states(), ElementsAre(v1::MONITOR_STATE_TOO_LITTLE_DATA));
+  EXPECT_THAT(CreateHourly(R"({"floor": 0.8})")->states(),
+              ElementsAre(v1::MONITOR_STATE_TOO_LITTLE_DATA));
   EXPECT_THAT(Current().summary(), Not(HasSubstr("No alarm")));
   EXPECT_THAT(Append(HundredRows("a"))->monitor().summary(), StartsWith("No alarm. Recent AUC"));
 

@@ -27,11 +27,6 @@ absl::Status Monitors::Recover() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& request) {
-  Work work([] { return absl::OkStatus(); }, backend_.memory);
-  return Create(request, work);
-}
-
 absl::StatusOr<v1::Monitor> Monitors::Create(const v1::CreateMonitorRequest& request, Work& work) {
   RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   v1::Monitor monitor;

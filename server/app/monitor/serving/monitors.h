@@ -30,8 +30,6 @@ class Monitors {
   absl::Status Recover();
 
   absl::StatusOr<v1::Monitor> Create(const v1::CreateMonitorRequest& request, Work& work);
-  // The same for a caller that never gives up.
-  absl::StatusOr<v1::Monitor> Create(const v1::CreateMonitorRequest& request);
   absl::StatusOr<v1::UpdateMonitorResponse> Update(const v1::UpdateMonitorRequest& request);
   absl::StatusOr<v1::Monitor> Get(const v1::GetMonitorRequest& request);
   absl::StatusOr<v1::ListMonitorsResponse> List(const v1::ListMonitorsRequest& request, Work& work);
