@@ -28,7 +28,12 @@ std::string SpanText(const google::protobuf::Duration& span) {
 
 // More than the sketches and chance account for.
 bool PoolingMatters(const v1::Monitor& monitor) {
-  return monitor.has_pooled_auc() &&
+  // Nobody wants the AUC across two versions, whose scales may differ.
+  const bool has_one_scale =
+      std::ranges::all_of(monitor.versions(), [&](const v1::Reading& version) {
+        return version.positive_count() == monitor.overall().positive_count();
+      });
+  return has_one_scale && monitor.has_pooled_auc() &&
          std::abs(monitor.pooled_auc() - monitor.within_windows_auc()) >
              0.02 + 0.5 / std::sqrt(monitor.within_windows_pair_count());
 }

@@ -31,9 +31,20 @@ std::string ShareText(bool is_defined, double share) {
 
 bool HasFired(const v1::Reading& reading) { return reading.alarm() || reading.has_score_shift(); }
 
+// It stands beside AUCs, so it names any other figure that has fired.
+std::string FiredFiguresText(const v1::Reading& reading) {
+  std::vector<std::string> figures;
+  for (const v1::LimitReading& limit : reading.limits()) {
+    if (limit.alarm()) figures.push_back(MonitoredFigureText(limit.figure()));
+  }
+  if (figures.empty()) return "";
+  return fmt::format(" ({}{})", reading.auc_alarm() ? "AUC, " : "", fmt::join(figures, ", "));
+}
+
 std::string AlarmCell(const v1::Reading& reading) {
   std::vector<std::string> parts;
-  if (reading.alarm()) parts.emplace_back(reading.acknowledged() ? "acknowledged" : "ON");
+  if (reading.alarm())
+    parts.push_back((reading.acknowledged() ? "acknowledged" : "ON") + FiredFiguresText(reading));
   for (const auto& [applies, text] : {std::pair{reading.suspected_fall(), "suspected fall"},
                                       {reading.has_score_shift(), "score shift"},
                                       {reading.warning() && !reading.alarm(), "warning"},
@@ -152,9 +163,11 @@ void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words
                     BoundText(monitor.guaranteed())));
     return;
   }
+  const bool is_biased = overall.selective_labels() || overall.selective_so_far();
   words.push_back(fmt::format(
-      "The mean AUC of all windows so far is {}; with {} confidence it is between {} and {}, {}.",
-      Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
+      "The mean AUC of all windows so far is {}{}; with {} confidence {} is between {} and {}, {}.",
+      Rounded(overall.auc(), decimals), is_biased ? " in the labelled rows" : "",
+      Percent(monitor.settings().confidence()), is_biased ? "that of all rows" : "it",
       RoundedDown(overall.lower(), decimals), RoundedUp(overall.upper(), decimals),
       overall.provisional() ? "which is provisional, since some windows are not final"
                             : "however often you look"));

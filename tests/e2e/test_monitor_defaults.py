@@ -129,6 +129,7 @@ def test_a_fall_that_missing_labels_hide_is_not_ok(create, random, hour):
     monitor.push(pick(rows, ~rows["labels"] | (rows["scores"] > 0.5), ("ids", "labels")))
     now = monitor.after_the_wait()
     assert "SELECTIVE_LABELS" in states(now) and holds(now["final_guaranteed"], 0.7)
+    assert "in the labelled rows; with 95% confidence that of all rows is" in now["summary"]
 
 
 @pytest.fixture
@@ -184,6 +185,7 @@ def test_two_versions_are_not_pooled(create, random, payments):
     now = monitor.now()
     assert states(now) == ["OK"] and [each["version"] for each in now["versions"]] == ["v1", "v2"]
     assert all(holds(each, 0.948) for each in (now["overall"], *now["versions"]))
+    assert now["notes"] == []
 
 
 def test_a_segments_alarm_quotes_its_own_figure_and_a_restart_is_not_ok(create, random):
@@ -224,5 +226,5 @@ def test_a_limit_raises_the_alarm_under_its_own_name(create, random):
     monitor = create("--floor", 0.7, "--threshold", 1, "--require", "sensitivity=0.6")
     monitor.push(streams.lower_auc(rows, rows["times"] > rows["times"][-1] - 2 * DAY, 0.85, 0.75))
     now = monitor.now()
-    assert causes(now) == [("sensitivity", "")]
+    assert causes(now) == [("sensitivity", "")] and "ON (sensitivity)" in monitor.run("show").stdout
     assert re.search(r"the sensitivity has fallen below 0\.6\. It is 0\.[45]", now["summary"])
