@@ -165,10 +165,6 @@ inline constexpr Assumption kWindowsAreWhole = {
     "No score or correction is still to come for a window that has closed, or for an earlier one. "
     "If one comes, the figures and the alarm are revised, and the promise is about the revised "
     "ones."};
-inline constexpr Assumption kNeutralCalls = {
-    "neutral-calls",
-    "An alarm from a window that is still open counts within the budget only if the rows that have "
-    "arrived were not chosen by their scores."};
 inline constexpr Assumption kMeanOfWindows = {
     "mean-of-windows",
     "The AUC meant is the mean of the windows' true AUCs, each weighted by the number of rows in "

@@ -207,7 +207,8 @@ Cutoff CutoffAt(const ClassRates& rates, double threshold, ThresholdOrigin origi
   const RowDesign& design = rates.design();
   const bool is_fixed = !origin.by_positives && !origin.by_negatives;
   // Through its subjects, one class's choice is also the other's.
-  if (!is_fixed && design.subjects != nullptr) origin = kChosenByBothClasses;
+  if (!is_fixed && (design.subjects != nullptr || design.bets_through_censoring()))
+    origin = kChosenByBothClasses;
   FlaggedRate sensitivity{rates.positives.From(threshold), origin.by_positives};
   FlaggedRate fpr{rates.negatives.From(threshold), origin.by_negatives};
   if (origin.most_errors && origin.by_negatives) {

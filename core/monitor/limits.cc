@@ -94,6 +94,13 @@ void LimitWatch::AddToRecent(const LimitSums& sums) {
     part_ -= recent_.front()[0];
     whole_ -= recent_.front()[1];
   }
+  if (const std::optional<double> value = recent())
+    awaits_recovery_ &= limit_.is_ceiling ? *value > limit_.value : *value < limit_.value;
+}
+
+void LimitWatch::Restart() {
+  awaits_recovery_ |= alarm_.fired.has_value();
+  alarm_.Restart();
 }
 
 std::optional<double> LimitWatch::recent() const {

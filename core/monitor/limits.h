@@ -43,7 +43,10 @@ LimitSums SumsAgainst(const FigureLimit& limit, std::span<const CountedRow> rows
 // time.
 class LimitWatch {
  public:
-  explicit LimitWatch(Alarm past) : alarm_(past) { alarm_.level = 1; }
+  LimitWatch(const FigureLimit& limit, Alarm past, bool awaits_recovery)
+      : limit_(limit), alarm_(past), awaits_recovery_(awaits_recovery) {
+    alarm_.level = 1;
+  }
 
   // `money` is the number of positives of the window before. With `is_uncertain`, the missing
   // labels may be anything.
@@ -51,13 +54,17 @@ class LimitWatch {
              double budget);
   // For a window that is fit to show the figure.
   void AddToRecent(const LimitSums& sums);
-  void Restart() { alarm_.Restart(); }
+  void Restart();
 
   const Alarm& alarm() const { return alarm_; }
   std::optional<double> recent() const;
+  // From the restart of a fired alarm until the recent value is back within the limit.
+  bool awaits_recovery() const { return awaits_recovery_; }
 
  private:
+  FigureLimit limit_;
   Alarm alarm_;
+  bool awaits_recovery_;
   std::deque<std::array<double, 2>> recent_;
   double part_ = 0;
   double whole_ = 0;

@@ -91,7 +91,7 @@ std::string SummaryOf(const v1::Cutoff& cutoff, bool is_rounded) {
   }
   std::vector<std::string> parts;
   std::string confidence;
-  std::string kind;
+  std::vector<std::string> only_approximate;
   std::string said;
   for (const v1::Figure* figure :
        {&cutoff.sensitivity(), &cutoff.specificity(), &cutoff.precision()}) {
@@ -104,12 +104,17 @@ std::string SummaryOf(const v1::Cutoff& cutoff, bool is_rounded) {
                                     : held_fixed,
                                 ValueAndRange(*figure)));
     confidence = Percent(figure->approximate().confidence());
-    kind = KindOfRanges(*figure);
+    if (!figure->has_guaranteed()) only_approximate.push_back("the " + figure->name());
   }
+  const std::string ranges =
+      only_approximate.empty() || only_approximate.size() == parts.size()
+          ? fmt::format("The ranges are {} {} intervals.",
+                        only_approximate.empty() ? "guaranteed" : "approximate", confidence)
+          : fmt::format("The ranges are {} intervals, which are guaranteed except for {}.",
+                        confidence, fmt::join(only_approximate, " and "));
   const std::string last = parts.back();
   parts.pop_back();
-  const std::string figures = fmt::format("{} and {}. The ranges are {} {} intervals.",
-                                          fmt::join(parts, ", "), last, kind, confidence);
+  const std::string figures = fmt::format("{} and {}. {}", fmt::join(parts, ", "), last, ranges);
   const std::string rule = OnOneLine(cutoff.rule());
   const char* rounding =
       is_rounded ? " The threshold is rounded, but flags the same rows here." : "";

@@ -36,6 +36,9 @@ constexpr char kLeDellPaper[] =
     "LeDell E, Petersen M, van der Laan M (2015). Computationally efficient confidence intervals "
     "for cross-validated area under the ROC curve estimates. Electronic Journal of Statistics 9, "
     "1583–1607.";
+constexpr char kTwoSamplePaper[] =
+    "Clémençon S, Limnios M, Vayatis N (2025). A bipartite ranking approach to the two-sample "
+    "problem. Electronic Journal of Statistics 19, 2733–2779.";
 constexpr char kHandTillPaper[] =
     "Hand DJ, Till RJ (2001). A simple generalisation of the area under the ROC curve for multiple "
     "class classification problems. Machine Learning 45, 171–186.";
@@ -67,12 +70,21 @@ constexpr MethodText kMethodTexts[] = {
      "Guaranteed bounds for weights or paired scorers come from e-values on disjoint "
      "pairs, whose average is bounded by van der Waerden's theorem on permanents"},
     {"pair-bet share-bet",
-     "Guaranteed bounds for subjects come from e-values on all pairs of subjects, in the form of "
-     "Gurvits's capacity, with stakes chosen as in Waudby-Smith and Ramdas's betting"},
+     "Guaranteed bounds for subjects, several classes or forward folds come from e-values on all "
+     "pairs of independent rows or subjects, in the form of Gurvits's capacity, with stakes chosen "
+     "as in Waudby-Smith and Ramdas's betting"},
+    {"two-sample-pair-bet",
+     "The difference between two samples of subjects is bounded by one such e-value, in which a "
+     "subject's rows of both samples form one unit"},
+    {"forward-pair-bet",
+     "For folds whose models saw earlier folds only, the folds' e-values are multiplied"},
+    {"multiclass-mean-of",
+     "Under caps, the AUCs that it averages are bounded separately, so that all bounds hold at "
+     "once"},
     {"binned-",
      "For binned scores, pairs within one bin count as ranked wrongly for the lower bound and as "
      "ranked correctly for the upper"},
-    {"two-sample-",
+    {"two-sample-union two-sample-staircase two-sample-bet",
      "The difference between two samples, or between two figures, is bounded by combining "
      "one-sided bounds on each"},
     {"fold-mean",
@@ -91,8 +103,7 @@ constexpr MethodText kMethodTexts[] = {
      "Where a threshold was chosen from these rows, the guaranteed bounds allow for that choice"},
     {"from-rates",
      "Lift, likelihood ratios, and predictive values at a stated prevalence or a chosen threshold, "
-     "are bounded "
-     "through the sensitivity and the specificity"},
+     "are bounded through the sensitivity and the specificity"},
     {"roc-point",
      "The sensitivity at a given specificity is bounded by applying Gaffke's test to the negatives "
      "and then to the positives",
@@ -112,8 +123,8 @@ constexpr MethodText kMethodTexts[] = {
      "Its approximate intervals and tests use the infinitesimal jackknife"},
     {"horizon-",
      "Figures at a horizon weigh each row whose outcome is known by the inverse of the "
-     "Kaplan-Meier "
-     "chance of remaining in follow-up. Their guaranteed bounds come from e-values that allow for "
+     "Kaplan-Meier chance of remaining in follow-up. Their guaranteed bounds come from e-values "
+     "that allow for "
      "those weights, and their approximate intervals take the weights as known"},
     {"pac-bayes rademacher margin",
      "Bounds on training rows hold for a whole class of scorers at once, by PAC-Bayesian, "
@@ -122,9 +133,20 @@ constexpr MethodText kMethodTexts[] = {
     {"clustered-",
      "Where subjects have several rows, the terms of that variance are added up by subject",
      kObuchowskiPaper},
+    {"shared-clustered",
+     "The approximate difference allows for the subjects that are in both samples"},
     {"ledell", "The approximate interval for a cross-validated AUC is LeDell's", kLeDellPaper},
     {"wilson square-and-add",
      "Approximate intervals for shares are Wilson's, or are combined from those", kWilsonPaper},
+    {"total-variation",
+     "To test for drift, boosted trees were trained on a random part of both tables to tell them "
+     "apart, and their AUC was bounded on other rows. A lower bound L on that AUC gives a total "
+     "variation distance of at least 1 - sqrt(2(1 - L)). Population stability indices are "
+     "approximate",
+     kTwoSamplePaper},
+    {"concentration",
+     "Guaranteed bounds on the concentration of grades follow from McDiarmid's and Bernstein's "
+     "inequalities, and the approximate ones from the delta method"},
     {"bootstrap", "The bootstrap resamples each class and takes percentiles"},
 };
 

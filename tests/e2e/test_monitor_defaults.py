@@ -228,3 +228,5 @@ def test_a_limit_raises_the_alarm_under_its_own_name(create, random):
     now = monitor.now()
     assert causes(now) == [("sensitivity", "")] and "ON (sensitivity)" in monitor.run("show").stdout
     assert re.search(r"the sensitivity has fallen below 0\.6\. It is 0\.[45]", now["summary"])
+    monitor.run("acknowledge", "--restart")
+    assert "the sensitivity seems to be below 0.6" in monitor.run("check", status=1).stdout

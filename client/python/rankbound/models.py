@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from ._columns import (
     index_columns,
     subject_codes,
 )
+from ._datasets import uploaded
 from ._files import loaded_if_columnar, path_pieces
 from ._options import fill, take_report_path, take_table_options
 from ._progress import ProgressBar, is_watched
@@ -315,11 +315,5 @@ def _uploaded(
     if (subjects := subjects_in_index(X, y, connection, options)) is not None:
         options["groups"] = subjects
     pieces = _labelled_pieces(X, y, options, first_number)
-    request = v1.UploadDatasetRequest(dataset_id=f"python-{uuid.uuid4().hex}")
-    fill(request, take_table_options(options))
-    name = connection.call("DatasetService.UploadDataset", table_requests(request, pieces)).name
-    try:
+    with uploaded(connection, pieces, take_table_options(options)) as name:
         yield name
-    finally:
-        with contextlib.suppress(Error):
-            connection.call("DatasetService.DeleteDataset", v1.DeleteDatasetRequest(name=name))

@@ -1066,6 +1066,7 @@ class LimitReading(_Message):
     recent_value: float
     alarm: bool
     alarm_time: Any
+    awaits_recovery: bool
 
 class ScoreShift(_Message):
     figure: str

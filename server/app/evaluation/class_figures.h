@@ -16,8 +16,8 @@ namespace rankbound::server {
 // response. The rows and `work` must outlive the figure.
 absl::StatusOr<Figure> MeasureClasses(ScoredRows& rows, v1::Average average,
                                       const Question& question, Work& work,
-                                      v1::EvaluateResponse& response, const Limits& limits = {},
-                                      std::optional<Gate> gini_gate = std::nullopt);
+                                      v1::EvaluateResponse& response, const Limits& limits,
+                                      std::optional<Gate> gini_gate);
 
 }  // namespace rankbound::server
 

@@ -248,7 +248,8 @@ absl::StatusOr<v1::EvaluateResponse> EvaluateRows(const v1::EvaluateRequest& req
           "`net_benefit`, or evaluate one class at a time by `positive`");
     }
     RB_ASSIGN_OR_RETURN(const Figure auc,
-                        MeasureClasses(rows, request.average(), question, work, response));
+                        MeasureClasses(rows, request.average(), question, work, response, limits,
+                                       questions.About("gini").gate));
     RB_RETURN_IF_ERROR(AddAuc(request, auc, questions, sides, response));
   } else {
     RB_ASSIGN_OR_RETURN(const auto scorer, Scorers::Of(rows, {0}, limits, work));

@@ -33,8 +33,7 @@ void NoteDesign(ScoredRows& rows) {
     rows.notes.emplace_back(
         !rows.classes.empty()
             ? "The weights are the same within each class, so they only set how the other classes "
-              "are "
-              "mixed in an AUC against the rest."
+              "are mixed in an AUC against the rest."
             : "The weights are the same within each class, so they change neither the AUC nor its "
               "bounds. They do change the prevalence, and with it any precision.");
   }

@@ -45,6 +45,10 @@ bool IsPartOfADay(const Window& window, const MonitorState& state) {
           state.book().tracks(0).past().next_window() == 0 && after == state.windows.back().get());
 }
 
+uint32_t MainVersionIn(const Window& window) {
+  return window.stored().tracks(0).figures().profile().version();
+}
+
 void DescribeShift(const ShiftWatch::Shift& shift, v1::ScoreShift& message) {
   constexpr const char* kFigures[] = {"share_above", "share_flagged", "missing_scores"};
   message.set_figure(kFigures[static_cast<int>(shift.level.kind)]);
@@ -77,11 +81,19 @@ TrackWalk::TrackWalk(const MonitorState& state, uint32_t number, Micros now,
       selective_labels_(track_.past().selective_labels()) {
   const stored::Progress& past = track_.past();
   if (past.has_own_floor()) own_floor_.floor = past.own_floor();
-  for (int limit = 0; limit < std::ssize(state.rules.limits); ++limit)
-    limits_.emplace_back(limit < past.limits_size() ? FromStored(past.limits(limit)) : Alarm());
-  if (past.has_shift() || track_.is_version()) return;
+  for (int limit = 0; limit < std::ssize(state.rules.limits); ++limit) {
+    const stored::Detector& detector =
+        limit < past.limits_size() ? past.limits(limit) : stored::Detector::default_instance();
+    limits_.emplace_back(state.rules.limits[limit], FromStored(detector),
+                         detector.awaits_recovery());
+  }
+  if (past.has_shift()) return;
+  // A reference table is about the version with which the stream began.
+  if (track_.is_version() && (state.windows.empty() || MainVersionIn(*state.windows[0]) != number))
+    return;
+  const std::string segment = CanonicalValue(track_.is_version() ? "" : track_.segment());
   for (const stored::Reference& reference : state.book().references()) {
-    if (CanonicalValue(reference.segment()) == CanonicalValue(track_.segment()))
+    if (CanonicalValue(reference.segment()) == segment)
       shift_.TakeReference(std::array{FromStored(reference.profile())}, ShiftTerms());
   }
 }
@@ -98,7 +110,9 @@ stored::Progress TrackWalk::Save() const {
   if (own_floor_.floor) progress.set_own_floor(*own_floor_.floor);
   progress.set_own_floor_time(own_floor_.taken_time);
   if (awaits_its_floor()) *progress.mutable_floor_bets() = ToStored(own_floor_.first);
-  for (const LimitWatch& limit : limits_) *progress.add_limits() = ToStored(limit.alarm());
+  for (const LimitWatch& limit : limits_) {
+    (*progress.add_limits() = ToStored(limit.alarm())).set_awaits_recovery(limit.awaits_recovery());
+  }
   progress.set_last_positives(last_positives_);
   *progress.mutable_shift() = ToStored(shift_);
   *progress.mutable_tilts() = ToStored(labels_.pooled);
@@ -265,6 +279,7 @@ void TrackWalk::DescribeAlarms(v1::Reading& reading) const {
     own.set_is_ceiling(limit.is_ceiling);
     if (const auto recent = limits_[number].recent()) own.set_recent_value(*recent);
     own.set_alarm(alarm.fired.has_value());
+    own.set_awaits_recovery(limits_[number].awaits_recovery() && !alarm.fired && !is_idle());
     if (alarm.fired) *own.mutable_alarm_time() = TimestampOf(*alarm.fired);
     show(alarm);
   }

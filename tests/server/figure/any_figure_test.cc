@@ -1,10 +1,9 @@
-// Takes a figure that the product does not have through gates, segments, contests and reports.
+// Takes a figure that the product does not have through gates, segments, rankings and reports.
 
 #include <cmath>
 
-#include "server/app/evaluation/contest.h"
+#include "core/figure/ranking.h"
 #include "server/app/evaluation/segments.h"
-#include "server/report/comparison_report.h"
 #include "server/report/evaluation_report.h"
 #include "server/report/summaries.h"
 #include "tests/support/helpers.h"
@@ -118,31 +117,16 @@ TEST(AnyFigure, IsBoundedInEverySegmentAtOnceAndReportedByItsOwnName) {
 
 TEST(AnyFigure, RanksScorersWithEveryPairPaidFor) {
   const std::vector<double> values = {0.6, 0.9, 0.7};
-  std::vector<Contest::Entry> entries;
-  for (const double value : values) {
-    entries.push_back(
-        {std::string(1, 'a' + entries.size()), MeanFigure("sensitivity", value, 1000)});
-  }
+  std::vector<Figure> figures;
+  figures.reserve(values.size());
+  for (const double value : values) figures.push_back(MeanFigure("sensitivity", value, 1000));
   const auto difference = [&](int a, int b, Delta) {
     return MeanFigure("difference", values[a] - values[b], 1000, 2);
   };
-  const Contest contest(entries, difference, FivePercent());
-  EXPECT_THAT(contest.ranking(), ElementsAre(1, 2, 0));
-
-  v1::CompareResponse response;
-  response.set_score_a(entries[contest.a()].name);
-  response.set_score_b(entries[contest.b()].name);
-  *response.add_figures() = contest.AssessPair({contest.among_pairs()}).value();
-  const std::vector<v1::RankedScorer> scorers = contest.AssessScorers(response.figures(0)).value();
-  for (const v1::RankedScorer& scorer : scorers) *response.add_scorers() = scorer;
-  EXPECT_NEAR(scorers[2].behind_best().lower(), 0.3 - 2 * HoeffdingRadius(1000, 0.05 / 6), 1e-12);
-
-  response.set_summary(SummaryOf(response));
-  EXPECT_THAT(response.summary(),
-              AllOf(HasSubstr("b has the highest sensitivity of 3 scorers, 0.200 above c."),
-                    testing::EndsWith(" b is the best.")));
-  EXPECT_THAT(ReportOf(response),
-              AllOf(HasSubstr("Sensitivity of b minus sensitivity of c"), Not(HasSubstr("AUC"))));
+  const Ranking ranking = Ranking::Of(figures, difference, FivePercent()).value();
+  EXPECT_THAT(ranking.order(), ElementsAre(1, 2, 0));
+  EXPECT_NEAR(ranking.BehindBest(0).value().interval.lower,
+              0.3 - 2 * HoeffdingRadius(1000, 0.05 / 6), 1e-12);
 }
 
 }  // namespace

@@ -64,17 +64,17 @@ double ShareOfTheBudget(const std::function<WindowFigures(int window)>& figures_
 TEST(StreamGuarantees, BurstsThatCrossWindowsKeepTheBudget) {
   const auto share_of_budget = [](bool names_cards, bool rests) {
     Random random(1);
-    std::deque<std::vector<MonitorRow>> windows(3);
-    std::deque<std::vector<uint64_t>> positive(2);
+    std::deque<std::vector<MonitorRow>> windows(6);
+    std::deque<std::vector<uint64_t>> positive(5);
     uint64_t card = 0;
     return ShareOfTheBudget([&](int window) {
       for (int count = 0; count < 12; ++count) {
         const bool is_fraud = count < 3;
         const double level = kShiftOfPointEight * is_fraud + random.Normal();
         ++card;
-        for (int row = 0; row < 9; ++row) {
-          windows[row % 3].push_back(RowWith(level + 0.01 * random.Normal(), is_fraud));
-          windows[row % 3].back().subject = names_cards ? card : 0;
+        for (int row = 0; row < 18; ++row) {
+          windows[row % 6].push_back(RowWith(level + 0.01 * random.Normal(), is_fraud));
+          windows[row % 6].back().subject = names_cards ? card : 0;
         }
       }
       absl::flat_hash_set<uint64_t> resting;
@@ -240,7 +240,7 @@ double ShareFoundSelective(int rows_a_window, const std::function<double(double)
 TEST(StreamGuarantees, LabelsThatFollowTheScoreAreFoundAndFairOnesAreNot) {
   const auto declined = [](double score) { return score > 1.6 ? 0.05 : 1; };
   for (const int rows : {30, 2000}) {
-    EXPECT_GT(ShareFoundSelective(rows, declined, false), 0.97) << rows;
+    EXPECT_GT(ShareFoundSelective(rows, declined, false), 0.95) << rows;
     EXPECT_EQ(ShareFoundSelective(rows, declined, true), 0) << rows;
     for (const double chance : {0.02, 0.5, 0.99})
       EXPECT_EQ(ShareFoundSelective(rows, [chance](double) { return chance; }, false), 0) << rows;

@@ -45,11 +45,12 @@ void AddCausesOf(const v1::Reading& reading, std::optional<Micros> auc_alarm_tim
         TimestampOf(*auc_alarm_time);
   }
   for (const v1::LimitReading& limit : reading.limits()) {
-    if (!limit.alarm()) continue;
-    v1::StateCause& cause = add(v1::MONITOR_STATE_ALARM, limit.figure());
+    if (!limit.alarm() && !limit.awaits_recovery()) continue;
+    v1::StateCause& cause = add(
+        limit.alarm() ? v1::MONITOR_STATE_ALARM : v1::MONITOR_STATE_SUSPECTED_FALL, limit.figure());
     if (limit.has_recent_value()) cause.set_value(limit.recent_value());
     cause.set_limit(limit.limit());
-    *cause.mutable_row_time() = limit.alarm_time();
+    if (limit.alarm()) *cause.mutable_row_time() = limit.alarm_time();
   }
   if (reading.suspected_fall()) add_auc(v1::MONITOR_STATE_SUSPECTED_FALL, reading.floor());
   if (reading.has_score_shift()) {

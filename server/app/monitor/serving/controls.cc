@@ -84,6 +84,11 @@ void PlaceChallengers(const v1::MonitorSettings& after, Micros now, MonitorState
     if (std::ranges::count(after.challengers(), name) == 0) name.clear();
   }
   book.mutable_challenger_starts()->Resize(kMostChallengers, 0);
+  // A lead over the old champion says nothing about the new one.
+  if (after.champion() != state.record.monitor().settings().champion()) {
+    std::ranges::fill(*book.mutable_challenger_starts(), state.NextWindow(now));
+    book.clear_past_leads();
+  }
   for (const std::string& name : after.challengers()) {
     if (std::ranges::count(places, name) > 0) continue;
     const auto place = static_cast<int>(std::ranges::find(places, "") - places.begin());

@@ -71,6 +71,7 @@ void DescribePooling(const MonitorState& state, Micros now, v1::Monitor& monitor
   PooledAuc pooled;
   WindowBets within;
   int count = 0;
+  uint32_t version = 0;
   for (size_t place = state.windows.size(); place-- > 0 && count < kPooledWindows;) {
     const Window& window = *state.windows[place];
     const stored::Figures& figures = window.stored().tracks(0).figures();
@@ -78,6 +79,12 @@ void DescribePooling(const MonitorState& state, Micros now, v1::Monitor& monitor
     if (window.PhaseAt(now, state.rules).waiting && 10 * counts.unlabelled() > RowsIn(counts)) {
       continue;
     }
+    // Scores of different versions are not on one scale.
+    const auto versions = std::ranges::count_if(window.stored().tracks(), [&](const auto& track) {
+      return state.book().tracks(static_cast<int>(track.number())).is_version();
+    });
+    if (count == 0) version = figures.profile().version();
+    if (versions > 1 || figures.profile().version() != version) break;
     const int64_t assumed = state.rules.unlabelled_as_negative ? counts.unlabelled() : 0;
     pooled.Add(ScoresOf(window.stored().positive_sketch()), static_cast<double>(counts.positives()),
                /*positive=*/true);
