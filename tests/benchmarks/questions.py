@@ -15,6 +15,8 @@ from support.programs import BUILD
 
 ONE = "evaluate --score score "
 TWO = "compare --score score --score rival "
+CHANCES = "evaluate --score chance "
+CLASSES = "evaluate --label kind " + " ".join(f"--class-score {k}=p{k}" for k in "012")
 STRATA = "--weight by_stratum --max-weight 5"
 IN_TIME = "--label seen --event-time wait"
 PLAN = """
@@ -38,11 +40,20 @@ CALLS = {
     "A chosen threshold, with subjects": ONE + "--min-specificity .9 --subject party",
     "Sensitivity at a specificity": ONE + "--at-specificity 0.95",
     "Gains, both curves and average precision": ONE + "--gains --curve",
+    "Calibration": CHANCES + "--calibration",
+    "Calibration, with subjects": CHANCES + "--calibration --subject party",
+    "Calibration, with weights": CHANCES + "--calibration " + STRATA,
+    "Net benefit, with its decision curve": CHANCES + "--net-benefit 0.1",
+    "Net benefit of two scorers": "compare --score chance --score guess --net-benefit 0.1",
     "Two samples": "compare --score score --between half=0,1",
     "Two samples, with weights": "compare --score score --between half=0,1 " + STRATA,
+    "Two samples, with subjects": "compare --score score --between half=0,1 --subject party",
     "Ten folds": ONE + "--fold tenth",
+    "Ten forward folds": ONE + "--fold tenth --forward",
     "Groups of five rows": ONE + "--group party",
-    "Three classes": "evaluate --label kind " + " ".join(f"--class-score {k}=p{k}" for k in "012"),
+    "Three classes": CLASSES,
+    "Three classes, with subjects": CLASSES + " --subject party",
+    "Three classes, with weights": CLASSES + " " + STRATA,
     "24 segments by month and a column": ONE + "--by day:month --by half",
     "Quartiles of a column": ONE + "--by uneven:quartiles",
     "Labels from a second file": ONE + "--labels labels.csv --id serial",
@@ -74,6 +85,8 @@ def write_rows(path, rows):
         "kind": kind,
         **{f"p{each}": random.normal(size=rows) + (kind == each) for each in range(3)},
     }
+    for name, source in {"chance": "score", "guess": "rival"}.items():
+        columns[name] = 1 / (1 + 9 * np.exp(0.72 - 1.2 * columns[source]))
     event, end = random.exponential(np.exp(-score)), random.exponential(size=rows)
     columns.update(seen=(event <= end).astype(int), wait=np.minimum(event, end), serial=range(rows))
     table = pd.DataFrame(columns).round(8)
