@@ -1,4 +1,6 @@
-# Every replica reports every monitor, so the rules take them together.
+# Every replica reports every monitor, so the rules take them together. While no replica can be
+# scraped or reaches its database, the monitors have no series. The clauses on ALERTS keep a firing
+# alert from being resolved by that.
 groups:
   - name: rankbound
     rules:
@@ -7,6 +9,8 @@ groups:
         expr: >
           max by (monitor, segment, version) (
             rankbound_monitor_auc_alarm == 1 unless rankbound_monitor_alarm_acknowledged == 1
+            or ALERTS{alertname="RankboundAucBelowFloor", alertstate="firing"}
+            unless on () rankbound_store_up == 1
           )
         labels:
           severity: critical
@@ -18,6 +22,8 @@ groups:
           max by (monitor, segment, version, figure, side) (
             rankbound_monitor_limit_alarm == 1
             unless ignoring (figure, side) rankbound_monitor_alarm_acknowledged == 1
+            or ALERTS{alertname="RankboundLimitPassed", alertstate="firing"}
+            unless on () rankbound_store_up == 1
           )
         labels:
           severity: critical
@@ -29,6 +35,8 @@ groups:
         expr: >
           max by (monitor, segment, version) (
             rankbound_monitor_score_shift == 1 unless rankbound_monitor_alarm_acknowledged == 1
+            or ALERTS{alertname="RankboundScoreShift", alertstate="firing"}
+            unless on () rankbound_store_up == 1
           )
         labels:
           severity: critical
@@ -36,7 +44,12 @@ groups:
           summary: "The scores of {{ $labels.monitor }} have shifted, or many are missing."
 
       - alert: RankboundSelectiveLabels
-        expr: max by (monitor) (rankbound_monitor_state{state="selective_labels"}) == 1
+        expr: >
+          max by (monitor) (
+            rankbound_monitor_state{state="selective_labels"} == 1
+            or ALERTS{alertname="RankboundSelectiveLabels", alertstate="firing"}
+            unless on () rankbound_store_up == 1
+          )
         for: 10m
         labels:
           severity: warning
@@ -45,7 +58,11 @@ groups:
 
       - alert: RankboundAucMayHaveFallen
         expr: >
-          max by (monitor, state) (rankbound_monitor_state{state=~"suspected_fall|warning"}) == 1
+          max by (monitor, state) (
+            rankbound_monitor_state{state=~"suspected_fall|warning"} == 1
+            or ALERTS{alertname="RankboundAucMayHaveFallen", alertstate="firing"}
+            unless on () rankbound_store_up == 1
+          )
         for: 10m
         labels:
           severity: warning
@@ -69,7 +86,12 @@ groups:
           summary: "{{ $labels.monitor }} gets too few labelled rows to be judged."
 
       - alert: RankboundLabelsStale
-        expr: max by (monitor) (rankbound_monitor_state{state="stale_labels"}) == 1
+        expr: >
+          max by (monitor) (
+            rankbound_monitor_state{state="stale_labels"} == 1
+            or ALERTS{alertname="RankboundLabelsStale", alertstate="firing"}
+            unless on () rankbound_store_up == 1
+          )
         for: 10m
         labels:
           severity: warning
@@ -77,14 +99,18 @@ groups:
           summary: "Labels have stopped coming to {{ $labels.monitor }}."
 
       - alert: RankboundNoRecentRows
-        expr: max by (monitor) (rankbound_monitor_state{state="no_recent_rows"}) == 1
+        expr: >
+          max by (monitor) (
+            rankbound_monitor_state{state="no_recent_rows"} == 1
+            or ALERTS{alertname="RankboundNoRecentRows", alertstate="firing"}
+            unless on () rankbound_store_up == 1
+          )
         for: 10m
         labels:
           severity: warning
         annotations:
           summary: "Scores have stopped coming to {{ $labels.monitor }}."
 
-      # When the service is gone, so are the series that the rules above look at.
       - alert: RankboundDown
         expr: max by (job) (up{job="rankbound"}) == 0 or absent(up{job="rankbound"})
         for: 2m

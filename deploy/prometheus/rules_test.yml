@@ -7,6 +7,7 @@ tests:
     input_series:
       - {series: 'rankbound_monitor_auc_alarm{monitor="fraud"}', values: 0 0 1 1 1}
       - {series: 'rankbound_monitor_alarm_acknowledged{monitor="fraud"}', values: 0 0 0 0 1}
+      - &store_up {series: rankbound_store_up, values: 1x9}
     alert_rule_test:
       - {eval_time: 1m, alertname: RankboundAucBelowFloor, exp_alerts: []}
       - eval_time: 2m
@@ -28,6 +29,7 @@ tests:
         values: 0 1 1 1
       - series: 'rankbound_monitor_alarm_acknowledged{monitor="m",segment="v2",version="v2"}'
         values: 0 0 0 1
+      - *store_up
     alert_rule_test:
       - {eval_time: 1m, alertname: RankboundAucBelowFloor, exp_alerts: []}
       - eval_time: 1m
@@ -42,6 +44,21 @@ tests:
           - exp_labels: {severity: critical, monitor: m, segment: v2, version: v2}
             exp_annotations: {summary: "The scores of m have shifted, or many are missing."}
       - {eval_time: 3m, alertname: RankboundScoreShift, exp_alerts: []}
+
+  - name: an alarm lasts through failed scrapes and a lost database, and ends when it is seen to
+    interval: 1m
+    input_series:
+      - {series: 'rankbound_monitor_auc_alarm{monitor="m"}', values: 1 1 stale _x27 0}
+      - {series: rankbound_store_up, values: 1 1 stale _x12 0x14 1}
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: RankboundAucBelowFloor
+        exp_alerts: &held
+          - exp_labels: {severity: critical, monitor: m}
+            exp_annotations: {summary: The AUC of m has fallen below its floor.}
+      - {eval_time: 14m, alertname: RankboundAucBelowFloor, exp_alerts: *held}
+      - {eval_time: 29m, alertname: RankboundAucBelowFloor, exp_alerts: *held}
+      - {eval_time: 30m, alertname: RankboundAucBelowFloor, exp_alerts: []}
 
   - name: a monitor short of positives alerts once it is a day old
     interval: 5m

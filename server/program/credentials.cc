@@ -1,8 +1,11 @@
 #include "server/program/credentials.h"
 
+#include <openssl/ssl.h>
+
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <memory>
 #include <sstream>
 
 #include "absl/strings/ascii.h"
@@ -40,6 +43,31 @@ absl::Status AddTokensFrom(const std::string& path, const char* variable, Access
   return AddTokens(value == nullptr ? "" : value, variable, access, policy);
 }
 
+// The transports would start with some of these faults, and name another cause for the rest.
+absl::Status CheckTlsFiles(const Settings& settings) {
+  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_server_method()),
+                                                                  SSL_CTX_free);
+  if (context == nullptr) return ResourceExhausted("no memory for TLS");
+  SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return 0; });
+  if (SSL_CTX_use_certificate_chain_file(context.get(), settings.tls_cert.c_str()) != 1)
+    return InvalidArgument("--tls-cert: {} has no usable certificate in PEM form",
+                           settings.tls_cert);
+  if (X509_cmp_current_time(X509_get0_notAfter(SSL_CTX_get0_certificate(context.get()))) < 0)
+    return InvalidArgument("--tls-cert: the certificate in {} has expired", settings.tls_cert);
+  if (SSL_CTX_use_PrivateKey_file(context.get(), settings.tls_key.c_str(), SSL_FILETYPE_PEM) != 1 ||
+      SSL_CTX_check_private_key(context.get()) != 1) {
+    return InvalidArgument(
+        "--tls-key: {} is not the certificate's private key, in PEM form and without a password",
+        settings.tls_key);
+  }
+  if (!settings.tls_client_ca.empty() &&
+      SSL_CTX_load_verify_locations(context.get(), settings.tls_client_ca.c_str(), nullptr) != 1) {
+    return InvalidArgument("--tls-client-ca: {} has no certificate in PEM form",
+                           settings.tls_client_ca);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<AccessPolicy> LoadTokens(const Settings& settings) {
@@ -58,6 +86,7 @@ absl::StatusOr<TlsSettings> LoadTls(const Settings& settings) {
   if (tls.certificate.empty() && !tls.client_ca.empty()) {
     return InvalidArgument("--tls-client-ca needs --tls-cert and --tls-key");
   }
+  if (!tls.certificate.empty()) RB_RETURN_IF_ERROR(CheckTlsFiles(settings));
   return tls;
 }
 

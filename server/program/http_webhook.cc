@@ -3,16 +3,37 @@
 #include <curl/curl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdlib>
+#include <functional>
 #include <memory>
+#include <vector>
 
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "core/base/status.h"
 
 namespace rankbound::server {
 namespace {
 
-size_t IgnoreAnswer(char* /*bytes*/, size_t size, size_t count, void* /*unused*/) {
+using WebhookClock = std::chrono::steady_clock;
+
+size_t KeepStartOfAnswer(char* bytes, size_t size, size_t count, void* answer) {
+  constexpr size_t kMostBytes = 4096;
+  auto& kept = *static_cast<std::string*>(answer);
+  kept.append(bytes, std::min(size * count, kMostBytes - kept.size()));
   return size * count;
+}
+
+// For the log. A receiver may repeat the address, whose longer words may be secrets.
+std::string ReasonIn(std::string answer, const std::string& url) {
+  for (const std::string& word :
+       std::vector<std::string>(absl::StrSplit(url, absl::ByAnyChar("/?&=:@%#")))) {
+    if (word.size() >= 6) absl::StrReplaceAll({{word, "..."}}, &answer);
+  }
+  return absl::CHexEscape(answer.substr(0, 200));
 }
 
 int AbortIfStopped(void* stop, curl_off_t /*unused*/, curl_off_t /*unused*/, curl_off_t /*unused*/,
@@ -31,21 +52,26 @@ void TrustTheSystemsAuthorities(CURL* call) {
   }
 }
 
-absl::Status PostJson(const std::string& url, const std::string& body,
-                      const std::stop_token& stop) {
+absl::Status PostJson(const std::string& url, WebhookClock::time_point& not_before,
+                      const std::string& body, const std::stop_token& stop) {
+  if (WebhookClock::now() < not_before) return ResourceExhausted("it is too early for the webhook");
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> call(curl_easy_init(),
                                                                  curl_easy_cleanup);
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
       curl_slist_append(nullptr, "Content-Type: application/json"), curl_slist_free_all);
-  if (call == nullptr || headers == nullptr) return ResourceExhausted("no memory for the webhook");
+  if (call == nullptr || headers == nullptr)
+    return absl::InternalError("no memory for the webhook");
+  std::string answer;
   TrustTheSystemsAuthorities(call.get());
   curl_easy_setopt(call.get(), CURLOPT_URL, url.c_str());
   curl_easy_setopt(call.get(), CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(call.get(), CURLOPT_POSTFIELDS, body.c_str());
   curl_easy_setopt(call.get(), CURLOPT_USERAGENT, "rankbound/" RANKBOUND_VERSION);
-  curl_easy_setopt(call.get(), CURLOPT_TIMEOUT, 10L);
+  curl_easy_setopt(call.get(), CURLOPT_CONNECTTIMEOUT, 10L);
+  curl_easy_setopt(call.get(), CURLOPT_TIMEOUT, 60L);
   curl_easy_setopt(call.get(), CURLOPT_NOSIGNAL, 1L);
-  curl_easy_setopt(call.get(), CURLOPT_WRITEFUNCTION, IgnoreAnswer);
+  curl_easy_setopt(call.get(), CURLOPT_WRITEFUNCTION, KeepStartOfAnswer);
+  curl_easy_setopt(call.get(), CURLOPT_WRITEDATA, &answer);
   curl_easy_setopt(call.get(), CURLOPT_NOPROGRESS, 0L);
   curl_easy_setopt(call.get(), CURLOPT_XFERINFOFUNCTION, AbortIfStopped);
   curl_easy_setopt(call.get(), CURLOPT_XFERINFODATA, &stop);
@@ -55,8 +81,16 @@ absl::Status PostJson(const std::string& url, const std::string& body,
   }
   long status = 0;
   curl_easy_getinfo(call.get(), CURLINFO_RESPONSE_CODE, &status);
+  curl_off_t asked_seconds = 0;
+  curl_easy_getinfo(call.get(), CURLINFO_RETRY_AFTER, &asked_seconds);
+  // Slack takes one message a second.
+  not_before =
+      WebhookClock::now() + std::chrono::seconds(std::clamp<curl_off_t>(asked_seconds, 1, 3600));
   if (status / 100 == 2) return absl::OkStatus();
-  return Error(absl::StatusCode::kUnavailable, "the webhook answered with the status {}", status);
+  const bool is_about_the_body = status == 400 || status == 413 || status == 422;
+  return Error(
+      is_about_the_body ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kUnavailable,
+      "the webhook answered with the status {}: {}", status, ReasonIn(std::move(answer), url));
 }
 
 }  // namespace
@@ -71,7 +105,7 @@ absl::StatusOr<Webhook> HttpWebhook(const std::string& url) {
       curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) {
     return InvalidArgument("--webhook must be a whole URL that starts with http:// or https://");
   }
-  return Webhook(std::bind_front(PostJson, url));
+  return Webhook(std::bind_front(PostJson, url, WebhookClock::time_point()));
 }
 
 }  // namespace rankbound::server

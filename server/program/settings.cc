@@ -135,6 +135,18 @@ void RefuseBadVariables(CLI::App& app) {
   }
 }
 
+// An unset variable in a script leaves the path empty, and the server would run without the check.
+void RefuseEmptyTlsPaths(const CLI::App& app) {
+  for (const char* flag : {"--tls-cert", "--tls-key", "--tls-client-ca"}) {
+    const CLI::Option& option = *app.get_option(flag);
+    const bool is_given =
+        option.count() > 0 || std::getenv(option.get_envname().c_str()) != nullptr;
+    if (!is_given || (option.count() > 0 && !option.results().back().empty())) continue;
+    throw CLI::ValidationError(fmt::format(
+        "{} or {} is set, but empty; name a file, or leave it out", flag, option.get_envname()));
+  }
+}
+
 // A mistyped flag is repeated with its value, and a URL may hold a password.
 std::string WithoutUrls(std::string text) {
   for (size_t at = 0; (at = text.find("://", at)) != std::string::npos; ++at) {
@@ -213,6 +225,7 @@ std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
   try {
     app.parse(argc, argv);
     RefuseBadVariables(app);
+    RefuseEmptyTlsPaths(app);
   } catch (const CLI::ParseError& error) {
     std::ostringstream complaint;
     const int status = app.exit(error, std::cout, complaint);

@@ -127,7 +127,27 @@ def pki(tmp_path_factory):
         command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes".split()
         command += ["-subj", f"/CN={name}", "-keyout", f"{name}.key", "-out", f"{name}.pem"]
         subprocess.run(command + extra, cwd=folder, check=True, capture_output=True)
+    command = "openssl x509 -in server.pem -key server.key -days -1 -out expired.pem".split()
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
     return folder
+
+
+@pytest.mark.parametrize(
+    "changed, env, words",
+    [
+        ({"--tls-client-ca": ""}, {}, "--tls-client-ca.* empty"),
+        ({}, {"RANKBOUND_TLS_CLIENT_CA": ""}, "--tls-client-ca.* empty"),
+        ({"--tls-client-ca": "ca.key"}, {}, "--tls-client-ca: .* has no certificate"),
+        ({"--tls-key": "client.key"}, {}, "is not the certificate's private key"),
+        ({"--tls-cert": "server.key"}, {}, "has no usable certificate"),
+        ({"--tls-cert": "expired.pem"}, {}, "has expired"),
+    ],
+)
+def test_a_fault_in_the_tls_files_stops_the_start(start_server, pki, changed, env, words):
+    files = {"--tls-cert": "server.pem", "--tls-key": "server.key", **changed}
+    flags = [each for flag, name in files.items() for each in (flag, name and pki / name)]
+    with pytest.raises(RuntimeError, match=f"exit status 2.*{words}"):
+        start_server(*flags, env=env)
 
 
 @pytest.mark.parametrize("mutual", [False, True])

@@ -111,6 +111,28 @@ def test_the_servers_own_webhook_is_retried_across_a_kill(start_server, receiver
     assert "the status 503" in log and "secret-path" not in log
 
 
+def test_the_webhook_waits_as_long_as_it_is_told_to(start_server, receiver):
+    receiver.status = 429
+    fall(start_server(env={"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"}))
+    eventually(lambda: receiver.refused)
+    receiver.status = 200
+    eventually(lambda: receiver.taken)
+    assert receiver.times[1] - receiver.times[0] > 2.5
+
+
+def test_a_message_that_is_refused_for_good_does_not_block_the_next(start_server, receiver):
+    receiver.status = 400
+    server = start_server(env={"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"})
+    fall(server)
+    eventually(lambda: len(receiver.refused) >= 2)
+    server.http("POST", "/v1/monitors/fraud:acknowledge", {"restart": True})
+    eventually(lambda: receiver.refused[-1]["id"] != receiver.refused[0]["id"])
+    receiver.status = 200
+    assert eventually(lambda: receiver.taken)[0]["id"] != receiver.refused[0]["id"]
+    log = server.log.read_text()
+    assert "the status 400: no_text" in log and "secret-path" not in log
+
+
 def test_a_webhook_must_be_http_and_cannot_be_named_by_a_caller(start_server, server, receiver):
     with pytest.raises(RuntimeError, match="--webhook must be a whole URL"):
         start_server("--webhook", "127.0.0.1/no-scheme")

@@ -6,6 +6,7 @@ import json
 import socket
 import subprocess
 import threading
+import time
 import urllib.parse
 import urllib.request
 
@@ -75,14 +76,18 @@ class Receiver(http.server.ThreadingHTTPServer):
                 self.server.status if self.headers["Content-Type"] == "application/json" else 415
             )
             self.send_response(status)
-            self.send_header("Content-Length", "2")
+            answer = f"no_text at {self.path}".encode()
+            self.send_header("Content-Length", str(len(answer)))
+            if status == 429:
+                self.send_header("Retry-After", "3")
             self.end_headers()
-            self.wfile.write(b"ok")
+            self.wfile.write(answer)
+            self.server.times.append(time.monotonic())
             (self.server.taken if status == 200 else self.server.refused).append(body)
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), self.Handler)
-        self.status, self.taken, self.refused = 200, [], []
+        self.status, self.taken, self.refused, self.times = 200, [], [], []
         self.url = f"http://127.0.0.1:{self.server_port}/secret-path"
         threading.Thread(target=self.serve_forever, args=(0.05,)).start()
 

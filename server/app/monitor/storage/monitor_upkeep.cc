@@ -93,6 +93,10 @@ Periodic::Pause MonitorUpkeep::DeliverAnnouncements(const std::stop_token& stop)
     const absl::Status status =
         CatchExceptions([&] { return DeliverNext(monitor->Snapshot()->name(), stop); });
     if (stop.stop_requested()) break;
+    if (absl::IsResourceExhausted(status)) {
+      if (!failed) return kTickInterval;
+      break;
+    }
     failed |= LogIfFault("webhook failed", *monitor, status);
   }
   // Another replica may be able to reach it.
@@ -105,7 +109,13 @@ absl::Status MonitorUpkeep::DeliverNext(const std::string& name, const std::stop
   RB_ASSIGN_OR_RETURN(const auto monitor, registry_.Find(name));
   const auto message = monitor->NextAnnouncement();
   if (!message.has_value()) return absl::OkStatus();
-  RB_RETURN_IF_ERROR(webhook_(ToJson(*message), stop));
+  const absl::Status status = webhook_(ToJson(*message), stop);
+  // Each message has all present causes, so a later one can stand in for one that is refused.
+  if (absl::IsInvalidArgument(status) && monitor->Snapshot()->undelivered_count() > 1) {
+    LogIfFault("webhook message given up", *monitor, status);
+  } else {
+    RB_RETURN_IF_ERROR(status);
+  }
   return monitor->MarkDelivered(message->id());
 }
 
