@@ -53,7 +53,9 @@ LimitSums SumsAgainst(const FigureLimit& limit, std::span<const CountedRow> rows
                       const StreamTerms& terms) {
   const bool is_share = limit.figure != FigureLimit::Figure::kObservedOverExpected;
   const double largest_loss = limit.is_ceiling ? limit.value : is_share ? 1 - limit.value : 1;
-  const double per_unit = (limit.is_ceiling ? 1 : -1) / largest_loss;
+  // Near 0 or 1 the rare gain would be so large that even the smallest stake is too bold.
+  constexpr double kSmallestUnit = 0.2;
+  const double per_unit = (limit.is_ceiling ? 1 : -1) / std::max(largest_loss, kSmallestUnit);
   const double cap = CapFor(limit.figure, terms);
   const auto gain_of = [&](const CountedRow& row, bool positive) {
     const auto [part, whole] = PartAndWhole(limit.figure, row, positive, terms);

@@ -90,7 +90,7 @@ double WithOddsTimes(double share, double factor) {
 }
 
 void JudgeShift(const ScoreProfile& window, Micros time, const ShiftWatch::Terms& terms,
-                ShiftWatch& watch) {
+                ShiftWatch& watch, bool has_another_scale = false) {
   const double goal = terms.budget * 2 * static_cast<double>(watch.levels.size());
   const double log_goal = std::log(goal);
   double sum = 0;
@@ -98,7 +98,7 @@ void JudgeShift(const ScoreProfile& window, Micros time, const ShiftWatch::Terms
   ShiftWatch::Shift largest;
   for (Level& level : watch.levels) {
     const LevelCount count = CountAt(level, window);
-    if (count.rows == 0) continue;
+    if (count.rows == 0 || (has_another_scale && level.kind == Level::Kind::kFromScore)) continue;
     level.rises =
         (level.rises + 1) * FactorForARise(count.hits.lower, count.rows,
                                            WithOddsTimes(level.usual.upper, terms.size), log_goal);
@@ -160,7 +160,14 @@ void ShiftWatch::Add(const ScoreProfile& window, Micros start, Micros end, Micro
   constexpr Micros kOneDay = Micros{86'400} * 1'000'000;
   constexpr size_t kMostWindowsGathered = 200;
   if (window.rows > 0) {
-    if (version && version != window.version) *this = {.fired = fired};
+    if (version && version != window.version) {
+      // On any scale, a release is broken if it scores all rows alike, or flags or misses far more.
+      const bool has_another_scale =
+          window.rows < 100 || window.scores.front() != window.scores.back();
+      if (has_reference() && !fired)
+        JudgeShift(window, newest_row_time, terms, *this, has_another_scale);
+      *this = {.fired = fired};
+    }
     version = window.version;
     usual_rows = static_cast<double>(window.rows);
   }

@@ -221,6 +221,41 @@ def test_a_shift_shows_in_one_window_with_no_label(create, random, change):
     assert monitor.run("check", status=1).stdout.startswith("SCORE SHIFT since")
 
 
+@pytest.mark.parametrize(
+    "change, flags, figure",
+    [
+        (lambda scores: 9 * scores, (), None),
+        (lambda scores: 0 * scores, (), "share_above"),
+        (lambda scores: scores + 2, ("--threshold", 2), "share_flagged"),
+    ],
+)
+def test_a_new_version_may_change_its_scale_but_not_break(create, random, change, flags, figure):
+    rows = steady(random, 4, 5000, 0.85, streams.last_midnight())
+    is_new = rows["times"] > streams.last_midnight() - DAY
+    rows["scores"] = np.where(is_new, change(rows["scores"]), rows["scores"])
+    monitor = create("--floor", 0.4, *flags)
+    monitor.push({**rows, "versions": np.where(is_new, "v2", "v1")}, versions="model_version")
+    assert causes(monitor.now(), "SCORE_SHIFT") == ([(figure, "")] if figure else [])
+
+
+def test_missing_scores_do_not_swell_during_a_rollout(create, random):
+    rows = steady(random, 6, 5000, 0.85, streams.last_midnight())
+    is_new = (random.random(30_000) < 0.85) & (rows["times"] > streams.last_midnight() - 3 * DAY)
+    rows["scores"][random.random(30_000) < 0.01] = np.nan
+    monitor = create("--floor", 0.7)
+    monitor.push({**rows, "versions": np.where(is_new, "v2", "v1")}, versions="model_version")
+    assert states(monitor.now()) == ["OK"]
+
+
+@pytest.mark.parametrize("false_positives, is_broken", [(0.0008, False), (0.004, True)])
+def test_a_limit_close_to_one_is_watched_too(create, random, false_positives, is_broken):
+    rows = steady(random, 6, 5000, 0.85, streams.last_midnight())
+    threshold = np.quantile(rows["scores"][rows["labels"] == 0], 1 - false_positives)
+    monitor = create("--floor", 0.7, "--threshold", threshold, "--require", "specificity=0.999")
+    monitor.push(rows)
+    assert causes(monitor.now()) == [("specificity", "")] * is_broken
+
+
 def test_a_limit_raises_the_alarm_under_its_own_name(create, random):
     rows = steady(random, 4, 5000, 0.85)
     monitor = create("--floor", 0.7, "--threshold", 1, "--require", "sensitivity=0.6")

@@ -183,7 +183,10 @@ void TrackWalk::WatchScores(const Window& window, const stored::WindowTrack& tra
     return;
   }
   ScoreProfile profile = FromStored(track.figures().profile());
-  profile.missing = track.counts().missing_scores();
+  // The profile may hold only one version's rows, and one row of each subject.
+  const int64_t scored = RowsIn(track.counts());
+  const int64_t missing = track.counts().missing_scores();
+  profile.missing = scored > 0 ? missing * profile.rows / scored : missing;
   shift_.Add(profile, window.index() * rules.window, (window.index() + 1) * rules.window,
              stored.newest_row_time(), ShiftTerms());
 }
@@ -251,7 +254,7 @@ bool TrackWalk::Pass(const Window& window) {
     Judge(window, figures, phase.final, may_get_labels || is_selective);
     WatchScores(window, *track);
   }
-  if (awaits_its_floor() && !bets_.provisional() && !is_selective) {
+  if (awaits_its_floor() && is_whole && !bets_.provisional() && !is_selective) {
     own_floor_.Add(bets, window.stored().newest_row_time());
     alarm_.MoveTo(Floor());
   }

@@ -156,6 +156,23 @@ TEST_F(DailyStream, APromotedChallengerIsANewVersionOnItsOwnScale) {
   EXPECT_NEAR(monitor.versions(0).auc(), 0.95, 0.02);
 }
 
+TEST_F(DailyStream, ALeadOverTheFormerChampionEndsWithAPromotion) {
+  ASSERT_THAT(Create(R"({"floor": 0.6, "challengers": ["next", "best"]})"), IsOk());
+  ShadowDays(-5, -1, kAuc70, kAuc85);
+  ExpectSafeToSwitch();
+  const v1::Monitor monitor = Update(R"({"promote": "best"})").value().monitor();
+  ASSERT_EQ(monitor.challengers_size(), 1);
+  EXPECT_EQ(monitor.challengers(0).pair_count(), 0);
+  EXPECT_EQ(monitor.challengers(0).verdict(), v1::SWITCH_VERDICT_UNDECIDED);
+
+  // Sending the same promotion again costs the challenger nothing.
+  MoveClock(5 * kOneDay);
+  ShadowDays(0, 4, kAuc95, kAuc85);
+  const v1::Challenger later = Update(R"({"promote": "best"})").value().monitor().challengers(0);
+  EXPECT_EQ(later.pair_count(), 5 * 250);
+  EXPECT_EQ(later.verdict(), v1::SWITCH_VERDICT_KEEP);
+}
+
 TEST_F(DailyStream, OldWindowsAreFinalUpToWhenTheirLabelsAreComplete) {
   ASSERT_THAT(Create(R"({"floor": 0.8, "wait": "5184000s", "unlabelled_as_negative": true})"),
               IsOk());

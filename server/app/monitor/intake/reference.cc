@@ -56,7 +56,7 @@ absl::Status KeepOneScoreOfEachSubject(Slot subject, std::optional<Slot> time, S
   for (size_t row = 0; row < scores.size(); ++row) {
     if (row % 100'000 == 0) RB_RETURN_IF_ERROR(work.Check());
     const std::string_view name = table[subject].text(row);
-    if (name.empty() || std::isnan(scores[row])) continue;
+    if (name.empty()) continue;
     const uint32_t code = time ? table[*time].codes[row] : Column::kMissing;
     const auto [earlier, is_first] =
         drawn.try_emplace({LooseKey(name), code == Column::kMissing ? 0 : windows[code]}, row);

@@ -14,19 +14,19 @@ namespace {
 
 constexpr Assumption kWindowOfSubjects = {
     "window-of-subjects",
-    "Within a window, subjects are independent of each other, given the earlier windows. Each "
-    "counts by one of its rows, drawn at random, and one that was positive sits out for three "
-    "days. "
-    "If the same subjects return in every window, the AUC is theirs, and not that of new "
-    "subjects."};
+    "Within a window, and given the earlier ones, the subjects of each class are independent draws "
+    "from one distribution. Each counts by one of its rows, drawn at random, and one that was "
+    "positive sits out the next windows, as a rule for three days. The AUC meant is that of the "
+    "rows that count. If the same subjects return in every window, it is theirs and not that of "
+    "new subjects, and the guarantee is not proved."};
 constexpr Assumption kWeightedLabelling = {
     "weighted-labelling",
     "Each row was sent, and got its label by the end of the wait, independently of the others. "
     "Within a class, the weights undo any way in which the chance of that depends on the score."};
-constexpr Assumption kHeaviestSeen = {"heaviest-weight-seen",
-                                      "No row could have weighed more than the heaviest so far. "
-                                      "The rows cannot show that, so this is "
-                                      "no guarantee until `max_weight` is stated."};
+constexpr Assumption kHeaviestSeen = {
+    "heaviest-weight-seen",
+    "No row could have weighed more than the heaviest so far. The rows cannot show that, so this "
+    "is no guarantee until `max_weight` is stated."};
 constexpr Assumption kLabelsIgnoreClass = {
     "labels-ignore-class",
     "For a limit on the precision or the calibration, whether a row gets its label must not depend "
@@ -38,7 +38,12 @@ constexpr Assumption kUnlabelledAreNegative = {
 constexpr Assumption kReferenceAsGiven = {
     "reference-as-given",
     "For a shift, the reference's shares are taken as given numbers, and a window's rows or "
-    "subjects as independent."};
+    "subjects as independent. A shift is false only if no share's odds have moved by more than "
+    "`shift_size`."};
+constexpr Assumption kFloorFromStream = {
+    "floor-from-stream",
+    "The floor comes from the first windows. An alarm says that the AUC is below that floor, which "
+    "a season or a weekly cycle can bring about in a model that has not changed."};
 
 bool NeedsBothClassesAlike(const v1::LimitReading& limit) {
   return limit.figure() == "precision" || limit.figure() == "observed_over_expected";
@@ -110,6 +115,7 @@ Guarantee MonitorGuarantees::OfAlarm() const {
     guarantee.Assume({kLabelsIgnoreClass});
   }
   if (monitor_.settings().shift_size() > 0) guarantee.Assume({kReferenceAsGiven});
+  if (monitor_.settings().floor_from_stream()) guarantee.Assume({kFloorFromStream});
   return guarantee;
 }
 
