@@ -239,8 +239,10 @@ TEST_P(StoreContract, AMonitorsChangeOutOfTurnChangesNothing) {
 }
 
 TEST_P(StoreContract, ALoadCanBeOfWhatChangedSinceARevision) {
-  ASSERT_THAT(monitors_.Commit("m", {1, "", {{1, "a"}, {2, "b"}, {3, "c"}}, {}, {{"f1", {"x"}}}}),
-              IsOk());
+  ASSERT_THAT(
+      monitors_.Commit(
+          "m", {.revision = 1, .windows = {{1, "a"}, {2, "b"}, {3, "c"}}, .run = {{"f1", {"x"}}}}),
+      IsOk());
   ASSERT_THAT(
       monitors_.Commit(
           "m",

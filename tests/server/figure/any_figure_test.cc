@@ -102,7 +102,7 @@ TEST(AnyFigure, IsBoundedInEverySegmentAtOnceAndReportedByItsOwnName) {
   EXPECT_EQ(response.segments(1).verdict(), v1::VERDICT_FAIL);
   EXPECT_FALSE(response.segments(2).has_value());
 
-  response.set_verdict(WithSegments(response.figures(0).verdict(), response.segments(), false));
+  response.set_verdict(WithParts(response.figures(0).verdict(), response.segments(), false));
   response.set_summary(SummaryOf(response));
   EXPECT_EQ(response.summary(),
             "Sensitivity 0.750. With 95% confidence the true sensitivity is between 0.719 and "
