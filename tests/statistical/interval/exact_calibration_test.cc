@@ -56,7 +56,7 @@ void ExpectThatItHolds(std::string_view id, bool is_paired, std::optional<double
   const FigureTerms terms{.threshold = 0.3, .risk = 0.3, .prevalence = prevalence};
   for (const double sign : {1, -1}) {
     WorstMisses misses(0.05);
-    for (const int rows : {4, prevalence ? 50 : 16}) {
+    for (const int rows : {4, prevalence ? 80 : 16}) {
       const auto signed_truth = [&](KindChances first, KindChances second) {
         const double pi = prevalence.value_or(0);
         return sign * std::min(truth(Joined(first, second, 1 - pi, pi)), 1e8);

@@ -43,13 +43,13 @@ DrawnWindow DrawWindow(std::span<const MonitorRow> rows, const StreamTerms& term
   return drawn;
 }
 
-// Over what a budget of 300 positives allows, at a floor of 0.8.
+// Over what a budget of 1,500 positives allows, at a floor of 0.8.
 double ShareOfTheBudget(const std::function<WindowFigures(int window)>& figures_of) {
-  constexpr double kBudget = 300;
+  constexpr double kBudget = 1500;
   Alarm alarm{.level = 0.8};
   double alarms = 0;
   double pairs = 0;
-  for (int window = 0; window < 1500; ++window) {
+  for (int window = 0; window < 6000; ++window) {
     const WindowFigures figures = figures_of(window);
     if (!figures.estimate) continue;
     pairs += figures.estimate->bets.pairs;
@@ -73,8 +73,9 @@ TEST(StreamGuarantees, BurstsThatCrossWindowsKeepTheBudget) {
         const double level = kShiftOfPointEight * is_fraud + random.Normal();
         ++card;
         for (int row = 0; row < 18; ++row) {
-          windows[row % 6].push_back(RowWith(level + 0.01 * random.Normal(), is_fraud));
-          windows[row % 6].back().subject = names_cards ? card : 0;
+          std::vector<MonitorRow>& rows = windows[is_fraud ? row % 6 : 0];
+          rows.push_back(RowWith(level + 0.01 * random.Normal(), is_fraud));
+          rows.back().subject = names_cards ? card : 0;
         }
       }
       absl::flat_hash_set<uint64_t> resting;
