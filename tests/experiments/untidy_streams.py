@@ -1,7 +1,5 @@
 """Sends the same streams to a real server in untidy ways, with the true AUC as the floor.
 
-Prints a table of docs/monitor-guarantees.md.
-
 usage: untidy_streams.py [STREAMS]
 """
 

@@ -52,7 +52,9 @@ TEST(RegistryTest, AFigureHasAGuaranteeJustForTheDesignsThatItsEntryNames) {
       if (kind.id == "concordance") continue;  // It needs event times.
       const Figure figure = kind.Measure(scorer, {.threshold = 0.5, .fpr = 0.3}).value();
       const Answer answer = Ask({{FivePercent()}}, figure).value();
-      ASSERT_EQ(answer.guaranteed.has_value(), (kind.traits & needed) == needed && !kind.has(FigureKind::kHasNoGuarantee)) << kind.id;
+      ASSERT_EQ(answer.guaranteed.has_value(),
+                (kind.traits & needed) == needed && !kind.has(FigureKind::kHasNoGuarantee))
+          << kind.id;
       if (!answer.guaranteed) {
         EXPECT_FALSE(figure.obstacle.caveat.empty()) << kind.id;
         continue;

@@ -60,7 +60,7 @@ double ShareOfTheBudget(const std::function<WindowFigures(int window)>& figures_
   return alarms / (pairs / kBudget);
 }
 
-// Each card has three rows in each of three windows, with nearly the same score.
+// Each card has 18 rows with nearly the same score, and a fraud's are spread over six windows.
 TEST(StreamGuarantees, BurstsThatCrossWindowsKeepTheBudget) {
   const auto share_of_budget = [](bool names_cards, bool rests) {
     Random random(1);
