@@ -15,7 +15,7 @@ from pathlib import Path
 START = """\
 # Options
 
-<!-- Written by tools/options_page.py. To change a text, edit the comment on its field in proto/. -->
+<!-- Written by tools/options_page.py. To change a text, edit its comment in proto/. -->
 
 This page holds the `--help` of every command. [Command line](command-line.md) has an overview. \
 Options that several commands share are listed once, [at the end](#shared-options). A name in \

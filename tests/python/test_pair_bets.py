@@ -1,4 +1,4 @@
-"""The bets on classes, two samples and forward folds, against docs/pair-bet.md written out densely."""
+"""The bets on classes, two samples and forward folds, against docs/pair-bet.md done densely."""
 
 import itertools
 

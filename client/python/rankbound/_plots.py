@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import v1
-from ._frames import Row, is_simultaneous, rows_of
+from ._frames import Row, is_simultaneous
 from .errors import InvalidArgumentError
 
 _PARTS = ("segments", "folds", "classes")
