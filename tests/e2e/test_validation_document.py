@@ -111,7 +111,7 @@ def test_counts_beside_censored_figures_say_that_they_leave_rows_out(validate, t
     assert "Check 1 Concordance" in words and "AUC at time 12: 0." in words
     assert f"{loans.label.sum()} rows with an event and" in words
     assert f"{events} rows with an event by time 12" in words
-    assert words.count("do not follow from the counts") == 1
+    assert words.count("The counts leave out the rows that were censored before the horizon") == 1
 
 
 def test_a_drift_check_has_a_gate_and_names_what_shifted(validate, tmp_path):
