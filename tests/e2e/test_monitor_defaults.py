@@ -238,6 +238,15 @@ def test_a_new_version_may_change_its_scale_but_not_break(create, random, change
     assert causes(monitor.now(), "SCORE_SHIFT") == ([(figure, "")] if figure else [])
 
 
+def test_the_first_version_is_held_to_the_reference_table(create, random, tmp_path):
+    (tmp_path / "good.csv").write_text(as_csv({"scores": steady(random, 1, 5000, 0.85)["scores"]}))
+    rows = steady(random, 1, 5000, 0.85, streams.last_midnight())
+    monitor = create("--floor", 0.7, "--reference", tmp_path / "good.csv")
+    broken = {**rows, "scores": rows["scores"] + 2, "versions": np.full(5000, "v1")}
+    monitor.push(broken, versions="model_version")
+    assert causes(monitor.now(), "SCORE_SHIFT") == [("share_above", ""), ("share_above", "v1")]
+
+
 def test_missing_scores_do_not_swell_during_a_rollout(create, random):
     rows = steady(random, 6, 5000, 0.85, streams.last_midnight())
     is_new = (random.random(30_000) < 0.85) & (rows["times"] > streams.last_midnight() - 3 * DAY)
