@@ -100,11 +100,9 @@ void AddStates(const Monitor& monitor, Series& series) {
   }
 }
 
-}  // namespace
-
-const std::vector<MonitorMetric>& MonitorMetrics() {
+std::vector<MonitorMetric> MetricsOfEachReading() {
   using Value = std::optional<double>;
-  static const auto& metrics = *new std::vector<MonitorMetric>{
+  return {
       OfReading("auc", "Mean AUC of all windows so far.", &Reading::auc,
                 [](const Reading& each) { return each.has_auc(); }),
       OfReading("auc_lower", "Lower end of its interval, with provisional windows as they stand.",
@@ -163,7 +161,12 @@ const std::vector<MonitorMetric>& MonitorMetrics() {
       OfReading("window_flagged_ratio", "Share of rows flagged in the last complete window.",
                 &Reading::window_share_flagged,
                 [](const Reading& each) { return each.has_window_share_flagged(); }),
-      {"monitor_rows_total", "Rows that no longer wait.", AddRowCounts},
+      {"monitor_rows_total", "Rows that no longer wait.", AddRowCounts}};
+}
+
+std::vector<MonitorMetric> MetricsOfTheWholeMonitor() {
+  using Value = std::optional<double>;
+  return {
       {"monitor_state", "1 while the monitor is in this state. Several can apply.", AddStates},
       OfChallenger(
           "lead", "A challenger's AUC less the champion's.",
@@ -206,6 +209,16 @@ const std::vector<MonitorMetric>& MonitorMetrics() {
                                                         : monitor.create_time())
                       .seconds();
                 })};
+}
+
+}  // namespace
+
+const std::vector<MonitorMetric>& MonitorMetrics() {
+  static const auto& metrics = *new auto([] {
+    std::vector<MonitorMetric> all = MetricsOfEachReading();
+    for (MonitorMetric& metric : MetricsOfTheWholeMonitor()) all.push_back(std::move(metric));
+    return all;
+  }());
   return metrics;
 }
 
