@@ -171,7 +171,7 @@ def test_two_scorers_are_compared_and_their_report_fits(server, loans, tab):
     tab.driver.switch_to.default_content()
     tab.open(report.as_uri())
     legend = [text.split(": AUC 0.")[0] for text in tab.texts(".curves li")]
-    assert legend == [NEW, OLD, "guessing", "200 positive and 400 negative rows"]
+    assert legend == [NEW, OLD, "Guessing", "200 positive and 400 negative rows"]
     assert "threshold 0" in tab.texts(".intervals text")
     tab.assert_fits()
 
