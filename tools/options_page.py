@@ -8,7 +8,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,24 +34,27 @@ class Command:
     options: dict[Option, str]  # With the heading of each.
 
 
-def commands_of(program: Path, *words: str) -> Iterator[Command]:
+def commands_of(program: Path, *words: str, inherited: Container[Option] = ()) -> Iterator[Command]:
     text = subprocess.check_output([program, *words, "--help"], text=True)
     purpose = " ".join(re.split(r"\nUsage:|\n\n", text)[0].split())
     options = {}
     subcommands = []
     for heading, body in re.findall(r"^(\S.*):\n((?:  .*\n)+)", text, re.M):
         # Versions of CLI11 differ in the case of their own headings.
-        if heading.lower() == "subcommands":
+        heading = heading.capitalize() if heading.isupper() else heading
+        if heading == "Subcommands":
             subcommands = re.findall(r"^  ([a-z-]+) ", body, re.M)
         elif heading != "Examples":
             for entry in re.findall(r"^  \S.*\n(?:   .*\n)*", body, re.M):
                 usage, *sentences = re.split(r"\s{2,}", entry.strip())
-                if usage not in ("-h,--help", "--version"):
-                    options[usage, " ".join(sentences)] = heading
+                option = usage, " ".join(sentences)
+                # Newer versions of CLI11 repeat the options of the parent command.
+                if usage not in ("-h,--help", "--version") and option not in inherited:
+                    options[option] = heading
     if options or not subcommands:
         yield Command(" ".join([program.name, *words]).removeprefix("rankbound "), purpose, options)
     for subcommand in subcommands:
-        yield from commands_of(program, *words, subcommand)
+        yield from commands_of(program, *words, subcommand, inherited=options)
 
 
 def table_of(options: Iterable[Option], heading: str = "Option") -> str:

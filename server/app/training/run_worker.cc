@@ -98,12 +98,14 @@ void RunWorker::Execute(const v1::CreateRunRequest& request, const v1::Run& queu
   const std::string& name = queued.name();
   Report(name, "", 0);
   v1::Run run = queued;
-  const absl::Status status = CatchExceptions([&] {
+  absl::Status status = CatchExceptions([&] {
     return TrainAndPublish(request, std::bind_front(&RunWorker::Report, this, name), backend_, work,
                            run, [&](std::vector<ResourceChange> models) {
                              return StoreEnd(Ended(run, absl::OkStatus()), std::move(models));
                            });
   });
+  // Whoever cancels a run may delete its data set at once.
+  if (absl::IsNotFound(status) && absl::IsCancelled(work.Check())) status = work.Check();
   Log(LogLevel::kInfo, "run_ended", {{"run", name}, {"status", status.ToString()}});
 
   // This replica is stopping, or has lost the database, which is no fault of the run's.
