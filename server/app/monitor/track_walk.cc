@@ -45,10 +45,6 @@ bool IsPartOfADay(const Window& window, const MonitorState& state) {
           state.book().tracks(0).past().next_window() == 0 && after == state.windows.back().get());
 }
 
-uint32_t MainVersionIn(const Window& window) {
-  return window.stored().tracks(0).figures().profile().version();
-}
-
 void DescribeShift(const ShiftWatch::Shift& shift, v1::ScoreShift& message) {
   constexpr const char* kFigures[] = {"share_above", "share_flagged", "missing_scores"};
   message.set_figure(kFigures[static_cast<int>(shift.level.kind)]);
@@ -89,7 +85,7 @@ TrackWalk::TrackWalk(const MonitorState& state, uint32_t number, Micros now,
   }
   if (past.has_shift()) return;
   // A reference table is about the version with which the stream began.
-  if (track_.is_version() && (state.windows.empty() || MainVersionIn(*state.windows[0]) != number))
+  if (track_.is_version() && (state.windows.empty() || state.windows[0]->main_version() != number))
     return;
   const std::string segment = CanonicalValue(track_.is_version() ? "" : track_.segment());
   for (const stored::Reference& reference : state.book().references()) {

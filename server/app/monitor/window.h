@@ -37,6 +37,8 @@ class Window {
   const stored::Window& stored() const { return stored_; }
   int64_t index() const { return stored_.index(); }
   const stored::Counts& counts() const { return stored_.tracks(0).counts(); }
+  // The track of the version whose scores stand for all rows, or 0 if there are no versions.
+  uint32_t main_version() const { return stored().tracks(0).figures().profile().version(); }
   bool lags() const {
     return stored_.figured_rows() != stored_.paged_rows() ||
            stored_.figured_outdatings() != stored_.outdatings();

@@ -83,8 +83,8 @@ void DescribePooling(const MonitorState& state, Micros now, v1::Monitor& monitor
     const auto versions = std::ranges::count_if(window.stored().tracks(), [&](const auto& track) {
       return state.book().tracks(static_cast<int>(track.number())).is_version();
     });
-    if (count == 0) version = figures.profile().version();
-    if (versions > 1 || figures.profile().version() != version) break;
+    if (count == 0) version = window.main_version();
+    if (versions > 1 || window.main_version() != version) break;
     const int64_t assumed = state.rules.unlabelled_as_negative ? counts.unlabelled() : 0;
     pooled.Add(ScoresOf(window.stored().positive_sketch()), static_cast<double>(counts.positives()),
                /*positive=*/true);
