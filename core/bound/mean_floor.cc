@@ -61,22 +61,37 @@ MeanFloor::MeanFloor(const PlacementMoments& placements, double shrink)
       placements.count * placements.Central(2) + real_share * std::pow(placements.mean, 2);
   if (!(squares > 0)) return;
   const MeanLogarithm mean_logarithm(placements);
+  static const auto kSteps = [] {
+    std::array<double, kGridSize> steps;
+    for (size_t step = 0; step < steps.size(); ++step)
+      steps[step] = std::exp2((static_cast<double>(step) - 20) / 4);
+    return steps;
+  }();
   for (size_t step = 0; step < grid_.size(); ++step) {
-    const double t = std::sqrt(squares) * std::exp2((static_cast<double>(step) - 20) / 4);
+    const double t = std::sqrt(squares) * kSteps[step];
     grid_[step] = {shrink * t, shrink * t * std::expm1(real_share * mean_logarithm.At(t))};
   }
 }
 
+double MeanFloor::Loss(double z, double length) { return std::expm1(-z * z / (2 * length)); }
+
 double MeanFloor::At(double z) const {
-  const double loss = std::expm1(-z * z / (2 * length_));
-  // Four running maxima do not wait for each other.
-  std::array<double, 4> best = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-#pragma GCC unroll 41
-  for (size_t step = 0; step < grid_.size(); ++step) {
-    const auto& [t, geomean_less_t] = grid_[step];
-    best[step % 4] = std::max(best[step % 4], geomean_less_t + loss * (geomean_less_t + t));
+  const double loss = Loss(z, length_);
+  double best = -HUGE_VAL;
+  for (const Point& point : grid_) best = std::max(best, point.At(loss));
+  return best;
+}
+
+// F is concave in t, so the best t is found by climbing from the last one. Any t would be valid.
+void MeanFloor::AtEach(std::span<const double> losses, std::span<double> floors) const {
+  if (losses.empty()) return;
+  auto point = std::ranges::max_element(grid_, {}, [&](const Point& at) { return at.At(losses[0]); });
+  for (size_t place = 0; place < losses.size(); ++place) {
+    const double loss = losses[place];
+    while (point + 1 != grid_.end() && point[1].At(loss) > point->At(loss)) ++point;
+    while (point != grid_.begin() && point[-1].At(loss) > point->At(loss)) --point;
+    floors[place] = point->At(loss);
   }
-  return *std::max_element(best.begin(), best.end());
 }
 
 // With N the count plus one and Phi(-z) = delta, the end is 1 - (1 - F(x, z)) / (1 - 1/2N).

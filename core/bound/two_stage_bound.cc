@@ -3,17 +3,23 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <array>
+#include <bit>
 
 #include "core/base/distributions.h"
 #include "core/base/search.h"
 #include "core/bound/mean_floor.h"
+#include "core/base/mutex.h"
+#include "core/base/random.h"
 
 namespace rankbound {
+namespace {
 
 // The corners lie on a^p + (N/M)^(1 - p/2) b^p = R, for the least R that meets the condition. Any
 // shape p is valid. The usual one suits classes whose placements vary about equally.
-NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta, int step_count,
-                                 double shape) {
+std::vector<NormalStaircase::Corner> CornersFor(double positives, double negatives, Delta delta,
+                                                int step_count, double shape) {
+  std::vector<NormalStaircase::Corner> corners;
   const double size_ratio =
       (std::min(positives, negatives) + 1) / (std::max(positives, negatives) + 1);
   const double weight_of_b = std::pow(size_ratio, 1 - shape / 2);
@@ -31,19 +37,19 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
   }
   // Lays a corner on every `stride`th step, and returns ln(allowed miss / miss).
   const auto lay_corners = [&](size_t stride, double radius) {
-    corners_.clear();
+    corners.clear();
     double miss = 0;
     double tail_before = 1;
     for (size_t index = 0; index < steps.size() && steps[index].cost <= radius; index += stride) {
       const Step& step = steps[index];
-      corners_.push_back({std::pow(radius - step.cost, 1 / shape), step.b});
-      miss += (tail_before - step.tail) * NormalCdf(-corners_.back().a);
+      corners.push_back({std::pow(radius - step.cost, 1 / shape), step.b});
+      miss += (tail_before - step.tail) * NormalCdf(-corners.back().a);
       tail_before = step.tail;
     }
     return std::log(delta.value() * (1 - 1e-10) / (miss + tail_before));
   };
   const Probe smallest{0, lay_corners(1, 0)};
-  if (smallest.excess >= 0) return;
+  if (smallest.excess >= 0) return corners;
   const double ample = 2 * std::pow(last_b, shape);
   const auto least_radius = [&](size_t stride, double tolerance) {
     const auto excess = std::bind_front(lay_corners, stride);
@@ -60,13 +66,46 @@ NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta
     Probe before;
     for (int round = 0; round < 6 && radius > 0 && slope > 0; ++round) {
       const Probe now{radius, lay_corners(1, radius)};
-      if (now.excess >= 0 && now.excess <= 2 * kSpare) return;
+      if (now.excess >= 0 && now.excess <= 2 * kSpare) return corners;
       if (round > 0) slope = (now.excess - before.excess) / (now.at - before.at);
       radius -= (now.excess - kSpare) / slope;
       before = now;
     }
   }
   lay_corners(1, least_radius(1, 1e-7));
+  return corners;
+}
+
+}  // namespace
+
+NormalStaircase::NormalStaircase(double positives, double negatives, Delta delta, int step_count,
+                                 double shape)
+    : corners_(CornersFor(positives, negatives, delta, step_count, shape)) {
+  for (const auto& [a, b] : corners_) {
+    losses_of_a_.push_back(MeanFloor::Loss(a, std::min(positives, negatives) + 1));
+    losses_of_b_.push_back(MeanFloor::Loss(b, std::max(positives, negatives) + 1));
+  }
+}
+
+std::shared_ptr<const NormalStaircase> NormalStaircase::Usual(double positives, double negatives,
+                                                              Delta delta) {
+  using Key = std::array<double, 3>;
+  struct Slot {
+    Mutex mutex;
+    Key key ABSL_GUARDED_BY(mutex) = {};
+    std::shared_ptr<const NormalStaircase> staircase ABSL_GUARDED_BY(mutex);
+  };
+  static auto& slots = *new std::array<Slot, 256>;
+  const Key key = {std::min(positives, negatives), std::max(positives, negatives), delta.value()};
+  Slot& slot = slots[(static_cast<uint64_t>(key[0]) + Mix64(std::bit_cast<uint64_t>(key[2]) +
+                                                            static_cast<uint64_t>(key[0] + key[1]))) %
+                     slots.size()];
+  // Nobody waits for a slot: after a fork, whoever holds it may be gone.
+  if (!slot.mutex.try_lock()) return std::make_shared<NormalStaircase>(positives, negatives, delta);
+  const MutexLock lock(slot.mutex, std::adopt_lock);
+  if (slot.key != key) slot.staircase = std::make_shared<NormalStaircase>(positives, negatives, delta);
+  slot.key = key;
+  return slot.staircase;
 }
 
 // With N <= M the two counts plus one, P and Q the two classes' means and U the mean of the table,
@@ -83,9 +122,15 @@ double TwoStageLowerEnd(const TableMoments& table, const NormalStaircase& stairc
   const MeanFloor of_columns(other, rarer.count / rows);
   const double table_mean = rarer.mean * (rarer.count / rows) * (other.count / columns);
   const double interaction = 1 / (4 * std::sqrt(rows * columns));
+  const std::span<const NormalStaircase::Corner> corners = staircase.corners();
+  std::vector<double> at_a(corners.size());
+  std::vector<double> at_b(corners.size());
+  of_rows.AtEach(staircase.losses_of_a(), at_a);
+  of_columns.AtEach(staircase.losses_of_b(), at_b);
   double least = 1;
-  for (const auto& [a, b] : staircase.corners()) {
-    least = std::min(least, of_rows.At(a) + of_columns.At(b) - table_mean - interaction * a * b);
+  for (size_t k = 0; k < corners.size(); ++k) {
+    least = std::min(least,
+                     at_a[k] + at_b[k] - table_mean - interaction * corners[k].a * corners[k].b);
   }
   return std::max(0.0,
                   1 - (1 - least) / ((1 - 0.5 / rows) * (1 - 0.5 / columns)) - kMarginForRounding);

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <vector>
+#include <memory>
 
 #include "core/base/delta.h"
 #include "core/bound/placement_moments.h"
@@ -26,10 +27,19 @@ class NormalStaircase {
   NormalStaircase(double positives, double negatives, Delta delta, int step_count = 512,
                   double shape = 1.25);
 
+  // The usual staircase. Calls come in loops with similar counts, so recent ones are kept.
+  static std::shared_ptr<const NormalStaircase> Usual(double positives, double negatives,
+                                                      Delta delta);
+
   std::span<const Corner> corners() const { return corners_; }
+  // By corner, the MeanFloor::Loss of each class.
+  std::span<const double> losses_of_a() const { return losses_of_a_; }
+  std::span<const double> losses_of_b() const { return losses_of_b_; }
 
  private:
   std::vector<Corner> corners_;
+  std::vector<double> losses_of_a_;
+  std::vector<double> losses_of_b_;
 };
 
 // A lower bound on the true mean outcome of a pair, for outcomes in [0, 1] whose double

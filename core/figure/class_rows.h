@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/sample/row_design.h"
+#include "core/sample/score_column.h"
 
 namespace rankbound {
 
@@ -16,7 +17,7 @@ struct ClassRows {
   double MassOf(size_t row) const { return design.masses().empty() ? 1 : design.masses()[row]; }
   std::vector<double> MassesByClass() const;
 
-  std::span<const std::vector<double>> scores;  // A column for each class.
+  std::span<const ScoreColumn> scores;  // A column for each class.
   std::span<const uint32_t> classes;            // Each row's place among them.
   // Its labels may be any. It has no caps of their own for the positives.
   RowDesign design;

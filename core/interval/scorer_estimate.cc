@@ -7,41 +7,32 @@
 #include "core/interval/unit_interval.h"
 
 namespace rankbound {
-namespace {
 
-absl::StatusOr<std::variant<Tally, ScoreSample>> SortByDesign(std::span<const double> scores,
-                                                              const RowDesign& design, Work& work) {
-  if (!design.is_plain()) {
-    return Tally::FromWeights(scores, design.labels, design.masses(), work);
-  }
-  return design.counts.empty()
-             ? ScoreSample::FromLabels(scores, design.labels, work)
-             : ScoreSample::FromCounts(scores, design.labels, design.counts, work);
-}
-
-}  // namespace
-
-ScorerEstimate::ScorerEstimate(std::span<const double> scores, const RowDesign& design,
-                               std::variant<Tally, ScoreSample> sorted, Work& work)
+ScorerEstimate::ScorerEstimate(std::span<const double> scores, const RowDesign& design, Tally tally,
+                               std::optional<ScoreSample> sample, Work& work)
     : scores_(scores),
       design_(design),
-      sorted_(std::move(sorted)),
-      moments_(PairMomentsOf(tally())),
+      tally_(std::move(tally)),
+      sample_(std::move(sample)),
+      moments_(PairMomentsOf(tally_)),
       work_(&work) {}
 
 absl::StatusOr<ScorerEstimate> ScorerEstimate::Of(std::span<const double> scores,
-                                                  const RowDesign& design, Work& work) {
-  RB_ASSIGN_OR_RETURN(auto sorted, SortByDesign(scores, design, work));
-  ScorerEstimate estimate(scores, design, std::move(sorted), work);
+                                                  const RowDesign& design, Work& work,
+                                                  std::optional<ScoreSample> sample) {
+  if (design.is_plain() && !sample) {
+    RB_ASSIGN_OR_RETURN(sample, design.counts.empty()
+                                    ? ScoreSample::FromLabels(scores, design.labels, work)
+                                    : ScoreSample::FromCounts(scores, design.labels, design.counts, work));
+  }
+  RB_ASSIGN_OR_RETURN(Tally tally, sample ? static_cast<const Tally&>(*sample)
+                                          : Tally::FromWeights(scores, design.labels, design.masses(), work));
+  ScorerEstimate estimate(scores, design, std::move(tally), std::move(sample), work);
   // Also what the methods take for a moment: two more tallies for bins, or the placements.
   const size_t bytes = estimate.tally().groups().size_bytes() * (design.binned ? 5 : 1) +
                        (estimate.sample() == nullptr ? kPlacementBytesPerRow * scores.size() : 0);
   RB_ASSIGN_OR_RETURN(estimate.lease_, work.Borrow(bytes, "the sorted scores"));
   return estimate;
-}
-
-const Tally& ScorerEstimate::tally() const {
-  return sample() != nullptr ? *sample() : std::get<Tally>(sorted_);
 }
 
 std::optional<double> ScorerEstimate::StandardError() const {

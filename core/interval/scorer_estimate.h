@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <span>
-#include <variant>
 
 #include "absl/status/statusor.h"
 #include "core/base/guarantee.h"
@@ -19,19 +18,20 @@ namespace rankbound {
 // to, and `work` must outlive it.
 class ScorerEstimate {
  public:
-  // Refuses what ScoreSample and Tally refuse.
+  // Refuses what ScoreSample and Tally refuse. A caller that has sorted the rows of a plain design
+  // passes them as `sample`.
   static absl::StatusOr<ScorerEstimate> Of(std::span<const double> scores, const RowDesign& design,
-                                           Work& work);
+                                           Work& work, std::optional<ScoreSample> sample = {});
 
   std::span<const double> scores() const { return scores_; }
   const RowDesign& design() const { return design_; }
   double auc() const { return moments_.auc; }
   double tied_share() const { return moments_.tied_share; }
-  const Tally& tally() const;
+  const Tally& tally() const { return tally_; }
   // The positives' share of the rows, by weight.
   double prevalence() const;
   // Null unless the design is plain.
-  const ScoreSample* sample() const { return std::get_if<ScoreSample>(&sorted_); }
+  const ScoreSample* sample() const { return sample_ ? &*sample_ : nullptr; }
 
   // DeLong's. Empty where it is undefined or zero.
   std::optional<double> StandardError() const;
@@ -42,11 +42,12 @@ class ScorerEstimate {
 
  private:
   ScorerEstimate(std::span<const double> scores, const RowDesign& design,
-                 std::variant<Tally, ScoreSample> sorted, Work& work);
+                 Tally tally, std::optional<ScoreSample> sample, Work& work);
 
   std::span<const double> scores_;
   RowDesign design_;
-  std::variant<Tally, ScoreSample> sorted_;
+  Tally tally_;
+  std::optional<ScoreSample> sample_;
   PairMoments moments_;
   Work* work_;
   Work::Lease lease_;

@@ -38,7 +38,7 @@ Interval TwoStageInterval(const ScoreSample& sample, const PairMoments& moments,
                           Sides sides) {
   if (!TwoStageApplies(sample, delta, sides)) return MatchingInterval(sample, delta, sides);
   const Zones zones(sample, DeltaPerSide(delta, sides));
-  const NormalStaircase staircase(moments.positives, moments.negatives, DeltaPerSide(delta, sides));
+  const auto staircase = NormalStaircase::Usual(moments.positives, moments.negatives, DeltaPerSide(delta, sides));
   const TableMoments outcomes = TableMomentsOf(sample, moments.auc);
   return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
     const auto by_matching = [&] {
@@ -49,7 +49,7 @@ Interval TwoStageInterval(const ScoreSample& sample, const PairMoments& moments,
       if (const double end = by_matching(); end < zones.two_stage.lower) return end;
     }
     const TableMoments table = mirrored ? outcomes.Mirrored() : outcomes;
-    double end = std::max(zones.two_stage.lower, TwoStageLowerEnd(table, staircase));
+    double end = std::max(zones.two_stage.lower, TwoStageLowerEnd(table, *staircase));
     if (zones.joint.width() > 0 && end >= zones.joint.lower) {
       const double by_joint = std::max(zones.joint.lower, JointLowerEnd(table, each));
       end = by_joint <= zones.joint.upper ? by_joint : std::max(end, zones.joint.upper);

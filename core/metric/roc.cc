@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <cfloat>
 
 namespace rankbound {
 namespace {
@@ -103,8 +104,7 @@ double AveragePrecision(const Tally& tally, double prevalence) {
   for (auto group = tally.groups().rbegin(); group != tally.groups().rend(); ++group) {
     positives += group->positives;
     rows += group->positives + group->negatives * of_a_negative;
-    if (group->positives == 0) continue;
-    sum += group->positives * (positives / rows);
+    sum += group->positives * (positives / std::max(rows, DBL_MIN));
   }
   return sum / positives;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <vector>
+#include <cstddef>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
@@ -21,6 +22,28 @@ absl::StatusOr<std::vector<double>> ScoreRows(const Model& model, std::span<cons
 // The same for examples, which may be sparse if the model is.
 absl::StatusOr<std::vector<double>> ScoreExamples(const Model& model, const Examples& examples,
                                                   std::span<const uint32_t> rows, Work& work);
+
+// Doubles or floats in another's memory, in any layout. NaN is a missing cell.
+struct NumberMatrix {
+  double At(size_t row, size_t column) const {
+    const char* cell = cells + static_cast<ptrdiff_t>(row) * row_step +
+                       static_cast<ptrdiff_t>(column) * column_step;
+    return has_floats ? *reinterpret_cast<const float*>(cell)
+                      : *reinterpret_cast<const double*>(cell);
+  }
+
+  const char* cells = nullptr;
+  bool has_floats = false;
+  size_t rows = 0;
+  size_t width = 0;
+  ptrdiff_t row_step = 0;  // In bytes, like the next.
+  ptrdiff_t column_step = 0;
+};
+
+// Writes the score of each row, for a dense model with no categories. `columns` says from which
+// column each feature is made.
+absl::Status ScoreMatrix(const Model& model, const NumberMatrix& matrix,
+                         std::span<const uint32_t> columns, std::span<double> scores, Work& work);
 
 absl::StatusOr<std::vector<double>> ScoreFeatures(const KernelRanker& ranker, FeatureView x,
                                                   Work& work);

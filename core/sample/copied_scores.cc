@@ -96,7 +96,7 @@ bool LooksCopied(std::span<const ByLabel> ties, int label) {
     surplus_rows += excess * (size - 1);
     could_be_mixed += ties[place][label] > 0 ? 1 - chance : 0;
   }
-  return surplus >= std::max({8.0, 5 * std::sqrt(variance), could_be_mixed / 4}) &&
+  return surplus >= std::max({double{kFewestTiesOfCopies}, 5 * std::sqrt(variance), could_be_mixed / 4}) &&
          surplus_rows >= 0.08 * contested_rows;
 }
 
@@ -104,9 +104,16 @@ bool LooksCopied(std::span<const ByLabel> ties, int label) {
 
 std::optional<Obstacle> CopiesAmongScores(std::span<const std::vector<double>> scorers,
                                           std::span<const uint8_t> labels) {
+  std::vector<ScoreColumn> lent;
+  for (const std::span<const double> scores : scorers) lent.emplace_back(scores);
+  return CopiesAmongScores(lent, labels);
+}
+
+std::optional<Obstacle> CopiesAmongScores(std::span<const ScoreColumn> scorers,
+                                          std::span<const uint8_t> labels) {
   std::vector<ByLabel> ties;
   std::span<const double> finest;
-  for (const std::vector<double>& scores : scorers) {
+  for (const std::span<const double> scores : scorers) {
     std::vector<ByLabel> own = TiesOfSomeRows(scores, labels);
     if (own.size() <= ties.size()) continue;
     ties = std::move(own);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/sample/obstacle.h"
+#include "core/sample/score_column.h"
 
 namespace rankbound {
 
@@ -18,6 +19,11 @@ namespace rankbound {
 // rows, and sorts some tens of thousands at most. docs/inspection.md has the rule.
 std::optional<Obstacle> CopiesAmongScores(std::span<const std::vector<double>> scorers,
                                           std::span<const uint8_t> labels);
+std::optional<Obstacle> CopiesAmongScores(std::span<const ScoreColumn> scorers,
+                                          std::span<const uint8_t> labels);
+
+// With fewer ties than this, no rows look copied.
+inline constexpr size_t kFewestTiesOfCopies = 8;
 
 }  // namespace rankbound
 

@@ -36,6 +36,12 @@ absl::Status CheckScores(std::span<const double> scores) {
       nan - scores.begin() + 1);
 }
 
+bool AreZeroOrOne(std::span<const uint8_t> labels) {
+  uint8_t all_bits = 0;
+  for (const uint8_t label : labels) all_bits |= label;
+  return all_bits <= 1;
+}
+
 absl::Status CheckWeights(std::span<const double> weights) {
   double total = 0;
   for (size_t row = 0; row < weights.size(); ++row) {

@@ -22,6 +22,8 @@ absl::Status CheckBothClasses(double positives, double negatives);
 // Never OK: why one class has no mass. `what` is "weight" or "count".
 absl::Status WeightlessClass(std::span<const uint8_t> labels, bool positive, std::string_view what);
 
+bool AreZeroOrOne(std::span<const uint8_t> labels);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_SAMPLE_ROW_CHECKS_H_

@@ -1,97 +1,115 @@
 #include "core/sample/score_sample.h"
 
 #include <cstring>
+#include <array>
+#include <cmath>
+#include <vector>
 
 #include "core/base/parallel.h"
 #include "core/base/status.h"
-#include "core/sample/key_buckets.h"
+#include "core/sample/class_keys.h"
 #include "core/sample/row_checks.h"
 #include "core/sample/sort.h"
+#include "core/base/random.h"
 
 namespace rankbound {
 namespace {
 
-size_t MostGroups(size_t positives, size_t negatives) {
-  return positives + std::min(positives + 1, negatives);
+// The rows of one range of scores, which one thread sorts.
+struct Range {
+  RowsInRange rows;
+  std::array<size_t, 2> counts{};
+  size_t first_key = 0;
+  size_t first_group = 0;
+  std::span<ScoreGroup> groups;
+  size_t repeats = 0;
+};
+
+// Ranges with about the same number of rows. Each costs two quick passes over all rows.
+std::vector<Range> RangesOf(std::span<const double> scores, std::span<const uint8_t> labels) {
+  constexpr size_t kLeastRows = 1 << 14;
+  constexpr size_t kRowsBetweenChecks = 1 << 25;
+  constexpr size_t kMostRanges = 16;
+  const size_t count =
+      std::min({std::max(ThreadCount(), scores.size() / kRowsBetweenChecks),
+                std::max<size_t>(1, scores.size() / kLeastRows), kMostRanges});
+  std::vector<uint64_t> probes(count == 1 ? 0 : std::min<size_t>(scores.size() / 128, 4096));
+  for (size_t probe = 0; probe < probes.size(); ++probe) {
+    const double score = scores[Mix64(probe) % scores.size()];
+    probes[probe] = OrderKey(std::isnan(score) ? 0 : score);
+  }
+  SortKeys(probes);
+  std::vector<Range> ranges(count, {.rows = {scores, labels, -HUGE_VAL, NAN}});
+  for (size_t range = 1; range < count; ++range) {
+    ranges[range - 1].rows.limit = ranges[range].rows.least =
+        FromOrderKey(probes[range * probes.size() / count]);
+  }
+  return ranges;
 }
 
-// Writes from `out` on, and returns what it wrote.
-std::span<ScoreGroup> MergeClasses(std::span<const uint64_t> positives,
-                                   std::span<const uint64_t> negatives, ScoreGroup* const out) {
-  ScoreGroup* next = out;
-  size_t negative = 0;
-  const auto add = [&next](uint64_t key, int64_t positive_count, int64_t negative_count) {
-    *next++ = {FromOrderKey(key), static_cast<double>(positive_count),
-               static_cast<double>(negative_count)};
-  };
-  for (size_t positive = 0; positive < positives.size();) {
-    const uint64_t key = positives[positive];
-    const size_t first_below = negative;
-    while (negative < negatives.size() && negatives[negative] < key) ++negative;
-    if (negative > first_below) add(negatives[first_below], 0, negative - first_below);
-    const size_t first_level = negative;
-    const size_t first_positive = positive;
-    while (negative < negatives.size() && negatives[negative] == key) ++negative;
-    while (positive < positives.size() && positives[positive] == key) ++positive;
-    add(key, positive - first_positive, negative - first_level);
+// Closes the gaps between the ranges' groups.
+void JoinRanges(std::span<const Range> ranges, BigVector<ScoreGroup>& groups) {
+  size_t count = 0;
+  for (const Range& range : ranges) {
+    std::span<const ScoreGroup> own = range.groups;
+    if (count > 0 && !own.empty() && groups[count - 1].positives + own[0].positives == 0) {
+      groups[count - 1].negatives += own[0].negatives;
+      own = own.subspan(1);
+    }
+    if (count > 0 || own.data() != groups.data())
+      std::memmove(groups.data() + count, own.data(), own.size_bytes());
+    count += own.size();
   }
-  if (negative < negatives.size()) add(negatives[negative], 0, negatives.size() - negative);
-  return {out, next};
+  groups.resize(count);
+  // Heavy ties leave most of the room unused.
+  if (4 * count < groups.capacity()) groups = BigVector<ScoreGroup>(groups.begin(), groups.end());
 }
 
 }  // namespace
 
-template <typename ScoreOf, typename IsPositive>
-absl::StatusOr<ScoreSample> ScoreSample::Sort(size_t size, ScoreOf score_of, IsPositive is_positive,
-                                              Work& work) {
-  RB_ASSIGN_OR_RETURN(
-      const Work::Lease keys_lease,
-      work.Borrow((sizeof(uint64_t) + sizeof(uint8_t)) * size, "sorting the scores"));
-  KeyBuckets buckets(size, [score_of](size_t row) { return OrderKey(score_of(row)); }, is_positive);
-  size_t positives = 0;
-  std::vector<size_t> places = {0};
-  for (size_t range = 0; range < buckets.range_count(); ++range) {
-    positives += buckets.keys(range, 1).size();
-    places.push_back(places.back() +
-                     MostGroups(buckets.keys(range, 1).size(), buckets.keys(range, 0).size()));
-  }
-  RB_RETURN_IF_ERROR(CheckBothClasses(positives, size - positives));
-  RB_ASSIGN_OR_RETURN(const Work::Lease groups_lease,
-                      work.Borrow(places.back() * sizeof(ScoreGroup), "the sorted scores"));
-
-  BigVector<ScoreGroup> groups(places.back());
-  std::vector<std::span<ScoreGroup>> ranges(buckets.range_count());
-  ParallelFor(ranges.size(), [&](size_t range) {
-    if (!work.Check().ok()) return;
-    SortKeys(buckets.keys(range, 0));
-    SortKeys(buckets.keys(range, 1));
-    ranges[range] =
-        MergeClasses(buckets.keys(range, 1), buckets.keys(range, 0), groups.data() + places[range]);
-  });
-  RB_RETURN_IF_ERROR(work.Check());
-
-  size_t count = 0;
-  for (std::span<const ScoreGroup> range : ranges) {
-    if (count > 0 && !range.empty() && groups[count - 1].positives + range[0].positives == 0) {
-      groups[count - 1].negatives += range[0].negatives;
-      range = range.subspan(1);
-    }
-    if (!range.empty()) std::memmove(&groups[count], range.data(), range.size_bytes());
-    count += range.size();
-  }
-  groups.resize(count);
-  // Heavy ties leave most of the room unused.
-  if (2 * count < groups.capacity()) groups = BigVector<ScoreGroup>(groups.begin(), groups.end());
-  return ScoreSample(std::move(groups));
-}
-
 absl::StatusOr<ScoreSample> ScoreSample::FromLabels(std::span<const double> scores,
                                                     std::span<const uint8_t> labels, Work& work) {
   RB_RETURN_IF_ERROR(CheckOnePerLabel(scores.size(), labels.size(), "scores"));
-  RB_RETURN_IF_ERROR(CheckScores(scores));
-  return Sort(
-      scores.size(), [scores](size_t row) { return scores[row]; },
-      [labels](size_t row) -> size_t { return labels[row] != 0; }, work);
+  std::vector<Range> ranges = RangesOf(scores, labels);
+  ParallelFor(ranges.size(),
+              [&](size_t index) { ranges[index].counts = CountByClass(ranges[index].rows); });
+  std::array<size_t, 2> counts{};
+  size_t key_room = 0;
+  size_t group_room = 0;
+  for (Range& range : ranges) {
+    range.first_key = key_room;
+    range.first_group = group_room;
+    key_room += range.counts[0] + range.counts[1] + 2 * kKeyPadding;
+    group_room += MostGroups(range.counts);
+    counts = {counts[0] + range.counts[0], counts[1] + range.counts[1]};
+  }
+  if (counts[0] + counts[1] < scores.size()) RB_RETURN_IF_ERROR(CheckScores(scores));
+  RB_RETURN_IF_ERROR(CheckBothClasses(counts[1], counts[0]));
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(key_room * sizeof(uint64_t) + group_room * sizeof(ScoreGroup),
+                                  "sorting the scores"));
+
+  BigVector<uint64_t> all_keys(key_room);
+  BigVector<ScoreGroup> groups(group_room);
+  ParallelFor(ranges.size(), [&](size_t index) {
+    if (!work.Check().ok()) return;
+    Range& range = ranges[index];
+    uint64_t* const first = all_keys.data() + range.first_key;
+    const std::array keys = {std::span(first, range.counts[0]),
+                             std::span(first + range.counts[0] + kKeyPadding, range.counts[1])};
+    CopyKeysByClass(range.rows, keys);
+    for (const std::span<uint64_t> of_class : keys) {
+      SortKeys(of_class);
+      range.repeats += CountRepeats(of_class);
+    }
+    range.groups = MergeClasses(keys, groups.data() + range.first_group);
+  });
+  RB_RETURN_IF_ERROR(work.Check());
+  JoinRanges(ranges, groups);
+  ScoreSample sample(std::move(groups), counts[1], counts[0]);
+  sample.repeated_rows_ = 0;
+  for (const Range& range : ranges) *sample.repeated_rows_ += range.repeats;
+  return sample;
 }
 
 absl::StatusOr<ScoreSample> ScoreSample::FromClasses(std::span<const double> positives,
@@ -99,11 +117,14 @@ absl::StatusOr<ScoreSample> ScoreSample::FromClasses(std::span<const double> pos
                                                      Work& work) {
   RB_RETURN_IF_ERROR(CheckScores(positives));
   RB_RETURN_IF_ERROR(CheckScores(negatives));
-  const size_t split = positives.size();
-  return Sort(
-      split + negatives.size(),
-      [=](size_t row) { return row < split ? positives[row] : negatives[row - split]; },
-      [split](size_t row) -> size_t { return row < split; }, work);
+  const size_t size = positives.size() + negatives.size();
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow((sizeof(double) + 1) * size, "sorting the scores"));
+  BigVector<double> scores(size);
+  std::ranges::copy(negatives, std::ranges::copy(positives, scores.begin()).out);
+  std::vector<uint8_t> labels(size);
+  std::fill_n(labels.begin(), positives.size(), 1);
+  return FromLabels(scores, labels, work);
 }
 
 absl::StatusOr<ScoreSample> ScoreSample::FromCounts(std::span<const double> scores,

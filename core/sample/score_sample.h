@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
@@ -33,16 +34,19 @@ class ScoreSample : public Tally {
   // The sample size that bounds on the AUC go by.
   int64_t rarer_count() const { return std::min(positive_count(), negative_count()); }
 
+  // How many rows have the score and the label of an earlier one. Unknown for counts.
+  std::optional<size_t> repeated_rows() const { return repeated_rows_; }
+
   // The same rows with every tie between the classes won, or lost, by the positive.
   ScoreSample WithTiesBroken(bool positives_win) const;
 
  private:
   explicit ScoreSample(Tally tally) : Tally(std::move(tally)) {}
   explicit ScoreSample(BigVector<ScoreGroup> groups) : Tally(std::move(groups)) {}
+  ScoreSample(BigVector<ScoreGroup> groups, double positives, double negatives)
+      : Tally(std::move(groups), positives, negatives) {}
 
-  template <typename ScoreOf, typename IsPositive>
-  static absl::StatusOr<ScoreSample> Sort(size_t size, ScoreOf score_of, IsPositive is_positive,
-                                          Work& work);
+  std::optional<size_t> repeated_rows_;
 };
 
 }  // namespace rankbound

@@ -6,8 +6,13 @@
 
 namespace rankbound {
 
-Tally::Tally(BigVector<ScoreGroup> groups) : groups_(std::move(groups)) {
-  for (const ScoreGroup& group : groups_) {
+Tally::Tally(BigVector<ScoreGroup> groups, double positive_mass, double negative_mass)
+    : groups_(std::make_shared<const BigVector<ScoreGroup>>(std::move(groups))),
+      positive_mass_(positive_mass),
+      negative_mass_(negative_mass) {}
+
+Tally::Tally(BigVector<ScoreGroup> groups) : Tally(std::move(groups), 0, 0) {
+  for (const ScoreGroup& group : *groups_) {
     positive_mass_ += group.positives;
     negative_mass_ += group.negatives;
   }

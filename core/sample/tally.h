@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <memory>
 
 #include "absl/status/statusor.h"
 #include "core/base/big_vector.h"
@@ -22,7 +23,7 @@ struct ScoreGroup {
 
 // How much of each class lies at each score: all that the AUC and the ROC curve depend on. Both
 // classes are present. The masses may be weights, so a Tally supports estimates but no guarantee;
-// see ScoreSample. It never depends on the thread count. Immutable.
+// see ScoreSample. It never depends on the thread count. Immutable, and cheap to copy.
 class Tally {
  public:
   // A label other than 0 is positive. A row of weight 0 is dropped. Refuses unequal lengths, NaN,
@@ -32,12 +33,13 @@ class Tally {
                                            std::span<const double> weights, Work& work);
 
   // From the lowest score up.
-  std::span<const ScoreGroup> groups() const { return groups_; }
+  std::span<const ScoreGroup> groups() const { return *groups_; }
   double positive_mass() const { return positive_mass_; }
   double negative_mass() const { return negative_mass_; }
 
  protected:
   explicit Tally(BigVector<ScoreGroup> groups);
+  Tally(BigVector<ScoreGroup> groups, double positive_mass, double negative_mass);
 
   // FromWeights, with what a message calls a row's mass.
   static absl::StatusOr<Tally> FromMasses(std::span<const double> scores,
@@ -55,7 +57,7 @@ class Tally {
   }
 
  private:
-  BigVector<ScoreGroup> groups_;
+  std::shared_ptr<const BigVector<ScoreGroup>> groups_;
   double positive_mass_ = 0;
   double negative_mass_ = 0;
 };

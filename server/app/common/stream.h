@@ -3,6 +3,9 @@
 
 #include <functional>
 #include <utility>
+#include <cstdint>
+#include <span>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -10,6 +13,13 @@
 #include "core/base/work.h"
 
 namespace rankbound::server {
+
+// Arrays that a caller in the same process keeps, unchanged, until its call ends. They take the
+// place of RawArrays.
+struct LentArrays {
+  std::span<const uint8_t> labels;
+  std::vector<std::span<const double>> scores;
+};
 
 // The messages of one call. The first holds the options, and later ones only more data. A unary
 // call is a stream of one message, so both kinds share a use case.
@@ -20,10 +30,13 @@ class RequestStream {
   // early end.
   using Reader = std::function<absl::StatusOr<bool>(Request&)>;
 
-  explicit RequestStream(const Request& first, Reader read_next = nullptr)
-      : first_(first), read_next_(std::move(read_next)) {}
+  explicit RequestStream(const Request& first, Reader read_next = nullptr,
+                         const LentArrays* lent = nullptr)
+      : first_(first), read_next_(std::move(read_next)), lent_(lent) {}
 
   const Request& first() const { return first_; }
+  // Null unless the caller lends some.
+  const LentArrays* lent() const { return lent_; }
 
   // Has `check` approve each message before it is visited.
   void Require(std::function<absl::Status(const Request&)> check) { check_ = std::move(check); }
@@ -44,6 +57,7 @@ class RequestStream {
  private:
   const Request& first_;
   Reader read_next_;
+  const LentArrays* lent_;
   std::function<absl::Status(const Request&)> check_;
 };
 

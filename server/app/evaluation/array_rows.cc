@@ -10,6 +10,7 @@
 #include "core/base/status.h"
 #include "core/table/labels.h"
 #include "core/table/spellings.h"
+#include "core/sample/row_checks.h"
 
 namespace rankbound::server {
 namespace {
@@ -24,7 +25,7 @@ std::string_view BytesOfArray(const Array& array) {
 std::string DigestOfArrays(const ScoredRows& rows) {
   Digest digest;
   digest.Add(BytesOfArray(rows.labels));
-  for (const std::vector<double>& scores : rows.scores) digest.Add(BytesOfArray(scores));
+  for (const ScoreColumn& scores : rows.scores) digest.Add(BytesOfArray(scores));
   digest.Add(BytesOfArray(rows.counts));
   digest.Add(BytesOfArray(rows.weights));
   digest.Add(BytesOfArray(rows.subjects));
@@ -33,9 +34,7 @@ std::string DigestOfArrays(const ScoredRows& rows) {
 }
 
 absl::Status CheckRawCodes(const ScoredRows& rows) {
-  uint8_t all_bits = 0;
-  for (const uint8_t label : rows.labels) all_bits |= label;
-  if (all_bits > 1) {
+  if (!AreZeroOrOne(rows.labels)) {
     const auto bad =
         std::find_if(rows.labels.begin(), rows.labels.end(), [](int x) { return x > 1; });
     return InvalidArgument("the raw label of row {} is {}; each must be one byte, 0 or 1",
@@ -95,7 +94,7 @@ absl::Status ArrayRows::AddScores(size_t scorer, std::string_view bytes) {
   if (scorer >= kMostScorers)
     return InvalidArgument("there are more than {} scorers", kMostScorers);
   if (scorer >= rows_.scores.size()) rows_.scores.resize(scorer + 1);
-  return Append(bytes, rows_.scores[scorer], "scores");
+  return Append(bytes, rows_.scores[scorer].Own(), "scores");
 }
 
 absl::Status ArrayRows::AddRaw(const v1::RawArrays& raw) {
@@ -171,6 +170,15 @@ absl::Status ArrayRows::Add(const v1::CompareRequest& request) {
     RB_RETURN_IF_ERROR(AddScores(scorer, BytesOfArray(request.scores(scorer).values())));
   }
   return absl::OkStatus();
+}
+
+absl::Status ArrayRows::Add(const LentArrays& lent) {
+  RB_RETURN_IF_ERROR(Use(Form::kRaw));
+  for (const std::span<const double> scores : lent.scores) {
+    RB_RETURN_IF_ERROR(AddScores(rows_.scores.size(), ""));
+    rows_.scores.back() = ScoreColumn(scores);
+  }
+  return Append(BytesOfArray(lent.labels), rows_.labels, "labels");
 }
 
 absl::StatusOr<ScoredRows> ArrayRows::Finish(const std::string& positive, bool wants_digest) {

@@ -12,6 +12,7 @@
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/limits.h"
 #include "server/app/evaluation/scored_rows.h"
+#include "server/app/common/stream.h"
 
 namespace rankbound::server {
 
@@ -22,6 +23,8 @@ class ArrayRows {
 
   absl::Status Add(const v1::EvaluateRequest& request);
   absl::Status Add(const v1::CompareRequest& request);
+  // The scores stay where they are.
+  absl::Status Add(const LentArrays& lent);
   // Call it once. The rows are not yet sealed.
   absl::StatusOr<ScoredRows> Finish(const std::string& positive, bool wants_digest);
 

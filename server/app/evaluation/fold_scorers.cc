@@ -107,9 +107,9 @@ class FoldScorers final : public Scorers {
     if (!rows_.forward || !(asked.is_auc() || asked.kind->id == "gini")) return nullptr;
     std::vector<std::optional<PairsRecipe>> recipes;
     for (const Part& part : parts_) {
-      const std::vector<std::vector<double>>& scores = part.rows.scores;
+      const std::vector<ScoreColumn>& scores = part.rows.scores;
       recipes.push_back(RecipeOfScorers(part.rows.design(), scores[which_[a]],
-                                        b ? scores[which_[*b]] : std::span<const double>()));
+                                        b ? std::span(scores[which_[*b]]) : std::span<const double>()));
     }
     return BetOnForwardFolds(recipes, work_);
   }

@@ -81,6 +81,15 @@ absl::Status ForgetSingleSubjects(ScoredRows& rows, Work& work) {
   return absl::OkStatus();
 }
 
+// The sort that the AUC needs anyway shows whether enough rows tie to look for copies. If it fails,
+// it fails again where its message belongs.
+bool MayHaveTies(ScoredRows& rows, Work& work) {
+  if (!rows.is_pooled() || !rows.design().is_plain()) return true;
+  absl::StatusOr<ScoreSample> sorted = ScoreSample::FromLabels(rows.scores[0], rows.labels, work);
+  if (!sorted.ok()) return true;
+  return rows.first_sorted.emplace(*std::move(sorted)).repeated_rows() >= kFewestTiesOfCopies;
+}
+
 bool HasGate(const v1::EvaluateRequest& request) {
   return request.has_at_least() || !request.require().empty();
 }
@@ -112,7 +121,7 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
   rows.input.set_lower_is_positive(request.lower_is_positive());
   for (int scorer = 0; scorer < std::ssize(rows.scores); ++scorer) {
     if (!IsTurned(rows.input, scorer)) continue;
-    for (double& score : rows.scores[scorer]) score = -score;
+    for (double& score : rows.scores[scorer].Own()) score = -score;
   }
   if (request.weigh_equally() == v1::WEIGH_EQUALLY_SUBJECTS && rows.subjects.empty()) {
     return InvalidArgument(
@@ -140,7 +149,7 @@ absl::Status TurnAndSeal(const Request& request, ScoredRows& rows, Work& work) {
   // Copies of a subject's rows keep its name, and counts say themselves which rows are alike.
   const bool may_hide_copies = rows.subjects.empty() && rows.groups.empty() &&
                                rows.counts.empty() && !rows.binned && rows.repeats.empty();
-  if (!rows.obstacle && may_hide_copies && !request.independent_rows())
+  if (!rows.obstacle && may_hide_copies && !request.independent_rows() && MayHaveTies(rows, work))
     rows.obstacle = CopiesAmongScores(rows.scores, rows.labels);
   if (!rows.obstacle) rows.obstacle = SubjectInTwoFolds(rows);
   return absl::OkStatus();

@@ -29,6 +29,10 @@ class RowSource {
   absl::Status AddTable(const v1::TableInput& piece);
   absl::Status AddLabels(const v1::TableInput& piece);
 
+  absl::Status Add(const LentArrays& lent) {
+    return arrays_.emplace(backend_.limits, work_).Add(lent);
+  }
+
   // A message's arrays, its `table` and its `label_table`.
   template <typename Request>
   absl::Status Add(const Request& request) {
@@ -71,6 +75,7 @@ absl::StatusOr<ScoredRows> ReadOneSample(RequestStream<Request>& requests, Colum
                                          const Backend& backend, Work& work) {
   const Request& first = requests.first();
   RowSource source(std::move(names), first.table(), first, backend, work);
+  if (requests.lent() != nullptr) RB_RETURN_IF_ERROR(source.Add(*requests.lent()));
   RB_RETURN_IF_ERROR(requests.ForEach([&](const Request& request) { return source.Add(request); }));
   BandEdges edges;
   return source.Finish(edges);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "core/base/status.h"
 #include "core/sample/row_checks.h"
@@ -10,12 +11,12 @@
 namespace rankbound::server {
 namespace {
 
-template <typename T>
-std::vector<T> Gathered(const std::vector<T>& column, std::span<const uint32_t> rows) {
-  std::vector<T> chosen;
-  if (column.empty()) return chosen;
-  chosen.reserve(rows.size());
-  for (const uint32_t row : rows) chosen.push_back(column[row]);
+template <std::ranges::contiguous_range Cells>
+auto Gathered(const Cells& column, std::span<const uint32_t> rows) {
+  std::vector<std::ranges::range_value_t<Cells>> chosen(std::ranges::empty(column) ? 0 : rows.size());
+  const auto* const cells = column.data();
+  auto* const out = chosen.data();
+  for (size_t place = 0, size = chosen.size(); place < size; ++place) out[place] = cells[rows[place]];
   return chosen;
 }
 
@@ -33,7 +34,7 @@ ClassCounts CountClassesAt(const ScoredRows& rows, size_t size, RowAt row_at) {
 }
 
 absl::Status CheckColumnsGoTogether(const ScoredRows& rows) {
-  for (const std::vector<double>& column : rows.scores) {
+  for (const ScoreColumn& column : rows.scores) {
     RB_RETURN_IF_ERROR(CheckOnePerLabel(column.size(), rows.labels.size(), "scores"));
   }
   for (const auto& [size, what] : {std::pair{rows.counts.size(), "counts"},
@@ -77,7 +78,7 @@ absl::Status DropWeightlessRows(ScoredRows& rows, Work& work) {
     return absl::OkStatus();
   }
   // While a message can still give the row's own number.
-  for (const std::vector<double>& column : rows.scores) RB_RETURN_IF_ERROR(CheckScores(column));
+  for (const ScoreColumn& column : rows.scores) RB_RETURN_IF_ERROR(CheckScores(column));
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                       work.Borrow(rows.labels.size() * rows.BytesPerRow(), "the weights"));
   std::vector<uint32_t> kept;
@@ -207,7 +208,7 @@ ScoredRows ScoredRows::Select(std::span<const uint32_t> rows) const {
                   .weighting_options = weighting_options,
                   .obstacle = obstacle,
                   .shares_subjects = shares_subjects};
-  for (const std::vector<double>& column : scores) part.scores.push_back(Gathered(column, rows));
+  for (const ScoreColumn& column : scores) part.scores.push_back(Gathered(column, rows));
   return part;
 }
 
@@ -237,6 +238,8 @@ ClassCounts CountClassesOnce(const ScoredRows& rows) {
 
 ClassCounts CountClasses(const ScoredRows& rows) {
   if (rows.counts.empty() && rows.times.empty()) {
+    if (rows.first_sorted)
+      return {rows.first_sorted->positive_count(), rows.first_sorted->negative_count()};
     const int64_t positives = std::accumulate(rows.labels.begin(), rows.labels.end(), uint32_t{0});
     return {positives, std::ssize(rows.labels) - positives};
   }

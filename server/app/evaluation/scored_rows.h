@@ -15,6 +15,8 @@
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/evaluation/categories.h"
 #include "server/app/table/label_join.h"
+#include "core/sample/score_column.h"
+#include "core/sample/score_sample.h"
 
 namespace rankbound::server {
 
@@ -48,7 +50,7 @@ struct ScoredRows {
   }
 
   std::vector<uint8_t> labels;
-  std::vector<std::vector<double>> scores;  // By scorer, or by class.
+  std::vector<ScoreColumn> scores;  // By scorer, or by class.
   std::vector<double> counts;
   std::vector<double> weights;
   std::vector<uint64_t> subjects;
@@ -80,6 +82,7 @@ struct ScoredRows {
   std::unique_ptr<Subjects> grouped_subjects;
   std::vector<double> masses;
   std::vector<double> masses_at_horizon;
+  std::optional<ScoreSample> first_sorted;  // The first scorer's, if the search for copies made it.
   bool is_in_folds = false;  // It stays so when a fold's rows are taken alone.
 
   v1::InputSummary input;

@@ -443,7 +443,7 @@ absl::Status TableRows::TakeClasses(RoleTable& table, ScoredRows& rows) {
     rows.counts.insert(rows.counts.end(), counts.begin(), counts.end());
     rows.labels.insert(rows.labels.end(), counts.size(), positive);
   }
-  Repeat(rows.scores[0]);
+  Repeat(rows.scores[0].Own());
   Repeat(rows.segments.codes);
   Repeat(rows.grades.codes);
   Repeat(rows.folds.codes);

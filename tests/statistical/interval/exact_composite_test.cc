@@ -28,14 +28,14 @@ struct ThreeClasses {
         {{-1, 2, 2}, {1, 0, 0}, {2, -1, 2}, {0, 1, 0}, {0, 0, 1}}};
     counts = {1.0 * first[0], 1.0 * first[1], 1.0 * second[0], 1.0 * second[1], steady_rows};
     for (const auto& kind : kinds) {
-      for (size_t c = 0; c < 3; ++c) scores[c].push_back(kind[c]);
+      for (size_t c = 0; c < 3; ++c) scores[c].Own().push_back(kind[c]);
     }
   }
 
   static double Truth(KindChances p, KindChances q) { return (p[1] * q[1] + p[1] + q[1]) / 3; }
   ClassRows rows() const { return {scores, classes, {.labels = labels, .counts = counts}}; }
 
-  std::vector<std::vector<double>> scores{3};
+  std::vector<ScoreColumn> scores{3};
   std::vector<uint32_t> classes = {0, 0, 1, 1, 2};
   std::vector<uint8_t> labels = {1, 1, 0, 0, 0};
   std::vector<double> counts;
