@@ -1,10 +1,11 @@
 find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
+find_package(OpenSSL REQUIRED)
 
 rankbound_add_layer(client ${CMAKE_CURRENT_SOURCE_DIR}/cpp)
 target_compile_options(rankbound_client PRIVATE -O1)
 target_link_libraries(rankbound_client PUBLIC rankbound::proto absl::function_ref
-  PRIVATE absl::str_format absl::strings)
+  PRIVATE absl::str_format absl::strings OpenSSL::SSL)
 
 # The command's only way into the server, which it runs in its own process when given no address.
 rankbound_add_layer(embedded ${CMAKE_CURRENT_SOURCE_DIR}/cli/embedded)
@@ -29,3 +30,20 @@ rankbound_configure(rankbound)
 target_compile_options(rankbound PRIVATE -O1)
 target_compile_definitions(rankbound PRIVATE RANKBOUND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rankbound PRIVATE rankbound::embedded absl::strings absl::time fmt::fmt)
+
+add_custom_target(programs DEPENDS rankbound rankbound-server)
+
+# The service as a module of Python, for every version from 3.10 on.
+find_package(Python3 3.10 COMPONENTS Interpreter Development.Module)
+if(Python3_FOUND)
+  add_library(rankbound_python MODULE)
+  rankbound_add_sources(rankbound_python python/native/module.cc python/native/python_call.cc)
+  rankbound_configure(rankbound_python)
+  set_target_properties(rankbound_python PROPERTIES PREFIX "" OUTPUT_NAME _native SUFFIX .abi3.so
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # Other modules in the process have their own protobuf and Abseil, so only its entry is exported.
+  target_link_options(rankbound_python PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/python/native/exports.map)
+  target_link_libraries(rankbound_python PRIVATE rankbound::inprocess Python3::Module)
+  add_dependencies(programs rankbound_python)
+endif()

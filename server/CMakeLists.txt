@@ -102,6 +102,9 @@ rankbound_add_layer(http http)
 target_link_libraries(rankbound_http PUBLIC rankbound::app
   PRIVATE rankbound::web PkgConfig::microhttpd)
 
+rankbound_add_layer(inprocess inprocess)
+target_link_libraries(rankbound_inprocess PUBLIC rankbound::app PRIVATE rankbound::sqlite_store)
+
 # All but HTTP: this much also runs inside the rankbound command.
 add_library(rankbound_server INTERFACE)
 add_library(rankbound::server ALIAS rankbound_server)

@@ -7,7 +7,7 @@ for experiment in location_model bound_sizes uci_certificates; do
   "${PYTHON:-/usr/bin/python3}" "tests/experiments/$experiment.py"
 done
 PATH=$PWD/build:$PATH PYTHONPATH=client/python:tests "${PYTHON:-/usr/bin/python3}" tests/experiments/sample_widths.py
-RANKBOUND_SERVER_PROGRAM=build/rankbound-server PYTHONPATH=client/python:tests \
+PYTHONPATH=client/python:tests \
   "${PYTHON:-/usr/bin/python3}" tests/experiments/drift_rates.py
 build/tests/interval_table
 build/tests/precision_widths

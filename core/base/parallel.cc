@@ -6,8 +6,8 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
-#include <optional>
 #include <future>
+#include <optional>
 #include <utility>
 #include <vector>
 

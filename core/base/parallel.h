@@ -14,8 +14,8 @@ size_t ThreadCount();
 // Caps the threads of all later parallel work in this process; 0 lifts the cap.
 void SetThreadCount(size_t threads);
 
-// For a forked process, in which the pool's threads are gone and its locks may be held. From then on
-// each loop starts threads of its own.
+// For a forked process, in which the pool's threads are gone and its locks may be held. From then
+// on each loop starts threads of its own.
 void AbandonThreadPool();
 
 // Calls task(0) .. task(count - 1) on all cores, the calling thread included, and waits for them.

@@ -85,7 +85,8 @@ double MeanFloor::At(double z) const {
 // F is concave in t, so the best t is found by climbing from the last one. Any t would be valid.
 void MeanFloor::AtEach(std::span<const double> losses, std::span<double> floors) const {
   if (losses.empty()) return;
-  auto point = std::ranges::max_element(grid_, {}, [&](const Point& at) { return at.At(losses[0]); });
+  auto point =
+      std::ranges::max_element(grid_, {}, [&](const Point& at) { return at.At(losses[0]); });
   for (size_t place = 0; place < losses.size(); ++place) {
     const double loss = losses[place];
     while (point + 1 != grid_.end() && point[1].At(loss) > point->At(loss)) ++point;

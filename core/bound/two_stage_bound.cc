@@ -1,16 +1,16 @@
 #include "core/bound/two_stage_bound.h"
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
 #include <array>
 #include <bit>
+#include <cmath>
+#include <functional>
 
 #include "core/base/distributions.h"
-#include "core/base/search.h"
-#include "core/bound/mean_floor.h"
 #include "core/base/mutex.h"
 #include "core/base/random.h"
+#include "core/base/search.h"
+#include "core/bound/mean_floor.h"
 
 namespace rankbound {
 namespace {
@@ -97,13 +97,15 @@ std::shared_ptr<const NormalStaircase> NormalStaircase::Usual(double positives, 
   };
   static auto& slots = *new std::array<Slot, 256>;
   const Key key = {std::min(positives, negatives), std::max(positives, negatives), delta.value()};
-  Slot& slot = slots[(static_cast<uint64_t>(key[0]) + Mix64(std::bit_cast<uint64_t>(key[2]) +
-                                                            static_cast<uint64_t>(key[0] + key[1]))) %
-                     slots.size()];
+  Slot& slot =
+      slots[(static_cast<uint64_t>(key[0]) +
+             Mix64(std::bit_cast<uint64_t>(key[2]) + static_cast<uint64_t>(key[0] + key[1]))) %
+            slots.size()];
   // Nobody waits for a slot: after a fork, whoever holds it may be gone.
   if (!slot.mutex.try_lock()) return std::make_shared<NormalStaircase>(positives, negatives, delta);
   const MutexLock lock(slot.mutex, std::adopt_lock);
-  if (slot.key != key) slot.staircase = std::make_shared<NormalStaircase>(positives, negatives, delta);
+  if (slot.key != key)
+    slot.staircase = std::make_shared<NormalStaircase>(positives, negatives, delta);
   slot.key = key;
   return slot.staircase;
 }
@@ -129,8 +131,8 @@ double TwoStageLowerEnd(const TableMoments& table, const NormalStaircase& stairc
   of_columns.AtEach(staircase.losses_of_b(), at_b);
   double least = 1;
   for (size_t k = 0; k < corners.size(); ++k) {
-    least = std::min(least,
-                     at_a[k] + at_b[k] - table_mean - interaction * corners[k].a * corners[k].b);
+    least =
+        std::min(least, at_a[k] + at_b[k] - table_mean - interaction * corners[k].a * corners[k].b);
   }
   return std::max(0.0,
                   1 - (1 - least) / ((1 - 0.5 / rows) * (1 - 0.5 / columns)) - kMarginForRounding);

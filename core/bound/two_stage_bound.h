@@ -1,9 +1,9 @@
 #ifndef RANKBOUND_CORE_BOUND_TWO_STAGE_BOUND_H_
 #define RANKBOUND_CORE_BOUND_TWO_STAGE_BOUND_H_
 
+#include <memory>
 #include <span>
 #include <vector>
-#include <memory>
 
 #include "core/base/delta.h"
 #include "core/bound/placement_moments.h"

@@ -18,7 +18,7 @@ struct ClassRows {
   std::vector<double> MassesByClass() const;
 
   std::span<const ScoreColumn> scores;  // A column for each class.
-  std::span<const uint32_t> classes;            // Each row's place among them.
+  std::span<const uint32_t> classes;    // Each row's place among them.
   // Its labels may be any. It has no caps of their own for the positives.
   RowDesign design;
   // Only if rows were sampled by class: what a row of each class weighs.

@@ -70,8 +70,8 @@ Bound PairedBet::Difference(Delta delta, Sides sides) const {
   const Interval unit = FromLowerEnds(delta, sides, [this](bool mirrored, Delta each) {
     if (evidence_->bet) return (1 + evidence_->bet->LowerEnd(mirrored, each)) / 2;
     const TableMoments table = mirrored ? evidence_->moments.Mirrored() : evidence_->moments;
-    return TwoStageLowerEnd(table,
-                            *NormalStaircase::Usual(table.positives.count, table.negatives.count, each));
+    return TwoStageLowerEnd(
+        table, *NormalStaircase::Usual(table.positives.count, table.negatives.count, each));
   });
   return {{2 * unit.lower - 1, 2 * unit.upper - 1},
           FiniteSampleGuarantee(evidence_->bet ? kPairedScaledMethod : kPairedTwoStageMethod, delta,

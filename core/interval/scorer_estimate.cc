@@ -21,12 +21,14 @@ absl::StatusOr<ScorerEstimate> ScorerEstimate::Of(std::span<const double> scores
                                                   const RowDesign& design, Work& work,
                                                   std::optional<ScoreSample> sample) {
   if (design.is_plain() && !sample) {
-    RB_ASSIGN_OR_RETURN(sample, design.counts.empty()
-                                    ? ScoreSample::FromLabels(scores, design.labels, work)
-                                    : ScoreSample::FromCounts(scores, design.labels, design.counts, work));
+    RB_ASSIGN_OR_RETURN(sample,
+                        design.counts.empty()
+                            ? ScoreSample::FromLabels(scores, design.labels, work)
+                            : ScoreSample::FromCounts(scores, design.labels, design.counts, work));
   }
-  RB_ASSIGN_OR_RETURN(Tally tally, sample ? static_cast<const Tally&>(*sample)
-                                          : Tally::FromWeights(scores, design.labels, design.masses(), work));
+  RB_ASSIGN_OR_RETURN(Tally tally,
+                      sample ? static_cast<const Tally&>(*sample)
+                             : Tally::FromWeights(scores, design.labels, design.masses(), work));
   ScorerEstimate estimate(scores, design, std::move(tally), std::move(sample), work);
   // Also what the methods take for a moment: two more tallies for bins, or the placements.
   const size_t bytes = estimate.tally().groups().size_bytes() * (design.binned ? 5 : 1) +

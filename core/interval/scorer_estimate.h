@@ -41,8 +41,8 @@ class ScorerEstimate {
   RocBand Band(std::span<const RocPoint> curve, Delta delta, int steps = 0) const;
 
  private:
-  ScorerEstimate(std::span<const double> scores, const RowDesign& design,
-                 Tally tally, std::optional<ScoreSample> sample, Work& work);
+  ScorerEstimate(std::span<const double> scores, const RowDesign& design, Tally tally,
+                 std::optional<ScoreSample> sample, Work& work);
 
   std::span<const double> scores_;
   RowDesign design_;

@@ -38,7 +38,8 @@ Interval TwoStageInterval(const ScoreSample& sample, const PairMoments& moments,
                           Sides sides) {
   if (!TwoStageApplies(sample, delta, sides)) return MatchingInterval(sample, delta, sides);
   const Zones zones(sample, DeltaPerSide(delta, sides));
-  const auto staircase = NormalStaircase::Usual(moments.positives, moments.negatives, DeltaPerSide(delta, sides));
+  const auto staircase =
+      NormalStaircase::Usual(moments.positives, moments.negatives, DeltaPerSide(delta, sides));
   const TableMoments outcomes = TableMomentsOf(sample, moments.auc);
   return FromLowerEnds(delta, sides, [&](bool mirrored, Delta each) {
     const auto by_matching = [&] {

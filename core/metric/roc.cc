@@ -1,8 +1,8 @@
 #include "core/metric/roc.h"
 
 #include <algorithm>
-#include <limits>
 #include <cfloat>
+#include <limits>
 
 namespace rankbound {
 namespace {

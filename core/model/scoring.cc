@@ -1,9 +1,9 @@
 #include "core/model/scoring.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
-#include <array>
 
 #include "core/base/status.h"
 #include "core/model/kernel_table.h"

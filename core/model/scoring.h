@@ -1,10 +1,10 @@
 #ifndef RANKBOUND_CORE_MODEL_SCORING_H_
 #define RANKBOUND_CORE_MODEL_SCORING_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
-#include <cstddef>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"

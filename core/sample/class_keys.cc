@@ -68,8 +68,8 @@ void CopyKeys(const RowsInRange& rows, std::array<std::span<uint64_t>, 2> keys) 
   uint64_t* const positives_end = positives + keys[1].size();
   ForEachVector(rows, [&](auto scores, auto negative, auto positive) HWY_ATTR {
     const auto bits = hn::BitCast(SignedKeys(), hn::Add(scores, hn::Zero(Doubles())));
-    const auto key = hn::BitCast(
-        Keys(), hn::Xor(bits, hn::Or(hn::BroadcastSignBit(bits), hn::Set(SignedKeys(), INT64_MIN))));
+    const auto key = hn::BitCast(Keys(), hn::Xor(bits, hn::Or(hn::BroadcastSignBit(bits),
+                                                              hn::Set(SignedKeys(), INT64_MIN))));
     hn::StoreU(hn::Compress(key, negative), Keys(), negatives);
     hn::StoreU(hn::Compress(key, positive), Keys(), positives);
     // The ends hold even if another thread of a caller changes the scores that it has lent.

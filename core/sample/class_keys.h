@@ -1,11 +1,11 @@
 #ifndef RANKBOUND_CORE_SAMPLE_CLASS_KEYS_H_
 #define RANKBOUND_CORE_SAMPLE_CLASS_KEYS_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <algorithm>
 
 #include "core/sample/tally.h"
 

@@ -96,7 +96,8 @@ bool LooksCopied(std::span<const ByLabel> ties, int label) {
     surplus_rows += excess * (size - 1);
     could_be_mixed += ties[place][label] > 0 ? 1 - chance : 0;
   }
-  return surplus >= std::max({double{kFewestTiesOfCopies}, 5 * std::sqrt(variance), could_be_mixed / 4}) &&
+  return surplus >=
+             std::max({double{kFewestTiesOfCopies}, 5 * std::sqrt(variance), could_be_mixed / 4}) &&
          surplus_rows >= 0.08 * contested_rows;
 }
 

@@ -1,16 +1,16 @@
 #include "core/sample/score_sample.h"
 
-#include <cstring>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <vector>
 
 #include "core/base/parallel.h"
+#include "core/base/random.h"
 #include "core/base/status.h"
 #include "core/sample/class_keys.h"
 #include "core/sample/row_checks.h"
 #include "core/sample/sort.h"
-#include "core/base/random.h"
 
 namespace rankbound {
 namespace {
@@ -30,9 +30,8 @@ std::vector<Range> RangesOf(std::span<const double> scores, std::span<const uint
   constexpr size_t kLeastRows = 1 << 14;
   constexpr size_t kRowsBetweenChecks = 1 << 25;
   constexpr size_t kMostRanges = 16;
-  const size_t count =
-      std::min({std::max(ThreadCount(), scores.size() / kRowsBetweenChecks),
-                std::max<size_t>(1, scores.size() / kLeastRows), kMostRanges});
+  const size_t count = std::min({std::max(ThreadCount(), scores.size() / kRowsBetweenChecks),
+                                 std::max<size_t>(1, scores.size() / kLeastRows), kMostRanges});
   std::vector<uint64_t> probes(count == 1 ? 0 : std::min<size_t>(scores.size() / 128, 4096));
   for (size_t probe = 0; probe < probes.size(); ++probe) {
     const double score = scores[Mix64(probe) % scores.size()];

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <span>
 #include <optional>
+#include <span>
 
 #include "absl/status/statusor.h"
 #include "core/base/work.h"

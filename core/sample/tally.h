@@ -2,8 +2,8 @@
 #define RANKBOUND_CORE_SAMPLE_TALLY_H_
 
 #include <cstdint>
-#include <span>
 #include <memory>
+#include <span>
 
 #include "absl/status/statusor.h"
 #include "core/base/big_vector.h"

@@ -15,7 +15,7 @@ def test_onnxruntime_gives_the_same_scores(build):
     python = Path(os.environ["RANKBOUND_ONNX"]) / "bin" / "python"
     environment = {
         "PYTHONPATH": str(ROOT / "client/python"),
-        "RANKBOUND_SERVER_PROGRAM": str(ROOT / build / "rankbound-server"),
+        "RANKBOUND_BUILD": str(ROOT / build),
     }
     said = run(python, Path(__file__).parent / "on_onnxruntime.py", env=environment)
     assert said.count("the scores differ by") == 7

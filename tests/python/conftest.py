@@ -10,10 +10,9 @@ from support import programs
 
 @pytest.fixture(autouse=True)
 def build_under_test(monkeypatch):
-    """The first test to need a private server starts it for all that follow it."""
     for name in [name for name in os.environ if name.startswith("RANKBOUND_")]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("RANKBOUND_SERVER_PROGRAM", str(programs.BUILD / "rankbound-server"))
+    monkeypatch.setenv("RANKBOUND_BUILD", str(programs.BUILD))
 
 
 @pytest.fixture

@@ -12,6 +12,11 @@ from support.tables import LEARNERS, loans, words
 pytestmark = pytest.mark.filterwarnings('ignore:Column "plan"', "ignore:This data has now been")
 
 
+@pytest.fixture(autouse=True)
+def on_a_server(build_under_test, server, monkeypatch):
+    monkeypatch.setenv("RANKBOUND_SERVER", server.address)
+
+
 def assert_same_answers(model, table):
     local = pickle.loads(pickle.dumps(model.local()))
     assert local.predict(table) == pytest.approx(model.predict(table), abs=1e-9)
@@ -30,6 +35,22 @@ def test_a_model_file_answers_as_the_server_does(rb, learner):
     assert bool(model.coefficients()) == (learner == "linear")
 
 
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_a_matrix_of_any_layout_scores_as_on_the_server(rb, learner):
+    random = np.random.default_rng(3)
+    labels = random.random(500) < 0.4
+    x = random.lognormal(size=(500, 5)).round(2) + labels[:, None] / 2
+    x[random.random(x.shape) < 0.1] = np.nan
+    model = rb.train(x, labels, **LEARNERS[learner])
+    local, singles = model.local(), x.astype(np.float32)
+    for rows in (x, np.asfortranarray(x), x[::-3], x[:1], x[:11], singles, x.astype(">f8")):
+        assert np.array_equal(local.predict(rows), model.predict(rows))
+    with pytest.raises(rb.InvalidArgumentError, match='"5"'):
+        local.predict(x[:, :4])
+    with pytest.warns(rb.InputWarning, match="shifted"):
+        local.predict(np.hstack([x, x]))
+
+
 def test_cells_are_read_as_the_server_reads_them(rb):
     model = rb.train(loans(600), "label", **LEARNERS["linear"])
     table = {
@@ -41,9 +62,9 @@ def test_cells_are_read_as_the_server_reads_them(rb):
     assert_same_answers(model, table)
     with pytest.warns(rb.InputWarning, match="platinum"):
         model.local().predict({**table, "plan": ["platinum"] * 4})
-    with pytest.raises(rb.InvalidArgumentError, match="numbers in the column 'age'"):
+    with pytest.raises(rb.InvalidArgumentError, match='"age"'):
         model.local().predict({**table, "age": ["old"] * 4})
-    with pytest.raises(rb.InvalidArgumentError, match="'opened'"):
+    with pytest.raises(rb.InvalidArgumentError, match='"opened"'):
         model.local().predict({name: table[name] for name in ("Income", "plan", "age")})
 
 
@@ -56,7 +77,7 @@ def test_old_files_score_with_no_server(rb, rankbound, monkeypatch, name):
     model = rb.LocalModel(path)
     expected = rankbound("predict", path, table, "--json").json()["scores"]
     assert model.predict(pandas.read_csv(table)) == pytest.approx(expected, abs=1e-9)
-    with pytest.raises(rb.InvalidArgumentError, match="no calibration"):
+    with pytest.raises(rb.InvalidArgumentError, match="with a calibration"):
         model.probabilities(pandas.read_csv(table))
 
 
@@ -64,7 +85,7 @@ def test_a_damaged_file_is_refused(rb):
     whole = (DATA / "models" / "v1-trees.json").read_bytes()
     later, looping = (b'"version":1', b'"version":9'), (b'"right":[2', b'"right":[0')
     for damaged in (whole[:100], b"[]", whole.replace(*later), whole.replace(*looping)):
-        with pytest.raises(rb.InvalidArgumentError, match="not a valid model file"):
+        with pytest.raises(rb.InvalidArgumentError, match="model|malformed"):
             rb.LocalModel(damaged)
 
 

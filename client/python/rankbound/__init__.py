@@ -3,8 +3,7 @@
     result = rankbound.evaluate(y_true, y_score)
     print(result.summary, result.guaranteed.lower)
 
-The work is done by rankbound-server. Unless `server=` or RANKBOUND_SERVER names one, a private one
-is started at first use and stopped when Python ends.
+The work is done in this process, unless `server=` or RANKBOUND_SERVER names a rankbound-server.
 """
 
 import importlib

@@ -22,7 +22,7 @@ def claim_grpc() -> None:
     global _owner
     if _owner not in (None, os.getpid()):
         raise Error(
-            "This process was forked from one that had already used rankbound, and gRPC does not "
+            "This process was forked from one that had already called a server, and gRPC does not "
             'survive a fork. Start workers with multiprocessing.get_context("spawn") or with '
             "joblib, or fork before the first call.",
             "FAILED_PRECONDITION",

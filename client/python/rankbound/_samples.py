@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._columns import Columns, column_names, column_of, columns_of, index_columns, row_count
+from ._columns import Column, Columns, column_names, column_of, columns_of, index_columns, row_count
 from ._files import loaded_if_columnar, path_pieces
+from ._in_process import InProcessService
 from ._options import fill
 from ._sparse import is_sparse, libsvm_pieces
 from ._tables import MESSAGE_BYTES, is_file, npy_pieces, shown_name
@@ -130,14 +131,27 @@ def fits_raw(request: Any, columns: Columns, scorers: list[str]) -> bool:
     )
 
 
-def raw_requests(first: Any, columns: Columns) -> Iterator[Any]:
+def call_on_arrays(connection: Connection, method: str, first: Any, columns: Columns) -> Any:
+    """For columns that `fits_raw`. In this process the scores are not copied."""
     labels, *scorers = columns.values()
+    labels = np.ascontiguousarray(labels, bool)
+    if not isinstance(connection.service, InProcessService):
+        return send(connection, method, _raw_requests(first, labels, scorers))
+    arrays = [each if _is_lendable(each) else each.astype(np.float64, "C") for each in scorers]
+    return connection.service.call(method, first, (labels, *arrays))
+
+
+def _is_lendable(scores: Column) -> bool:
+    return scores.dtype == np.float64 and scores.flags.c_contiguous and scores.flags.aligned
+
+
+def _raw_requests(first: Any, labels: Column, scorers: list[Column]) -> Iterator[Any]:
     first.raw.row_count = len(labels)
     step = MESSAGE_BYTES // (8 * len(scorers) + 1)
     for start in range(0, len(labels), step):
         part = slice(start, start + step)
         request = first if start == 0 else type(first)()
-        request.raw.labels = labels[part].astype(np.uint8).tobytes()
+        request.raw.labels = labels[part].tobytes()
         request.raw.scores.extend(
             each[part].astype("<f8", copy=False).tobytes() for each in scorers
         )

@@ -1,69 +1,24 @@
-"""The channel to a server."""
+"""Where calls go: to a server, or to the service in this process."""
 
-import contextlib
 import os
-import threading
-import time
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
-import grpc
+from ._in_process import InProcessService
 
-from . import v1
-from ._forks import claim_grpc, close_channels, delay_next_fork
-from ._local_server import LocalServer
-from ._replay import Replay, with_request_id
-from .errors import Error, InvalidArgumentError, error_of, notice_in
+if TYPE_CHECKING:
+    from ._remote import RemoteService
 
 FilePath = str | os.PathLike[str]
-
-_CHANNEL_OPTIONS = [
-    ("grpc.max_receive_message_length", -1),
-    # gRPC's own retries would keep a second copy of a stream.
-    ("grpc.enable_retries", 0),
-    # By default, the pause between attempts to connect grows to two minutes.
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 500),
-    # Despite its name, this is the time that a connection may take to open.
-    ("grpc.min_reconnect_backoff_ms", 5000),
-    # Without pings, a call to a server that is frozen or cut off would wait for ever.
-    ("grpc.keepalive_time_ms", 10_000),
-    ("grpc.keepalive_timeout_ms", 10_000),
-    ("grpc.http2.ping_timeout_ms", 10_000),
-    ("grpc.http2.max_pings_without_data", 0),
-]
-
-
-def _addresses_in(text: str) -> list[str]:
-    if text.startswith(("ipv4:", "ipv6:", "unix:")):  # There, a comma is part of the address.
-        return [text]
-    return text.replace(",", " ").split() or [text]
-
-
-def _read(path: FilePath | None, variable: str) -> bytes | None:
-    path = path or os.environ.get(variable)
-    return Path(path).read_bytes() if path else None
-
-
-def _token_of_environment() -> str:
-    in_file = _read(None, "RANKBOUND_TOKEN_FILE")
-    text = in_file.decode() if in_file is not None else os.environ.get("RANKBOUND_TOKEN", "")
-    return text.strip().partition("\n")[0].strip()
-
-
-def _release(channels: list[Any], local: LocalServer | None) -> None:
-    close_channels(channels)
-    if local is not None:
-        local.stop()
 
 
 class Connection:
     """A server to call, for the `server` argument of any function. Thread-safe.
 
     What is not given is taken from the variables that the command reads, RANKBOUND_SERVER and so
-    on. With no address at all, a private rankbound-server runs until the connection is closed.
+    on. With no address at all, the service runs in this process, and keeps its models and monitors
+    until the connection is closed.
     `timeout` is in seconds, for each call with its retries.
 
     `address` may be a list of replicas, or have commas between them. A call that finds one
@@ -83,36 +38,19 @@ class Connection:
         timeout: float | None = None,
         attempts: int = 4,
     ) -> None:
-        claim_grpc()
-        address = _as_text(address) or os.environ.get("RANKBOUND_SERVER")
-        options = list(_CHANNEL_OPTIONS)
-        local = None
-        if address:
-            token = _token_of_environment() if token is None else token
-            authority = _read(tls_ca, "RANKBOUND_TLS_CA")
-            key = _read(client_key, "RANKBOUND_CLIENT_KEY")
-            certificate = _read(client_cert, "RANKBOUND_CLIENT_CERT")
-            if (key is None) != (certificate is None):
-                raise InvalidArgumentError("client_cert and client_key go together")
-            tls = tls or os.environ.get("RANKBOUND_TLS", "").lower() in ("1", "true", "yes", "on")
-            tls = tls or authority is not None or key is not None
+        #: Empty for the service in this process.
+        self.address: str = _address_of(address)
+        self.service: InProcessService | RemoteService
+        if self.address:
+            # Importing gRPC takes longer than most calls do.
+            from . import _remote
+
+            self.service = _remote.RemoteService(
+                self.address, token, tls, tls_ca, client_cert, client_key, timeout, attempts
+            )
         else:
-            local = LocalServer()
-            address, token, tls = local.address, local.token, False
-            options.append(("grpc.enable_http_proxy", 0))
-        addresses = _addresses_in(address)
-        if tls:
-            credentials = grpc.ssl_channel_credentials(authority, key, certificate)
-            self._channels = [grpc.secure_channel(each, credentials, options) for each in addresses]
-        else:
-            self._channels = [grpc.insecure_channel(each, options) for each in addresses]
-        self._current = 0
-        self.address: str = address
-        self._metadata = [("authorization", f"Bearer {token}")] if token else []
-        self._timeout = timeout
-        self._attempts = attempts
-        self._methods: dict[tuple[int, str], Any] = {}
-        self._finalize = weakref.finalize(self, _release, self._channels, local)
+            self.service = InProcessService(timeout)
+        self._finalize = weakref.finalize(self, self.service.close)
 
     def close(self) -> None:
         self._finalize()
@@ -128,7 +66,7 @@ class Connection:
 
         `request` is a message of rankbound.v1 or, for a method that takes a stream, an iterable.
         """
-        return next(self._answers(method, request))
+        return self.service.call(method, request)
 
     def stream(self, method: str, request: Any) -> Iterator[Any]:
         """Any method with a stream of answers. Closing the iterator cancels the call.
@@ -136,108 +74,22 @@ class Connection:
         A watch goes on after an outage, with the state of things then. Another stream is only
         tried again before its first answer.
         """
-        return self._answers(method, request)
-
-    def _answers(self, method: str, request: Any) -> Iterator[Any]:
-        claim_grpc()
-        deadline = None if self._timeout is None else time.monotonic() + self._timeout
-        replay = None
-        if isinstance(request, Iterable):
-            # Each message of a live stream is a change of its own, which may have no id.
-            sent: Any = Replay(request, keeps=not method.endswith(".AppendLive"))
-            replay = sent
-        else:
-            sent = with_request_id(request).SerializeToString()
-        failures, is_answered = 0, False
-        while True:
-            replica = self._current
-            try:
-                for answer in self._attempt(replica, method, sent, deadline):
-                    failures, is_answered = 0, True
-                    yield answer
-                return
-            except grpc.RpcError as error:
-                failures += 1
-                if not (
-                    error.code() == grpc.StatusCode.UNAVAILABLE
-                    and self._move_on(replica, failures, deadline)
-                    and (not is_answered or ".Watch" in method)
-                    and (replay is None or replay.start_again())
-                ):
-                    raise (replay and replay.fault or self._translated(error)) from None
-            finally:
-                delay_next_fork()
-
-    def _attempt(
-        self, replica: int, method: str, sent: Any, deadline: float | None
-    ) -> Iterator[Any]:
-        if (replica, method) not in self._methods:
-            self._methods[replica, method] = self._bind(self._channels[replica], method)
-        result = self._methods[replica, method](
-            iter(sent) if isinstance(sent, Replay) else sent,
-            timeout=None if deadline is None else max(0, deadline - time.monotonic()),
-            metadata=self._metadata,
-        )
-        if not v1.STREAMING[method][1]:
-            yield result
-            return
-        try:
-            yield from result
-        finally:
-            result.cancel()
-
-    def _move_on(self, replica: int, failures: int, deadline: float | None) -> bool:
-        """Turns to the next replica, pauses after each round, and says whether to try again."""
-        count = len(self._channels)
-        if self._current == replica:
-            self._current = (replica + 1) % count
-        rounds, place_in_round = divmod(failures, count)
-        pause = 0 if place_in_round else min(0.1 * 2**rounds, 5)
-        next_try = time.monotonic() + pause
-        if rounds >= self._attempts or (deadline is not None and next_try >= deadline):
-            return False
-        if pause:
-            # A channel only reconnects while a call waits on it.
-            ask = self._channels[self._current].unary_unary("/grpc.health.v1.Health/Check")
-            with contextlib.suppress(grpc.RpcError):
-                ask(b"", timeout=pause, wait_for_ready=True)
-            time.sleep(max(0, next_try - time.monotonic()))
-        return True
-
-    @staticmethod
-    def _bind(channel: Any, method: str) -> Any:
-        service, _, name = method.partition(".")
-        described = v1.POOL.FindServiceByName(f"rankbound.v1.{service}").methods_by_name[name]
-        kinds = v1.STREAMING[method]
-        return getattr(channel, "_".join("stream" if kind else "unary" for kind in kinds))(
-            f"/rankbound.v1.{service}/{name}",
-            response_deserializer=v1.message_class(described.output_type.full_name).FromString,
-        )
-
-    def _translated(self, error: Any) -> Error:
-        code, message = error.code().name, error.details()
-        if code == "UNAVAILABLE":
-            message = f"the server at {self.address} is unavailable: {message}"
-        return error_of(code, message, notice_in(error.trailing_metadata()))
-
-
-def _as_text(address: str | Sequence[str] | None) -> str | None:
-    return address if address is None or isinstance(address, str) else ",".join(address)
+        return self.service.stream(method, request)
 
 
 Server = Connection | str | Sequence[str] | None
 
-_shared: dict[str | None, Connection] = {}
-_shared_lock = threading.Lock()
+_shared: dict[str, Connection] = {}
+
+
+def _address_of(address: str | Sequence[str] | None) -> str:
+    text = address if address is None or isinstance(address, str) else ",".join(address)
+    return text or os.environ.get("RANKBOUND_SERVER") or ""
 
 
 def connection_to(server: Server) -> Connection:
     """An address, or none, stands for a connection that is kept until the process ends."""
     if isinstance(server, Connection):
         return server
-    claim_grpc()
-    key = _as_text(server) or os.environ.get("RANKBOUND_SERVER")
-    with _shared_lock:
-        if key not in _shared:
-            _shared[key] = Connection(server)
-        return _shared[key]
+    address = _address_of(server)
+    return _shared.get(address) or _shared.setdefault(address, Connection(address))

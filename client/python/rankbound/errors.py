@@ -33,7 +33,7 @@ class NotFoundError(Error, LookupError):
 
 
 class UnavailableError(Error, ConnectionError):
-    """The server cannot be reached or started."""
+    """The server cannot be reached, or this package cannot work without one."""
 
 
 class InputWarning(UserWarning):
@@ -44,7 +44,16 @@ class NoGuaranteeWarning(UserWarning):
     """An end of an interval was read that the result does not have."""
 
 
-def error_of(code: str, message: str, notice: v1.Notice | None = None) -> Error:
+# gRPC's status codes, by number.
+_CODES = (
+    "OK CANCELLED UNKNOWN INVALID_ARGUMENT DEADLINE_EXCEEDED NOT_FOUND ALREADY_EXISTS "
+    "PERMISSION_DENIED RESOURCE_EXHAUSTED FAILED_PRECONDITION ABORTED OUT_OF_RANGE UNIMPLEMENTED "
+    "INTERNAL UNAVAILABLE DATA_LOSS UNAUTHENTICATED"
+).split()
+
+
+def error_of(status: str | int, message: str, notice: v1.Notice | None = None) -> Error:
+    code = status if isinstance(status, str) else dict(enumerate(_CODES)).get(status, "UNKNOWN")
     kinds: dict[str, type[Error]] = {
         "INVALID_ARGUMENT": InvalidArgumentError,
         "NOT_FOUND": NotFoundError,

@@ -1,16 +1,17 @@
 """Bounds on the AUC of scores, and on what a cut-off does."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import v1
+from ._columns import Columns
 from ._options import fill, take_report_path
-from ._samples import arrays_of, fits_raw, pieces_of, raw_requests, send, take_labels
+from ._samples import arrays_of, call_on_arrays, fits_raw, pieces_of, send, take_labels
 from ._tables import npy_pieces, table_requests
-from .connection import Server, connection_to
+from .connection import Connection, Server, connection_to
 from .errors import InvalidArgumentError, pass_on
 
 # Besides the label and the scores, these arguments are arrays or the names of columns.
@@ -57,6 +58,7 @@ def evaluate(
     options.update(positive=positive, confidence=confidence, at_least=at_least)
     request = fill(v1.EvaluateRequest(), options)
     of_labels = take_labels(labels, data, request)
+    requests: Iterator[Any] | Columns
     connection, by_class = connection_to(server), _scores_by_class(y_true, y_score)
     if data is not None:
         fill(request, {**sources, "class_scores" if by_class else "score": by_class or y_score})
@@ -75,7 +77,7 @@ def evaluate(
         request.score = "score"
         requests = _array_requests(request, sources, {"score": y_score})
     response: v1.EvaluateResponse
-    response = send(connection, "EvaluationService.Evaluate", _after_first(requests, of_labels))
+    response = _call(connection, "EvaluationService.Evaluate", request, requests, of_labels)
     pass_on(response, report)
     return response
 
@@ -111,6 +113,7 @@ def compare(
     of_labels = take_labels(labels, data, request)
     sides, request.between = _between(between, data)
     connection = connection_to(server)
+    requests: Iterator[Any] | Columns
     earlier: Iterator[bytes] = iter(())
     if baseline is not None:
         request.baseline.file_name = ""
@@ -140,8 +143,7 @@ def compare(
         requests = _array_requests(request, sources, scorers)
     later = (v1.CompareRequest(baseline={"data": piece}) for piece in earlier)
     response: v1.CompareResponse
-    requests = itertools.chain(_after_first(requests, of_labels), later)
-    response = send(connection, "EvaluationService.Compare", requests)
+    response = _call(connection, "EvaluationService.Compare", request, requests, of_labels, later)
     pass_on(response, report)
     return response
 
@@ -160,9 +162,19 @@ def plan(
     return response
 
 
-def _after_first(requests: Iterator[Any], of_labels: Iterator[Any]) -> Iterator[Any]:
-    """The server holds a table in memory until it has seen the start of its labels."""
-    return itertools.chain(itertools.islice(requests, 1), of_labels, requests)
+def _call(
+    connection: Connection,
+    method: str,
+    first: Any,
+    rows: Iterator[Any] | Columns,
+    of_labels: Iterable[Any],
+    later: Iterable[Any] = (),
+) -> Any:
+    if isinstance(rows, dict):
+        return call_on_arrays(connection, method, first, rows)
+    # The server holds a table in memory until it has seen the start of its labels.
+    requests = itertools.chain(itertools.islice(rows, 1), of_labels, rows, later)
+    return send(connection, method, requests)
 
 
 def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
@@ -226,8 +238,8 @@ def _array_table(
 
 def _array_requests(
     request: Any, sources: Mapping[str, Any], scorers: Mapping[str, Any]
-) -> Iterator[Any]:
+) -> Iterator[Any] | Columns:
     roles, scores = arrays_of(sources), arrays_of(scorers)
-    if fits_raw(request, {**roles, **scores}, list(scores)):
-        return raw_requests(request, {**roles, **scores})
+    if fits_raw(request, columns := {**roles, **scores}, list(scores)):
+        return columns
     return _array_table(request, roles, scores)

@@ -2,13 +2,11 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import grpc
 import numpy as np
-from numpy.typing import NDArray
 
 from . import v1
 from ._cells import CellReader, distinct_texts
@@ -23,14 +21,16 @@ from ._columns import (
 )
 from ._datasets import uploaded
 from ._files import loaded_if_columnar, path_pieces
+from ._in_process import InProcessService
 from ._options import fill, take_report_path, take_table_options
 from ._progress import ProgressBar, is_watched
 from ._samples import any_table_pieces
+from ._scoring import ScoringModel
 from ._sparse import as_label, is_sparse, libsvm_pieces
 from ._tables import file_pieces, is_file, npy_pieces, shown_name, table_requests
 from .connection import Connection, FilePath, Server, connection_to
 from .errors import Error, InvalidArgumentError, error_of, pass_on
-from .local_model import LocalModel, Reasons
+from .local_model import LocalModel
 
 # The options that name a column, and that may be an array instead.
 _ROLES = {
@@ -42,7 +42,7 @@ _ROLES = {
 }
 
 
-class Model:
+class Model(ScoringModel):
     """A model that a server holds, such as Model("models/spam"). `save` keeps it as a file."""
 
     def __init__(self, name: str, *, server: Server = None) -> None:
@@ -52,6 +52,8 @@ class Model:
         #: With refit=True: a second model, which saw every row and is not certified.
         self.refit: Model | None = None
         self._connection = connection_to(server)
+        self._copy: LocalModel | None = None
+        self._copied_after = 0
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"
@@ -69,40 +71,6 @@ class Model:
     @property
     def certificate(self) -> v1.Certificate:
         return self.describe().certificate
-
-    def predict(self, X: Any, **options: Any) -> NDArray[np.float64]:
-        """One score a row: higher is more likely positive. Columns are matched by name.
-
-        Those of a matrix, or of a frame with no names of its own, are matched by position.
-        """
-        parts = []
-        for response in self._predictions(X, options):
-            parts.append(np.array(response.scores[:], np.float64))
-            pass_on(response)
-        return np.concatenate(parts)
-
-    def probabilities(self, X: Any, **options: Any) -> NDArray[np.float64]:
-        """Each row's probability of being positive, in the same order as the scores."""
-        parts = []
-        for response in self._predictions(X, {**options, "probability": True}):
-            parts.append(np.array(response.probabilities[:], np.float64))
-            pass_on(response)
-        return np.concatenate(parts)
-
-    def reasons(
-        self, X: Any, count: int = 3, reasons_for: str = "either", **options: Any
-    ) -> list[Reasons]:
-        """For each row, the columns that move its score most, as pairs of a name and an effect.
-
-        An effect is the score, less the score with a typical value in that column. With
-        reasons_for="high" only columns that raise the score count, and with "low" only the others.
-        """
-        found: list[Reasons] = []
-        options.update(reasons=count, reasons_for=reasons_for)
-        for response in self._predictions(X, options):
-            found += (list(zip(row.columns, row.effects)) for row in response.reasons)
-            pass_on(response)
-        return found
 
     def importances(self) -> dict[str, float]:
         """Each column's share in moving the scores of training rows, the largest first."""
@@ -138,10 +106,19 @@ class Model:
     def delete(self) -> None:
         self._call("DeleteModel", v1.DeleteModelRequest(name=self.name))
 
-    def _predictions(self, X: Any, options: dict[str, Any]) -> Iterator[v1.PredictResponse]:
+    def _predictions(self, X: Any, options: dict[str, Any]) -> Iterable[v1.PredictResponse]:
         request = fill(v1.PredictRequest(name=self.name), options)
         requests = table_requests(request, any_table_pieces(X, self._first_number()))
         return self._connection.stream("ModelService.PredictStream", requests)
+
+    def _scorer(self) -> ScoringModel:
+        """In this process the model is parsed once, and again only after a model was deleted."""
+        service = self._connection.service
+        if not isinstance(service, InProcessService):
+            return self
+        if self._copy is None or self._copied_after != service.deleted_models:
+            self._copied_after, self._copy = service.deleted_models, self.local()
+        return self._copy
 
     def _first_number(self) -> int | None:
         """What the first column was called in training, if it had a number for a name."""
@@ -198,8 +175,7 @@ def train(
                 with contextlib.suppress(Error):
                     connection.call("TrainingService.CancelRun", v1.CancelRunRequest(name=run.name))
     if run.state != v1.RUN_STATE_SUCCEEDED:
-        codes = {code.value[0]: code.name for code in grpc.StatusCode}
-        raise error_of(codes.get(run.error.code, "UNKNOWN"), run.error.message, run.error.detail)
+        raise error_of(run.error.code, run.error.message, run.error.detail)
     pass_on(run, report)
     model = Model(run.model, server=connection)
     model.run = run

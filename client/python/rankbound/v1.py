@@ -12,6 +12,8 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 POOL = descriptor_pool.DescriptorPool()
 # By "Service.Method": whether its requests and its answers are streams.
 STREAMING = {}
+# Likewise, the class of its answers.
+ANSWER_TYPES = {}
 _FILES = descriptor_pb2.FileDescriptorSet.FromString(
     resources.files("rankbound").joinpath("v1.binpb").read_bytes()
 )
@@ -34,4 +36,6 @@ for _file in _FILES.file:
     for _service in _file.service:
         for _method in _service.method:
             _kinds = (_method.client_streaming, _method.server_streaming)
-            STREAMING[f"{_service.name}.{_method.name}"] = _kinds
+            _name = f"{_service.name}.{_method.name}"
+            STREAMING[_name] = _kinds
+            ANSWER_TYPES[_name] = message_class(_method.output_type.lstrip("."))

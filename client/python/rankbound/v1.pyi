@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 POOL: Any
 STREAMING: dict[str, tuple[bool, bool]]
+ANSWER_TYPES: dict[str, Any]
 _Self = TypeVar("_Self")
 
 def message_class(full_name: str) -> Any: ...

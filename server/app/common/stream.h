@@ -1,10 +1,10 @@
 #ifndef RANKBOUND_SERVER_APP_COMMON_STREAM_H_
 #define RANKBOUND_SERVER_APP_COMMON_STREAM_H_
 
-#include <functional>
-#include <utility>
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"

@@ -8,9 +8,9 @@
 #include "core/base/big_vector.h"
 #include "core/base/digest.h"
 #include "core/base/status.h"
+#include "core/sample/row_checks.h"
 #include "core/table/labels.h"
 #include "core/table/spellings.h"
-#include "core/sample/row_checks.h"
 
 namespace rankbound::server {
 namespace {

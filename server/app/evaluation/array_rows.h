@@ -11,8 +11,8 @@
 #include "core/base/work.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/limits.h"
-#include "server/app/evaluation/scored_rows.h"
 #include "server/app/common/stream.h"
+#include "server/app/evaluation/scored_rows.h"
 
 namespace rankbound::server {
 

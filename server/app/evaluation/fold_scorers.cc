@@ -108,8 +108,9 @@ class FoldScorers final : public Scorers {
     std::vector<std::optional<PairsRecipe>> recipes;
     for (const Part& part : parts_) {
       const std::vector<ScoreColumn>& scores = part.rows.scores;
-      recipes.push_back(RecipeOfScorers(part.rows.design(), scores[which_[a]],
-                                        b ? std::span(scores[which_[*b]]) : std::span<const double>()));
+      recipes.push_back(
+          RecipeOfScorers(part.rows.design(), scores[which_[a]],
+                          b ? std::span(scores[which_[*b]]) : std::span<const double>()));
     }
     return BetOnForwardFolds(recipes, work_);
   }

@@ -13,10 +13,12 @@ namespace {
 
 template <std::ranges::contiguous_range Cells>
 auto Gathered(const Cells& column, std::span<const uint32_t> rows) {
-  std::vector<std::ranges::range_value_t<Cells>> chosen(std::ranges::empty(column) ? 0 : rows.size());
+  std::vector<std::ranges::range_value_t<Cells>> chosen(std::ranges::empty(column) ? 0
+                                                                                   : rows.size());
   const auto* const cells = column.data();
   auto* const out = chosen.data();
-  for (size_t place = 0, size = chosen.size(); place < size; ++place) out[place] = cells[rows[place]];
+  for (size_t place = 0, size = chosen.size(); place < size; ++place)
+    out[place] = cells[rows[place]];
   return chosen;
 }
 

@@ -12,11 +12,11 @@
 #include "core/base/work.h"
 #include "core/sample/censoring.h"
 #include "core/sample/row_design.h"
+#include "core/sample/score_column.h"
+#include "core/sample/score_sample.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/evaluation/categories.h"
 #include "server/app/table/label_join.h"
-#include "core/sample/score_column.h"
-#include "core/sample/score_sample.h"
 
 namespace rankbound::server {
 
@@ -83,7 +83,7 @@ struct ScoredRows {
   std::vector<double> masses;
   std::vector<double> masses_at_horizon;
   std::optional<ScoreSample> first_sorted;  // The first scorer's, if the search for copies made it.
-  bool is_in_folds = false;  // It stays so when a fold's rows are taken alone.
+  bool is_in_folds = false;                 // It stays so when a fold's rows are taken alone.
 
   v1::InputSummary input;
   std::vector<std::string> notes;

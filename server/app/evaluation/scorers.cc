@@ -128,7 +128,7 @@ absl::StatusOr<std::unique_ptr<Scorers>> Scorers::Of(const ScoredRows& rows,
   for (const int scorer : which) {
     RB_ASSIGN_OR_RETURN(ScorerEstimate estimate,
                         ScorerEstimate::Of(rows.scores[scorer], rows.design(), work,
- scorer == 0 ? rows.first_sorted : std::nullopt));
+                                           scorer == 0 ? rows.first_sorted : std::nullopt));
     estimates.push_back(std::move(estimate));
   }
   auto pooled = std::make_unique<PooledScorers>(which, std::move(estimates), work);

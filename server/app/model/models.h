@@ -9,6 +9,8 @@
 
 namespace rankbound::server {
 
+struct LoadedModel;
+
 // The use cases of ModelService. Thread-safe.
 class Models {
  public:
@@ -22,6 +24,9 @@ class Models {
   absl::Status Export(const v1::ExportModelRequest& request,
                       ResponseSink<v1::ExportModelResponse> send);
   absl::Status Predict(RequestStream<v1::PredictRequest>& requests,
+                       ResponseSink<v1::PredictResponse> send, Work& work);
+  // The same with a model that the caller holds.
+  absl::Status Predict(const LoadedModel& loaded, RequestStream<v1::PredictRequest>& requests,
                        ResponseSink<v1::PredictResponse> send, Work& work);
   absl::StatusOr<v1::CertifyResponse> Certify(const v1::CertifyRequest& request, Work& work);
   absl::StatusOr<v1::VerifyCertificateResponse> VerifyCertificate(

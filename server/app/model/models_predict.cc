@@ -179,12 +179,18 @@ class Predictor {
 
 absl::Status Models::Predict(RequestStream<v1::PredictRequest>& requests,
                              ResponseSink<v1::PredictResponse> send, Work& work) {
+  RB_ASSIGN_OR_RETURN(const LoadedModel loaded,
+                      ModelStore(backend_).Load(requests.first().name(), work));
+  return Predict(loaded, requests, send, work);
+}
+
+absl::Status Models::Predict(const LoadedModel& loaded, RequestStream<v1::PredictRequest>& requests,
+                             ResponseSink<v1::PredictResponse> send, Work& work) {
   const v1::PredictRequest& first = requests.first();
   if (first.keep_size() > kMostKeptColumns) {
     return InvalidArgument("`keep` names {} columns; the most is {}", first.keep_size(),
                            kMostKeptColumns);
   }
-  RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(first.name(), work));
   RB_ASSIGN_OR_RETURN(RowScorer scorer, RowScorer::Create(loaded, first));
   Predictor predictor(loaded.model, std::move(scorer), first, send, work);
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend_));
