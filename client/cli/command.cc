@@ -230,7 +230,9 @@ void Command::Flag(const std::string& flag, bool& value, const Help& help) {
 
 void Command::Run(Action action) {
   AddSessionFlags(*app_, program_->flags);
-  if (app_->get_option_no_throw("FILE") != nullptr) AddLimitFlags(*app_, program_->flags.limits);
+  const bool reads_tables =
+      app_->get_option_no_throw("FILE") != nullptr || app_->get_option_no_throw("PLAN") != nullptr;
+  if (reads_tables) AddLimitFlags(*app_, program_->flags.limits);
   app_->callback([program = program_, app = app_, action = std::move(action)] {
     program->chosen = action;
     program->chosen_command = app;

@@ -60,3 +60,17 @@ def test_aliases_within_the_limits_are_followed(rankbound, tmp_path):
     (tmp_path / "plan.yaml").write_text(plan)
     checks = rankbound("validate", "plan.yaml", "--json").json()["checks"]
     assert [check["evaluation"]["auc"] for check in checks] == [0.75, 0.75]
+
+
+@pytest.mark.parametrize(
+    "checks, flag, value",
+    [(1, "--max-segments", 99), (1, "--max-rows", 99), (100, "--memory-budget", "16MiB")],
+)
+def test_a_plan_keeps_to_the_limit_flags(rankbound, tmp_path, checks, flag, value):
+    rows = (f"{at % 2},{at % 7},s{at // 4}\n" for at in range(400))
+    (tmp_path / "a.csv").write_text("label,score,shop\n" + "".join(rows))
+    plan = "defaults: {file: a.csv, by: shop}\nchecks:\n" + "- evaluate:\n" * checks
+    (tmp_path / "plan.yaml").write_text(plan)
+    assert flag in rankbound("validate", "plan.yaml", flag, value, status=None).stderr
+    (tmp_path / "plan.yaml").write_text(plan.partition("- evaluate")[0] + "- evaluate:\n")
+    rankbound("validate", "plan.yaml", "--memory-budget", "16MiB")
