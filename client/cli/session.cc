@@ -8,6 +8,7 @@
 #include "client/cli/failure.h"
 #include "client/cli/files.h"
 #include "client/cli/output.h"
+#include "client/cpp/tls_check.h"
 #include "proto/text/json_writer.h"
 
 namespace rankbound::cli {
@@ -30,8 +31,17 @@ std::optional<client::TlsOptions> TlsOf(const Session::Flags& flags) {
     FailUsage("--client-cert and --client-key go together");
   }
   if (!flags.tls && flags.tls_ca.empty() && flags.client_cert.empty()) return std::nullopt;
-  const auto read = [](const std::string& path) { return path.empty() ? "" : ReadFile(path); };
-  return client::TlsOptions{read(flags.tls_ca), read(flags.client_cert), read(flags.client_key)};
+  const auto read = [](const std::string& path) {
+    std::string text = path.empty() ? "" : ReadFile(path);
+    // No text would stand for the system's authorities, or for no certificate.
+    if (!path.empty() && text.empty()) FailUsage(path + " is empty");
+    return text;
+  };
+  client::TlsOptions tls = {read(flags.tls_ca), read(flags.client_cert), read(flags.client_key)};
+  OrFail(client::CheckTlsOptions(tls, {.ca = "--tls-ca " + flags.tls_ca,
+                                       .certificate = "--client-cert " + flags.client_cert,
+                                       .key = "--client-key " + flags.client_key}));
+  return tls;
 }
 
 }  // namespace

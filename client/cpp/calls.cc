@@ -46,6 +46,7 @@ absl::Status Retry(const Connection& connection, Length length,
                    absl::FunctionRef<absl::Status(grpc::ClientContext&)> attempt,
                    absl::FunctionRef<bool()> restart) {
   using Clock = std::chrono::system_clock;
+  if (!connection.fault.ok()) return connection.fault;
   const CallOptions& options = connection.options;
   auto timeout = options.timeout;
   if (!timeout.has_value() && length == Length::kShort) timeout = std::chrono::minutes(1);

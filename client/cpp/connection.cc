@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_split.h"
+#include "client/cpp/tls_check.h"
 
 namespace rankbound::client {
 
@@ -47,7 +48,8 @@ Connection Connection::To(const std::string& address, CallOptions options,
     replicas->channels.push_back(grpc::CreateCustomChannel(each, credentials, arguments));
   }
   return {replicas->channels[0], std::move(options),
-          replicas->channels.size() > 1 ? replicas : nullptr};
+          replicas->channels.size() > 1 ? replicas : nullptr,
+          tls.has_value() ? CheckTlsOptions(*tls) : absl::OkStatus()};
 }
 
 const std::shared_ptr<grpc::Channel>& Connection::CurrentChannel() const {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
+
 namespace grpc {
 class Channel;
 }
@@ -50,6 +52,8 @@ struct Connection {
   std::shared_ptr<grpc::Channel> channel;  // To the first address.
   CallOptions options;
   std::shared_ptr<Replicas> replicas = nullptr;  // Null with one address.
+  // What is wrong with the TlsOptions, if anything. Every call then fails with it.
+  absl::Status fault = absl::OkStatus();
 };
 
 }  // namespace rankbound::client

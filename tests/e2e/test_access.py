@@ -150,6 +150,26 @@ def test_a_fault_in_the_tls_files_stops_the_start(start_server, pki, changed, en
         start_server(*flags, env=env)
 
 
+@pytest.mark.parametrize(
+    "changed, words",
+    [
+        ({"--tls-ca": "ca.key"}, "--tls-ca ca.key has no certificate"),
+        ({"--tls-ca": "/dev/null"}, "/dev/null is empty"),
+        ({"--client-cert": "client.key"}, "--client-cert client.key has no certificate"),
+        ({"--client-cert": "expired.pem"}, "--client-cert expired.pem has expired"),
+        ({"--client-key": "client.pem"}, "--client-key client.pem has no private key"),
+        ({"--client-key": "server.key"}, "server.key is not the private key of --client-cert"),
+    ],
+)
+def test_the_command_names_a_fault_in_its_tls_files(server, pki, changed, words):
+    files = {"--tls-ca": "ca.pem", "--client-cert": "client.pem", "--client-key": "client.key"}
+    flags = [word for pair in {**files, **changed}.items() for word in pair]
+    assert (
+        words
+        in programs.rankbound("model", "list", *server.flags, *flags, cwd=pki, status=2).stderr
+    )
+
+
 @pytest.mark.parametrize("mutual", [False, True])
 def test_tls_on_both_transports(start_server, rankbound, pki, mutual):
     flags = ("--tls-cert", pki / "server.pem", "--tls-key", pki / "server.key")

@@ -42,6 +42,12 @@ TEST_F(MonitorClientOverTcp, CutsABatchThatNoMessageCouldHold) {
   EXPECT_THAT(client_.Append(request_), IsRefused("differ in length"));
 }
 
+TEST_F(MonitorClientOverTcp, NamesAFaultInItsTlsOptions) {
+  const MonitorClient client(Connection::To("127.0.0.1:" + std::to_string(server_->port()), {},
+                                            TlsOptions{.ca = "/etc/ssl/a-path-and-no-text.pem"}));
+  EXPECT_THAT(client.Append(request_), IsRefused("TlsOptions::ca has no certificate"));
+}
+
 // Gives one piece of valid rows, and then fails.
 class FailingSource final : public ByteSource {
  public:
