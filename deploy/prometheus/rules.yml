@@ -69,13 +69,12 @@ groups:
         annotations:
           summary: "The AUC of {{ $labels.monitor }} looks low ({{ $labels.state }})."
 
-      # With so few rows the alarm cannot fire in good time. Tune the span and the count. A
-      # corrected label lowers a count, which increase() would take for a restart.
+      # With so few rows the alarm cannot fire in good time. Tune the span and the count.
       - alert: RankboundTooLittleData
         expr: >
           min by (monitor) (
-            max by (monitor, class) (rankbound_monitor_rows_total{segment="", class!="unlabelled"})
-            - max by (monitor, class) (rankbound_monitor_rows_total{segment=""} offset 1d)
+            max by (monitor, class) (rankbound_monitor_rows{segment="", class!="unlabelled"})
+            - max by (monitor, class) (rankbound_monitor_rows{segment=""} offset 1d)
           ) < 30
           or max by (monitor) (rankbound_monitor_state{state="too_little_data"}) == 1
           and on (monitor) rankbound_monitor_floor offset 1d

@@ -63,12 +63,12 @@ tests:
   - name: a monitor short of positives alerts once it is a day old
     interval: 5m
     input_series:
-      - {series: 'rankbound_monitor_rows_total{monitor="thin",class="positive"}', values: 5x320}
-      - {series: 'rankbound_monitor_rows_total{monitor="thin",class="negative"}', values: 0+9x320}
+      - {series: 'rankbound_monitor_rows{monitor="thin",class="positive"}', values: 5x320}
+      - {series: 'rankbound_monitor_rows{monitor="thin",class="negative"}', values: 0+9x320}
       - {series: 'rankbound_monitor_floor{monitor="thin"}', values: 0.8x320}
-      - {series: 'rankbound_monitor_rows_total{monitor="busy",class="positive"}', values: 0+1x320}
-      - {series: 'rankbound_monitor_rows_total{monitor="busy",class="negative"}', values: 0+9x320}
-      - {series: 'rankbound_monitor_rows_total{monitor="busy",class="unlabelled"}', values: 0x320}
+      - {series: 'rankbound_monitor_rows{monitor="busy",class="positive"}', values: 0+1x320}
+      - {series: 'rankbound_monitor_rows{monitor="busy",class="negative"}', values: 0+9x320}
+      - {series: 'rankbound_monitor_rows{monitor="busy",class="unlabelled"}', values: 0x320}
       - {series: 'rankbound_monitor_floor{monitor="busy"}', values: 0.8x320}
       - {series: 'rankbound_monitor_state{monitor="apart",state="too_little_data"}', values: 1x320}
       - {series: 'rankbound_monitor_floor{monitor="apart"}', values: 0.8x320}

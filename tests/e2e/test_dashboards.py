@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pytest
@@ -43,6 +44,26 @@ def test_promtool_passes_the_metrics_and_the_rules(busy_server):
     assert "nan" not in metrics.lower().split() and 'auc{monitor="empty"}' not in metrics
     rules = DEPLOY / "prometheus" / "rules_test.yml"
     subprocess.run(["promtool", "test", "rules", rules], check=True)
+
+
+def test_no_counter_falls_when_a_label_is_corrected_or_a_score_comes_after_all(start_server):
+    server = start_server()
+    server.http("POST", "/v1/monitors", {"monitor_id": "m"})
+
+    def series_after(table):
+        server.http("POST", "/v1/monitors/m:append", table.encode())
+        lines = server.http("GET", "/metrics").splitlines()
+        pairs = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        counters = tuple(line.split()[2] for line in lines if line.endswith(" counter"))
+        return {name: float(value) for name, value in pairs}, counters
+
+    before, counters = series_after("id,score,label\na,1,1\nb,2,0\nc,,\nd,3,\n")
+    after, _ = series_after("id,score,label\na,1,0\nc,5,0\n")
+    fallen = {name.partition("{")[0] for name in before if after.get(name, 0) < before[name]}
+    assert {"rankbound_monitor_rows", "rankbound_monitor_missing_scores"} <= fallen
+    assert counters and not fallen & set(counters)
+    for rated in re.findall(r"\b(?:i?rate|increase)\((\w+)", json.dumps(DASHBOARD)):
+        assert rated.endswith(("_total", "_bucket")), rated
 
 
 def test_the_dashboard_uses_the_provisioned_data_source():

@@ -130,7 +130,7 @@ std::vector<MonitorMetric> MetricsOfEachReading() {
                 &Reading::suspected_fall),
       OfReading("selective_labels", "1 while the labels follow the score.",
                 &Reading::selective_labels),
-      OfReading("missing_scores_total", "Rows that came without a score.",
+      OfReading("missing_scores", "Rows that came without a score, and still have none.",
                 &Reading::missing_score_count),
       OfReading(
           "segment_floor", "The floor of a segment or a version.", &Reading::floor,
@@ -161,7 +161,8 @@ std::vector<MonitorMetric> MetricsOfEachReading() {
       OfReading("window_flagged_ratio", "Share of rows flagged in the last complete window.",
                 &Reading::window_share_flagged,
                 [](const Reading& each) { return each.has_window_share_flagged(); }),
-      {"monitor_rows_total", "Rows that no longer wait.", AddRowCounts}};
+      // No counter: a label that is corrected, or comes late, lowers the count of a class.
+      {"monitor_rows", "Rows that no longer wait.", AddRowCounts}};
 }
 
 std::vector<MonitorMetric> MetricsOfTheWholeMonitor() {
