@@ -1,7 +1,6 @@
 #include "server/program/http_webhook.h"
 
 #include <curl/curl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -27,7 +26,8 @@ size_t KeepStartOfAnswer(char* bytes, size_t size, size_t count, void* answer) {
   return size * count;
 }
 
-// For the log. A receiver may repeat the address, whose longer words may be secrets.
+// For the log and the monitor's readers. A receiver may repeat the address, whose longer words may
+// be secrets.
 std::string ReasonIn(std::string answer, const std::string& url) {
   for (const std::string& word :
        std::vector<std::string>(absl::StrSplit(url, absl::ByAnyChar("/?&=:@%#")))) {
@@ -41,17 +41,6 @@ int AbortIfStopped(void* stop, curl_off_t /*unused*/, curl_off_t /*unused*/, cur
   return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
 }
 
-// The libcurl of a wheel or of the image looks for its authorities where it was built.
-void TrustTheSystemsAuthorities(CURL* call) {
-  for (const char* path : std::initializer_list<const char*>{std::getenv("SSL_CERT_FILE"),
-                                                             "/etc/ssl/certs/ca-certificates.crt",
-                                                             "/etc/pki/tls/certs/ca-bundle.crt"}) {
-    if (path == nullptr || access(path, R_OK) != 0) continue;
-    curl_easy_setopt(call, CURLOPT_CAINFO, path);
-    return;
-  }
-}
-
 absl::Status PostJson(const std::string& url, WebhookClock::time_point& not_before,
                       const std::string& body, const std::stop_token& stop) {
   if (WebhookClock::now() < not_before) return ResourceExhausted("it is too early for the webhook");
@@ -62,7 +51,9 @@ absl::Status PostJson(const std::string& url, WebhookClock::time_point& not_befo
   if (call == nullptr || headers == nullptr)
     return absl::InternalError("no memory for the webhook");
   std::string answer;
-  TrustTheSystemsAuthorities(call.get());
+  // libcurl does not read the variable by itself.
+  if (const char* authorities = std::getenv("SSL_CERT_FILE"))
+    curl_easy_setopt(call.get(), CURLOPT_CAINFO, authorities);
   curl_easy_setopt(call.get(), CURLOPT_URL, url.c_str());
   curl_easy_setopt(call.get(), CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(call.get(), CURLOPT_POSTFIELDS, body.c_str());
@@ -87,10 +78,10 @@ absl::Status PostJson(const std::string& url, WebhookClock::time_point& not_befo
   not_before =
       WebhookClock::now() + std::chrono::seconds(std::clamp<curl_off_t>(asked_seconds, 1, 3600));
   if (status / 100 == 2) return absl::OkStatus();
-  const bool is_about_the_body = status == 400 || status == 413 || status == 422;
-  return Error(
-      is_about_the_body ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kUnavailable,
-      "the webhook answered with the status {}: {}", status, ReasonIn(std::move(answer), url));
+  const bool is_for_good = status / 100 == 4 && status != 408 && status != 425 && status != 429;
+  return Error(is_for_good ? absl::StatusCode::kInvalidArgument : absl::StatusCode::kAborted,
+               "the webhook answered with the status {}{}{}", status, answer.empty() ? "" : ": ",
+               ReasonIn(answer, url));
 }
 
 }  // namespace

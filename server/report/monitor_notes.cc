@@ -191,6 +191,8 @@ std::vector<std::string> NotesOf(const v1::Monitor& monitor) {
     notes.push_back(fmt::format("The AUC of {} does not include the newest rows yet.",
                                 CountText(monitor.lagging_window_count(), "window")));
   }
+  if (!monitor.webhook_failure().empty())
+    notes.push_back(fmt::format("Alerts are not getting out: {}.", monitor.webhook_failure()));
   return notes;
 }
 

@@ -201,7 +201,9 @@ class FirstFormat {
     }
     Work unlimited;
     FigureAllowance allowance;
-    RB_RETURN_IF_ERROR(std::move(edits).Apply(store, allowance, unlimited, change));
+    RB_RETURN_IF_ERROR(std::move(edits)
+                           .Apply(store, allowance, /*may_postpone=*/false, unlimited, change)
+                           .status());
     return IndexRows(std::move(kept), store, unlimited, state_, change);
   }
 

@@ -15,11 +15,11 @@ def receiver():
         yield listening
 
 
-def fall(server):
+def fall(server, name="fraud"):
     random = np.random.default_rng(1)
-    traffic.create(server, "fraud", floor=0.8)
+    traffic.create(server, name, floor=0.8)
     (batch,) = traffic.batches(traffic.fortnight(random, fall=1), [slice(None)])
-    assert traffic.send(server, "fraud", batch)["overall"]["alarm"]
+    assert traffic.send(server, name, batch)["overall"]["alarm"]
 
 
 def append(server, rows):
@@ -111,17 +111,33 @@ def test_the_servers_own_webhook_is_retried_across_a_kill(start_server, receiver
     assert "the status 503" in log and "secret-path" not in log
 
 
-def test_the_webhook_waits_as_long_as_it_is_told_to(start_server, receiver):
+@pytest.mark.one_store
+def test_all_replicas_wait_as_long_as_the_webhook_says(start_server, receiver, postgres):
     receiver.status = 429
-    fall(start_server(env={"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"}))
+    env = {"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"}
+    url = postgres.new_store()
+    first, _ = (start_server("--database", url, env=env) for _ in range(2))
+    fall(first)
     eventually(lambda: receiver.refused)
     receiver.status = 200
     eventually(lambda: receiver.taken)
-    assert receiver.times[1] - receiver.times[0] > 2.5
+    # A slow machine only makes a pause longer.
+    assert receiver.times[1] - receiver.times[0] >= 3
+
+
+def test_posts_are_a_second_apart_and_a_refused_monitor_holds_up_no_other(start_server, receiver):
+    receiver.banned = "monitors/a"
+    server = start_server(env={"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"})
+    for name in "abc":
+        fall(server, name)
+    eventually(lambda: len(receiver.taken) == 2)
+    assert min(np.diff(receiver.times)) >= 1
+    shown = server.http("GET", "/v1/monitors/a")["summary"]
+    assert "the status 403: no_text" in shown and "secret-path" not in shown
 
 
 def test_a_message_that_is_refused_for_good_does_not_block_the_next(start_server, receiver):
-    receiver.status = 400
+    receiver.status = 404
     server = start_server(env={"RANKBOUND_WEBHOOK": receiver.url, "no_proxy": "127.0.0.1"})
     fall(server)
     eventually(lambda: len(receiver.refused) >= 2)
@@ -130,7 +146,7 @@ def test_a_message_that_is_refused_for_good_does_not_block_the_next(start_server
     receiver.status = 200
     assert eventually(lambda: receiver.taken)[0]["id"] != receiver.refused[0]["id"]
     log = server.log.read_text()
-    assert "the status 400: no_text" in log and "secret-path" not in log
+    assert "the status 404: no_text" in log and "secret-path" not in log
 
 
 def test_a_webhook_must_be_http_and_cannot_be_named_by_a_caller(start_server, server, receiver):

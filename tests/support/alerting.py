@@ -67,7 +67,10 @@ def alertmanager(home, webhook_url):
 
 
 class Receiver(http.server.ThreadingHTTPServer):
-    """Answers each POST with `status`, and keeps its body in `taken` or in `refused`."""
+    """Answers each POST with `status`, and keeps its body in `taken` or in `refused`.
+
+    The messages of the monitor that is `banned` get 403. `times` are taken before each answer.
+    """
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_POST(self):
@@ -75,6 +78,9 @@ class Receiver(http.server.ThreadingHTTPServer):
             status = (
                 self.server.status if self.headers["Content-Type"] == "application/json" else 415
             )
+            if body.get("monitor") == self.server.banned:
+                status = 403
+            self.server.times.append(time.monotonic())
             self.send_response(status)
             answer = f"no_text at {self.path}".encode()
             self.send_header("Content-Length", str(len(answer)))
@@ -82,12 +88,12 @@ class Receiver(http.server.ThreadingHTTPServer):
                 self.send_header("Retry-After", "3")
             self.end_headers()
             self.wfile.write(answer)
-            self.server.times.append(time.monotonic())
             (self.server.taken if status == 200 else self.server.refused).append(body)
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), self.Handler)
         self.status, self.taken, self.refused, self.times = 200, [], [], []
+        self.banned = "no monitor"
         self.url = f"http://127.0.0.1:{self.server_port}/secret-path"
         threading.Thread(target=self.serve_forever, args=(0.05,)).start()
 

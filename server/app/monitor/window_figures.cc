@@ -192,7 +192,7 @@ std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state, Micros n
   return chosen;
 }
 
-void PutFigures(std::span<const stored::Window> figured, MonitorState& state,
+void PutFigures(std::span<const stored::Window> figured, bool are_in_step, MonitorState& state,
                 MonitorChange& change) {
   std::vector<stored::Window> changed;
   for (const stored::Window& each : figured) {
@@ -203,7 +203,7 @@ void PutFigures(std::span<const stored::Window> figured, MonitorState& state,
       continue;
     CopyFigures(each, changed.emplace_back(window->stored()));
   }
-  OutdateFollowers(state, /*are_in_step=*/false, changed);
+  OutdateFollowers(state, are_in_step && changed.size() == figured.size(), changed);
   state.PutWindows(std::move(changed), change);
 }
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <span>
+#include <vector>
 
 #include "core/base/work.h"
 #include "server/app/monitor/monitor_state.h"
@@ -35,8 +36,20 @@ void OutdateFollowers(const MonitorState& state, bool are_in_step,
 // Those that have lagged the longest, as many as take a fraction of a second, in order of index.
 std::vector<stored::Window> WindowsToCatchUp(const MonitorState& state, Micros now);
 
-// Gives windows the figures that were worked out for earlier versions of them.
-void PutFigures(std::span<const stored::Window> figured, MonitorState& state,
+// What WorkOutFigures needs for the windows of a batch that is stored without their figures.
+struct PostponedFigures {
+  struct OfWindow {
+    stored::Window window;
+    std::vector<MonitorRow> fresh;
+  };
+
+  MonitorState state;             // With the revision and the windows from before the batch.
+  std::vector<OfWindow> windows;  // In order of index.
+};
+
+// Gives windows the figures that were worked out for earlier versions of them. `are_in_step` is as
+// for OutdateFollowers.
+void PutFigures(std::span<const stored::Window> figured, bool are_in_step, MonitorState& state,
                 MonitorChange& change);
 
 // How much of that work appends may do themselves, so that one row into a huge window is cheap. The

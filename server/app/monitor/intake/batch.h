@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_H_
 #define RANKBOUND_SERVER_APP_MONITOR_INTAKE_BATCH_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,9 +34,19 @@ struct BatchDialect {
   bool StillHoldsFor(const MonitorState& state) const;
 };
 
+// What PrepareLargeBatch found before the batch had its turn.
+struct BatchPreparation {
+  // Whether the rows came in order of their scores, if they have since been put in another.
+  std::optional<bool> was_sorted_by_score;
+  // For each id in joining order, its row in the runs up to this number. Empty if none was read.
+  int64_t last_run_read = 0;
+  std::vector<MonitorRow> known_rows;
+};
+
 // The rows of one append, checked, and not yet known to any monitor.
 struct Batch {
-  // In the order sent. A row's `segment` counts from 1 in `segments`, and its `version` likewise.
+  // In the order sent, unless they were prepared. A row's `segment` counts from 1 in `segments`,
+  // and its `version` likewise.
   std::vector<MonitorRow> rows;
   std::vector<std::string> segments;
   std::vector<std::string> versions;
@@ -45,6 +56,7 @@ struct Batch {
   bool independent_rows = false;
   std::vector<std::string> warnings;
   BatchDialect dialect;  // By which it was read.
+  std::optional<BatchPreparation> preparation;
 };
 
 std::string WarningOf(const Obstacle& obstacle);

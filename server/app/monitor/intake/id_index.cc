@@ -99,7 +99,7 @@ void DropRunAt(int place, MonitorState& state, MonitorChange& change) {
   runs.DeleteSubrange(place, 1);
 }
 
-absl::Status FindInRuns(const MonitorState& state, MonitorStore& store,
+absl::Status FindInRuns(const MonitorState& state, RunNumbers runs, MonitorStore& store,
                         std::span<const RowKey> keys,
                         absl::FunctionRef<void(size_t, const MonitorRow&)> found) {
   std::vector<size_t> sought(keys.size());
@@ -108,6 +108,7 @@ absl::Status FindInRuns(const MonitorState& state, MonitorStore& store,
   size_t found_but_listed = 0;
   for (int place = state.book().runs_size(); place-- > 0 && !sought.empty();) {
     const stored::IdRun& run = state.book().runs(place);
+    if (run.number() < runs.first || run.number() > runs.last) continue;
     std::vector<size_t> candidates = CandidatesIn(*state.filters.at(run.number()), keys, sought);
     std::erase_if(candidates, [&](size_t at) { return is_found[at]; });
     if (candidates.empty()) continue;
@@ -142,7 +143,16 @@ absl::Status FindInRuns(const MonitorState& state, MonitorStore& store,
 
 }  // namespace
 
-absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
+int64_t LastLastingRun(const MonitorState& state) {
+  constexpr int64_t kFewestRows = 10'000;
+  int64_t last = 0;
+  for (const stored::IdRun& run : state.book().runs()) {
+    if (run.rows() >= kFewestRows) last = run.number();
+  }
+  return last;
+}
+
+absl::Status FindRowsById(const MonitorState& state, RunNumbers runs, MonitorStore& store,
                           std::span<const RowKey> keys,
                           absl::FunctionRef<void(size_t, const MonitorRow&)> found) {
   // Each id that is found costs a read of its own, so reading is most of what a label costs.
@@ -150,7 +160,7 @@ absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
   std::vector<absl::Status> results(keys.size() / kKeysATask + 1);
   ParallelRanges(keys.size(), kKeysATask, [&](size_t begin, size_t end) {
     results[begin / kKeysATask] =
-        FindInRuns(state, store, keys.subspan(begin, end - begin),
+        FindInRuns(state, runs, store, keys.subspan(begin, end - begin),
                    [&](size_t at, const MonitorRow& row) { found(begin + at, row); });
   });
   for (const absl::Status& result : results) RB_RETURN_IF_ERROR(result);

@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_SERVER_APP_MONITOR_INTAKE_ID_INDEX_H_
 #define RANKBOUND_SERVER_APP_MONITOR_INTAKE_ID_INDEX_H_
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,17 @@
 // latest version. Small runs are merged as they pile up.
 namespace rankbound::server {
 
-// Calls found(i, row) for each keys[i] that is stored, from several threads. `keys` rise.
-absl::Status FindRowsById(const MonitorState& state, MonitorStore& store,
+// Both ends count. A newer run has a higher number, even if it was merged from older ones.
+struct RunNumbers {
+  int64_t first = 0;
+  int64_t last = INT64_MAX;
+};
+
+// The number of the newest run that small batches will not soon merge away, or 0.
+int64_t LastLastingRun(const MonitorState& state);
+
+// Calls found(i, row) for each keys[i] that those runs hold, from several threads. `keys` rise.
+absl::Status FindRowsById(const MonitorState& state, RunNumbers runs, MonitorStore& store,
                           std::span<const RowKey> keys,
                           absl::FunctionRef<void(size_t, const MonitorRow&)> found);
 

@@ -166,17 +166,34 @@ class Intake {
   bool has_new_label_ = false;
 };
 
-// Joins the rows, which are in joining order, and returns the new versions of those with ids.
-absl::StatusOr<std::vector<MonitorRow>> JoinAll(std::span<const MonitorRow> rows,
-                                                const MonitorState& state, MonitorStore& store,
-                                                Intake& intake) {
+void PutInJoiningOrder(std::vector<MonitorRow>& rows) {
+  const auto is_before = [](const MonitorRow& a, const MonitorRow& b) {
+    return a.key.high != b.key.high ? a.key.high < b.key.high : InJoiningOrder(a, b);
+  };
+  if (!std::ranges::is_sorted(rows, is_before)) std::sort(rows.begin(), rows.end(), is_before);
+}
+
+// Has `known` hold, for each id of the rows, its latest version in the runs of those numbers,
+// unless they have none. The rows are in joining order.
+absl::Status FindKnownRows(std::span<const MonitorRow> rows, const MonitorState& state,
+                           RunNumbers runs, MonitorStore& store, std::vector<MonitorRow>& known) {
   std::vector<RowKey> keys;
   for (const MonitorRow& row : rows) {
     if (row.has_id && (keys.empty() || keys.back() != row.key)) keys.push_back(row.key);
   }
-  std::vector<MonitorRow> versions(keys.size());
-  RB_RETURN_IF_ERROR(FindRowsById(state, store, keys,
-                                  [&](size_t at, const MonitorRow& row) { versions[at] = row; }));
+  known.resize(keys.size());
+  return FindRowsById(state, runs, store, keys,
+                      [&](size_t at, const MonitorRow& row) { known[at] = row; });
+}
+
+// Joins the rows, which are in joining order, and returns the new versions of those with ids.
+absl::StatusOr<std::vector<MonitorRow>> JoinAll(std::span<const MonitorRow> rows,
+                                                BatchPreparation prepared,
+                                                const MonitorState& state, MonitorStore& store,
+                                                Intake& intake) {
+  std::vector<MonitorRow> versions = std::move(prepared.known_rows);
+  RB_RETURN_IF_ERROR(
+      FindKnownRows(rows, state, {.first = prepared.last_run_read + 1}, store, versions));
   size_t changed = 0;
   for (size_t begin = 0, end = 0, key = 0; begin < rows.size(); begin = end) {
     const MonitorRow& first = rows[begin];
@@ -194,21 +211,25 @@ absl::Status TakeInRows(Batch& batch, const Backend& backend, Micros now,
                         MonitorChange& change, IntakeOutcome& outcome) {
   MonitorStore& store = backend.store.monitors();
   // A row's known version, its new one in a growing list, and both stored forms.
-  RB_RETURN_IF_ERROR(
-      work.Reserve(std::ssize(batch.rows) * 4 * int64_t{sizeof(MonitorRow)}, "joining the rows"));
+  const int64_t known = batch.preparation ? std::ssize(batch.preparation->known_rows) : 0;
+  RB_RETURN_IF_ERROR(work.Reserve(
+      (4 * std::ssize(batch.rows) - known) * int64_t{sizeof(MonitorRow)}, "joining the rows"));
   // A row with no time of its own is never late, even if the clock was set back.
   const Micros arrival = std::max(now, state.book().first_window_with_rows() * state.rules.window);
   for (MonitorRow& row : batch.rows) {
     if (row.time == MonitorRow::kNoTime) row.time = arrival;
   }
   Intake intake(batch, state, now, outcome);
-  if (IsSortedByScore(batch.rows)) intake.edits().NoteSortedBatch();
-  std::sort(batch.rows.begin(), batch.rows.end(), [](const MonitorRow& a, const MonitorRow& b) {
-    return a.key.high != b.key.high ? a.key.high < b.key.high : InJoiningOrder(a, b);
-  });
-  RB_ASSIGN_OR_RETURN(auto versions, JoinAll(std::exchange(batch.rows, {}), state, store, intake));
+  const bool is_prepared = batch.preparation.has_value();
+  BatchPreparation prepared = std::move(batch.preparation).value_or(BatchPreparation());
+  if (prepared.was_sorted_by_score.value_or(IsSortedByScore(batch.rows)))
+    intake.edits().NoteSortedBatch();
+  PutInJoiningOrder(batch.rows);
+  RB_ASSIGN_OR_RETURN(auto versions, JoinAll(std::exchange(batch.rows, {}), std::move(prepared),
+                                             state, store, intake));
   RB_RETURN_IF_ERROR(intake.Tally());
-  RB_RETURN_IF_ERROR(std::move(intake.edits()).Apply(store, allowance, work, change));
+  RB_ASSIGN_OR_RETURN(outcome.postponed,
+                      std::move(intake.edits()).Apply(store, allowance, is_prepared, work, change));
   // Labels are always taken: they are what ends the waiting.
   const int64_t most = backend.limits.max_pending_labels;
   if (intake.new_waits() > 0 && state.windows.unlabelled_rows() > most &&
@@ -222,6 +243,23 @@ absl::Status TakeInRows(Batch& batch, const Backend& backend, Micros now,
 }
 
 }  // namespace
+
+void PrepareLargeBatch(const MonitorState& state, MonitorStore& store, Work& work, Batch& batch) {
+  BatchPreparation& prepared = batch.preparation.emplace();
+  // Without ids, a repeat is known by the order of its rows.
+  if (batch.ids.empty()) return;
+  prepared.was_sorted_by_score = IsSortedByScore(batch.rows);
+  PutInJoiningOrder(batch.rows);
+  const int64_t last_run = LastLastingRun(state);
+  const int64_t bytes = std::ssize(batch.rows) * int64_t{sizeof(MonitorRow)};
+  if (last_run == 0 || !work.Reserve(bytes, "joining the rows").ok()) return;
+  // If a merge takes a run away meanwhile, TakeIn looks for all of them again.
+  if (FindKnownRows(batch.rows, state, {.last = last_run}, store, prepared.known_rows).ok()) {
+    prepared.last_run_read = last_run;
+  } else {
+    std::ranges::fill(prepared.known_rows, MonitorRow());
+  }
+}
 
 absl::StatusOr<IntakeOutcome> TakeIn(Batch& batch, const Backend& backend, Micros now,
                                      FigureAllowance& allowance, Work& work, MonitorState& state,

@@ -71,8 +71,11 @@ stored::Window WindowEdits::Edited(int64_t index, const Edit& edit) const {
   return window;
 }
 
-absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance, Work& work,
-                                MonitorChange& change) && {
+absl::StatusOr<std::optional<PostponedFigures>> WindowEdits::Apply(MonitorStore& store,
+                                                                   FigureAllowance& allowance,
+                                                                   bool may_postpone, Work& work,
+                                                                   MonitorChange& change) && {
+  constexpr int64_t kMostCostInATurn = 5'000'000;  // About half a second.
   constexpr size_t kMostRowsAPage = 100'000;
   constexpr int64_t kRowsFiguredForARow = 4;
   // A track's figures in memory and as they are stored.
@@ -96,20 +99,23 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
   };
   std::vector<stored::Window> changed;
   int64_t cost = 0;
+  int64_t cost_of_new = 0;
   for (const int64_t index : indexes) {
     const stored::Window& window = changed.emplace_back(Edited(index, edits_[index]));
-    if (has_use_for_rows(window) && !is_mostly_new(window))
-      cost += CostOfFigures(window, state_.rules);
+    if (has_use_for_rows(window))
+      (is_mostly_new(window) ? cost_of_new : cost) += CostOfFigures(window, state_.rules);
   }
   // If some windows lag anyway, the answer gains little from the others.
   const bool figures_all = allowance.Spend(cost);
+  std::optional<PostponedFigures> postponed;
+  if (may_postpone && cost_of_new > kMostCostInATurn) postponed = {.state = state_};
   for (stored::Window& window : changed) {
     RB_RETURN_IF_ERROR(work.Check());
     const int64_t index = window.index();
     const bool figures = has_use_for_rows(window) && (figures_all || is_mostly_new(window));
-    const Edit edit = std::move(edits_[index]);
+    Edit edit = std::move(edits_[index]);
     if (!HasAClass(window, state_.rules)) TakeCountsAsFigures(state_, window);
-    if (figures) {
+    if (figures && !postponed.has_value()) {
       stored::Window figured = window;
       const absl::Status status = WorkOutFigures(state_, store, edit.rows, changed, work, figured);
       // The rows are taken even if there is no memory for their figures now.
@@ -120,12 +126,14 @@ absl::Status WindowEdits::Apply(MonitorStore& store, FigureAllowance& allowance,
       const size_t size = std::min(kMostRowsAPage, edit.rows.size() - at);
       change.pages.push_back({index, EncodeRows(std::span(edit.rows).subspan(at, size))});
     }
+    if (figures && postponed.has_value())
+      postponed->windows.push_back({window, std::move(edit.rows)});
     stored::Book& book = state_.book();
     book.set_newest_row_time(std::max(book.newest_row_time(), window.newest_row_time()));
   }
   OutdateFollowers(state_, /*are_in_step=*/true, changed);
   state_.PutWindows(std::move(changed), change);
-  return absl::OkStatus();
+  return postponed;
 }
 
 }  // namespace rankbound::server

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "absl/container/node_hash_map.h"
@@ -24,9 +25,12 @@ class WindowEdits {
   void NoteSortedBatch() { is_sorted_ = true; }
 
   // Counts change at once. So do the figures of a window that gets a good part of its rows now, and
-  // of the others if `allowance` pays for them all.
-  absl::Status Apply(MonitorStore& store, FigureAllowance& allowance, Work& work,
-                     MonitorChange& change) &&;
+  // of the others if `allowance` pays for them all. If they would keep other appends waiting, and
+  // it `may_postpone` them, it returns what it takes to work them out after the commit.
+  absl::StatusOr<std::optional<PostponedFigures>> Apply(MonitorStore& store,
+                                                        FigureAllowance& allowance,
+                                                        bool may_postpone, Work& work,
+                                                        MonitorChange& change) &&;
 
  private:
   struct Edit {

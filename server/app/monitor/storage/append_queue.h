@@ -25,6 +25,7 @@ struct QueuedAppend {
   Work& work;
   absl::StatusOr<IntakeOutcome> outcome = IntakeOutcome();
   std::shared_ptr<const v1::Monitor> monitor;
+  bool is_figuring = false;  // Its figures were postponed, even if its commit then failed.
 };
 
 // Lets the appends that come during one commit share the next. One of their callers does the work

@@ -111,6 +111,7 @@ v1::Monitor WithCountsOf(const MonitorState& later, const MonitorState& earlier,
   kept.clear_settings();
   if (kept.has_last_score_time()) monitor.clear_last_score_time();
   if (kept.has_last_label_time()) monitor.clear_last_label_time();
+  monitor.clear_webhook_failure();
   monitor.MergeFrom(kept);
 
   monitor.clear_notes();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
 #include "server/app/common/exceptions.h"
 #include "server/app/monitor/intake/intake.h"
@@ -81,9 +82,15 @@ absl::StatusOr<v1::AppendResponse> LiveMonitor::Append(RequestStream<v1::AppendR
   const BatchDialect dialect = BatchDialect::Of(*State());
   const Backend backend = BackendOn(backend_.store);
   RB_ASSIGN_OR_RETURN(Batch batch, ReadBatch(requests, dialect, backend, work));
+  if (std::ssize(batch.rows) > kMostRowsAGroup) PrepareLargeBatch(*State(), store_, work, batch);
   QueuedAppend append = {batch, work};
+  const absl::Cleanup end_figuring = [&] { figuring_appends_ -= append.is_figuring ? 1 : 0; };
   appends_.Await(append, [this](AppendQueue::Group group) { return Settle(group); });
   RB_RETURN_IF_ERROR(append.outcome.status());
+  if (append.is_figuring) {
+    FinishFigures(*std::move(append.outcome->postponed), work);
+    append.monitor = Snapshot();
+  }
   v1::AppendResponse response = ExplainOutcome(*append.outcome, batch, dialect);
   *response.mutable_monitor() = *append.monitor;
   return response;
@@ -125,6 +132,8 @@ absl::Status LiveMonitor::TakeInGroup(AppendQueue::Group& group, Micros now,
     RB_RETURN_IF_ERROR(MonitorMemory::Charge(memory_).Add(next.Bytes() - before->Bytes(),
                                                           MonitorMemory::Use::kNewRows, name_));
     pending.Add(std::move(step));
+    append.is_figuring = append.outcome->postponed.has_value();
+    figuring_appends_ += append.is_figuring ? 1 : 0;
     state = std::move(next);
     return absl::OkStatus();
   };
@@ -140,6 +149,28 @@ absl::Status LiveMonitor::TakeInGroup(AppendQueue::Group& group, Micros now,
   if (taken > 1) JoinPagesOfAGroup(change);
   MergeSmallPages(*before, store_, change);
   return absl::OkStatus();
+}
+
+void LiveMonitor::FinishFigures(PostponedFigures postponed, Work& work) {
+  CatchExceptions([&] {
+    std::vector<stored::Window> figured;
+    for (auto& [window, fresh] : postponed.windows) {
+      // The windows that follow may depend on this one, so they are left too.
+      if (!work.Check().ok() ||
+          !WorkOutFigures(postponed.state, store_, std::exchange(fresh, {}), figured, work, window)
+               .ok()) {
+        break;
+      }
+      figured.push_back(std::move(window));
+    }
+    const MutexLock lock(mutex_);
+    return Change(
+        [&](Micros, MonitorState& state, MonitorChange& change) {
+          PutFigures(figured, /*are_in_step=*/true, state, change);
+          return absl::OkStatus();
+        },
+        {.always_describes = true});
+  }).IgnoreError();
 }
 
 absl::StatusOr<v1::UpdateMonitorResponse> LiveMonitor::Update(
@@ -197,7 +228,6 @@ absl::Status LiveMonitor::Review() {
 }
 
 absl::Status LiveMonitor::CatchUp(Work& work) {
-  if (Snapshot()->lagging_window_count() == 0) return absl::OkStatus();
   const auto read = State();
   std::vector<stored::Window> figured;
   absl::Status failure;
@@ -210,7 +240,7 @@ absl::Status LiveMonitor::CatchUp(Work& work) {
   const MutexLock lock(mutex_);
   RB_RETURN_IF_ERROR(Change(
       [&](Micros, MonitorState& state, MonitorChange& change) {
-        PutFigures(figured, state, change);
+        PutFigures(figured, /*are_in_step=*/false, state, change);
         return absl::OkStatus();
       },
       {}));
@@ -223,12 +253,13 @@ std::optional<v1::MonitorAnnouncement> LiveMonitor::NextAnnouncement() const {
   return state->book().outbox(0);
 }
 
-absl::Status LiveMonitor::MarkDelivered(const std::string& id) {
+absl::Status LiveMonitor::NoteDelivery(const std::string& settled_id, const std::string& failure) {
   const MutexLock lock(mutex_);
   return Change(
       [&](Micros, MonitorState& state, MonitorChange&) {
         auto& outbox = *state.book().mutable_outbox();
-        if (!outbox.empty() && outbox[0].id() == id) outbox.DeleteSubrange(0, 1);
+        if (!outbox.empty() && outbox[0].id() == settled_id) outbox.DeleteSubrange(0, 1);
+        state.record.mutable_monitor()->set_webhook_failure(failure);
         return absl::OkStatus();
       },
       {});

@@ -40,7 +40,8 @@ class LiveMonitor {
   absl::StatusOr<v1::ListReadingsResponse> ListReadings(const v1::ListReadingsRequest& request,
                                                         Work& work) const;
 
-  // Appends that wait share one commit. Each is answered once that is on disk, and fails alone.
+  // Appends that wait share one commit. Each is answered once that is on disk, and fails alone. A
+  // large one has the turn only to join its rows and store them.
   absl::StatusOr<v1::AppendResponse> Append(RequestStream<v1::AppendRequest>& requests, Work& work);
   absl::StatusOr<v1::UpdateMonitorResponse> Update(const v1::UpdateMonitorRequest& request);
   absl::Status Acknowledge(const v1::AcknowledgeAlarmRequest& request);
@@ -50,12 +51,18 @@ class LiveMonitor {
   absl::Status Tick();
   // Describes a large monitor afresh if rows or the clock call for it, while appends go on.
   absl::Status Review();
+  // Whether figures lag, and no append of this process is about to bring them.
+  bool NeedsCatchingUp() const {
+    return Snapshot()->lagging_window_count() > 0 && figuring_appends_ == 0;
+  }
   // Works out the figures of some windows that lag, while appends go on.
   absl::Status CatchUp(Work& work);
 
   // The oldest message that the webhook has not taken.
   std::optional<v1::MonitorAnnouncement> NextAnnouncement() const;
-  absl::Status MarkDelivered(const std::string& id);
+  // Takes the message `settled_id` out of the outbox, if it is the oldest, and keeps why the last
+  // post failed, or that it did not.
+  absl::Status NoteDelivery(const std::string& settled_id, const std::string& failure);
 
  private:
   using Edit = absl::FunctionRef<absl::Status(Micros now, MonitorState&, MonitorChange&)>;
@@ -90,6 +97,8 @@ class LiveMonitor {
   // Takes in the first of the group, and shortens it to those.
   absl::Status TakeInGroup(AppendQueue::Group& group, Micros now, FigureAllowance& allowance,
                            MonitorState& state, MonitorChange& change);
+  // Works them out while other appends go on, and stores them. What fails is left to CatchUp().
+  void FinishFigures(PostponedFigures postponed, Work& work);
   // Edits a copy of the state, and stores and publishes it. A failure leaves no trace.
   absl::Status Change(Edit edit, Manner manner) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   bool AffordsToDescribe(const MonitorState& state, const MonitorChange& change)
@@ -116,6 +125,7 @@ class LiveMonitor {
   Mutex mutex_;
   FigureAllowance allowance_ ABSL_GUARDED_BY(mutex_);
   FigureAllowance describing_allowance_ ABSL_GUARDED_BY(mutex_);
+  std::atomic<int> figuring_appends_ = 0;
   std::atomic<Micros> next_due_ = 0;
   std::atomic<Micros> next_expiry_ = 0;  // In trusted time.
   std::atomic<Micros> next_try_ = 0;     // By the steady clock.

@@ -2,10 +2,9 @@
 #define RANKBOUND_SERVER_APP_MONITOR_STORAGE_MONITOR_UPKEEP_H_
 
 #include <stop_token>
-#include <string>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "server/app/monitor/storage/announcer.h"
 #include "server/app/monitor/storage/monitor_registry.h"
 #include "server/app/monitor/storage/webhook.h"
 #include "server/jobs/periodic.h"
@@ -17,7 +16,7 @@ namespace rankbound::server {
 class MonitorUpkeep {
  public:
   // `webhook` may be empty.
-  MonitorUpkeep(const Backend& backend, MonitorRegistry& registry, Webhook webhook);
+  MonitorUpkeep(const Backend& backend, MonitorRegistry& registry, const Webhook& webhook);
 
   // Takes in other replicas' changes, closes windows, ends waits and applies the retention.
   void Tick();
@@ -25,13 +24,10 @@ class MonitorUpkeep {
  private:
   Periodic::Pause ReviewLargeMonitors(const std::stop_token& stop);
   Periodic::Pause CatchUpWithFigures(const std::stop_token& stop);
-  Periodic::Pause DeliverAnnouncements(const std::stop_token& stop);
-  absl::Status DeliverNext(const std::string& name, const std::stop_token& stop);
 
   const Backend& backend_;
   MonitorRegistry& registry_;
-  const Webhook webhook_;
-  Periodic::Pause delivery_pause_;
+  Announcer announcer_;
   std::vector<Periodic> threads_;
 };
 

@@ -1,9 +1,12 @@
 #include "server/app/monitor/storage/outbox.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_replace.h"
 #include "core/base/status.h"
+#include "server/report/monitor_notes.h"
+#include "server/report/monitor_report.h"
 
 namespace rankbound::server {
 namespace {
@@ -46,6 +49,14 @@ void DropOldestMessages(stored::Book& book) {
   book.mutable_outbox()->DeleteSubrange(0, first);
 }
 
+// Whoever reads the message has no use for why an earlier one did not arrive.
+std::string SummaryToAnnounce(v1::Monitor monitor) {
+  monitor.clear_webhook_failure();
+  monitor.clear_notes();
+  for (std::string& note : NotesOf(monitor)) monitor.add_notes(std::move(note));
+  return SummaryOf(monitor);
+}
+
 bool HasNewAlarm(const std::vector<std::string>& topics,
                  const std::vector<std::string>& announced) {
   return std::any_of(topics.begin(), topics.end(), [&](const std::string& topic) {
@@ -70,7 +81,7 @@ Micros QueueAnnouncement(const v1::Monitor& described, Micros now, MonitorState&
   book.mutable_announced()->Assign(topics.begin(), topics.end());
   book.set_announced_time(now);
   v1::MonitorAnnouncement& message = *book.add_outbox();
-  message.set_text(absl::StrReplaceAll(described.name() + ": " + described.summary(),
+  message.set_text(absl::StrReplaceAll(described.name() + ": " + SummaryToAnnounce(described),
                                        {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
   message.set_id(fmt::format("{}/{}-{}", described.name(), now, state.revision));
   message.set_monitor(described.name());
