@@ -6,6 +6,7 @@
 
 #include "server/app/dataset/datasets.h"
 #include "server/app/evaluation/evaluator.h"
+#include "server/app/metrics/model_metrics.h"
 #include "server/app/model/models.h"
 #include "server/app/monitor/serving/monitors.h"
 #include "server/app/training/runs.h"
@@ -54,6 +55,7 @@ Application::Application(std::unique_ptr<Store> store, Options options)
       datasets_(std::make_unique<Datasets>(backend_)),
       evaluator_(std::make_unique<Evaluator>(backend_)),
       models_(std::make_unique<Models>(backend_)),
+      model_metrics_(std::make_unique<ModelMetrics>(backend_)),
       monitors_(std::make_unique<Monitors>(backend_, std::move(options.webhook))),
       runs_(std::make_unique<Runs>(backend_)) {}
 

@@ -21,6 +21,7 @@ namespace rankbound::server {
 
 class Datasets;
 class Evaluator;
+class ModelMetrics;
 class Models;
 class Monitors;
 class Runs;
@@ -51,6 +52,7 @@ class Application {
   Datasets& datasets() { return *datasets_; }
   Evaluator& evaluator() { return *evaluator_; }
   Models& models() { return *models_; }
+  ModelMetrics& model_metrics() { return *model_metrics_; }
   Monitors& monitors() { return *monitors_; }
   Runs& runs() { return *runs_; }
 
@@ -75,6 +77,7 @@ class Application {
   std::unique_ptr<Datasets> datasets_;
   std::unique_ptr<Evaluator> evaluator_;
   std::unique_ptr<Models> models_;
+  std::unique_ptr<ModelMetrics> model_metrics_;
   std::unique_ptr<Monitors> monitors_;
   std::unique_ptr<Runs> runs_;
   std::atomic<bool> draining_ = false;

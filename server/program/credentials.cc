@@ -1,6 +1,7 @@
 #include "server/program/credentials.h"
 
 #include <openssl/ssl.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
@@ -69,6 +70,15 @@ absl::Status CheckTlsFiles(const Settings& settings) {
 }
 
 }  // namespace
+
+void TrustTheSystemsAuthorities() {
+  // Those of Debian, Red Hat, SUSE and Alpine.
+  for (const char* file : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (access(file, R_OK) == 0) setenv("SSL_CERT_FILE", file, /*overwrite=*/0);
+  }
+  setenv("SSL_CERT_DIR", "/etc/ssl/certs", /*overwrite=*/0);
+}
 
 absl::StatusOr<AccessPolicy> LoadTokens(const Settings& settings) {
   AccessPolicy policy;

@@ -14,6 +14,10 @@ absl::StatusOr<AccessPolicy> LoadTokens(const Settings& settings);
 
 absl::StatusOr<TlsSettings> LoadTls(const Settings& settings);
 
+// The OpenSSL of the wheel and of the image looks for certificate authorities where it was built.
+// This points it to the system's, by SSL_CERT_FILE and SSL_CERT_DIR, unless those are set already.
+void TrustTheSystemsAuthorities();
+
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_PROGRAM_CREDENTIALS_H_

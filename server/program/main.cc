@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <csignal>
+
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "server/program/actions.h"
+#include "server/program/credentials.h"
 
 namespace rankbound::server {
 namespace {
@@ -33,7 +36,9 @@ int main(int argc, char** argv) {
   using rankbound::server::Settings;
   Settings settings;
   if (const auto exit_status = ParseSettings(argc, argv, settings)) return *exit_status;
-  umask(077);  // The database and its backups hold the callers' data.
+  umask(077);                     // The database and its backups hold the callers' data.
+  std::signal(SIGXFSZ, SIG_IGN);  // A file past its quota is an error to report.
+  rankbound::server::TrustTheSystemsAuthorities();
   const absl::Status status = rankbound::server::Act(settings);
   if (status.ok()) return 0;
   fmt::print(stderr, "rankbound-server: {}\n", std::string(status.message()));

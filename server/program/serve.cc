@@ -4,8 +4,10 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <future>
 #include <string>
+#include <thread>
 
 #include <semaphore.h>
 #include "core/base/parallel.h"
@@ -45,9 +47,8 @@ void PrepareProcess(const Settings& settings) {
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
   mallopt(M_TRIM_THRESHOLD, 16 << 20);
   mallopt(M_ARENA_MAX, static_cast<int>(ThreadCount()));
-  // A closed socket and a file past its quota are errors to report, not reasons to die.
+  // A closed socket is an error to report, not a reason to die.
   std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   if (rlimit files; getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     setrlimit(RLIMIT_NOFILE, &files);
@@ -61,6 +62,16 @@ absl::StatusOr<ListenAddress> AdmitAddress(const std::string& text, bool may_be_
       "{} can be reached from other machines, and nothing would keep them out; set "
       "RANKBOUND_TOKEN or --token-file, use --tls-client-ca, or pass --allow-unauthenticated",
       text);
+}
+
+// A database that is frozen would hold up each step of the stop. Nothing that was acknowledged is
+// lost by leaving them out, and the other replicas take over when the lease ends.
+void ExitAtTheLatestAfter(std::chrono::seconds time) {
+  std::thread([time] {
+    std::this_thread::sleep_for(time);
+    Log(LogLevel::kWarning, "stopped without waiting for the database");
+    std::_Exit(0);
+  }).detach();
 }
 
 void Drain(Application& application, RpcServer& rpc, HttpServer* http, std::chrono::seconds grace) {
@@ -114,7 +125,9 @@ absl::Status Serve(const Settings& settings, const StoreLocation& location) {
 
   while (sem_wait(&stop_requested) != 0) continue;
   Log(LogLevel::kInfo, "draining");
-  Drain(*application, *rpc, http.get(), std::chrono::seconds(settings.drain_seconds));
+  const std::chrono::seconds grace(settings.drain_seconds);
+  if (!settings.database.empty()) ExitAtTheLatestAfter(grace + std::chrono::seconds(1));
+  Drain(*application, *rpc, http.get(), grace);
   Log(LogLevel::kInfo, "stopped");
   return absl::OkStatus();
 }

@@ -180,6 +180,12 @@ std::optional<int> ParseSettings(int argc, char** argv, Settings& settings) {
   app.add_option("--database", settings.database,
                  "Store everything in this PostgreSQL database instead, which replicas can share.")
       ->type_name("URL");
+  app.add_option("--database-connections", settings.database_connections,
+                 WithDefault("Open at most this many connections to --database. With more, more "
+                             "monitors can be written to at once.",
+                             settings.database_connections))
+      ->check(CLI::Range(3, 1000).description(""))
+      ->type_name("N");
   app.add_option("--lease-seconds", settings.lease_seconds,
                  WithDefault("Others take over the work of a replica that is silent for this long.",
                              settings.lease_seconds))

@@ -7,6 +7,7 @@
 
 #include "server/app/common/limits.h"
 #include "server/app/common/log.h"
+#include "server/store/postgres/postgres_store.h"
 
 namespace rankbound::server {
 
@@ -24,6 +25,7 @@ struct Settings {
   bool stateless = false;
   std::string database;  // It may hold a password.
   int64_t lease_seconds = 10;
+  int database_connections = PostgresOptions().connections;
 
   std::string webhook;
 

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
+#include <utility>
 
 #include "core/base/status.h"
 #include "proto/text/view_text.h"
@@ -48,10 +49,12 @@ absl::StatusOr<std::unique_ptr<StoreLocation>> LocationOf(const Settings& settin
   }
   if (settings.database.empty()) return SqliteDirectory(settings.data);
   if (settings.stateless) return InvalidArgument("give --database or --stateless, not both");
-  return PostgresLocation(settings.database, std::chrono::seconds(settings.lease_seconds));
+  return PostgresLocation(settings.database, {.lease = std::chrono::seconds(settings.lease_seconds),
+                                              .connections = settings.database_connections});
 }
 
 absl::Status CheckStoreAt(const StoreLocation& location) {
+  RB_RETURN_IF_ERROR(location.CheckNothingIsLost());
   RB_ASSIGN_OR_RETURN(const std::string held, Examine(location.OpenToRead(), "the store"));
   fmt::print("Nothing is damaged. The store holds {}.\n", held);
   return absl::OkStatus();
@@ -59,7 +62,9 @@ absl::Status CheckStoreAt(const StoreLocation& location) {
 
 absl::Status BackUpStore(const StoreLocation& location, const std::string& file) {
   RB_RETURN_IF_ERROR(location.Backup(file));
-  const auto held = Examine(ReadSqliteFile(file), "the store");
+  auto held = Examine(ReadSqliteFile(file), "the store");
+  if (absl::Status loss = location.CheckNothingIsLost(); absl::IsDataLoss(loss))
+    held = std::move(loss);
   if (held.ok()) fmt::print("Copied {} to {}.\n", *held, file);
   if (!absl::IsDataLoss(held.status())) return held.status();
   // It has all that can be saved, but must not pass for a good one.
@@ -93,6 +98,7 @@ absl::Status MigrateStore(const Settings& settings, const StoreLocation& databas
                  "a server is using {}; stop it first, so that nothing is left behind",
                  settings.data);
   }
+  RB_RETURN_IF_ERROR(SqliteDirectory(settings.data)->CheckNothingIsLost());
   return RestoreStore(file, database);
 }
 

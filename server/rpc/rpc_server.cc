@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "grpc/health/v1/health.pb.h"
+#include "server/app/application.h"
 #include "server/rpc/dispatcher.h"
 #include "server/rpc/services.h"
 
@@ -64,14 +65,15 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
   }
   server->dispatcher_ = std::make_unique<Dispatcher>(application);
   server->services_ = NewServices(*server->dispatcher_);
-  for (const auto& service : server->services_) {
-    builder.RegisterService(service.get());
-  }
+  for (const NamedService& each : server->services_) builder.RegisterService(each.service.get());
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> interceptors;
   interceptors.push_back(server->dispatcher_->held_responses().NewInterceptors());
   builder.experimental().SetInterceptorCreators(std::move(interceptors));
   server->server_ = builder.BuildAndStart();
-  if (server->server_ != nullptr) return server;
+  if (server->server_ != nullptr) {
+    if (address.has_value()) server->ReportHealth(application);
+    return server;
+  }
   return Error(absl::StatusCode::kFailedPrecondition,
                "cannot listen for gRPC on {}: the port is taken{}; choose another with --grpc",
                address.has_value() ? address->ToString() : "this process",
@@ -79,6 +81,24 @@ absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(
 }
 
 RpcServer::RpcServer() = default;
+
+void RpcServer::ReportHealth(Application& application) {
+  const bool has_store = application.backend().store.CheckStateful().ok();
+  const auto report = [=, this](bool store_answers) {
+    grpc::HealthCheckServiceInterface& health = *server_->GetHealthCheckService();
+    health.SetServingStatus("", store_answers);
+    for (const NamedService& each : services_)
+      health.SetServingStatus(each.name, !each.needs_store || (has_store && store_answers));
+  };
+  report(true);
+  constexpr std::chrono::milliseconds kInterval(200);
+  health_reporter_.emplace(kInterval, [=, &application, reported = true](const auto&) mutable {
+    // Those who watch are sent each status that is set, even if it is the same.
+    const bool store_answers = application.CheckStoreAnswers().ok();
+    if (std::exchange(reported, store_answers) != store_answers) report(store_answers);
+    return kInterval;
+  });
+}
 
 RpcServer::~RpcServer() { Shutdown(std::chrono::milliseconds(0)); }
 
@@ -90,6 +110,7 @@ std::shared_ptr<grpc::Channel> RpcServer::InProcessChannel() {
 
 void RpcServer::Shutdown(std::chrono::milliseconds grace) {
   if (server_ == nullptr) return;
+  health_reporter_.reset();
   if (auto* health = server_->GetHealthCheckService()) health->Shutdown();
   server_->Shutdown(std::chrono::system_clock::now() + grace);
   server_.reset();

@@ -8,17 +8,18 @@
 
 #include "absl/status/statusor.h"
 #include "server/app/call/listener.h"
+#include "server/jobs/periodic.h"
 
 namespace grpc {
 class Channel;
 class Server;
-class Service;
 }  // namespace grpc
 
 namespace rankbound::server {
 
 class Application;
 class Dispatcher;
+struct NamedService;
 
 // Serves an application over gRPC, with health and reflection. The application must outlive it.
 class RpcServer {
@@ -38,9 +39,13 @@ class RpcServer {
  private:
   RpcServer();
 
+  // Has the health service follow the store, for the server as a whole and for each service.
+  void ReportHealth(Application& application);
+
   std::unique_ptr<Dispatcher> dispatcher_;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::vector<NamedService> services_;
   std::unique_ptr<grpc::Server> server_;
+  std::optional<Periodic> health_reporter_;
   int port_ = 0;
 };
 

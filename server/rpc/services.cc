@@ -148,15 +148,22 @@ class MonitorService final
 
 }  // namespace
 
-std::vector<std::unique_ptr<grpc::Service>> NewServices(Dispatcher& dispatcher) {
-  std::vector<std::unique_ptr<grpc::Service>> services;
-  services.push_back(std::make_unique<DatasetService>(dispatcher));
-  services.push_back(std::make_unique<DriftService>(dispatcher));
-  services.push_back(std::make_unique<EvaluationService>(dispatcher));
-  services.push_back(std::make_unique<ModelService>(dispatcher));
-  services.push_back(std::make_unique<MonitorService>(dispatcher));
-  services.push_back(std::make_unique<TrainingService>(dispatcher));
-  services.push_back(std::make_unique<ValidationService>(dispatcher));
+std::vector<NamedService> NewServices(Dispatcher& dispatcher) {
+  std::vector<NamedService> services;
+  services.push_back({v1::DatasetService::service_full_name(), /*needs_store=*/true,
+                      std::make_unique<DatasetService>(dispatcher)});
+  services.push_back({v1::DriftService::service_full_name(), /*needs_store=*/false,
+                      std::make_unique<DriftService>(dispatcher)});
+  services.push_back({v1::EvaluationService::service_full_name(), /*needs_store=*/false,
+                      std::make_unique<EvaluationService>(dispatcher)});
+  services.push_back({v1::ModelService::service_full_name(), /*needs_store=*/true,
+                      std::make_unique<ModelService>(dispatcher)});
+  services.push_back({v1::MonitorService::service_full_name(), /*needs_store=*/true,
+                      std::make_unique<MonitorService>(dispatcher)});
+  services.push_back({v1::TrainingService::service_full_name(), /*needs_store=*/true,
+                      std::make_unique<TrainingService>(dispatcher)});
+  services.push_back({v1::ValidationService::service_full_name(), /*needs_store=*/false,
+                      std::make_unique<ValidationService>(dispatcher)});
   return services;
 }
 

@@ -2,6 +2,7 @@
 #define RANKBOUND_SERVER_RPC_SERVICES_H_
 
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace grpc {
@@ -12,8 +13,14 @@ namespace rankbound::server {
 
 class Dispatcher;
 
+struct NamedService {
+  std::string name;  // Such as "rankbound.v1.MonitorService".
+  bool needs_store = false;
+  std::unique_ptr<grpc::Service> service;
+};
+
 // The gRPC face of the use cases. The dispatcher must outlive them.
-std::vector<std::unique_ptr<grpc::Service>> NewServices(Dispatcher& dispatcher);
+std::vector<NamedService> NewServices(Dispatcher& dispatcher);
 
 }  // namespace rankbound::server
 

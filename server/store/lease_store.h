@@ -26,7 +26,7 @@ class LeaseStore {
 
   // This process's number, which is positive and random.
   virtual int64_t process() const = 0;
-  // Call it every second or so.
+  // Call it every second or so. UNAVAILABLE unless the store can serve this process.
   virtual absl::Status Renew() = 0;
   virtual absl::StatusOr<std::vector<int64_t>> LivingProcesses() = 0;
 

@@ -47,6 +47,10 @@ class StoreLocation {
   // Changes nothing there. A server may be running.
   virtual absl::StatusOr<std::unique_ptr<Store>> OpenToRead() const = 0;
 
+  // DATA_LOSS if changes that were acknowledged are gone, though what is left may be sound. Open()
+  // refuses such a store.
+  virtual absl::Status CheckNothingIsLost() const { return absl::OkStatus(); }
+
   // Writes a consistent copy to a new file, which is a SQLite database. A server may be running.
   virtual absl::Status Backup(const std::string& file) const = 0;
   // Makes such a file the store of a location that has none.

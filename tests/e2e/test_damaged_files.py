@@ -115,3 +115,60 @@ def test_deleting_a_monitor_needs_little_room_and_gives_its_own_back(start_serve
     assert sum(each.stat().st_size for each in server.data.iterdir()) < 1e6
     assert server.http("GET", "/v1/monitors/small")["overall"]["positive_count"] == 500
     server_program("check", "--data", server.data, status=0)
+
+
+def with_files_of_at_most(size):
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+def test_a_store_is_read_where_the_index_of_its_log_has_no_room(file, start_server, tmp_path):
+    no_room = with_files_of_at_most(2000)
+    checked = server_program("check", "--data", file.parent, status=0, **no_room)
+    assert "1 monitor" in checked.stdout
+    refusal = server_program("backup", tmp_path / "copy", "--data", file.parent, **no_room).stderr
+    assert f"no room to write {tmp_path}/copy" in refusal
+
+    server = start_server(**no_room)
+    assert server.http("GET", "/v1/monitors/m")["overall"]["positive_count"] == 500
+    assert server.http("POST", "/v1/evaluate?dataset=d")["auc"] == 1
+    server.http("POST", "/v1/monitors", {"monitor_id": "more"}, status=429)
+
+
+def cut(log):
+    os.truncate(log, log.stat().st_size // 2)
+
+
+def damage(log):
+    with log.open("r+b") as bytes_of_log:
+        bytes_of_log.seek(log.stat().st_size // 2)
+        bytes_of_log.write(b"\xff" * 5000)
+
+
+@pytest.mark.parametrize("harm", [cut, damage, Path.unlink])
+def test_changes_that_were_lost_with_the_log_are_noticed(file, start_server, tmp_path, harm):
+    server = start_server()
+    fill_monitor(server, "lost", 5000)
+    server.kill()
+    server_program("check", "--data", file.parent, status=0)
+    harm(Path(f"{file}-wal"))
+
+    with pytest.raises(RuntimeError, match="lacks the last .* that it acknowledged"):
+        start_server()
+    assert "UTC on" in server_program("check", "--data", file.parent, status=3).stderr
+    server_program("backup", tmp_path / "copy", "--data", file.parent, status=3)
+    assert not (tmp_path / "copy").exists() and (tmp_path / "copy.damaged").exists()
+
+    Path(f"{file}-acknowledged").unlink()
+    assert start_server().http("GET", "/v1/monitors/m")["overall"]["positive_count"] == 500
+
+
+def test_a_store_that_was_deleted_leaves_nothing_that_stops_the_next(file, start_server, tmp_path):
+    server_program("backup", tmp_path / "copy", "--data", file.parent, status=0)
+    with start_server() as server:
+        fill_monitor(server, "later", 10)
+    file.unlink()
+    server_program("restore", tmp_path / "copy", "--data", file.parent, status=0)
+    with start_server() as server:
+        fill_monitor(server, "later", 10)
+    file.unlink()
+    assert start_server().http("GET", "/v1/monitors")["monitors"] == []

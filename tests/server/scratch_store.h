@@ -34,7 +34,8 @@ class ScratchStore {
 
   std::unique_ptr<StoreLocation> location(
       std::chrono::milliseconds lease = std::chrono::seconds(60)) const {
-    return url_.empty() ? SqliteDirectory(home_ / "data") : PostgresLocation(url_, lease).value();
+    return url_.empty() ? SqliteDirectory(home_ / "data")
+                        : PostgresLocation(url_, {.lease = lease}).value();
   }
 
   // Changes the tables behind the store's back.

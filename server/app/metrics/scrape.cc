@@ -5,10 +5,9 @@
 #include <cstdint>
 #include <utility>
 
-#include "absl/status/status.h"
-#include "rankbound/v1/model.pb.h"
 #include "server/app/application.h"
 #include "server/app/common/names.h"
+#include "server/app/metrics/model_metrics.h"
 #include "server/app/metrics/monitor_metrics.h"
 #include "server/app/monitor/serving/monitors.h"
 
@@ -19,26 +18,6 @@ std::string OneSeries(const std::string& name, const char* help, int64_t value,
                       Series::Labels labels = {}) {
   Series series(name, help);
   series.Add(std::move(labels), static_cast<double>(value));
-  return series.TakeText();
-}
-
-std::string ModelMetrics(const Backend& backend) {
-  // Nothing limits the number of models, so their series are limited here.
-  constexpr size_t kMostModels = 1000;
-  Series series("model_auc_lower_bound", "The certified lower bound on a stored model's AUC.");
-  const auto add = [&](const std::string& body) {
-    v1::Model model;
-    // An imported file may carry the certificate of another model.
-    if (model.ParseFromString(body) && model.has_certificate() &&
-        model.certificate().model_digest() == model.digest()) {
-      series.Add({{"model", std::string(IdOf(model.name()))},
-                  {"imported", model.certificate_imported() ? "true" : "false"}},
-                 model.certificate().auc_lower_bound());
-    }
-    return absl::OkStatus();
-  };
-  // The monitors' alarms must get out even if the models cannot be read.
-  backend.resources.Newest("models", kMostModels, add).IgnoreError();
   return series.TakeText();
 }
 
@@ -65,7 +44,7 @@ Scrape::Scrape(Application& application) : application_(application) {
                 registry.memory().used());
   // What a replica knows without its database is stale, and would outvote the others.
   if (!store_answers) return;
-  first_piece_ += SetAsideMetrics(registry) + ModelMetrics(backend);
+  first_piece_ += SetAsideMetrics(registry) + application.model_metrics().Text();
   for (const auto& monitor : application.monitors().Snapshots())
     monitors_.push_back(monitor->name());
 }

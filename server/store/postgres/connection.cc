@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "core/base/status.h"
@@ -18,7 +19,7 @@ namespace rankbound::server {
 namespace {
 
 constexpr size_t kMostUnanswered = 512;
-constexpr int kPatienceMilliseconds = 60'000;
+constexpr size_t kMostUnflushedBytes = 64 << 10;
 
 // Every query has an index, which the plans that were made while a table was small would not use.
 // The time-outs end the locks of a replica that is frozen or cut off.
@@ -95,6 +96,13 @@ std::string FirstLineOf(const char* message) {
   return std::string(text.substr(0, text.find('\n')));
 }
 
+// libpq gives each host that it tried a line, and indents its advice below that.
+std::string CausesIn(const char* message) {
+  std::vector<std::string> lines = absl::StrSplit(message, '\n', absl::SkipWhitespace());
+  std::erase_if(lines, [](const std::string& line) { return line.starts_with('\t'); });
+  return absl::StrJoin(lines, "; ");
+}
+
 absl::Status DatabaseIsAway(std::string_view why) {
   return Error(absl::StatusCode::kUnavailable, "the server cannot reach its database: {}", why);
 }
@@ -119,8 +127,10 @@ absl::Status StatusOfCode(std::string_view code, const std::string& message) {
 
 }  // namespace
 
+absl::Status DatabaseIsSilent() { return DatabaseIsAway("it has stopped answering"); }
+
 absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
-    const PostgresAddress& address) {
+    const PostgresAddress& address, const GivesUp& gives_up) {
   // The URL comes last, so that it can override these.
   const std::array<const char*, 8> keys = {"connect_timeout",
                                            "keepalives_idle",
@@ -133,13 +143,24 @@ absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(
       "5", "5", "2", "3", "15000", "read-write", address.url().c_str()};
   PGconn* const handle = PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1);
   std::unique_ptr<PostgresConnection> connection(new PostgresConnection(handle));
-  if (PQstatus(handle) != CONNECTION_OK) return DatabaseIsAway(FirstLineOf(PQerrorMessage(handle)));
+  if (PQstatus(handle) != CONNECTION_OK) return DatabaseIsAway(CausesIn(PQerrorMessage(handle)));
   PQsetNoticeProcessor(handle, [](void*, const char*) {}, nullptr);
-  if (PQenterPipelineMode(handle) != 1) return connection->Fail(nullptr);
-  RB_RETURN_IF_ERROR(connection->RunScript(kSessionSettings));
+  if (PQenterPipelineMode(handle) != 1 || PQsetnonblocking(handle, 1) != 0)
+    return connection->Fail(nullptr);
+  connection->GiveUpWhen([&](std::chrono::steady_clock::duration silence) {
+    return silence >= kLongestSilence || (gives_up != nullptr && gives_up(silence));
+  });
+  const absl::Status first_answer = connection->RunScript(kSessionSettings);
+  if (first_answer == DatabaseIsSilent()) {
+    return DatabaseIsAway(
+        "it let a connection in, and did not answer on it. If a pooler is in between, its pool may "
+        "be too small for the --database-connections of all replicas");
+  }
+  RB_RETURN_IF_ERROR(first_answer);
   RB_ASSIGN_OR_RETURN(connection->epoch_,
                       connection->QueryInteger(
                           "SELECT (extract(epoch FROM pg_postmaster_start_time()) * 1e6)::bigint"));
+  connection->GiveUpWhen(nullptr);
   return connection;
 }
 
@@ -208,11 +229,14 @@ absl::Status PostgresConnection::Enqueue(const char* sql, std::span<const SqlVal
     return Fail(nullptr);
   }
   ++unanswered_;
-  return absl::OkStatus();
+  for (const int length : parameters.lengths) unflushed_bytes_ += length;
+  return unflushed_bytes_ < kMostUnflushedBytes ? absl::OkStatus() : Flush();
 }
 
 absl::Status PostgresConnection::Await(size_t queries, RowVisitor visit) {
+  if (has_failed_) return DatabaseIsAway("the connection has failed");
   if (PQpipelineSync(handle_) != 1) return Fail(nullptr);
+  RB_RETURN_IF_ERROR(Flush());
   // A visitor that fails or throws leaves answers unread.
   has_failed_ = true;
   for (; unanswered_ > 0; --unanswered_) {
@@ -237,13 +261,28 @@ absl::Status PostgresConnection::Await(size_t queries, RowVisitor visit) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::shared_ptr<pg_result>> PostgresConnection::NextResult() {
-  while (PQisBusy(handle_) == 1) {
-    pollfd socket = {.fd = PQsocket(handle_), .events = POLLIN};
-    if (poll(&socket, 1, kPatienceMilliseconds) == 0)
-      return DatabaseIsAway("it has not answered for a minute");
-    if (PQconsumeInput(handle_) != 1) return Fail(nullptr);
+absl::Status PostgresConnection::Flush() {
+  unflushed_bytes_ = 0;
+  int left = 0;
+  while ((left = PQflush(handle_)) == 1) RB_RETURN_IF_ERROR(AwaitSocket(POLLIN | POLLOUT));
+  return left == 0 ? absl::OkStatus() : Fail(nullptr);
+}
+
+absl::Status PostgresConnection::AwaitSocket(int16_t events) {
+  constexpr std::chrono::milliseconds kStep(500);
+  pollfd socket = {.fd = PQsocket(handle_), .events = events};
+  // Counted in steps, so that a pause of this process is not held against the database.
+  for (auto silence = kStep; poll(&socket, 1, kStep.count()) == 0; silence += kStep) {
+    if (silence < std::chrono::minutes(1) && (gives_up_ == nullptr || !gives_up_(silence)))
+      continue;
+    has_failed_ = true;
+    return DatabaseIsSilent();
   }
+  return PQconsumeInput(handle_) == 1 ? absl::OkStatus() : Fail(nullptr);
+}
+
+absl::StatusOr<std::shared_ptr<pg_result>> PostgresConnection::NextResult() {
+  while (PQisBusy(handle_) == 1) RB_RETURN_IF_ERROR(AwaitSocket(POLLIN));
   return std::shared_ptr<PGresult>(PQgetResult(handle_), PQclear);
 }
 

@@ -4,7 +4,9 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -18,8 +20,13 @@ namespace rankbound::server {
 // own, so that a busy replica is not taken for dead.
 class PostgresLeases final : public LeaseStore {
  public:
-  PostgresLeases(const PostgresAddress& address, std::chrono::milliseconds lease)
-      : pool_(address, 1, std::chrono::seconds(0)), lease_(lease) {}
+  // A renewal that succeeds ends with `after_renewal`, and has its result.
+  PostgresLeases(const PostgresAddress& address, std::chrono::milliseconds lease,
+                 DatabasePulse& pulse, std::function<absl::Status()> after_renewal)
+      : pool_(address, 1, /*pulse=*/nullptr),
+        lease_(lease),
+        pulse_(pulse),
+        after_renewal_(std::move(after_renewal)) {}
   // Lets others take over at once.
   ~PostgresLeases() override;
 
@@ -30,12 +37,17 @@ class PostgresLeases final : public LeaseStore {
   absl::Status Release(std::string_view task) override;
 
  private:
-  absl::Status Run(Database::Transaction transaction) {
-    return pool_.InTransaction(kBeginWriting, transaction);
+  // It does not wait for the disk: a lease or a claim that is lost only wastes work.
+  absl::Status Run(Database::Transaction transaction);
+  // The same, without trying a database that is frozen.
+  absl::Status RunIfAlive(Database::Transaction transaction) {
+    return pulse_.has_stopped ? DatabaseIsSilent() : Run(transaction);
   }
 
   PostgresPool pool_;
   const std::chrono::milliseconds lease_;
+  DatabasePulse& pulse_;
+  const std::function<absl::Status()> after_renewal_;
   const int64_t process_ = RandomPositiveId();
   std::atomic<bool> was_renewed_ = false;
 };

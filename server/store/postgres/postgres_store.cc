@@ -8,7 +8,9 @@
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "server/store/postgres/leases.h"
+#include "server/store/postgres/pool.h"
 #include "server/store/postgres/schema.h"
+#include "server/store/postgres/turns.h"
 #include "server/store/sql/copy_tables.h"
 #include "server/store/sql/database.h"
 #include "server/store/sqlite/database.h"
@@ -19,10 +21,18 @@ namespace {
 
 class PostgresDatabase final : public Database {
  public:
-  PostgresDatabase(const PostgresAddress& address, std::chrono::milliseconds lease)
-      : pool_(address, kConnectionsOfAKind, kPatience),
-        turns_(address, kConnectionsOfAKind, kPatience),
-        leases_(address, lease) {}
+  // Of the connections, one is for the lease, and the turns get the smaller half of the rest.
+  PostgresDatabase(const PostgresAddress& address, const PostgresOptions& options)
+      : pool_(address, options.connections / 2, &pulse_),
+        turns_(address, (options.connections - 1) / 2, pulse_),
+        leases_(address, options.lease, pulse_, [this] { return TendConnections(); }) {}
+
+  // Opens one connection of each kind, which is all that the store needs to make progress.
+  absl::Status Start() {
+    RB_RETURN_IF_ERROR(leases_.Renew());
+    RB_RETURN_IF_ERROR(pool_.Take().status());
+    return turns_.pool().Take().status();
+  }
 
   absl::Status Read(Transaction transaction) override {
     return pool_.InTransaction(kBeginReading, transaction);
@@ -43,51 +53,41 @@ class PostgresDatabase final : public Database {
   LeaseStore& leases() override { return leases_; }
 
   absl::StatusOr<std::shared_ptr<void>> TakeTurn(std::string_view name, bool waits) override {
-    RB_ASSIGN_OR_RETURN(const auto connection, turns_.Take());
-    const std::shared_ptr<void> turn(
-        nullptr, [connection](void*) { connection->Finish("COMMIT").IgnoreError(); });
-    RB_RETURN_IF_ERROR(connection->Run(kBeginWriting));
-    RB_ASSIGN_OR_RETURN(
-        const int64_t granted,
-        connection->QueryInteger(
-            waits ? "SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(current_schema() || "
-                    "?1::text, 0))"
-                  : "SELECT pg_try_advisory_xact_lock(hashtextextended(current_schema() || "
-                    "?1::text, 0))",
-            {name}));
-    if (granted == 0) return absl::AlreadyExistsError("another replica has the turn");
-    return turn;
+    return turns_.Take(name, waits);
   }
 
  private:
-  static constexpr int kConnectionsOfAKind = 8;
-  // Long enough for the database to restart.
-  static constexpr std::chrono::seconds kPatience{5};
+  absl::Status TendConnections() {
+    turns_.Prolong();
+    absl::Status status = pool_.Tend();
+    status.Update(turns_.pool().Tend());
+    return status;
+  }
 
+  DatabasePulse pulse_;
   PostgresPool pool_;
-  // Apart, since whoever has a turn needs another connection to use it.
-  PostgresPool turns_;
+  PostgresTurns turns_;
   PostgresLeases leases_;
 };
 
 class PostgresTables final : public StoreLocation {
  public:
-  PostgresTables(PostgresAddress address, std::chrono::milliseconds lease)
-      : address_(std::move(address)), lease_(lease) {}
+  PostgresTables(PostgresAddress address, const PostgresOptions& options)
+      : address_(std::move(address)), options_(options) {}
 
   std::string Description() const override { return address_.description(); }
 
   absl::StatusOr<std::unique_ptr<Store>> Open() const override {
     RB_RETURN_IF_ERROR(InLongTransaction(kBeginWriting, CreateTables));
-    auto database = std::make_unique<PostgresDatabase>(address_, lease_);
-    RB_RETURN_IF_ERROR(database->leases().Renew());
+    auto database = std::make_unique<PostgresDatabase>(address_, options_);
+    RB_RETURN_IF_ERROR(database->Start());
     return StoreOn(std::move(database));
   }
 
   absl::StatusOr<std::unique_ptr<Store>> OpenToRead() const override {
     RB_RETURN_IF_ERROR(InLongTransaction(
         kBeginReading, [&](PostgresConnection& connection) { return CheckHasTables(connection); }));
-    return StoreOn(std::make_unique<PostgresDatabase>(address_, lease_));
+    return StoreOn(std::make_unique<PostgresDatabase>(address_, options_));
   }
 
   absl::Status Backup(const std::string& file) const override {
@@ -132,15 +132,15 @@ class PostgresTables final : public StoreLocation {
   }
 
   const PostgresAddress address_;
-  const std::chrono::milliseconds lease_;
+  const PostgresOptions options_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<StoreLocation>> PostgresLocation(const std::string& url,
-                                                                std::chrono::milliseconds lease) {
+                                                                const PostgresOptions& options) {
   RB_ASSIGN_OR_RETURN(PostgresAddress address, PostgresAddress::Parse(url));
-  return std::make_unique<PostgresTables>(std::move(address), lease);
+  return std::make_unique<PostgresTables>(std::move(address), options);
 }
 
 }  // namespace rankbound::server

@@ -10,10 +10,17 @@
 
 namespace rankbound::server {
 
-// The tables in a PostgreSQL database, which any number of processes may open. One that has not
-// renewed its lease for `lease` is taken for dead. Errors never hold the password in `url`.
+struct PostgresOptions {
+  // A process that has not renewed its lease for this long is taken for dead.
+  std::chrono::milliseconds lease = std::chrono::seconds(10);
+  // The most that one process opens, from 3 up. Three replicas then fit PgBouncer's default of 20.
+  int connections = 6;
+};
+
+// The tables in a PostgreSQL database, which any number of processes may open. Errors never hold
+// the password in `url`.
 absl::StatusOr<std::unique_ptr<StoreLocation>> PostgresLocation(const std::string& url,
-                                                                std::chrono::milliseconds lease);
+                                                                const PostgresOptions& options);
 
 }  // namespace rankbound::server
 

@@ -88,7 +88,15 @@ constexpr char kTablesOfVersion3[] = R"sql(
   CREATE VIEW living_processes AS SELECT id FROM processes
     WHERE greatest(renewed, pg_postmaster_start_time()) + lease > now()
 )sql";
-constexpr char kStepToVersion4[] = "UPDATE rankbound_format SET version = 4";
+// The leases' clock stops a second after the last renewal by anyone. So no lease runs out while the
+// database cannot be written, whether it restarts, is frozen or gives way to a standby.
+constexpr char kStepToVersion4[] = R"sql(
+  CREATE OR REPLACE VIEW lease_clock AS
+    SELECT least(now(), max(renewed) + interval '1s') AS time FROM processes;
+  CREATE OR REPLACE VIEW living_processes AS SELECT id FROM processes
+    WHERE greatest(renewed, pg_postmaster_start_time()) + lease > (SELECT time FROM lease_clock);
+  UPDATE rankbound_format SET version = 4
+)sql";
 static_assert(kDatabaseVersion == 4);
 
 }  // namespace

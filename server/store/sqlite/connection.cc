@@ -88,20 +88,38 @@ std::string ImmutableUri(const std::string& path) {
 
 absl::StatusOr<std::unique_ptr<SqliteConnection>> SqliteConnection::Open(const std::string& path,
                                                                          Mode mode) {
+  if (mode != Mode::kReadOnly) return OpenAs(path, mode, /*is_alone=*/false);
+  if (!CannotShareTheLog(path)) {
+    RB_ASSIGN_OR_RETURN(auto reader, OpenAs(path, mode, /*is_alone=*/false));
+    const absl::Status status = reader->Run("PRAGMA schema_version");
+    if (absl::IsFailedPrecondition(status)) return status;
+    if (status != DiskIsFull()) return reader;
+  }
+  return OpenAs(path, mode, /*is_alone=*/true);
+}
+
+absl::StatusOr<std::unique_ptr<SqliteConnection>> SqliteConnection::OpenAs(const std::string& path,
+                                                                           Mode mode,
+                                                                           bool is_alone) {
   const bool reads = mode == Mode::kReadOnly;
-  const bool is_alone = reads && CannotShareTheLog(path);
+  const char* const locking = is_alone                        ? "unix-none"
+                              : mode == Mode::kReadWriteAlone ? "unix-excl"
+                                                              : nullptr;
   const bool is_immutable = is_alone && access((path + "-wal").c_str(), F_OK) != 0;
   const int flags = SQLITE_OPEN_NOMUTEX | (is_immutable ? SQLITE_OPEN_URI : 0) |
                     (reads ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
   sqlite3* handle = nullptr;
-  const int result = sqlite3_open_v2((is_immutable ? ImmutableUri(path) : path).c_str(), &handle,
-                                     flags, is_alone ? "unix-none" : nullptr);
+  const int result =
+      sqlite3_open_v2((is_immutable ? ImmutableUri(path) : path).c_str(), &handle, flags, locking);
   std::unique_ptr<SqliteConnection> connection(new SqliteConnection(handle));
   if (result != SQLITE_OK) {
     return Error(absl::StatusCode::kFailedPrecondition, "cannot open the database {}: {}", path,
                  sqlite3_errstr(result));
   }
   sqlite3_busy_timeout(handle, kBusyMilliseconds);
+  // The log's index then keeps its room on the disk between one server and the next.
+  int persists = 1;
+  sqlite3_file_control(handle, "main", SQLITE_FCNTL_PERSIST_WAL, &persists);
   sqlite3_create_function(handle, "checksum_of", -1, SQLITE_UTF8, nullptr, ChecksumOfArguments,
                           nullptr, nullptr);
   if (is_alone) RB_RETURN_IF_ERROR(connection->RunScript("PRAGMA locking_mode = EXCLUSIVE"));
@@ -178,6 +196,11 @@ absl::Status SqliteConnection::LastError() const {
   if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
     return DiskIsFull();
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) return Damaged("the database's file");
+  if (code == SQLITE_BUSY) {
+    return absl::FailedPreconditionError(
+        "another process has locked the database. A server does so if it was started on a full "
+        "disk; stop it, or start it again once there is room");
+  }
   return Error(absl::StatusCode::kInternal, "the database failed: {}", sqlite3_errmsg(handle_));
 }
 

@@ -19,9 +19,14 @@ namespace rankbound::server {
 
 class SqliteConnection final : public Connection {
  public:
-  enum class Mode { kReadOnly, kReadWrite };
+  enum class Mode {
+    kReadOnly,
+    kReadWrite,
+    // Keeps the index of the log in memory, and so keeps other processes out.
+    kReadWriteAlone,
+  };
 
-  // A read-only connection also works in a directory that cannot be written.
+  // A read-only connection also works in a directory that cannot be written, and on a full disk.
   static absl::StatusOr<std::unique_ptr<SqliteConnection>> Open(const std::string& path, Mode mode);
   ~SqliteConnection() override;
 
@@ -40,6 +45,10 @@ class SqliteConnection final : public Connection {
 
  private:
   explicit SqliteConnection(sqlite3* handle) : handle_(handle) {}
+
+  // `is_alone` is for a reader that does without the shared index of the log.
+  static absl::StatusOr<std::unique_ptr<SqliteConnection>> OpenAs(const std::string& path,
+                                                                  Mode mode, bool is_alone);
 
   absl::Status Step(const char* sql, std::span<const SqlValue> values, RowVisitor visit);
   absl::Status LastError() const;

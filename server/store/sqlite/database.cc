@@ -28,8 +28,9 @@ constexpr char kWriterSettings[] = R"sql(
   PRAGMA secure_delete = FAST;
 )sql";
 
-absl::StatusOr<std::unique_ptr<SqliteConnection>> OpenWriter(const std::string& path) {
-  RB_ASSIGN_OR_RETURN(auto writer, SqliteConnection::Open(path, Mode::kReadWrite));
+absl::StatusOr<std::unique_ptr<SqliteConnection>> OpenWriter(const std::string& path,
+                                                             Mode mode = Mode::kReadWrite) {
+  RB_ASSIGN_OR_RETURN(auto writer, SqliteConnection::Open(path, mode));
   RB_RETURN_IF_ERROR(VersionOfSchema(*writer).status());
   RB_RETURN_IF_ERROR(writer->RunScript(kWriterSettings));
   RB_RETURN_IF_ERROR(Migrate(*writer));
@@ -64,14 +65,24 @@ absl::Status CheckRoomToCommit(Connection& writer, const std::string& path) {
 absl::StatusOr<std::unique_ptr<Database>> SqliteDatabase::Open(const std::string& path,
                                                                std::shared_ptr<void> lock) {
   // A new file appears whole, so that an empty one is always a fault.
-  if (access(path.c_str(), F_OK) != 0 && access((path + "-wal").c_str(), F_OK) != 0) {
+  if (access(path.c_str(), F_OK) != 0 && !HasLog(path)) {
+    RemoveFilesBeside(path);
     RB_RETURN_IF_ERROR(WriteNewFile(path, [](const std::string& partial) {
       return FillNewDatabase(partial, [](Connection&) { return absl::OkStatus(); });
     }));
   }
   RB_RETURN_IF_ERROR(CheckFileIsWhole(path));
-  RB_ASSIGN_OR_RETURN(auto writer, OpenWriter(path));
-  return std::unique_ptr<Database>(new SqliteDatabase(path, std::move(lock), std::move(writer)));
+  // Before a writer folds what is left of the log into the file.
+  RB_RETURN_IF_ERROR(CheckNoCommitIsLost(path));
+  auto writer = OpenWriter(path);
+  // There may be no room for the index of the log, which only other processes need on disk.
+  const bool is_alone = writer.status() == DiskIsFull();
+  if (is_alone) writer = OpenWriter(path, Mode::kReadWriteAlone);
+  if (writer.status() == DiskIsFull()) return NoRoomFor(path);
+  if (!writer.ok()) return writer.status();
+  return std::unique_ptr<Database>(
+      new SqliteDatabase(path, std::move(lock), *std::move(writer),
+                         is_alone ? Mode::kReadWriteAlone : Mode::kReadOnly));
 }
 
 absl::StatusOr<std::unique_ptr<Database>> SqliteDatabase::OpenToRead(const std::string& path) {
@@ -109,7 +120,7 @@ absl::Status SqliteDatabase::Read(Transaction transaction) {
     idle_readers_.pop_back();
   }
   if (reader == nullptr) {
-    RB_ASSIGN_OR_RETURN(reader, SqliteConnection::Open(path_, Mode::kReadOnly));
+    RB_ASSIGN_OR_RETURN(reader, SqliteConnection::Open(path_, reader_mode_));
     // Readers are not charged to the memory budget, and there may be hundreds.
     RB_RETURN_IF_ERROR(reader->RunScript("PRAGMA cache_size = -512"));
   }
@@ -147,11 +158,17 @@ absl::Status SqliteDatabase::WriteOnce(Transaction transaction, Writing writing)
         writer.RunScript(syncs ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL"));
     syncs_ = syncs;
   }
+  const bool is_witnessed = syncs_ && witness_.has_value();
+  int64_t number = 0;
   absl::Status status = writer.InTransaction("BEGIN IMMEDIATE", [&] {
     RB_RETURN_IF_ERROR(transaction(writer));
+    if (is_witnessed) {
+      RB_ASSIGN_OR_RETURN(number, CommitWitness::Count(writer));
+    }
     const bool may_grow = writing < Writing::kDeleting && !path_.empty();
     return may_grow ? CheckRoomToCommit(writer, path_) : absl::OkStatus();
   });
+  if (status.ok() && is_witnessed) witness_->See(number);
   if (absl::IsResourceExhausted(status)) writer.EmptyLog();
   return status;
 }
@@ -179,6 +196,14 @@ absl::Status SqliteDatabase::CheckStructure() {
   return Query("PRAGMA integrity_check(1)", {}, [&](const SqlRow& row) {
     return row.String(0) == "ok" ? absl::OkStatus() : Damaged("the database's file");
   });
+}
+
+absl::Status CheckNoCommitIsLost(const std::string& path) {
+  // First, since a server may be running.
+  const int64_t last_seen = CommitWitness::LastSeenBeside(path);
+  if (last_seen == 0) return absl::OkStatus();
+  RB_ASSIGN_OR_RETURN(const auto reader, OpenStoredFile(path));
+  return CommitWitness::CheckHolds(*reader, path, last_seen);
 }
 
 absl::Status CopyDatabaseFile(const std::string& source, const std::string& target) {

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "core/base/mutex.h"
 #include "server/store/sql/database.h"
+#include "server/store/sqlite/commit_witness.h"
 #include "server/store/sqlite/connection.h"
 
 namespace rankbound::server {
@@ -41,15 +43,23 @@ class SqliteDatabase final : public Database {
 
  private:
   SqliteDatabase(std::string path, std::shared_ptr<void> lock,
-                 std::unique_ptr<SqliteConnection> writer)
-      : path_(std::move(path)), lock_(std::move(lock)), writer_(std::move(writer)) {}
+                 std::unique_ptr<SqliteConnection> writer,
+                 SqliteConnection::Mode reader_mode = SqliteConnection::Mode::kReadOnly)
+      : path_(std::move(path)),
+        reader_mode_(reader_mode),
+        lock_(std::move(lock)),
+        writer_(std::move(writer)) {
+    if (writer_ != nullptr && !path_.empty()) witness_.emplace(path_);
+  }
 
   absl::Status WriteOnce(Transaction transaction, Writing writing);
   // Shortens the file by its free pages.
   absl::Status GiveRoomBack();
 
   const std::string path_;  // Empty in memory, where the writer serves reads too.
+  const SqliteConnection::Mode reader_mode_;
   SoleOwner leases_;
+  std::optional<CommitWitness> witness_;  // Of a file that is written.
 
   // In this order the readers close first, then the writer folds the log into the file, and then
   // the lock is given up.
@@ -61,6 +71,9 @@ class SqliteDatabase final : public Database {
   Mutex readers_mutex_;
   std::vector<std::unique_ptr<SqliteConnection>> idle_readers_ ABSL_GUARDED_BY(readers_mutex_);
 };
+
+// As StoreLocation::CheckNothingIsLost. It leaves the files as they are.
+absl::Status CheckNoCommitIsLost(const std::string& path);
 
 // Copies a database as it stands, in its own version, to a new file. A server may be running.
 absl::Status CopyDatabaseFile(const std::string& source, const std::string& target);

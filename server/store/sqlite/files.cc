@@ -15,6 +15,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
+#include "server/store/errors.h"
+#include "server/store/sqlite/commit_witness.h"
 
 namespace rankbound::server {
 namespace {
@@ -68,6 +70,17 @@ absl::StatusOr<std::shared_ptr<void>> LockDirectory(const std::string& directory
                directory);
 }
 
+bool HasLog(const std::string& path) { return SizeOfFile(path + "-wal") > 0; }
+
+void RemoveFilesBeside(const std::string& path) {
+  for (const std::string& each : {path + "-wal", path + "-shm", CommitWitness::PathBeside(path)})
+    unlink(each.c_str());
+}
+
+absl::Status NoRoomFor(const std::string& path) {
+  return ResourceExhausted("there is no room to write {}; free some space on its disk", path);
+}
+
 absl::Status CheckFileIsWhole(const std::string& path) {
   const uint64_t size = SizeOfFile(path);
   if (size == 0) {
@@ -77,7 +90,7 @@ absl::Status CheckFileIsWhole(const std::string& path) {
                  path);
   }
   // While there is a log, the missing pages may be in it.
-  if (SizeOfFile(path + "-wal") > 0) return absl::OkStatus();
+  if (HasLog(path)) return absl::OkStatus();
   const uint64_t expected = SizeInHeader(path);
   if (size >= expected) return absl::OkStatus();
   return Error(
@@ -96,7 +109,8 @@ absl::Status WriteNewFile(const std::string& path,
   const auto remove_partial = [&] { unlink(partial.c_str()); };
   remove_partial();  // In a container, a process that crashed had the same id.
   const absl::Cleanup clean_up = remove_partial;
-  RB_RETURN_IF_ERROR(write(partial));
+  if (const absl::Status status = write(partial); !status.ok())
+    return status == DiskIsFull() ? NoRoomFor(path) : status;
   if (!SyncPath(partial) || rename(partial.c_str(), path.c_str()) != 0 ||
       !SyncPath(std::filesystem::absolute(path, error).parent_path())) {
     return Error(absl::StatusCode::kInternal, "cannot write {}: {}", path, std::strerror(errno));

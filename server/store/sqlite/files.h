@@ -16,6 +16,14 @@ std::string DatabasePath(const std::string& directory);
 // Keeps other processes from the directory, which it creates if need be, until it is destroyed.
 absl::StatusOr<std::shared_ptr<void>> LockDirectory(const std::string& directory);
 
+// Whether the database at `path` has a log that is not empty.
+bool HasLog(const std::string& path);
+// Removes what a database that was deleted has left beside `path`, before a new one is put there.
+void RemoveFilesBeside(const std::string& path);
+
+// For a full disk, where deleting a monitor would not help or cannot be done.
+absl::Status NoRoomFor(const std::string& path);
+
 // DATA_LOSS for a file that was emptied or cut short, which SQLite would open without a word.
 absl::Status CheckFileIsWhole(const std::string& path);
 

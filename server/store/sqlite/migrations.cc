@@ -109,8 +109,14 @@ constexpr std::array kSteps = {
 
       PRAGMA user_version = 3;
     )sql",
-    // The tables stay. Monitors' rows and states get fields that an earlier server would misread.
-    "PRAGMA user_version = 4",
+    // Monitors' rows and states also get fields that an earlier server would misread.
+    R"sql(
+      -- See commit_witness.h. The time is in seconds since 1970.
+      CREATE TABLE last_commit (number INTEGER NOT NULL, time INTEGER NOT NULL);
+      INSERT INTO last_commit VALUES (0, 0);
+
+      PRAGMA user_version = 4;
+    )sql",
 };
 
 static_assert(kSteps.size() == kDatabaseVersion);

@@ -27,6 +27,8 @@ class DataDirectory final : public StoreLocation {
     return ReadSqliteFile(file_);
   }
 
+  absl::Status CheckNothingIsLost() const override { return CheckNoCommitIsLost(file_); }
+
   absl::Status Backup(const std::string& file) const override {
     return CopyDatabaseFile(file_, file);
   }
@@ -34,11 +36,12 @@ class DataDirectory final : public StoreLocation {
   absl::Status Restore(const std::string& file) const override {
     std::error_code ignored;
     // SQLite would replay a log left by another database into this one.
-    if (std::filesystem::exists(file_ + "-wal", ignored)) {
+    if (HasLog(file_) || std::filesystem::exists(file_, ignored)) {
       return InvalidArgument("{} holds a database and is left as it is; choose a new place",
                              directory_);
     }
     std::filesystem::create_directories(directory_, ignored);
+    RemoveFilesBeside(file_);
     return CopyDatabaseFile(file, file_);
   }
 

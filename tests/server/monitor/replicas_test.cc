@@ -125,6 +125,32 @@ TEST_F(TwoReplicas, AMonitorThatAnotherHoldsDoesNotStallTheRest) {
   EXPECT_EQ(StoredNow()->version.revision, revision);
 }
 
+TEST_F(TwoReplicas, ATurnDoesNotLieIdleWhileItsReplicaLives) {
+  const auto turn = app().backend().store.monitors().TakeTurn("held", /*waits=*/true).value();
+  const auto observer =
+      PostgresConnection::Open(PostgresAddress::Parse(TestDatabase()).value()).value();
+  EXPECT_TRUE(Eventually([&] {
+    return observer
+               ->QueryInteger(
+                   "SELECT count(*) FROM pg_stat_activity JOIN pg_locks USING (pid) WHERE locktype "
+                   "= 'advisory' AND state = 'idle in transaction' AND query = 'SELECT 1'")
+               .value() > 0;
+  }));
+}
+
+// As while a standby is promoted, or the database is frozen.
+TEST_F(TwoReplicas, NoLeaseRunsOutWhileNobodyCanRenew) {
+  const ScratchStore place;
+  const auto first = place.location(std::chrono::milliseconds(2100))->Open().value();
+  const auto second = place.location(std::chrono::milliseconds(2100))->Open().value();
+  ASSERT_TRUE(second->leases().Claim("task").value());
+  std::this_thread::sleep_for(std::chrono::milliseconds(2200));
+  ASSERT_THAT(first->leases().Renew(), IsOk());
+  EXPECT_FALSE(first->leases().Claim("task").value());
+  EXPECT_TRUE(Eventually(
+      [&] { return first->leases().Renew().ok() && first->leases().Claim("task").value(); }));
+}
+
 TEST_F(TwoReplicas, AFullBudgetDoesNotSetAMonitorAside) {
   ASSERT_THAT(Create(), IsOk());
   MemoryBudget& memory = app().backend().memory;
