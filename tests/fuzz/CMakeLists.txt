@@ -1,5 +1,5 @@
 # In a fuzzing build each target is a libFuzzer program. In every build it is a test that replays
-# the seeds and the past findings of tests/data/fuzz.
+# the seeds and the past findings of tests/data/fuzz, and without libFuzzer also mutations of them.
 find_package(simdjson REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cc)
 foreach(source IN LISTS sources)

@@ -16,6 +16,9 @@
 
 namespace rankbound::server {
 
+inline constexpr char kSmallTable[] =
+    "label,a,b,kind\n1,0.9,1e9,x\n0,0.1,0,y\n1,0.4,3,y\n0,0.5,2,x\n1,0.7,2,x\n0,0.2,1,y\n";
+
 // An empty service in memory, with small limits, called through its HTTP routes but with no socket.
 // It aborts on an internal error, and on a response that is not valid JSON.
 class FreshService {
