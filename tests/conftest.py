@@ -2,6 +2,7 @@
 
 import functools
 import shutil
+import time
 
 import pytest
 
@@ -24,6 +25,14 @@ def pytest_collection_modifyitems(config, items):
             for item in items
             if "database_for" in item.fixturenames and not item.get_closest_marker("one_store")
         ]
+
+
+@pytest.fixture(autouse=True)
+def within_one_day():
+    """A monitor's windows close at midnight in UTC, so no test starts just before it."""
+    left = -time.time() % 86_400
+    if left < 180:
+        time.sleep(left + 1)
 
 
 @pytest.fixture(scope="session")

@@ -10,12 +10,14 @@ from support import streams
 from support.streams import DAY, as_csv, gap, pick, steady
 from support.waiting import eventually
 
-# A stream may end now, or may have ended at any hour of a day.
-ENDS = pytest.mark.parametrize("hour", [None, 1, 9, 17, 24])
+# A stream ends at an hour of yesterday, or at noon today, which leaves its last window open. Rows may
+# lie ahead of the clock, so they are the same whenever the test runs.
+NOON_TODAY = 36
+ENDS = pytest.mark.parametrize("hour", [1, 9, 17, 24, NOON_TODAY])
 
 
 def end_at(hour):
-    return int(time.time()) if hour is None else streams.last_midnight() - DAY + 3600 * hour
+    return streams.last_midnight() - DAY + 3600 * hour
 
 
 class Monitor:
@@ -96,7 +98,7 @@ def test_a_daily_cycle_raises_nothing(create, random, hour):
 @pytest.mark.parametrize("burst_seconds", [60, DAY])
 def test_bursts_of_one_customer_count_once(create, random, burst_seconds):
     monitor = create("--floor", 0.78)
-    rows = streams.in_bursts(random, 2, 1000, 0.8, burst_seconds, int(time.time()))
+    rows = streams.in_bursts(random, 2, 1000, 0.8, burst_seconds, end_at(NOON_TODAY))
     assert "customer_id" in monitor.push(rows, subjects="customer_id").stderr
     now = monitor.now()
     assert "ALARM" not in states(now) and "Each subject counts once" in now["summary"]

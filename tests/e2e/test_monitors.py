@@ -74,7 +74,9 @@ def test_sorting_and_batching_do_not_change_the_result(rankbound, server, api, t
     monitors = []
     for key, size in ((0, 6000), (3, 6000), (3, 500), (2, 700)):
         name = f"order-{timed}-{key}-{size}"
-        monitors.append(Monitor(rankbound, server, name, "--floor", 0.8, "--wait", "3s"))
+        # Rows without a time must not straddle the end of a window.
+        settings = ("--floor", 0.8, "--wait", "3s", "--window", "1h" if timed else "1d")
+        monitors.append(Monitor(rankbound, server, name, *settings))
         ordered = sorted(rows, key=lambda row: row[key])
         for at in range(0, len(rows), size):
             ids, times, labels, scores = zip(*ordered[at : at + size])
