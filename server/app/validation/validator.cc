@@ -95,7 +95,8 @@ absl::StatusOr<v1::CheckResult> RunCheck(const Request& request, const PlanFiles
   v1::CheckResult result;
   RB_RETURN_IF_ERROR(RunUseCase(requests, backend, own, result));
   result.set_verdict(VisitResult(result, [](const auto& its) { return its.verdict(); }));
-  RB_RETURN_IF_ERROR(work.Reserve(static_cast<int64_t>(result.SpaceUsedLong()), "the results"));
+  // The report and the JSON, which are made while all results are held, take up to twice as much.
+  RB_RETURN_IF_ERROR(work.Reserve(3 * static_cast<int64_t>(result.SpaceUsedLong()), "the results"));
   return result;
 }
 
