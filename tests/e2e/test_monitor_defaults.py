@@ -10,10 +10,12 @@ from support import streams
 from support.streams import DAY, as_csv, gap, pick, steady
 from support.waiting import eventually
 
-# A stream ends at an hour of yesterday, or at noon today, which leaves its last window open. Rows may
-# lie ahead of the clock, so they are the same whenever the test runs.
+# A stream ends at an hour of yesterday, or at noon today, which leaves its last window open. Rows
+# may lie ahead of the clock, so they are the same whenever the test runs.
 NOON_TODAY = 36
 ENDS = pytest.mark.parametrize("hour", [1, 9, 17, 24, NOON_TODAY])
+# A monitor keeps weighted rows at random, so at 95% its interval would miss in some runs.
+WHATEVER_THE_DRAW = ("--confidence", 0.999999)
 
 
 def end_at(hour):
@@ -154,7 +156,7 @@ def test_declines_give_no_verdict_until_the_let_through_rows_are_weighted(create
     assert states(now)[0] == "SELECTIVE_LABELS" and "no verdict on the challenger" in now["summary"]
 
     monitor.run("delete")
-    monitor = create(*settings, "--max-weight", 20)
+    monitor = create(*settings, *WHATEVER_THE_DRAW, "--max-weight", 20)
     monitor.push({**rows, "weight": np.where(is_high, 20, 1)}, "--weight", "weight")
     now = monitor.after_the_wait()
     assert states(now) == ["OK"] and holds(now["final_guaranteed"], 0.948)
@@ -163,7 +165,7 @@ def test_declines_give_no_verdict_until_the_let_through_rows_are_weighted(create
 
 
 def test_weights_are_used_and_give_a_guarantee_only_with_their_cap(create, random, payments):
-    monitor = create("--floor", 0.9)
+    monitor = create("--floor", 0.9, *WHATEVER_THE_DRAW)
     monitor.push(streams.thinned(random, payments), weights="sample_weight")
     now = monitor.now()
     assert states(now) == ["OK"] and now["overall"]["auc"] == pytest.approx(0.948, abs=0.01)
