@@ -37,6 +37,7 @@ def limit_memory():
         ("defaults:\n\tfile: a.csv\n  label: bad\n", "line 2 of the plan is indented with a tab"),
         ('{\n\t"checks": [\n}', "neither YAML nor JSON"),
         (f"comments: {'x' * 20_001}", "at most 20,000 bytes"),
+        ('comments: [&a "' + ".\\n" * 400 + '", *a]', "500 paragraphs at most"),
         ("sign-off: {Validator: Somebody}", "a list of up to 20 roles"),
     ],
     ids=lambda text: text[:20],

@@ -22,6 +22,7 @@ constexpr size_t kMostChecks = 100;
 constexpr size_t kMostListItems = 200;
 constexpr size_t kMostTextBytes = 1000;
 constexpr size_t kMostCommentBytes = 20'000;
+constexpr size_t kMostParagraphs = 500;
 constexpr size_t kMostSigners = 20;
 
 struct PlanEntry {
@@ -110,7 +111,11 @@ absl::StatusOr<std::vector<std::string>> CommentsOf(const PlanEntry& entry) {
   if (entry.value.IsNull()) return paragraphs;
   RB_ASSIGN_OR_RETURN(const std::vector<std::string> texts,
                       ItemsOf(entry.key, entry.value, kMostCommentBytes));
-  for (const std::string& text : texts) AddParagraphs(text, paragraphs);
+  for (const std::string& text : texts) {
+    AddParagraphs(text, paragraphs);
+    if (paragraphs.size() > kMostParagraphs)
+      return PlanError(entry.key, "comments may have {} paragraphs at most", kMostParagraphs);
+  }
   return paragraphs;
 }
 

@@ -24,9 +24,19 @@ using PlanFiles = std::map<std::string, std::vector<std::string>>;
 absl::StatusOr<ValidationPlan> ParseCharged(const std::string& text, Work& work) {
   // The parser makes a node, with its bookkeeping, of as little as two bytes.
   constexpr size_t kBytesPerByte = 256;
+  // Aliases and defaults can make this much of a short text.
+  constexpr size_t kBytesWrittenOut = 4 << 20;
   RB_ASSIGN_OR_RETURN(const Work::Lease lease,
-                      work.Borrow(text.size() * kBytesPerByte, "the plan"));
-  return ValidationPlan::Parse(text);
+                      work.Borrow(text.size() * kBytesPerByte + kBytesWrittenOut, "the plan"));
+  RB_ASSIGN_OR_RETURN(ValidationPlan plan, ValidationPlan::Parse(text));
+  size_t bytes = 0;
+  for (const ValidationPlan::Check& check : plan.checks) {
+    bytes += std::visit([](const auto& its) { return its.SpaceUsedLong(); }, check.request);
+    for (const std::string& paragraph : check.comments)
+      bytes += sizeof(std::string) + paragraph.size();
+  }
+  RB_RETURN_IF_ERROR(work.Reserve(static_cast<int64_t>(bytes), "the plan"));
+  return plan;
 }
 
 absl::StatusOr<PlanFiles> ReceiveFiles(RequestStream<v1::ValidateRequest>& requests,
