@@ -64,6 +64,9 @@ need_prometheus() {
 
 # Debian would also create and start a database on this machine, unless it is told not to.
 need_postgres() {
+  PATH=$PATH:$PWD/.cache/prometheus/usr/sbin
+  need_packages libc-ares2 libevent-2.1-7
+  need_unpacked pgbouncer pgbouncer
   if compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null || command -v initdb >/dev/null; then
     return
   fi

@@ -25,4 +25,27 @@ double LastWithExcess(Probe out, Probe in, absl::FunctionRef<double(double)> exc
   return best;
 }
 
+double LastRuledOutSmoothly(double out, double in, absl::FunctionRef<double(double)> excess,
+                            int halvings) {
+  constexpr int kPlainHalvings = 10;
+  const double tolerance = std::ldexp(std::abs(in - out), -halvings);
+  // The nearest points that were seen on either side.
+  Probe known_out{out, NAN};
+  Probe known_in{in, NAN};
+  const auto probe = [&](double at) {
+    const double value = excess(at);
+    (value >= 0 ? known_out : known_in) = {at, value};
+    return value;
+  };
+  int halving = 0;
+  const auto ruled_out = [&, rises = out < in](double at) {
+    if (++halving == kPlainHalvings && std::isfinite(known_out.excess - known_in.excess))
+      LastWithExcess(known_out, known_in, probe, tolerance);
+    if (rises ? at <= known_out.at : at >= known_out.at) return true;
+    if (rises ? at >= known_in.at : at <= known_in.at) return false;
+    return probe(at) >= 0;
+  };
+  return LastRuledOut(out, in, ruled_out, halvings);
+}
+
 }  // namespace rankbound

@@ -28,6 +28,11 @@ struct Probe {
 double LastWithExcess(Probe out, Probe in, absl::FunctionRef<double(double)> excess,
                       double tolerance);
 
+// LastRuledOut for the test excess(x) >= 0, with the same result and under half of the calls, if
+// `excess` is smooth and crosses 0 only once within a thousandth of the span.
+double LastRuledOutSmoothly(double out, double in, absl::FunctionRef<double(double)> excess,
+                            int halvings);
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_BASE_SEARCH_H_

@@ -55,8 +55,8 @@ double MatchingBet::LogWealth(double theta) const {
 
 double MatchingBet::LowerEnd(Delta level) const {
   const double goal = -std::log(level.value());
-  return LastRuledOut(
-      0, mean_, [&](double theta) { return LogWealth(theta) >= goal; }, /*halvings=*/44);
+  return LastRuledOutSmoothly(
+      0, mean_, [&](double theta) { return LogWealth(theta) - goal; }, /*halvings=*/44);
 }
 
 Interval MatchingInterval(const ScoreSample& sample, Delta delta, Sides sides) {

@@ -12,15 +12,18 @@ namespace rankbound {
 struct PlacementMoments {
   // Adds `rows` rows. `count` and `mean` must already be those of the whole class.
   void Add(double placement, double rows) {
+    if (rows == 0) return;
+    AddPowers(placement, rows);
+    least = std::min(least, placement);
+    most = std::max(most, placement);
+  }
+  // The same, but for `least` and `most`, and with no branch.
+  void AddPowers(double placement, double rows) {
     const double gap = placement - mean;
     const double square = rows * gap * gap;
     sums[0] += square;
     sums[1] += square * gap;
     sums[2] += square * gap * gap;
-    // Whether a group has rows of this class is a coin toss, so it takes no branch.
-    const double absent = rows == 0;
-    least = std::min(least, placement + 4 * absent);
-    most = std::max(most, placement - 4 * absent);
   }
 
   // The mean of (placement - mean)^order, for an order of 2, 3 or 4.

@@ -49,7 +49,9 @@ ByClass ClassMasses(const RowDesign& design) {
   }
   ByClass totals{};
   for (size_t row = 0; row < design.labels.size(); ++row) {
-    totals[design.labels[row] != 0] += masses[row];
+    // Both sums stay in registers.
+    const double positive = design.labels[row] != 0;
+    totals = {totals[0] + (1 - positive) * masses[row], totals[1] + positive * masses[row]};
   }
   return totals;
 }

@@ -1,6 +1,7 @@
 #include "core/metric/roc.h"
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <limits>
 
@@ -98,15 +99,19 @@ double AveragePrecision(const Tally& tally) {
 double AveragePrecision(const Tally& tally, double prevalence) {
   const double of_a_negative =
       (1 - prevalence) / prevalence * (tally.positive_mass() / tally.negative_mass());
-  double positives = 0;
-  double rows = 0;
-  double sum = 0;
-  for (auto group = tally.groups().rbegin(); group != tally.groups().rend(); ++group) {
-    positives += group->positives;
-    rows += group->positives + group->negatives * of_a_negative;
-    sum += group->positives * (positives / std::max(rows, DBL_MIN));
-  }
-  return sum / positives;
+  const auto [sum] = tally.Sums([of_a_negative](const Stretch& stretch) {
+    // From the top of the stretch down, so that no small mass is the difference of large ones.
+    double positives = stretch.positives_above;
+    double rows = positives + stretch.negatives_above * of_a_negative;
+    double own = 0;
+    for (auto group = stretch.groups.rbegin(); group != stretch.groups.rend(); ++group) {
+      positives += group->positives;
+      rows += group->positives + group->negatives * of_a_negative;
+      own += group->positives * (positives / std::max(rows, DBL_MIN));
+    }
+    return std::array{own};
+  });
+  return std::min(1.0, sum / tally.positive_mass());
 }
 
 }  // namespace rankbound

@@ -9,6 +9,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "core/base/status.h"
+#include "core/model/kernel_table.h"
 #include "core/model/sparse_scorer.h"
 
 namespace rankbound {
@@ -80,6 +81,13 @@ Explainer::Explainer(const Model& model) : model_(model) {
                            ? static_cast<float>(feature.Value(feature.fill))
                            : static_cast<float>(is_commonest));
   }
+  const KernelRanker* ranker = model.kernel_ranker();
+  if (ranker == nullptr || ranker->is_linear()) return;
+  const FeatureView landmarks = ranker->landmark_rows();
+  for (size_t feature = 0; feature < landmarks.width; ++feature) {
+    for (size_t row = 0; row < landmarks.rows; ++row)
+      landmarks_by_feature_.push_back(landmarks.row(row)[feature]);
+  }
 }
 
 size_t Explainer::operations_per_row() const {
@@ -115,24 +123,42 @@ std::vector<double> Explainer::EffectsOn(std::span<const float> x) const {
 void Explainer::AddKernelEffects(const KernelRanker& ranker, std::span<const float> x,
                                  std::span<double> effects) const {
   const bool is_rbf = ranker.kernel.kind == KernelKind::kRbf;
-  const auto term = [is_rbf](double a, double b) { return is_rbf ? (a - b) * (a - b) : a * b; };
-  const auto kernel_of = [&](double sum) {
-    return is_rbf ? std::exp(-ranker.kernel.gamma * std::max(sum, 0.0)) : ranker.kernel.Power(sum);
-  };
-  for (size_t index = 0; index < ranker.coefficients.size(); ++index) {
-    const std::span<const float> landmark = ranker.landmark_rows().row(index);
-    double sum = 0;
-    for (size_t feature = 0; feature < x.size(); ++feature)
-      sum += term(x[feature], landmark[feature]);
-    const double value = kernel_of(sum);
-    for (size_t column = 0; column < effects.size(); ++column) {
-      double change = 0;
-      for (const uint32_t feature : features_of_[column]) {
-        change += term(typical_[feature], landmark[feature]) - term(x[feature], landmark[feature]);
-      }
-      if (change != 0)
-        effects[column] += ranker.coefficients[index] * (value - kernel_of(sum + change));
+  const size_t count = ranker.coefficients.size();
+  // Adds to each landmark's sum the term of one feature at `value`, times `sign`.
+  const auto add_terms = [&](size_t feature, double value, double sign, std::vector<double>& sums) {
+    const float* const cells = &landmarks_by_feature_[feature * count];
+    double* const out = sums.data();
+    if (is_rbf) {
+      for (size_t at = 0; at < count; ++at)
+        out[at] += sign * (value - cells[at]) * (value - cells[at]);
+    } else {
+      for (size_t at = 0; at < count; ++at) out[at] += sign * value * cells[at];
     }
+  };
+  // Uses the sums up.
+  const auto score_of = [&](std::vector<double>& sums) {
+    if (is_rbf) {
+      // Rounding can leave a sum below 0, by much if a cell is huge.
+      for (double& sum : sums) sum = std::max(sum, 0.0);
+      ApplyRbf(ranker.kernel.gamma, sums);
+    } else {
+      for (double& sum : sums) sum = ranker.kernel.Power(sum);
+    }
+    return Dot<double, double>(sums, ranker.coefficients);
+  };
+  std::vector<double> own(count);
+  for (size_t feature = 0; feature < x.size(); ++feature) add_terms(feature, x[feature], 1, own);
+  std::vector<double> changed = own;
+  const double score = score_of(changed);
+  for (size_t column = 0; column < effects.size(); ++column) {
+    bool is_typical = true;
+    for (const uint32_t feature : features_of_[column]) {
+      if (x[feature] == typical_[feature]) continue;
+      if (std::exchange(is_typical, false)) changed = own;
+      add_terms(feature, x[feature], -1, changed);
+      add_terms(feature, typical_[feature], 1, changed);
+    }
+    if (!is_typical) effects[column] = score - score_of(changed);
   }
 }
 

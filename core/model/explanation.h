@@ -42,6 +42,7 @@ class Explainer {
   std::vector<uint32_t> column_of_;                 // By feature.
   std::vector<std::vector<uint32_t>> features_of_;  // By column.
   std::vector<float> typical_;                      // By feature.
+  std::vector<float> landmarks_by_feature_;
 };
 
 enum class ReasonsFor { kEither, kHigh, kLow };

@@ -90,47 +90,61 @@ size_t Repeats(std::span<const uint64_t> keys) {
   return repeats;
 }
 
-// The first of the sorted keys that is not below `key`. It looks at `kWindow` of them at a time.
-template <size_t kWindow>
-HWY_INLINE const uint64_t* SkipBelow(const uint64_t* keys, uint64_t key) {
+// For a vector of positives at once: how many of the sorted negatives lie below each. None of them
+// is above `highest`.
+HWY_INLINE void CountBelow(const uint64_t* positives, uint64_t highest, const uint64_t* negatives,
+                           uint64_t* counts) {
   const Keys tag;
-  const auto wanted = hn::Set(tag, key);
-  for (size_t below = kWindow; below == kWindow; keys += below) {
-    below = 0;
-    for (size_t place = 0; place < kWindow; place += hn::Lanes(tag))
-      below += hn::CountTrue(tag, hn::Lt(hn::LoadU(tag, keys + place), wanted));
-  }
-  return keys;
+  const auto keys = hn::LoadU(tag, positives);
+  hn::Vec<Keys> sums[2] = {hn::Zero(tag), hn::Zero(tag)};
+  do {
+#pragma GCC unroll 8
+    for (size_t place = 0; place < kKeyPadding; ++place) {
+      const auto is_below = hn::Lt(hn::Set(tag, negatives[place]), keys);
+      auto& sum = sums[place % 2];
+      sum = hn::IfThenElse(is_below, hn::Add(sum, hn::Set(tag, 1)), sum);
+    }
+    negatives += kKeyPadding;
+  } while (negatives[-1] < highest);
+  hn::StoreU(hn::Add(sums[0], sums[1]), tag, counts);
 }
 
-template <size_t kWindow>
-HWY_INLINE ScoreGroup* MergeBy(std::array<std::span<uint64_t>, 2> keys, ScoreGroup* out) {
+ScoreGroup* Merge(std::array<std::span<uint64_t>, 2> keys, ScoreGroup* out) {
+  // No score has this key.
+  for (const std::span<uint64_t> own : keys)
+    std::fill_n(own.data() + own.size(), kKeyPadding, UINT64_MAX);
   const uint64_t* negative = keys[0].data();
+  const uint64_t* positive = keys[1].data();
   const uint64_t* const negatives_end = negative + keys[0].size();
-  const uint64_t* const positives_end = keys[1].data() + keys[1].size();
-  for (const uint64_t* positive = keys[1].data(); positive < positives_end;) {
-    const uint64_t key = *positive;
-    const uint64_t* const level = SkipBelow<kWindow>(negative, key);
-    // Whether any negatives lie between two positives is a coin toss, so it takes no branch.
-    *out = {FromOrderKey(*negative), 0, static_cast<double>(level - negative)};
-    out += level != negative;
-    negative = level;
-    const uint64_t* const first_positive = positive++;
-    if (*negative == key && negative < negatives_end)
-      negative = key == UINT64_MAX ? negatives_end : SkipBelow<kWindow>(negative, key + 1);
-    while (positive < positives_end && *positive == key) ++positive;
-    *out++ = {FromOrderKey(key), static_cast<double>(positive - first_positive),
-              static_cast<double>(negative - level)};
+  const uint64_t* const positives_end = positive + keys[1].size();
+  while (positive < positives_end) {
+    const uint64_t* const first_negative = negative;
+    const uint64_t* const first = positive;
+    const uint64_t* const end = std::min(first + hn::Lanes(Keys()), positives_end);
+    uint64_t below[kKeyPadding];
+    CountBelow(first, end[-1], first_negative, below);
+    while (positive < end) {
+      const uint64_t key = *positive;
+      const uint64_t* const level = first_negative + below[positive - first];
+      // Whether any negatives lie between two positives is a coin toss, so it takes no branch.
+      *out = {FromOrderKey(*negative), 0, static_cast<double>(level - negative)};
+      out += level > negative;
+      negative = level;
+      *out = {FromOrderKey(key), 1, 0};
+      if (*++positive == key || *negative == key) {
+        const auto is_level = [key](uint64_t other) { return other == key; };
+        const uint64_t* const second = positive;
+        positive = std::find_if_not(positive, positives_end, is_level);
+        negative = std::find_if_not(negative, negatives_end, is_level);
+        out->positives += static_cast<double>(positive - second);
+        out->negatives = static_cast<double>(negative - level);
+      }
+      ++out;
+    }
   }
   if (negative < negatives_end)
     *out++ = {FromOrderKey(*negative), 0, static_cast<double>(negatives_end - negative)};
   return out;
-}
-
-ScoreGroup* Merge(std::array<std::span<uint64_t>, 2> keys, ScoreGroup* out) {
-  std::fill_n(keys[0].data() + keys[0].size(), kKeyPadding, UINT64_MAX);
-  return keys[0].size() > 6 * keys[1].size() ? MergeBy<kKeyPadding>(keys, out)
-                                             : MergeBy<8>(keys, out);
 }
 
 }  // namespace rankbound::HWY_NAMESPACE

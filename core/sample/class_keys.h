@@ -21,7 +21,7 @@ struct RowsInRange {
 };
 
 // Vector code reads and writes this many keys past the end of a class's own.
-inline constexpr size_t kKeyPadding = 32;
+inline constexpr size_t kKeyPadding = 8;
 
 // Index 0 is the negatives and 1 the positives.
 std::array<size_t, 2> CountByClass(const RowsInRange& rows);
@@ -33,7 +33,7 @@ void CopyKeysByClass(const RowsInRange& rows, std::array<std::span<uint64_t>, 2>
 size_t CountRepeats(std::span<const uint64_t> keys);
 
 // Writes the groups of the two classes' sorted keys from `out` on, and returns them. It needs room
-// for MostGroups, and overwrites the negatives' padding.
+// for MostGroups, and overwrites the padding.
 std::span<ScoreGroup> MergeClasses(std::array<std::span<uint64_t>, 2> keys, ScoreGroup* out);
 
 inline size_t MostGroups(std::array<size_t, 2> counts) {

@@ -105,7 +105,7 @@ absl::StatusOr<ScoreSample> ScoreSample::FromLabels(std::span<const double> scor
   });
   RB_RETURN_IF_ERROR(work.Check());
   JoinRanges(ranges, groups);
-  ScoreSample sample(std::move(groups), counts[1], counts[0]);
+  ScoreSample sample(std::move(groups));
   sample.repeated_rows_ = 0;
   for (const Range& range : ranges) *sample.repeated_rows_ += range.repeats;
   return sample;

@@ -43,8 +43,6 @@ class ScoreSample : public Tally {
  private:
   explicit ScoreSample(Tally tally) : Tally(std::move(tally)) {}
   explicit ScoreSample(BigVector<ScoreGroup> groups) : Tally(std::move(groups)) {}
-  ScoreSample(BigVector<ScoreGroup> groups, double positives, double negatives)
-      : Tally(std::move(groups), positives, negatives) {}
 
   std::optional<size_t> repeated_rows_;
 };

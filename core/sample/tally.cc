@@ -1,21 +1,36 @@
 #include "core/sample/tally.h"
 
+#include <utility>
+
 #include "core/base/status.h"
 #include "core/sample/row_checks.h"
 #include "core/sample/sort.h"
 
 namespace rankbound {
 
-Tally::Tally(BigVector<ScoreGroup> groups, double positive_mass, double negative_mass)
-    : groups_(std::make_shared<const BigVector<ScoreGroup>>(std::move(groups))),
-      positive_mass_(positive_mass),
-      negative_mass_(negative_mass) {}
-
-Tally::Tally(BigVector<ScoreGroup> groups) : Tally(std::move(groups), 0, 0) {
-  for (const ScoreGroup& group : *groups_) {
-    positive_mass_ += group.positives;
-    negative_mass_ += group.negatives;
+Tally::Tally(BigVector<ScoreGroup> groups) {
+  constexpr size_t kStretch = 1 << 14;
+  const auto shared = std::make_shared<Shared>(Shared{std::move(groups)});
+  shared->stretches.resize((shared->groups.size() + kStretch - 1) / kStretch);
+  // Each stretch first gets its own masses, in the place of those below.
+  ParallelRanges(shared->groups.size(), kStretch, [&](size_t begin, size_t end) {
+    Stretch own{std::span(shared->groups).subspan(begin, end - begin)};
+    for (const ScoreGroup& group : own.groups) {
+      own.positives_below += group.positives;
+      own.negatives_below += group.negatives;
+    }
+    shared->stretches[begin / kStretch] = own;
+  });
+  for (size_t index = shared->stretches.size(); index-- > 1;) {
+    const Stretch& above = shared->stretches[index];
+    shared->stretches[index - 1].positives_above = above.positives_above + above.positives_below;
+    shared->stretches[index - 1].negatives_above = above.negatives_above + above.negatives_below;
   }
+  for (Stretch& stretch : shared->stretches) {
+    positive_mass_ += std::exchange(stretch.positives_below, positive_mass_);
+    negative_mass_ += std::exchange(stretch.negatives_below, negative_mass_);
+  }
+  shared_ = shared;
 }
 
 absl::StatusOr<Tally> Tally::FromWeights(std::span<const double> scores,

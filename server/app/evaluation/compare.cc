@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/base/distributions.h"
+#include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/figure/auc.h"
 #include "core/figure/ranking.h"
@@ -94,16 +95,30 @@ absl::StatusOr<Question> QuestionOf(const v1::CompareRequest& request, const Sha
 absl::Status AddScorers(const v1::CompareRequest& request, const ScoredRows& rows,
                         const AskedFigure& compared, const Ranking& ranking, const Scorers& scorers,
                         v1::CompareResponse& response) {
-  for (const int index : ranking.order()) {
-    v1::RankedScorer& scorer = *response.add_scorers();
-    scorer.set_name(rows.input.scores(index));
-    scorer.set_auc(scorers.Auc(index).value);
+  const int count = std::ssize(ranking.order());
+  while (response.scorers_size() < count) response.add_scorers();
+  const auto add_bounds = [&](int rank) -> absl::Status {
+    const int index = ranking.order()[rank];
+    v1::RankedScorer& scorer = *response.mutable_scorers(rank);
     RB_ASSIGN_OR_RETURN(*scorer.mutable_figure(),
                         Assess(ranking.figure(index), {ranking.among_scorers()}));
-    if (index != ranking.order()[0] && ranking.pair().guaranteed) {
-      RB_ASSIGN_OR_RETURN(const Bound behind, ranking.BehindBest(index));
-      *scorer.mutable_behind_best() = ToProto(behind);
-    }
+    if (rank == 0 || !ranking.pair().guaranteed) return absl::OkStatus();
+    RB_ASSIGN_OR_RETURN(const Bound behind, ranking.BehindBest(index));
+    *scorer.mutable_behind_best() = ToProto(behind);
+    return absl::OkStatus();
+  };
+  // Other figures keep what they have worked out in their scorers, which are for one thread.
+  std::vector<absl::Status> statuses(count, absl::ResourceExhaustedError(""));
+  if (compared.is_auc() && rows.is_pooled())
+    ParallelFor(count, [&](size_t rank) { statuses[rank] = add_bounds(static_cast<int>(rank)); });
+  for (int rank = 0; rank < count; ++rank) {
+    // Memory that did not suffice for several at once may do for one.
+    RB_RETURN_IF_ERROR(absl::IsResourceExhausted(statuses[rank]) ? add_bounds(rank)
+                                                                 : statuses[rank]);
+    const int index = ranking.order()[rank];
+    v1::RankedScorer& scorer = *response.mutable_scorers(rank);
+    scorer.set_name(rows.input.scores(index));
+    scorer.set_auc(scorers.Auc(index).value);
     if (request.has_net_benefit()) {
       *scorer.mutable_decision_curve() = PlottedDecisionCurve(
           rows, index, compared.terms.prevalence, {request.net_benefit()}, {&scorer.figure()});

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"
@@ -43,6 +44,28 @@ TEST(ScoreSampleTest, IsTheSameByEveryRouteAndThreadCount) {
     EXPECT_TRUE(GroupsOf(*ScoreSample::FromLabels(scores, labels, work)) == GroupsOf(*counted));
   }
   SetThreadCount(0);
+}
+
+TEST(ScoreSampleTest, VectorCodeGroupsAsAPlainPassDoes) {
+  Random random(5);
+  Work work;
+  for (int round = 0; round < 3000; ++round) {
+    Numbers scores = {-INFINITY, round % 2 == 0 ? INFINITY : 0};
+    Flags labels = {round % 3 == 0, round % 3 != 0};
+    const double share = random.Uniform();
+    const double levels = std::exp(8 * random.Uniform());
+    std::set<std::pair<double, uint8_t>> distinct = {{scores[0], labels[0]},
+                                                     {scores[1], labels[1]}};
+    for (int row = 0; row < round % 200; ++row) {
+      scores.push_back(std::round(levels * random.Normal()));
+      labels.push_back(random.Uniform() < share);
+      distinct.emplace(scores.back(), labels.back());
+    }
+    const auto sample = ScoreSample::FromLabels(scores, labels, work);
+    const auto counted = ScoreSample::FromCounts(scores, labels, Numbers(scores.size(), 1), work);
+    ASSERT_EQ(GroupsOf(*sample), GroupsOf(*counted)) << round;
+    ASSERT_EQ(sample->repeated_rows(), scores.size() - distinct.size()) << round;
+  }
 }
 
 TEST(ScoreSampleTest, RefusesWhatHasNoAuc) {
