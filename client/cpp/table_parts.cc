@@ -21,25 +21,36 @@ struct TablePart {
   uint64_t size = 0;
 };
 
+constexpr size_t kLongestName = 100;
+
 // A ustar header, with the size in base 256 so that it may be of any length.
-std::string TarHeaderOf(const TablePart& part) {
-  constexpr size_t kLongestName = 100;
+std::string TarBlockOf(std::string_view name, uint64_t size, char type) {
   std::string header(kTarBlock, '\0');
   const auto put = [&header](size_t at, std::string_view text) {
     header.replace(at, text.size(), text);
   };
-  put(0, std::string_view(part.name).substr(part.name.size() -
-                                            std::min(part.name.size(), kLongestName)));
+  put(0, name);
   put(100, "0000644");
   header[124] = '\x80';
-  for (int byte = 0; byte < 8; ++byte)
-    header[135 - byte] = static_cast<char>(part.size >> (8 * byte));
+  for (int byte = 0; byte < 8; ++byte) header[135 - byte] = static_cast<char>(size >> (8 * byte));
   put(148, "        0");
+  header[156] = type;
   put(257, "ustar");
   put(263, "00");
   const auto add = [](int sum, unsigned char byte) { return sum + byte; };
   put(148, absl::StrFormat("%06o", std::accumulate(header.begin(), header.end(), 0, add)) + '\0');
   return header;
+}
+
+// The end of a long name is enough, unless the rest names a partition. Certificates hold digests of
+// these bytes, so they change for no other reason.
+std::string TarHeaderOf(const TablePart& part) {
+  const size_t cut = part.name.size() - std::min(part.name.size(), kLongestName);
+  std::string header = TarBlockOf(std::string_view(part.name).substr(cut), part.size, '0');
+  if (cut == 0 || part.name.find('=') == std::string::npos) return header;
+  std::string name = part.name;
+  name.resize(name.size() / kTarBlock * kTarBlock + kTarBlock);
+  return TarBlockOf("././@LongLink", part.name.size() + 1, 'L') + name + header;
 }
 
 class PartsSource final : public ByteSource {
@@ -103,18 +114,37 @@ class PartsSource final : public ByteSource {
   std::string bytes_;
 };
 
-absl::Status AddPartsIn(const fs::path& directory, std::vector<TablePart>& parts) {
-  // These keep the files of earlier versions of the table beside the current ones.
+// Delta, Hudi and Iceberg keep the files of earlier versions of a table beside the current ones.
+bool HasVersionLog(const fs::path& directory) {
+  std::error_code unreadable;
   for (const char* log : {"_delta_log", ".hoodie", "metadata/version-hint.text"}) {
-    if (!fs::exists(directory / log)) continue;
-    return absl::InvalidArgumentError(
-        directory.string() +
-        " is a versioned table, whose files may hold deleted rows; export its current rows first");
+    if (fs::exists(directory / log, unreadable)) return true;
   }
+  return std::ranges::any_of(
+      fs::directory_iterator(directory / "metadata", unreadable),
+      [](const auto& entry) { return entry.path().native().ends_with(".metadata.json"); });
+}
+
+absl::Status RefuseVersionedTables(const std::vector<TablePart>& parts) {
+  std::set<fs::path> seen;
+  for (const TablePart& part : parts) {
+    for (fs::path directory = fs::canonical(fs::absolute(part.path).parent_path());
+         seen.insert(directory).second; directory = directory.parent_path()) {
+      if (!HasVersionLog(directory)) continue;
+      return absl::InvalidArgumentError(directory.string() +
+                                        " is a versioned table, whose files may hold deleted rows; "
+                                        "export its current rows first");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddPartsIn(const fs::path& directory, std::vector<TablePart>& parts) {
   const size_t first = parts.size();
   for (fs::recursive_directory_iterator entry(directory), end; entry != end; ++entry) {
     const std::string name = entry->path().filename();
-    if (name.starts_with('.') || name.starts_with('_')) {
+    const bool is_partition = name.find('=') != std::string::npos;
+    if (name.starts_with('.') || (name.starts_with('_') && !is_partition)) {
       entry.disable_recursion_pending();
     } else if (entry->is_regular_file()) {
       parts.push_back(
@@ -137,9 +167,13 @@ absl::StatusOr<std::vector<TablePart>> PartsOf(const std::vector<std::string>& p
       return absl::InvalidArgumentError(
           "a pipe cannot be one of several files; join them in the pipe instead");
     } else {
-      parts.push_back({path, path.filename(), fs::file_size(path)});
+      // The server would pass over a name that looks hidden, but this file was asked for.
+      const std::string name = path.filename();
+      const bool looks_hidden = name.starts_with('.') || name.starts_with('_');
+      parts.push_back({path, looks_hidden ? "file " + name : name, fs::file_size(path)});
     }
   }
+  if (absl::Status status = RefuseVersionedTables(parts); !status.ok()) return status;
   std::set<fs::path> seen;
   for (const TablePart& part : parts) {
     if (seen.insert(fs::canonical(part.path)).second) continue;

@@ -12,7 +12,8 @@ namespace rankbound::client {
 
 // One table from several files, or from directories of parts. They are sent as a tar file. A
 // directory gives the files below it in order of name, but not those whose names start with a dot
-// or an underscore. A single file is sent as it is.
+// or an underscore. A single file is sent as it is. The files of a Delta, Hudi or Iceberg table are
+// refused.
 absl::StatusOr<std::unique_ptr<ByteSource>> TableOfParts(const std::vector<std::string>& paths);
 
 }  // namespace rankbound::client

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tuple>
 
 #include "core/base/status.h"
 #include "core/table/spellings.h"
@@ -54,8 +55,25 @@ Header::Header(std::vector<std::string> names, Kind kind) : names_(std::move(nam
   }
   for (auto& [folded, indices] : by_folded_name_) {
     std::sort(indices.begin(), indices.end(),
-              [&](size_t a, size_t b) { return names_[a] < names_[b]; });
+              [&](size_t a, size_t b) { return std::tie(names_[a], a) < std::tie(names_[b], b); });
   }
+}
+
+void Header::AddColumn(std::string name) {
+  AddAlias(name, size());
+  names_.push_back(std::move(name));
+}
+
+void Header::AddAlias(std::string_view name, size_t index) {
+  by_folded_name_[FoldName(name)] = {index};
+}
+
+std::vector<size_t> Header::TwinsOf(size_t index) const {
+  if (index >= size()) return {};
+  std::vector<size_t> twins = by_folded_name_.at(FoldName(names_[index]));
+  std::erase_if(twins,
+                [&](size_t other) { return other <= index || names_[other] != names_[index]; });
+  return twins;
 }
 
 std::string Header::name(size_t index) const {
@@ -67,9 +85,11 @@ std::vector<size_t> Header::Matches(std::string_view name) const {
     const std::vector<size_t>& alike = found->second;
     const auto first = std::partition_point(alike.begin(), alike.end(),
                                             [&](size_t index) { return names_[index] < name; });
-    const auto last = std::partition_point(first, alike.end(),
-                                           [&](size_t index) { return names_[index] == name; });
-    return first == last ? alike : std::vector(first, last);
+    if (first != alike.end() && names_[*first] == name) return {*first};
+    std::vector<size_t> named = alike;
+    const auto are_twins = [&](size_t a, size_t b) { return names_[a] == names_[b]; };
+    named.erase(std::unique(named.begin(), named.end(), are_twins), named.end());
+    return named;
   }
   uint32_t position = 0;
   const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), position);
@@ -111,7 +131,6 @@ absl::StatusOr<size_t> Header::Find(Role role, std::string_view name) const {
   }
   if (candidates.size() == 1) return candidates.front();
   const std::string &first = names_[candidates[0]], &second = names_[candidates[1]];
-  if (first == second) return Find(first);
   return InvalidArgument("both {1} and {2} could be the {0}; choose one with `{0}`", word,
                          Quoted(first), Quoted(second));
 }

@@ -37,9 +37,16 @@ class Header {
   std::string name(size_t index) const;
 
   // By exact name, or else ignoring case, spaces, underscores and hyphens. An unknown name is
-  // refused with the list of columns, and so is a name that two columns share.
+  // refused with the list of columns, and so is one that fits two columns of different names. Of
+  // columns that have the very same name, it finds the first.
   absl::StatusOr<size_t> Find(std::string_view name) const;
   bool Has(std::string_view name) const;
+  // The later columns that have the very same name as this one.
+  std::vector<size_t> TwinsOf(size_t index) const;
+  // Its name must be one that the header does not have.
+  void AddColumn(std::string name);
+  // Lets a column answer to one more name, in place of any other that has it.
+  void AddAlias(std::string_view name, size_t index);
 
   // The column called `name` or, if that is empty, the one with a usual name for the role.
   absl::StatusOr<size_t> Find(Role role, std::string_view name = {}) const;

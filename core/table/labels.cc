@@ -52,6 +52,33 @@ absl::Status RefuseDashes(const Column& column, const std::set<std::string>& cla
   return absl::OkStatus();
 }
 
+// Surveys and PLINK write -9, 99 and the like where a label is not known.
+absl::Status RefuseCodesForMissing(const Column& column, const std::set<std::string>& classes,
+                                   const std::string& positive) {
+  const auto is_negative = [](const std::string& label) {
+    return ParseNumber(label).value_or(0) < 0;
+  };
+  // As in a scale from -2 to 2.
+  const bool negatives_are_steps =
+      classes.contains("-1") && std::ranges::count_if(classes, is_negative) > 1;
+  for (const std::string& label : classes) {
+    const std::optional<double> number = ParseNumber(label);
+    if (!number || label == positive) continue;
+    const bool is_nines = label.find_first_not_of('9', *number < 0 ? 1 : 0) == std::string::npos;
+    const double nearer_to_zero = *number - std::copysign(1, *number);
+    const bool stands_apart = is_nines && !classes.contains(fmt::format("{}", nearer_to_zero));
+    const bool is_code = classes.size() > 2 ? stands_apart || (*number < 0 && !negatives_are_steps)
+                                            : is_nines && *number < 0;
+    if (!is_code) continue;
+    return InvalidArgument(
+        "the label column {} holds {}, which looks like a code for a missing label; if it is, use "
+        "{} "
+        "with `drop_missing=true`, and if it is a class, give it a name with `label_map`, as in {}",
+        Quoted(column.name), label, OptionText("missing_values", label), Quoted(label + "=other"));
+  }
+  return absl::OkStatus();
+}
+
 // The canonical value of the positive class.
 absl::StatusOr<std::string> ChoosePositive(const Column& column, const LabelOptions& options,
                                            const std::set<std::string>& classes) {
@@ -112,6 +139,8 @@ absl::StatusOr<Labels> ReadLabels(const Column& column, const LabelOptions& opti
   const std::set<std::string> classes(canonical.begin(), canonical.end());
   RB_RETURN_IF_ERROR(RefuseDashes(column, classes));
   RB_ASSIGN_OR_RETURN(const std::string positive, ChoosePositive(column, options, classes));
+  if (!options.takes_codes_as_classes)
+    RB_RETURN_IF_ERROR(RefuseCodesForMissing(column, classes, positive));
 
   Labels labels{.positive = options.positive.empty() ? positive : options.positive};
   std::vector<uint8_t> by_code(canonical.size());

@@ -19,6 +19,8 @@ struct LabelOptions {
   std::string positive;
   // A batch of a stream may lack the positive class. In a whole file that is a misspelling.
   bool positive_may_be_absent = false;
+  // For verifying a certificate, whose labels must be read as they were: even -9 is a class.
+  bool takes_codes_as_classes = false;
 };
 
 struct Labels {

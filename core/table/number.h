@@ -16,6 +16,11 @@ std::optional<double> ParseNumber(std::string_view text, DecimalMark mark = Deci
 // rounded. False says only that ParseNumber must decide.
 bool ParsePlainNumber(std::string_view text, DecimalMark mark, double& value);
 
+// Whether a vector is what a classifier gives for two classes. It then stands for its second entry.
+inline bool AreTwoProbabilities(double first, double second) {
+  return first + second > 0.999 && first + second < 1.001;
+}
+
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_TABLE_NUMBER_H_

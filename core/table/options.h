@@ -51,6 +51,10 @@ struct ColumnRequest {
   std::vector<std::string> only = {};
   // If a later part of the table lacks the column, its cells there are missing.
   bool may_be_absent = false;
+  // A float32 or a float16 is the number that it prints as, and not its exact value.
+  bool as_printed = false;
+  // Among numbers, a word of an ordered dictionary stands for its place there. See Column::grades.
+  bool takes_grades = false;
 };
 
 // Chooses the columns to keep, once the header is known. The table has them in this order. A
@@ -97,6 +101,8 @@ struct TableOptions {
   // that differ only by case or spacing.
   std::vector<std::pair<std::string, std::string>> where = {};
   std::optional<bool> joins_spellings = {};
+  // Labels that the caller has named as classes. They are not missing, even if they are "None".
+  std::vector<std::string> classes = {};
 };
 
 }  // namespace rankbound

@@ -1,5 +1,7 @@
 #include "core/table/reader.h"
 
+#include <algorithm>
+
 #include "core/table/bytes/archives.h"
 #include "core/table/bytes/decompress.h"
 #include "core/table/bytes/signature.h"
@@ -7,7 +9,9 @@
 #include "core/table/errors.h"
 #include "core/table/formats/npy_parser.h"
 #include "core/table/formats/text_format.h"
+#include "core/table/formats/typed_parser.h"
 #include "core/table/formats/workbook.h"
+#include "core/table/part_names.h"
 #include "core/table/read_context.h"
 #include "core/table/text.h"
 
@@ -25,22 +29,30 @@ class FileSink : public ByteSink {
     size_ += static_cast<int64_t>(bytes.size());
     if (size_ > context_.limits.max_table_bytes) return TooManyBytes(context_.limits);
     if (next_ == nullptr) {
+      if (start_.empty() && bytes.size() >= kSignatureBytes) {
+        RB_RETURN_IF_ERROR(Choose(bytes.substr(0, kSignatureBytes)));
+        return next_->Write(bytes);
+      }
       const size_t taken = std::min(bytes.size(), kSignatureBytes - start_.size());
       start_ += bytes.substr(0, taken);
       bytes.remove_prefix(taken);
       if (start_.size() < kSignatureBytes) return absl::OkStatus();
-      RB_RETURN_IF_ERROR(Choose());
+      RB_RETURN_IF_ERROR(ChooseAndWriteStart());
     }
     return next_->Write(bytes);
   }
 
   absl::Status Close() override {
-    if (next_ == nullptr) RB_RETURN_IF_ERROR(Choose());
+    if (next_ == nullptr) RB_RETURN_IF_ERROR(ChooseAndWriteStart());
     return next_->Close();
   }
 
  private:
-  absl::Status Choose();
+  absl::Status Choose(std::string_view start);
+  absl::Status ChooseAndWriteStart() {
+    RB_RETURN_IF_ERROR(Choose(start_));
+    return next_->Write(start_);
+  }
 
   ReadContext& context_;
   const bool is_in_container_;
@@ -74,42 +86,60 @@ class WholeFileSink : public ByteSink {
   std::string bytes_;
 };
 
+// Each file of an archive is a part of the table, and may have a format of its own.
+OpenMember PartOpener(ReadContext& context, bool is_in_container) {
+  context.is_in_parts = true;
+  return [&context, is_in_container, options = context.options](
+             const std::string& name, bool is_empty) -> absl::StatusOr<ByteSinkPtr> {
+    RB_RETURN_IF_ERROR(RefuseVersionLog(name));
+    if (is_empty) return ByteSinkPtr();
+    if (IsHiddenPart(name)) {
+      context.builder.PassOverPart(name);
+      return ByteSinkPtr();
+    }
+    context.options = options;
+    context.is_sheet = false;
+    std::vector<LateKey>& keys = context.options.late_keys;
+    for (const ColumnPlan& column : context.builder.plan().columns)
+      keys.push_back({column.name, /*may_be_absent=*/true});
+    Header in_path;
+    for (Partition& partition : PartitionsOf(name)) in_path.AddColumn(std::move(partition.name));
+    std::erase_if(keys, [&](const LateKey& key) { return in_path.Has(key.name); });
+    context.builder.StartPart(name);
+    return ByteSinkPtr(std::make_unique<FileSink>(context, is_in_container));
+  };
+}
+
 absl::Status ReadZip(std::string_view bytes, ReadContext& context) {
   RB_ASSIGN_OR_RETURN(ZipArchive archive, ZipArchive::Open(bytes, context.limits, context.work));
   if (IsWorkbook(archive)) return ReadWorkbook(archive, context);
-  const std::vector<std::string>& names = archive.file_names();
-  if (names.size() != 1) {
+  std::vector<std::string> names = archive.file_names();
+  for (const std::string& name : names) RB_RETURN_IF_ERROR(RefuseVersionLog(name));
+  if (names.size() > 1) std::erase_if(names, IsHiddenPart);
+  if (names.size() == 1 && PartitionsOf(names.front()).empty()) {
+    FileSink member(context, /*is_in_container=*/true);
+    return archive.Extract(names.front(), member);
+  }
+  // A zip of train.csv and test.csv is no table.
+  if (names.empty() || context.is_in_parts || !std::ranges::all_of(names, IsNamedAsAPart)) {
     return InvalidArgument(
         "the zip file is neither an xlsx workbook nor a single table; it holds {}",
-        QuotedList(names));
+        QuotedList(archive.file_names()));
   }
-  FileSink member(context, /*is_in_container=*/true);
-  return archive.Extract(names.front(), member);
+  return archive.ExtractAll(PartOpener(context, /*is_in_container=*/true));
 }
 
-// Each file is a part of the table, and may have a format of its own.
-ByteSinkPtr MakePartsSink(ReadContext& context) {
-  context.is_in_parts = true;
-  return MakeTarSink([&context, options = context.options](const std::string& name) {
-    context.options = options;
-    context.is_sheet = false;
-    for (const ColumnPlan& column : context.builder.plan().columns) {
-      context.options.late_keys.push_back({column.name, /*may_be_absent=*/true});
-    }
-    context.builder.StartPart(name);
-    return std::make_unique<FileSink>(context, /*is_in_container=*/false);
-  });
-}
-
-absl::Status FileSink::Choose() {
-  RB_ASSIGN_OR_RETURN(const Container container, SniffContainer(start_));
+absl::Status FileSink::Choose(std::string_view start) {
+  RB_ASSIGN_OR_RETURN(const Container container, SniffContainer(start));
   if (container == Container::kNone) {
     next_ = MakeTextFormatSink(context_);
     const std::optional<TextEncoding> encoding =
-        context_.options.encoding ? context_.options.encoding : SniffUtf16(start_);
+        context_.options.encoding ? context_.options.encoding : SniffUtf16(start);
     if (encoding) next_ = MakeTranscodingSink(*encoding, std::move(next_));
   } else if (container == Container::kNpy) {
     next_ = MakeNpyParser(context_);
+  } else if (container == Container::kTyped) {
+    next_ = MakeTypedParser(context_);
   } else if (container == Container::kColumnar) {
     if (context_.options.read_columnar == nullptr) {
       return InvalidArgument(
@@ -120,7 +150,7 @@ absl::Status FileSink::Choose() {
     next_ = std::make_unique<WholeFileSink>(context_, context_.options.read_columnar,
                                             "the Parquet or Arrow file");
   } else if (container == Container::kTar && !context_.is_in_parts) {
-    next_ = MakePartsSink(context_);
+    next_ = MakeTarSink(PartOpener(context_, /*is_in_container=*/false));
   } else if (is_in_container_ || container == Container::kTar) {
     return InvalidArgument("a compressed file or workbook is compressed again; unpack it first");
   } else if (container == Container::kZip) {
@@ -130,7 +160,7 @@ absl::Status FileSink::Choose() {
     next_ = container == Container::kGzip ? MakeGzipSink(std::move(content))
                                           : MakeZstdSink(std::move(content), context_.work);
   }
-  return next_->Write(start_);
+  return absl::OkStatus();
 }
 
 }  // namespace

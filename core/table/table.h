@@ -15,6 +15,8 @@ namespace rankbound {
 
 enum class ColumnType { kNumber, kText };
 
+inline constexpr size_t kMostGrades = 1000;
+
 // The vectors may be moved out.
 struct Column {
   static constexpr uint32_t kMissing = UINT32_MAX;
@@ -39,6 +41,8 @@ struct Column {
   // Under TableOptions::keeps_singles, in place of `numbers` if floats hold every cell exactly.
   std::vector<float> singles;
   std::string time_format = {};  // If the type is guessed: the format under which it was.
+  // Under ColumnRequest::takes_grades: what the numbers 1, 2 and so on stand for, if anything.
+  std::vector<std::string> grades = {};
 };
 
 // The line of the file, from 1, on which each row starts. Consecutive lines take no space.

@@ -65,7 +65,12 @@ bool IsBriefThreshold(double threshold) {
 
 double ShortThreshold(double threshold, std::span<const double> scores, Interval allowed) {
   if (IsBriefThreshold(threshold)) return threshold;
+  // The nearest scores on each side, as float32.
+  float below = -HUGE_VALF;
+  float above = HUGE_VALF;
   for (const double score : scores) {
+    const auto single = static_cast<float>(score);
+    score < threshold ? below = std::max(below, single) : above = std::min(above, single);
     if (score >= threshold) {
       allowed.upper = std::min(allowed.upper, score);
     } else if (score >= allowed.lower) {
@@ -77,7 +82,9 @@ double ShortThreshold(double threshold, std::span<const double> scores, Interval
     const double step = std::pow(10.0, magnitude + 1 - digits);
     for (const double shift : {0.0, step / 2, -step / 2}) {
       const double candidate = WithDigits(threshold + shift, digits);
-      if (allowed.Contains(candidate)) return candidate;
+      // numpy compares float32 scores with the float32 that is nearest to the printed number.
+      const bool flags_more = static_cast<float>(candidate) == below && below < above;
+      if (allowed.Contains(candidate) && !flags_more) return candidate;
     }
   }
   return threshold;

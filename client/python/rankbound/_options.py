@@ -75,7 +75,7 @@ def _set(message: Any, name: str, value: Any) -> None:
     elif hasattr(current, "FromTimedelta"):
         current.FromMicroseconds(round(1e6 * _seconds_of_span(value)))
     elif hasattr(current, "FromDatetime"):
-        current.FromMicroseconds(round(1e6 * _seconds_of_time(value)))
+        current.FromMicroseconds(round(1e6 * seconds_of_time(value)))
     else:
         setattr(message, name, _scalar(field, value))
 
@@ -86,7 +86,7 @@ def _seconds_of_span(span: Any) -> float:
     return span.total_seconds() if isinstance(span, datetime.timedelta) else float(span)
 
 
-def _seconds_of_time(time: Any) -> float:
+def seconds_of_time(time: Any) -> float:
     """Since 1970. A time with no zone is in UTC, as it is in a table."""
     if isinstance(time, str):
         time = datetime.datetime.fromisoformat(time.replace("Z", "+00:00"))

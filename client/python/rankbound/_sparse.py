@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._cells import distinct_texts
-from ._columns import Column
+from ._arrays import array_of, distinct_texts
+from ._options import seconds_of_time
 from ._tables import file_pieces
 from .errors import InvalidArgumentError
 
@@ -36,15 +36,39 @@ def as_label(value: object) -> str:
     return re.sub(r"[\s#]", "_", str(value).strip()) or "NA"
 
 
-def _spelt(values: Column) -> NDArray[np.uint8]:
+def extra_column(values: Any, role: str) -> NDArray[np.float64]:
+    """Subjects, weights or times as numbers, which are all that LIBSVM can hold."""
+    array = np.ravel(array_of(values))
+    if role != "subject" and array.dtype.kind in "biuf":
+        return np.where(getattr(array, "mask", False), np.nan, np.asarray(array, np.float64))
+    texts, places = distinct_texts(array.astype("M8[us]") if array.dtype.kind == "M" else array)
+    if role == "subject":
+        return np.where(np.array(texts, object) == "", np.nan, np.arange(1, len(texts) + 1))[places]
+    try:
+        return np.array([_number_of(text, role) for text in texts])[places]
+    except ValueError:
+        raise InvalidArgumentError(
+            f"beside a sparse matrix, {role} must hold numbers, or dates such as 2025-03-01"
+        ) from None
+
+
+def _number_of(text: str, role: str) -> float:
+    if role == "holdout_by_time" and "-" in text[1:]:
+        return seconds_of_time(text) / 86_400
+    return float(text or "nan")
+
+
+def _spelt(values: NDArray[Any]) -> NDArray[np.uint8]:
     """A row of characters for each value, padded with zeros."""
     distinct, places = np.unique(values, return_inverse=True)
     words = distinct.astype("S32")
     width = np.char.str_len(words).max(initial=1)
-    return words.view(np.uint8).reshape(-1, 32)[:, :width][places]
+    return np.asarray(words.view(np.uint8).reshape(-1, 32)[:, :width][places])
 
 
-def _lines(labels: Column, starts: Column, columns: Column, values: Column) -> bytes:
+def _lines(
+    labels: NDArray[Any], starts: NDArray[Any], columns: NDArray[Any], values: NDArray[Any]
+) -> bytes:
     """Each label or cell is a row of a table of characters, whose padding is then left out."""
     blank, colon = (np.full((len(values), 1), ord(sign), np.uint8) for sign in " :")
     cells = np.hstack([blank, _spelt(columns), colon, _spelt(values)])
@@ -59,15 +83,15 @@ def _lines(labels: Column, starts: Column, columns: Column, values: Column) -> b
 def libsvm_pieces(
     matrix: Any,
     first_number: int | None,
-    labels: Column | None = None,
-    extras: Sequence[Column] = (),
+    labels: Any = None,
+    extras: Sequence[NDArray[Any]] = (),
 ) -> Iterator[bytes]:
     """The `extras` are further columns of numbers, after the matrix's last."""
     from scipy import sparse
 
     rows, first = csr_of(matrix), 1 if first_number is None else first_number
     count, width = rows.shape
-    labels = np.zeros(count, int) if labels is None else labels
+    labels = np.zeros(count, int) if labels is None else np.ravel(array_of(labels))
     for array in (labels, *extras):
         if len(array) != count:
             raise InvalidArgumentError(f"X has {count} rows, but an array has {len(array)}")

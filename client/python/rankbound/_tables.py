@@ -1,17 +1,32 @@
-"""Files and columns as streams of requests."""
+"""Files, frames, mappings and matrices as pieces of bytes, and those as streams of requests."""
 
 import io
-import itertools
+import operator
 import os
-import struct
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from ._columns import Column, Columns, row_count
+from ._arrays import column_of
+from ._typed import (
+    MESSAGE_BYTES,
+    NUMBER_FORMATS,
+    Columns,
+    column_pieces,
+    left_out,
+    matrix_pieces,
+)
+from .errors import InvalidArgumentError
 
-MESSAGE_BYTES = 1 << 20
+#: Picks from a table's names those of the columns whose cells are needed.
+Chooser = Callable[[list[str]], Container[str]]
+# For each name, what fetches the column's values. A frame takes its time over that.
+_Sources = dict[str, Callable[[], Any]]
+
+# A table with more columns than this sends no names of those that are not needed.
+_MOST_IDLE_NAMES = 10_000
 
 
 def is_file(table: Any) -> bool:
@@ -31,31 +46,129 @@ def _read_pieces(file: BinaryIO) -> Iterator[bytes]:
             yield piece
 
 
-def _stored_type(column: Column) -> str:
-    if column.dtype.kind == "O":
-        return f"<U{max(1, max(map(len, column)))}"
-    return str(column.dtype.newbyteorder("<").str)
+def _keys_of(table: Any) -> list[Any] | None:
+    if isinstance(table, np.ndarray):
+        return None if table.dtype.names is None else list(table.dtype.names)
+    if isinstance(table, Mapping):
+        return list(table)
+    if hasattr(table, "collect_schema"):
+        return list(table.collect_schema().names())
+    for attribute in ("column_names", "columns"):
+        if hasattr(table, attribute):
+            return list(getattr(table, attribute))
+    return None
 
 
-def npy_pieces(columns: Columns) -> Iterator[bytes]:
-    """The columns as an npy file of records, of which one piece at a time is in memory."""
-    rows = row_count(columns)
-    types = [_stored_type(column) for column in columns.values()]
-    record = np.dtype([(f"f{index}", kind) for index, kind in enumerate(types)])
-    fields = list(zip(columns, types))
-    header = f"{ {'descr': fields, 'fortran_order': False, 'shape': (rows,)} }\n".encode()
-    step = max(1, MESSAGE_BYTES // record.itemsize)
+def _is_records(table: Any) -> bool:
+    return isinstance(table, list) and bool(table) and isinstance(table[0], Mapping)
 
-    def piece(start: int) -> bytes:
-        part = slice(start, start + step)
-        records = np.empty(min(step, rows - start), record)
-        for index, column in enumerate(columns.values()):
-            records[f"f{index}"] = column[part]
-        return records.tobytes()
 
-    first = b"\x93NUMPY\x03\x00" + struct.pack("<I", len(header)) + header
-    whole = itertools.chain([first], map(piece, range(0, rows, step)))
-    return itertools.chain.from_iterable(map(file_pieces, whole))
+def column_names(table: Any) -> list[str]:
+    """Those of a frame, a mapping or records. A matrix has none."""
+    return [str(key) for key in _keys_of(table[0] if _is_records(table) else table) or ()]
+
+
+def _matrix_of(table: Any) -> Any:
+    matrix = table.toarray() if hasattr(table, "toarray") else table
+    if not isinstance(matrix, np.ma.MaskedArray):
+        matrix = np.asarray(matrix)
+    if matrix.ndim != 2:
+        raise InvalidArgumentError(
+            f"expected a frame, or a matrix of rows, but the shape is {matrix.shape}"
+        )
+    # numpy would spell the numbers and the NaNs that stand beside text.
+    is_mixed = matrix.dtype.kind in "SU" and isinstance(table, (list, tuple))
+    return np.array(table, object) if is_mixed else matrix
+
+
+def _sources_of(table: Any, first_number: int | None) -> _Sources:
+    if _is_records(table):
+        found = dict.fromkeys(key for row in table for key in row)
+        table = {key: [row.get(key) for row in table] for key in found}
+    elif hasattr(table, "collect_schema") and hasattr(table, "collect"):
+        table = table.collect()
+    elif hasattr(table, "sparkSession"):
+        raise InvalidArgumentError("pass a Spark frame to rankbound.spark, or call its toPandas()")
+    keys = _keys_of(table)
+    if keys is None:
+        table = _matrix_of(table).T
+        keys, first_number = list(range(len(table))), 1 if first_number is None else first_number
+    shift = first_number if first_number and keys == list(range(len(keys))) else 0
+    has_twins = len(set(keys)) < len(keys)
+    sources: _Sources = {}
+    for place, key in enumerate(keys):
+        name = str(key + shift if shift else key)
+        while name in sources:  # The server trims names, and compares the columns that share one.
+            name += " "
+        if has_twins and hasattr(table, "iloc"):
+            sources[name] = partial(operator.getitem, table.iloc, (slice(None), place))
+        else:
+            sources[name] = partial(operator.getitem, table, place if has_twins else key)
+    return sources
+
+
+def index_levels(table: Any) -> dict[str, Any]:
+    """The named levels of a pandas index, which may say whom a row is about."""
+    names = getattr(getattr(table, "index", None), "names", ())
+    return {
+        str(name): table.index.get_level_values(place)
+        for place, name in enumerate(names)
+        if name is not None and str(name) not in column_names(table)
+    }
+
+
+def values_of(table: Any, name: str) -> Any:
+    """The column that the server calls so, as the table holds it."""
+    sources = {each.strip(): fetch for each, fetch in _sources_of(table, None).items()}
+    if name.strip() not in sources:
+        raise InvalidArgumentError(f"there is no column {name!r}")
+    return sources[name.strip()]()
+
+
+def columns_of(
+    table: Any,
+    first_number: int | None = None,
+    choose: Chooser | None = None,
+    *,
+    with_index: bool = False,
+) -> Columns:
+    """From a frame, a mapping, records or a matrix, whose columns are called "1", "2" and so on.
+
+    With `first_number`, the columns of a matrix are counted from there, and so are those of a frame
+    that has no names of its own. A column that is not chosen, or has no one value a row, keeps only
+    its name.
+    """
+    sources = _sources_of(table, first_number)
+    index = index_levels(table) if with_index else {}
+    sources.update({name: partial(index.get, name) for name in index})
+    chosen = sources if choose is None else choose(list(sources))
+    columns = {}
+    for name, fetch in sources.items():
+        if name in chosen:
+            values = fetch()
+            try:
+                columns[name] = column_of(values, name)
+            except InvalidArgumentError:
+                columns[name] = left_out(f"an array of shape {np.shape(values)}")
+        elif len(sources) <= _MOST_IDLE_NAMES:
+            columns[name] = left_out("not sent")
+    return columns
+
+
+def table_pieces(
+    table: Any,
+    first_number: int | None = None,
+    choose: Chooser | None = None,
+    *,
+    with_index: bool = False,
+) -> Iterator[bytes]:
+    """Any table in memory as bytes for the reader. The arguments are those of `columns_of`."""
+    if _keys_of(table) is None and not _is_records(table):
+        table = _matrix_of(table)
+        format = NUMBER_FORMATS.get(f"{table.dtype.kind}{table.itemsize}")
+        if format and type(table) is np.ndarray and table.dtype.isnative and table.shape[1] > 0:
+            return matrix_pieces(table, format, 1 if first_number is None else first_number)
+    return column_pieces(columns_of(table, first_number, choose, with_index=with_index))
 
 
 def table_requests(first: Any, pieces: Iterable[bytes]) -> Iterator[Any]:

@@ -16,12 +16,13 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import v1
-from ._columns import category_names
 from ._sparse import is_sparse
 from .connection import FilePath, connection_to
 from .errors import Error, InvalidArgumentError
 from .local_model import LocalModel
 from .models import Model, subjects_in_index, train
+
+_NO_CAP = "the weights have no cap, which Ranker takes as max_weight among its options"
 
 
 @contextlib.contextmanager
@@ -69,6 +70,8 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     can be pickled, and it scores rows without a server.
     """
 
+    __metadata_request__fit = {"sample_weight": None}
+
     def __init__(
         self,
         learner: str | None = None,
@@ -92,24 +95,38 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.options = options
         self.probability = probability
 
-    def fit(self, X: Any, y: Any, groups: Any = None, weight: Any = None) -> "Ranker":
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, weight: Any = None, **others: Any
+    ) -> "Ranker":
         """The rows of one of `groups` stay on one side of every split, and count as one subject.
 
-        `weight` holds sampling weights. Unlike scikit-learn's sample_weight, a weight of 2 does not
-        stand for two rows.
+        `weight`, or `sample_weight` as scikit-learn calls it, holds sampling weights. A weight of 2
+        counts twice as much as a weight of 1, but gives no more evidence than one row does. A
+        certificate needs their cap, as in options={"max_weight": 5}.
         """
-        categories = category_names(X)
+        # In the signature, it would tell scikit-learn that a weight of 2 stands for two rows.
+        sample_weight = others.pop("sample_weight", None)
+        if others:
+            raise TypeError(f"unexpected keyword argument {next(iter(others))!r}")
+        if weight is not None and sample_weight is not None:
+            raise InvalidArgumentError(
+                "sample_weight= is another name for weight=; give one of them"
+            )
+        if sample_weight is not None:
+            weight = sample_weight
         columns = self._columns(X, is_new=True)
         labels = self._labels(y, columns)
-        options: dict[str, Any] = {
-            **self.get_params(),
-            "category_columns": categories,
-            **(self.options or {}),
-        }
+        options: dict[str, Any] = {**self.get_params(), **(self.options or {})}
         del options["options"], options["probability"]
         if weight is not None:
             options["weight"] = weight
         options.setdefault("no_guarantee_because", _who_saw_the_rows_first(self))
+        if np.ndim(weight) > 0 and not (
+            options.get("max_weight") or options.get("sampled_by_class")
+        ):
+            # No bound rests on this cap, which only lets the fit go ahead.
+            options["max_weight"] = float(np.max(weight))
+            options["no_guarantee_because"] = options["no_guarantee_because"] or _NO_CAP
         seed = options.pop("random_state")
         if seed is not None and not isinstance(seed, (int, np.integer)):
             seed = check_random_state(seed).randint(2**31)
@@ -118,6 +135,8 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         try:
             trained = train(columns, labels, groups=groups, seed=seed, **options)
         except InvalidArgumentError as error:
+            if sample_weight is not None:
+                error.args = (str(error).replace('column "weight"', "sample_weight"),)
             if set(error.fields) - set(self.get_params()):
                 error.args = (f"{error}. Ranker takes such keywords in options={{...}}",)
             raise
@@ -172,7 +191,7 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InvalidArgumentError("Ranker requires y to be passed, but the target y is None")
         y = validation.column_or_1d(y, warn=True)
         validation.assert_all_finite(y, input_name="y")
-        rows = columns if is_sparse(columns) else next(iter(columns.values()))
+        rows = next(iter(columns.values())) if isinstance(columns, dict) else columns
         validation.check_consistent_length(rows, y)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
@@ -183,7 +202,7 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(y == self.classes_[1])
 
     def _columns(self, X: Any, is_new: bool) -> Any:
-        """By the names that they had in `fit`. A sparse matrix stays as it is."""
+        """By the names that they had in `fit`. A matrix whose columns had none stays as it is."""
         is_mixed = _holds_more_than_numbers(X)
         if hasattr(validation, "validate_data"):
             checks = {"skip_check_array": is_mixed, "ensure_all_finite": False}
@@ -193,7 +212,7 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._check_n_features(X, reset=is_new)
         else:
             X = self._validate_data(X, reset=is_new, accept_sparse="csr", force_all_finite=False)
-        if is_sparse(X):
+        if is_sparse(X) or not (is_mixed or hasattr(self, "feature_names_in_")):
             return X
         return dict(zip(self._names(), [X[key] for key in X.columns] if is_mixed else X.T))
 

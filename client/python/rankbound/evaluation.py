@@ -1,16 +1,28 @@
 """Bounds on the AUC of scores, and on what a cut-off does."""
 
 import itertools
+import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import v1
-from ._columns import Columns
+from ._arrays import array_of, distinct_cells, text_of
 from ._options import fill, take_report_path
-from ._samples import arrays_of, call_on_arrays, fits_raw, pieces_of, send, take_labels
-from ._tables import npy_pieces, table_requests
+from ._samples import (
+    Arrays,
+    are_plain_arrays,
+    arrays_of,
+    call_on_arrays,
+    pieces_of,
+    raw_arrays,
+    send,
+    take_labels,
+)
+from ._tables import column_names, table_requests, values_of
+from ._typed import column_pieces
 from .connection import Connection, Server, connection_to
 from .errors import InvalidArgumentError, pass_on
 
@@ -46,19 +58,29 @@ def evaluate(
     `id`. With `event_time`, `y_true` says whether each event was seen, and `horizon` may be given.
 
     For several classes, `y_score` maps each class to its scores. It may also be the matrix that
-    predict_proba returns, whose columns follow the sorted classes.
+    predict_proba returns, whose columns follow the sorted classes, or a frame whose columns are
+    named after the classes.
 
     Other options are fields of EvaluateRequest or TableOptions, such as threshold=0.5,
     min_specificity=0.95, require={"sensitivity": 0.8} and drop_missing=True. `report` is the path
     of an HTML report. scikit-learn's sample_weight, pos_label and groups stand for weight, positive
     and subject.
     """
+    response: v1.EvaluateResponse
+    if not options and data is labels is positive is None and are_plain_arrays(y_true, y_score):
+        request = v1.EvaluateRequest(score="score")
+        if confidence is not None or at_least is not None:
+            fill(request, {"confidence": confidence, "at_least": at_least})
+        method = "EvaluationService.Evaluate"
+        response = call_on_arrays(connection_to(server), method, request, [y_true, y_score])
+        pass_on(response)
+        return response
     sources = {"label": y_true, **_take_roles(options, data)}
     report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, at_least=at_least)
     request = fill(v1.EvaluateRequest(), options)
     of_labels = take_labels(labels, data, request)
-    requests: Iterator[Any] | Columns
+    requests: Iterator[Any] | Arrays
     connection, by_class = connection_to(server), _scores_by_class(y_true, y_score)
     if data is not None:
         fill(request, {**sources, "class_scores" if by_class else "score": by_class or y_score})
@@ -76,7 +98,6 @@ def evaluate(
     else:
         request.score = "score"
         requests = _array_requests(request, sources, {"score": y_score})
-    response: v1.EvaluateResponse
     response = _call(connection, "EvaluationService.Evaluate", request, requests, of_labels)
     pass_on(response, report)
     return response
@@ -98,6 +119,7 @@ def compare(
     """The first scorer's AUC less the second's, on the same rows; or the ranking of several.
 
     The scorers are called "A", "B" and so on, unless they come as one mapping from name to scores.
+    With `data`, they are the names of columns, one by one or as a list.
 
     To compare one scorer on two samples, give the second as `baseline`. With `data` that is a frame
     or a file with the same columns. Otherwise it is (y_true, y_score), or a mapping with the keys
@@ -113,11 +135,17 @@ def compare(
     of_labels = take_labels(labels, data, request)
     sides, request.between = _between(between, data)
     connection = connection_to(server)
-    requests: Iterator[Any] | Columns
+    requests: Iterator[Any] | Arrays
     earlier: Iterator[bytes] = iter(())
     if baseline is not None:
         request.baseline.file_name = ""
     if data is not None:
+        if (
+            len(y_scores) == 1
+            and np.ndim(y_scores[0]) == 1
+            and all(isinstance(name, str) for name in y_scores[0])
+        ):
+            y_scores = tuple(y_scores[0])
         fill(request, {**sources, "score": y_scores})
         names = [*sources.values(), *y_scores, *request.by_columns, sides]
         if baseline is not None:
@@ -132,7 +160,7 @@ def compare(
         requests = _array_table(request, sources, {"score": y_scores[0], "sample": sides})
         if baseline is not None:
             is_pair = isinstance(baseline, (tuple, list))
-            earlier = npy_pieces(
+            earlier = column_pieces(
                 arrays_of(dict(zip(("label", "score"), baseline)) if is_pair else baseline)
             )
     else:
@@ -166,11 +194,11 @@ def _call(
     connection: Connection,
     method: str,
     first: Any,
-    rows: Iterator[Any] | Columns,
+    rows: Iterator[Any] | Arrays,
     of_labels: Iterable[Any],
     later: Iterable[Any] = (),
 ) -> Any:
-    if isinstance(rows, dict):
+    if isinstance(rows, list):
         return call_on_arrays(connection, method, first, rows)
     # The server holds a table in memory until it has seen the start of its labels.
     requests = itertools.chain(itertools.islice(rows, 1), of_labels, rows, later)
@@ -207,13 +235,49 @@ def _scores_by_class(y_true: Any, y_score: Any) -> dict[Any, Any]:
     shape: tuple[int, ...] = getattr(y_score, "shape", ())
     if len(shape) != 2 or shape[1] < 3:
         return {}
-    classes = np.unique(np.asarray(y_true) if y_true is not None else [])
+    classes = [] if y_true is None else _classes_in(y_true)
+    if by_name := _columns_by_class(classes, column_names(y_score)):
+        return {label: values_of(y_score, name) for label, name in by_name.items()}
     if len(classes) != shape[1]:
         raise InvalidArgumentError(
             f"y_score has {shape[1]} columns, but y_true has {len(classes)} classes; pass one "
             "column of scores, or a mapping from each class to its scores"
         )
-    return dict(zip(classes.tolist(), np.asarray(y_score).T))
+    return dict(zip(classes, np.asarray(y_score).T))
+
+
+def _classes_in(y_true: Any) -> list[Any]:
+    """In scikit-learn's order."""
+    labels = np.ravel(array_of(y_true))
+    if labels.dtype.kind in "biu":
+        return list(np.unique(labels).tolist())
+    return sorted(distinct_cells(labels.astype(object))[1].tolist())
+
+
+def _words_of(name: Any) -> tuple[str, ...]:
+    text = re.sub(r"(?<=\d)\.0+$", "", text_of(name)).casefold()
+    return tuple(re.findall(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+|[+<>=]|-$", text))
+
+
+def _columns_by_class(classes: list[Any], names: list[str]) -> dict[Any, str]:
+    """For names such as "cat" or "p_cat". Empty if the columns can only go by their order."""
+    if not names or set(map(text_of, classes)) <= set(names):
+        return dict(zip(names, names))
+    words = [_words_of(name) for name in names]
+    start = len(os.path.commonprefix(words))
+    end = len(os.path.commonprefix([each[start:][::-1] for each in words]))
+    for own in (words, [each[start : len(each) - end] for each in words]):
+        by_words = dict(zip(own, names))
+        found = {label: by_words[key] for label in classes if (key := _words_of(label)) in by_words}
+        if len(set(found.values())) == len(classes) and len(by_words) == len(names):
+            return found
+    # Columns that are numbered from 0 may well stand for classes that are numbered from 1.
+    if not found or own == [(str(place),) for place in range(len(names))]:
+        return {}
+    raise InvalidArgumentError(
+        f"the columns of y_score, {names}, are named after only some of the classes, {classes}; "
+        "pass a mapping from each class to its scores"
+    )
 
 
 def _between(between: Any, data: Any) -> tuple[Any, str]:
@@ -233,13 +297,14 @@ def _array_table(
 ) -> Iterator[Any]:
     roles = arrays_of(sources)
     fill(request, {role: role for role in roles})
-    return table_requests(request, npy_pieces({**roles, **arrays_of(others)}))
+    return table_requests(request, column_pieces({**roles, **arrays_of(others)}))
 
 
 def _array_requests(
     request: Any, sources: Mapping[str, Any], scorers: Mapping[str, Any]
-) -> Iterator[Any] | Columns:
+) -> Iterator[Any] | Arrays:
     roles, scores = arrays_of(sources), arrays_of(scorers)
-    if fits_raw(request, columns := {**roles, **scores}, list(scores)):
-        return columns
-    return _array_table(request, roles, scores)
+    if (arrays := raw_arrays(request, {**roles, **scores}, list(scores))) is not None:
+        return arrays
+    fill(request, {role: role for role in roles})
+    return table_requests(request, column_pieces({**roles, **scores}))

@@ -14,7 +14,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import _safe_indexing, indexable
 
 from . import v1
-from ._columns import column_names, columns_of, subject_codes
+from ._arrays import array_of, subject_codes
+from ._tables import column_names, values_of
 from .connection import connection_to
 from .errors import InvalidArgumentError, NoGuaranteeWarning
 from .evaluation import evaluate
@@ -62,7 +63,7 @@ def _inspected(
 
 
 def _column(X: Any, name: str) -> Any:
-    return columns_of(X, [name])[name]
+    return array_of(values_of(X, name))
 
 
 def _subjects_in(X: Any, name: str) -> NDArray[np.intp]:
@@ -89,6 +90,18 @@ class Scorer:
     def __init__(self, *, pos_label: Any = None, **options: Any) -> None:
         self.pos_label = pos_label
         self.options = {"sides": "lower", **options}
+        self._requests: dict[str, bool | str | None] = {"groups": True, "sample_weight": True}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A scorer that an earlier release pickled has no requests."""
+        self.__dict__.update(Scorer().__dict__, **state)
+
+    def set_score_request(self, **requests: bool | str | None) -> "Scorer":
+        """As scikit-learn's own scorers, except that groups and sample_weight are on by default."""
+        if unknown := requests.keys() - self._requests.keys():
+            raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
+        self._requests.update(requests)
+        return self
 
     def __repr__(self) -> str:
         return f"Scorer(pos_label={self.pos_label!r}, **{self.options})"
@@ -97,9 +110,13 @@ class Scorer:
         from sklearn.utils.metadata_routing import MetadataRequest  # Since scikit-learn 1.3.
 
         request = MetadataRequest(owner=type(self).__name__)
-        for name in ("groups", "sample_weight"):
-            request.score.add_request(param=name, alias=True)
+        for name, alias in self._requests.items():
+            request.score.add_request(param=name, alias=alias)
         return request
+
+    def _accept_sample_weight(self) -> bool:
+        """A search with several metrics asks each of its scorers this."""
+        return True
 
     def __call__(
         self, estimator: Any, X: Any, y: Any, sample_weight: Any = None, groups: Any = None
@@ -135,7 +152,7 @@ def _splits(cv: Any, X: Any, y: Any, groups: Any, random_state: int) -> Splits:
     if not isinstance(cv, (int, np.integer)):
         return list(cv)
     if groups is None:
-        return list(StratifiedKFold(cv, shuffle=True, random_state=random_state).split(X, y))
+        return list(StratifiedKFold(int(cv), shuffle=True, random_state=random_state).split(X, y))
     # GroupKFold balances the folds by the subjects' sizes, which a bound with a cap forbids.
     names, subjects = np.unique(groups, return_inverse=True)
     folds = (np.random.default_rng(random_state).permutation(len(names)) % cv)[subjects]
@@ -222,6 +239,7 @@ def cross_validate(
     `X` is inspected as `rankbound.train` does, and `feature` lists the columns that are ordinary
     features whatever they look like. Other options are those of `rankbound.evaluate`.
     """
+    cv = 5 if cv is None else cv
     X, labels = indexable(X, np.asarray(y))
     positive = _positive_class(np.unique(labels), pos_label)
     groups = _groups_of(X, labels == positive, options.pop("subject", groups), options)

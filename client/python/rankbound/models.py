@@ -9,25 +9,25 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._cells import CellReader, distinct_texts
-from ._columns import (
-    Columns,
-    category_names,
-    column_names,
-    column_of,
-    columns_of,
-    index_columns,
-    subject_codes,
-)
+from ._arrays import column_of, subject_codes
 from ._datasets import uploaded
-from ._files import loaded_if_columnar, path_pieces
+from ._files import columnar_columns, path_pieces
 from ._in_process import InProcessService
 from ._options import fill, take_report_path, take_table_options
 from ._progress import ProgressBar, is_watched
 from ._samples import any_table_pieces
 from ._scoring import ScoringModel
-from ._sparse import as_label, is_sparse, libsvm_pieces
-from ._tables import file_pieces, is_file, npy_pieces, shown_name, table_requests
+from ._sparse import as_label, extra_column, is_sparse, libsvm_pieces
+from ._tables import (
+    column_names,
+    columns_of,
+    file_pieces,
+    index_levels,
+    is_file,
+    shown_name,
+    table_requests,
+)
+from ._typed import column_pieces
 from .connection import Connection, FilePath, Server, connection_to
 from .errors import Error, InvalidArgumentError, error_of, pass_on
 from .local_model import LocalModel
@@ -205,7 +205,7 @@ def inspect_features(
 
 def subjects_in_index(X: Any, y: Any, connection: Connection, options: dict[str, Any]) -> Any:
     """Each row's subject, if the index of a frame names subjects and the options do not."""
-    index = index_columns(X)
+    index = index_levels(X)
     is_settled = any(options.get(name) is not None for name in ("groups", "subject"))
     if not index or is_settled or options.get("independent_rows"):
         return None
@@ -231,36 +231,24 @@ def _labelled_pieces(
         if isinstance(source, (str, int)):
             options[role] = source
         elif source is not None:
-            arrays[role] = column_of(source, keyword)
-    X = loaded_if_columnar(X)
-    if is_file(X):
-        if arrays:
-            raise InvalidArgumentError(
-                "with a file, y, groups and weight are the names of its columns"
-            )
-        return path_pieces(X)
+            arrays[role] = source
     if is_sparse(X):
         return _sparse_pieces(X, arrays, options, first_number)
-    ignored = options.get("ignore") or []
-    unused = {ignored} if isinstance(ignored, str) else set(map(str, ignored))
-    is_training = "learner" in options
-    columns = columns_of(
-        X, is_needed=lambda name: is_training and name not in unused, first_number=first_number
-    )
+    if is_file(X) and not arrays:
+        return path_pieces(X)
+    columns = columnar_columns(X) if is_file(X) else columns_of(X, first_number)
+    if columns is None:
+        raise InvalidArgumentError("with a file, y, groups and weight are the names of its columns")
     for role, array in arrays.items():
         name = role
         while name in columns:
             name += "'"
-        columns[name], options[role] = array, name
-    named = options.get("category_columns") or []
-    options["category_columns"] = category_names(X) + (
-        [named] if isinstance(named, str) else [*named]
-    )
-    return npy_pieces(columns)
+        columns[name], options[role] = column_of(array, "y" if role == "label" else role), name
+    return column_pieces(columns)
 
 
 def _sparse_pieces(
-    X: Any, arrays: Columns, options: dict[str, Any], first_number: int | None
+    X: Any, arrays: dict[str, Any], options: dict[str, Any], first_number: int | None
 ) -> Iterator[bytes]:
     """The arrays beside the labels become further numbered columns."""
     labels = arrays.pop("label", None)
@@ -269,16 +257,9 @@ def _sparse_pieces(
     if options.get("positive") is not None:
         positive = options["positive"]
         options["positive"] = as_label(int(positive) if isinstance(positive, bool) else positive)
-    cells, extras = CellReader(), []
-    for place, (role, array) in enumerate(arrays.items()):
+    for place, role in enumerate(arrays):
         options[role] = X.shape[1] + place + (1 if first_number is None else first_number)
-        if role == "subject":
-            names, codes = distinct_texts(array)
-            is_missing = np.array([name in ("", "nan") for name in names])
-            extras.append(np.where(is_missing[codes], np.nan, codes + 1))
-        else:
-            is_date = role == "holdout_by_time" and array.dtype.kind in "OSU"
-            extras.append(cells.numbers(array, role, is_date))
+    extras = [extra_column(array, role) for role, array in arrays.items()]
     options["format"] = "libsvm"
     return libsvm_pieces(X, first_number, labels, extras)
 

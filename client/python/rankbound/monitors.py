@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._columns import column_names, column_of, columns_of, index_columns
+from ._arrays import column_of
 from ._datasets import uploaded
 from ._frames import frame_of, row_of
 from ._options import fill, take_table_options
 from ._plots import plot_readings
 from ._samples import any_table_pieces
-from ._tables import is_file, npy_pieces, table_requests
+from ._tables import column_names, is_file, table_requests
+from ._typed import Column, column_pieces
 from .connection import Connection, Server, connection_to
 from .errors import InputWarning, pass_on
 
@@ -65,12 +66,10 @@ class Monitor:
                 role: column_of(each, role) for role, each in sources.items() if each is not None
             }
             if id is not None:  # Labels that are left out on purpose are sent as still to come.
-                columns.setdefault("label", np.full(len(columns["id"]), np.nan, np.float32))
-            pieces, sources = npy_pieces(columns), {role: role for role in columns}
-        elif index := index_columns(data):  # It may say whom a row is about.
-            pieces = npy_pieces({**index, **columns_of(data, is_needed=lambda name: False)})
-        else:
-            pieces = any_table_pieces(data)
+                columns.setdefault("label", Column("n", columns["id"].rows))
+            pieces, sources = column_pieces(columns), {role: role for role in columns}
+        else:  # An index may say whom a row is about.
+            pieces = any_table_pieces(data, with_index=True)
         request = fill(v1.AppendRequest(name=self.name), {**sources, **options})
         response: v1.AppendResponse = self._call("AppendStream", table_requests(request, pieces))
         pass_on(response)

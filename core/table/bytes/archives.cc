@@ -63,17 +63,16 @@ class ArchivePass {
   std::string buffer_ = std::string(256 << 10, '\0');
 };
 
-bool IsBesideTheData(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  return name.starts_with("._") || name.ends_with(".crc") || name == ".DS_Store" ||
-         name == "_SUCCESS" || name.ends_with("_metadata");
+absl::Status InMember(const std::string& name, const absl::Status& status) {
+  if (status.ok()) return status;
+  return Error(status.code(), "in {}: {}", Quoted(name), std::string(status.message()));
 }
 
 // libarchive pulls its bytes and a sink is pushed them, so it gets a thread that takes turns with
 // the caller's.
 class TarSink : public ByteSink {
  public:
-  explicit TarSink(std::function<ByteSinkPtr(const std::string&)> open) : open_(std::move(open)) {}
+  explicit TarSink(OpenMember open) : open_(std::move(open)) {}
   ~TarSink() override {
     if (outcome_.valid()) Offer({});
   }
@@ -132,14 +131,13 @@ class TarSink : public ByteSink {
       RB_ASSIGN_OR_RETURN(const std::optional<std::string> name, tar.NextFile());
       if (!name) break;
       bytes_since_data_ = 0;
-      const ByteSinkPtr file = tar.IsFileEmpty() || IsBesideTheData(*name) ? nullptr : open_(*name);
+      RB_ASSIGN_OR_RETURN(const ByteSinkPtr file, open_(*name, tar.IsFileEmpty()));
       absl::Status status = tar.ReadFile([&](std::string_view bytes) {
         bytes_since_data_ = 0;
         return file != nullptr ? file->Write(bytes) : absl::OkStatus();
       });
       if (status.ok() && file != nullptr) status = file->Close();
-      if (!status.ok())
-        return Error(status.code(), "in {}: {}", Quoted(*name), std::string(status.message()));
+      RB_RETURN_IF_ERROR(InMember(*name, status));
     }
     // libarchive also accepts an archive that is cut between two files.
     const bool has_end_mark =
@@ -147,7 +145,7 @@ class TarSink : public ByteSink {
     return has_end_mark ? absl::OkStatus() : tar.Damaged();
   }
 
-  const std::function<ByteSinkPtr(const std::string&)> open_;
+  const OpenMember open_;
   size_t bytes_since_data_ = 0;
   Mutex mutex_;
   std::condition_variable_any turn_;
@@ -172,11 +170,24 @@ bool HasSmallWindow(std::string_view format) {
          format.ends_with("(bzip)");
 }
 
+absl::Status Inflate(ArchivePass& zip, const std::string& name, const TableLimits& limits,
+                     Work& work, int64_t& inflated_bytes, ByteSink& sink) {
+  if (const std::string_view format = archive_format_name(zip.get()); !HasSmallWindow(format)) {
+    return InvalidArgument(
+        "{} is compressed as {}, which the server does not read; unpack it first", Quoted(name),
+        format);
+  }
+  RB_RETURN_IF_ERROR(zip.ReadFile([&](std::string_view bytes) {
+    RB_RETURN_IF_ERROR(work.Check());
+    inflated_bytes += std::ssize(bytes);
+    return inflated_bytes > limits.max_table_bytes ? TooManyBytes(limits) : sink.Write(bytes);
+  }));
+  return sink.Close();
+}
+
 }  // namespace
 
-ByteSinkPtr MakeTarSink(std::function<ByteSinkPtr(const std::string& name)> open) {
-  return std::make_unique<TarSink>(std::move(open));
-}
+ByteSinkPtr MakeTarSink(OpenMember open) { return std::make_unique<TarSink>(std::move(open)); }
 
 absl::StatusOr<ZipArchive> ZipArchive::Open(std::string_view bytes, const TableLimits& limits,
                                             Work& work) {
@@ -202,17 +213,19 @@ absl::Status ZipArchive::Extract(const std::string& name, ByteSink& sink) {
     RB_ASSIGN_OR_RETURN(found, zip.NextFile());
     if (!found) return InvalidArgument("the workbook is damaged: it lacks {}", Quoted(name));
   }
-  if (const std::string_view format = archive_format_name(zip.get()); !HasSmallWindow(format)) {
-    return InvalidArgument(
-        "{} is compressed as {}, which the server does not read; unpack it first", Quoted(name),
-        format);
+  return Inflate(zip, name, *limits_, *work_, inflated_bytes_, sink);
+}
+
+absl::Status ZipArchive::ExtractAll(const OpenMember& open) {
+  RB_ASSIGN_OR_RETURN(ArchivePass zip, PassOverZip(bytes_));
+  while (true) {
+    RB_ASSIGN_OR_RETURN(const std::optional<std::string> name, zip.NextFile());
+    if (!name) return absl::OkStatus();
+    RB_ASSIGN_OR_RETURN(const ByteSinkPtr file, open(*name, zip.IsFileEmpty()));
+    if (file == nullptr) continue;
+    RB_RETURN_IF_ERROR(
+        InMember(*name, Inflate(zip, *name, *limits_, *work_, inflated_bytes_, *file)));
   }
-  RB_RETURN_IF_ERROR(zip.ReadFile([&](std::string_view bytes) {
-    RB_RETURN_IF_ERROR(work_->Check());
-    inflated_bytes_ += std::ssize(bytes);
-    return inflated_bytes_ > limits_->max_table_bytes ? TooManyBytes(*limits_) : sink.Write(bytes);
-  }));
-  return sink.Close();
 }
 
 }  // namespace rankbound

@@ -13,11 +13,13 @@
 
 namespace rankbound {
 
-// Takes a tar archive, and writes each file to the sink that `open` gives for its name. It passes
-// over empty files, and the marks and checksums that Spark and macOS leave beside their data. An
-// error gets the name of its file. `open` and its sinks run on another thread, but only while the
-// caller waits in Write or Close.
-ByteSinkPtr MakeTarSink(std::function<ByteSinkPtr(const std::string& name)> open);
+// The sink for a file of an archive, or null to pass over it. An error of the sink gets the name.
+using OpenMember =
+    std::function<absl::StatusOr<ByteSinkPtr>(const std::string& name, bool is_empty)>;
+
+// Takes a tar archive. `open` and its sinks run on another thread, but only while the caller waits
+// in Write or Close.
+ByteSinkPtr MakeTarSink(OpenMember open);
 
 // A zip file in memory. Its members together may inflate to max_table_bytes.
 class ZipArchive {
@@ -32,6 +34,7 @@ class ZipArchive {
   const std::vector<std::string>& file_names() const { return file_names_; }
   // Writes a member to the sink, and closes that.
   absl::Status Extract(const std::string& name, ByteSink& sink);
+  absl::Status ExtractAll(const OpenMember& open);
 
  private:
   ZipArchive(std::string_view bytes, const TableLimits& limits, Work& work)

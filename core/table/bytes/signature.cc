@@ -49,6 +49,7 @@ absl::StatusOr<Container> SniffContainer(std::string_view start) {
   }
   if (start.starts_with("PK\x03\x04")) return Container::kZip;
   if (start.starts_with("\x93NUMPY")) return Container::kNpy;
+  if (start.starts_with(kTypedSignature)) return Container::kTyped;
   constexpr size_t kTarMark = 257;
   if (start.size() >= kSignatureBytes && start.substr(kTarMark).starts_with("ustar") &&
       start[kTarMark - 1] == '\0')

@@ -7,8 +7,9 @@
 
 namespace rankbound {
 
-enum class Container { kNone, kGzip, kZstd, kZip, kNpy, kTar, kColumnar };
+enum class Container { kNone, kGzip, kZstd, kZip, kNpy, kTar, kColumnar, kTyped };
 
+inline constexpr std::string_view kTypedSignature = "\x93RBCOLS\x01";
 inline constexpr size_t kSignatureBytes = 265;
 
 // Judges a file by its first kSignatureBytes. A known format that the reader does not take, such

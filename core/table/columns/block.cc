@@ -1,6 +1,7 @@
 #include "core/table/columns/block.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/status.h"
 #include "core/table/id_hash.h"
@@ -15,6 +16,7 @@ void Block::Reset() {
     cells.codes.clear();
     cells.dictionary = {};
     cells.is_missing.clear();
+    cells.grades.clear();
     cells.code_of_byte.fill(Cells::kUnseen);
   }
   rows_ = 0;
@@ -59,15 +61,69 @@ bool Block::ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, i
   return true;
 }
 
+absl::Status Block::ReadNumber(std::string_view cell, const ColumnPlan& column,
+                               double& value) const {
+  if (column.as == ReadAs::kHash) {
+    value = Hash(cell);
+  } else if (column.as != ReadAs::kNumber || !ParsePlainNumber(cell, column.mark, value) ||
+             NeedsCare(column, cell, value)) {
+    const absl::StatusOr<double> number = ReadNumberCell(cell, column, *plan_);
+    value = number.value_or(NAN);
+    if (!column.allows_words) return number.status();
+  }
+  return absl::OkStatus();
+}
+
+bool Block::AddConstant(const ColumnPlan& column, Cells& out, int64_t line, bool& is_present) {
+  const std::string& cell = column.constant.value();
+  if (!IsKeptAsNumbers(column.as)) {
+    out.codes.push_back(Code(cell, column, out));
+    is_present = out.is_missing[out.codes.back()] == 0;
+    return true;
+  }
+  double value = out.numbers.empty() ? 0 : out.numbers.back();
+  if (out.numbers.empty()) {
+    if (absl::Status status = ReadNumber(cell, column, value); !status.ok())
+      return Fail(line, std::move(status));
+  }
+  out.numbers.push_back(value);
+  is_present = !std::isnan(value);
+  return true;
+}
+
+bool Block::AreTwins(size_t place, std::string_view cell, std::string_view twin, int64_t line) {
+  absl::Status status = CheckTwinCells(plan_->columns[place], cell, twin);
+  return status.ok() || Fail(line, std::move(status));
+}
+
 bool Block::RefuseMissing(std::string_view cell, const ColumnPlan& column, int64_t line) {
-  const std::string found = Trim(cell).empty() ? "" : fmt::format(" (it holds {})", Quoted(cell));
-  return Fail(line,
-              InvalidArgument("column {} has no value{}; fill it in, or use `drop_missing=true` to "
-                              "leave such rows out{}",
-                              Quoted(column.name), found,
-                              column.as == ReadAs::kLabel && !found.empty()
-                                  ? "; if it is a class, give it another name with `label_map`"
-                                  : ""));
+  return Fail(line, MissingCell(cell, column));
+}
+
+void Block::EndRows(size_t rows, int64_t line, std::span<const Fate> fates) {
+  if (fates.empty()) {
+    lines_.Set(rows_, line);
+    rows_ += rows;
+    return;
+  }
+  const auto compact = [&, start = rows_](auto& cells) {
+    if (cells.empty()) return;
+    size_t end = start;
+    for (size_t row = 0; row < rows; ++row) {
+      cells[end] = cells[start + row];
+      end += fates[row] == Fate::kKept;
+    }
+    cells.resize(end);
+  };
+  for (Cells& cells : columns_) {
+    compact(cells.numbers);
+    compact(cells.codes);
+  }
+  for (const Fate fate : fates) {
+    if (fate == Fate::kKept) lines_.Set(rows_++, line);
+    dropped_rows_ += fate == Fate::kDropped;
+    ++line;
+  }
 }
 
 void Block::DropLastRow() {

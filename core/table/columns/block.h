@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -31,7 +32,9 @@ class alignas(64) Block {
     std::vector<uint8_t> is_missing;  // By code.
     // Labels are mostly one character, which needs no hash.
     std::array<uint16_t, 64> code_of_byte;
+    std::vector<std::string> grades;
   };
+  enum class Fate : uint8_t { kKept, kDropped, kPassedOver };
 
   explicit Block(const TablePlan& plan) : plan_(&plan), columns_(plan.columns.size()) {}
 
@@ -49,15 +52,19 @@ class alignas(64) Block {
     requires requires(Row row) { row.Text(0); }
   bool AddRow(Row&& row, int64_t line) {
     for (const RowFilter& filter : plan_->filters) {
-      if (!Passes(filter, row.Text(plan_->columns[filter.column].field))) return true;
+      if (!Passes(filter, TextOf(row, plan_->columns[filter.column]))) return true;
+    }
+    for (const auto& [place, field] : plan_->twins) {
+      const std::string first(row.Text(plan_->columns[place].field));
+      if (!AreTwins(place, first, row.Text(field), line)) return false;
     }
     const ColumnPlan* column = plan_->columns.data();
     bool is_complete = true;
     for (Cells& out : columns_) {
       const size_t field = column->field;
       bool is_present = true;
-      if (column->is_absent) [[unlikely]] {
-        AddMissing(*column, out);
+      if (column->constant) [[unlikely]] {
+        if (!AddConstant(*column, out, line, is_present)) return false;
       } else if (column->as == ReadAs::kNumber) {
         double value = 0;
         if (row.Number(field, value)) {
@@ -83,7 +90,7 @@ class alignas(64) Block {
         out.codes.push_back(code);
       }
       if (!is_present && column->required) {
-        if (!plan_->drop_missing) return RefuseMissing(row.Text(field), *column, line);
+        if (!plan_->drop_missing) return RefuseMissing(TextOf(row, *column), *column, line);
         is_complete = false;
       }
       ++column;
@@ -94,6 +101,25 @@ class alignas(64) Block {
       DropLastRow();
     }
     return true;
+  }
+
+  // For a format that stores columns. It adds `rows` cells to each of them with the functions
+  // below, and then calls this. `fates` is empty if every row is kept.
+  void EndRows(size_t rows, int64_t line, std::span<const Fate> fates);
+  const TablePlan& plan() const { return *plan_; }
+  Cells& cells(size_t index) { return columns_[index]; }
+  static bool Passes(const RowFilter& filter, std::string_view cell);
+  // For any column that is kept as numbers.
+  absl::Status ReadNumber(std::string_view cell, const ColumnPlan& column, double& value) const;
+  uint32_t Code(std::string_view cell, const ColumnPlan& column, Cells& out) {
+    if (cell.size() != 1 || static_cast<uint8_t>(cell[0]) >= out.code_of_byte.size()) {
+      return Intern(cell, column, out);
+    }
+    uint16_t& known = out.code_of_byte[static_cast<uint8_t>(cell[0])];
+    if (known != Cells::kUnseen) return known;
+    const uint32_t code = Intern(cell, column, out);
+    if (code < Cells::kUnseen) known = static_cast<uint16_t>(code);
+    return code;
   }
 
   void CountDroppedRow() { ++dropped_rows_; }
@@ -122,26 +148,12 @@ class alignas(64) Block {
                                               cell.find('.') != std::string_view::npos);
   }
 
-  uint32_t Code(std::string_view cell, const ColumnPlan& column, Cells& out) {
-    if (cell.size() != 1 || static_cast<uint8_t>(cell[0]) >= out.code_of_byte.size()) {
-      return Intern(cell, column, out);
-    }
-    uint16_t& known = out.code_of_byte[static_cast<uint8_t>(cell[0])];
-    if (known != Cells::kUnseen) return known;
-    const uint32_t code = Intern(cell, column, out);
-    if (code < Cells::kUnseen) known = static_cast<uint16_t>(code);
-    return code;
+  static std::string_view TextOf(auto& row, const ColumnPlan& column) {
+    return column.constant ? std::string_view(*column.constant) : row.Text(column.field);
   }
 
-  void AddMissing(const ColumnPlan& column, Cells& out) {
-    if (IsKeptAsNumbers(column.as)) {
-      out.numbers.push_back(NAN);
-    } else {
-      out.codes.push_back(Code("", column, out));
-    }
-  }
-
-  static bool Passes(const RowFilter& filter, std::string_view cell);
+  bool AreTwins(size_t place, std::string_view cell, std::string_view twin, int64_t line);
+  bool AddConstant(const ColumnPlan& column, Cells& out, int64_t line, bool& is_present);
   double Hash(std::string_view cell) const;
   uint32_t Intern(std::string_view cell, const ColumnPlan& column, Cells& out);
   bool ReadUnusualNumber(std::string_view cell, const ColumnPlan& column, int64_t line,

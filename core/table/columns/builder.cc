@@ -50,13 +50,20 @@ void AppendCodes(const Block::Cells& cells, const TablePlan& plan, ReadAs as,
   std::vector<uint32_t> translated(cells.is_missing.size(), kUnused);
   const size_t start = codes.size();
   codes.insert(codes.end(), cells.codes.begin(), cells.codes.end());
-  for (uint32_t& code : std::span(codes).subspan(start)) {
+  std::span<uint32_t> rest = std::span(codes).subspan(start);
+  bool changes_codes = false;
+  for (size_t unused = translated.size(); unused > 0 && !rest.empty(); rest = rest.subspan(1)) {
+    const uint32_t code = rest.front();
     if (translated[code] == kUnused) {
       const std::optional<std::string> text = plan.TextOf(cells.dictionary.values()[code], as);
       translated[code] = text ? dictionary.Intern(*text) : Column::kMissing;
+      changes_codes |= translated[code] != code;
+      --unused;
     }
-    code = translated[code];
+    rest.front() = translated[code];
   }
+  if (!changes_codes) return;
+  for (uint32_t& code : rest) code = translated[code];
 }
 
 absl::Status ConvertToNumbers(const ColumnPlan& column_plan, const TablePlan& plan,
@@ -106,6 +113,32 @@ absl::Status SettleColumns(const TablePlan& plan, Table& table) {
 }  // namespace
 
 absl::Status TableBuilder::Start(const TableSample& sample, const TableOptions& options) {
+  if (partitions_.empty() || sample.header.kind() == Header::Kind::kSparse)
+    return StartWith(sample, options);
+  TableSample wider = sample;
+  for (const auto& [name, value] : partitions_) {
+    if (wider.header.Has(name)) continue;
+    wider.header.AddColumn(name);
+    wider.fields.push_back(0);
+    wider.constants.push_back(value);
+  }
+  return StartWith(wider, options);
+}
+
+void TableBuilder::SetMark(size_t column, DecimalMark mark) {
+  plan_.columns[column].mark = mark;
+  plan_.columns[column].mark_is_certain = true;
+}
+
+void TableBuilder::PutOffType(size_t column) {
+  if (rows_kept_ > 0 || !IsKeptAsNumbers(plan_.columns[column].as)) return;
+  plan_.columns[column].as = ReadAs::kInferred;
+  table_.columns[column].type = ColumnType::kText;
+  table_.columns[column].is_date = false;
+  in_singles_[column] = false;
+}
+
+absl::Status TableBuilder::StartWith(const TableSample& sample, const TableOptions& options) {
   if (first_header_) {
     RB_ASSIGN_OR_RETURN(plan_, PlanOfLaterPart(plan_, *first_header_, sample, options));
     WarnOfNewColumns(sample.header);
@@ -125,7 +158,18 @@ absl::Status TableBuilder::Start(const TableSample& sample, const TableOptions& 
 void TableBuilder::StartPart(const std::string& name) {
   lines_before_part_ = last_line_;
   part_name_ = name;
+  partitions_ = PartitionsOf(name);
   table_.lines.StartPart(name, lines_before_part_);
+}
+
+void TableBuilder::PassOverPart(const std::string& name) {
+  hidden_part_ = name;
+  // Marks such as _SUCCESS have no extension. This may be a table that was named on purpose.
+  if (name.starts_with('_') && name.find('.') != std::string::npos &&
+      name.find('/') == std::string::npos && table_.warnings.size() < kMostWarnings) {
+    table_.warnings.push_back(fmt::format(
+        "The file {} is not read, because its name starts with an underscore.", Quoted(name)));
+  }
 }
 
 void TableBuilder::Warn(std::string warning) {
@@ -205,10 +249,26 @@ absl::Status TableBuilder::CheckCategories() const {
   return absl::OkStatus();
 }
 
+absl::Status TableBuilder::TakeGrades(const Block& block) {
+  for (size_t index = 0; index < plan_.columns.size() && block.rows() > 0; ++index) {
+    if (!plan_.columns[index].takes_grades) continue;
+    Column& column = table_.columns[index];
+    const std::vector<std::string>& grades = block.column(index).grades;
+    if (table_.row_count == 0) column.grades = grades;
+    if (column.grades == grades) continue;
+    return InvalidArgument(
+        "the ordered categories of column {} are not the same throughout the table; list the "
+        "grades with `grades`",
+        Quoted(column.name));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status TableBuilder::Append(std::span<const Block> blocks) {
   RB_RETURN_IF_ERROR(work_.Check());
   for (const Block& block : blocks) {
     RB_RETURN_IF_ERROR(AtLine(block.first_line + block.failed_line(), block.status()));
+    RB_RETURN_IF_ERROR(TakeGrades(block));
     const int64_t first_line = lines_before_part_ + block.first_line;
     table_.lines.Append(block.lines(), table_.row_count, first_line);
     if (block.rows() > 0) last_line_ = first_line + block.lines().Line(block.rows() - 1);
@@ -243,6 +303,13 @@ Table TableBuilder::TakeRows() {
 }
 
 absl::StatusOr<Table> TableBuilder::Finish() {
+  if (!first_header_ && !hidden_part_.empty()) {
+    return InvalidArgument(
+        "the archive has only hidden files, such as {}; whatever starts with a dot or an "
+        "underscore "
+        "is passed over",
+        Quoted(hidden_part_));
+  }
   if (rows_kept_ == 0 && rows_dropped_ > 0) {
     return InvalidArgument("no rows are left: `drop_missing=true` dropped all {}", rows_dropped_);
   }

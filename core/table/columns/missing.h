@@ -19,6 +19,8 @@ class MissingValues {
   bool Includes(std::string_view cell, ReadAs as) const;
   // For markers such as -999, however the file spells them.
   bool Includes(double number) const { return !numbers_.empty() && numbers_.contains(number); }
+  // Whether the caller added any.
+  bool has_words() const { return !words_.empty(); }
 
  private:
   absl::flat_hash_set<std::string> words_;

@@ -12,16 +12,11 @@
 namespace rankbound {
 namespace {
 
-std::optional<DecimalMark> MarkOfColumn(const ColumnProfile& profile) {
-  if (profile.needing_point + profile.needing_comma == 0) return std::nullopt;
-  return profile.needing_comma > profile.needing_point ? DecimalMark::kComma : DecimalMark::kPoint;
-}
-
 // The mark on which all numeric columns that show one agree.
 std::optional<DecimalMark> MarkOfTable(std::span<const ColumnProfile> profiles) {
   std::optional<DecimalMark> agreed;
   for (const ColumnProfile& profile : profiles) {
-    const std::optional<DecimalMark> mark = MarkOfColumn(profile);
+    const std::optional<DecimalMark> mark = profile.Mark();
     if (!mark || !profile.IsNumeric()) continue;
     if (agreed && agreed != mark) return std::nullopt;
     agreed = mark;
@@ -80,8 +75,10 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
                  .time_format = options.time_format,
                  .keeps_singles = options.keeps_singles};
   for (const auto& [from, to] : options.label_map) plan.label_map[CanonicalLabel(from)] = to;
+  for (const std::string& name : options.classes) plan.classes.insert(CanonicalLabel(name));
   const std::optional<DecimalMark> table_mark = MarkOfTable(sample.profiles);
   const ColumnProfile absent{.numbers = 1};
+  const ColumnProfile unjudged;
   for (const ColumnRequest& request : requests) {
     const bool is_present = request.index < sample.fields.size();
     const size_t absent_field = sample.has_every_number ? request.index : sample.profiles.size();
@@ -92,19 +89,31 @@ absl::StatusOr<TablePlan> MakePlan(const TableSample& sample, const TableOptions
                       .required = request.required,
                       .index = request.index,
                       .allows_words = request.as == ReadAs::kNumberOrMissing,
-                      .may_be_absent = request.may_be_absent && request.only.empty()};
+                      .may_be_absent = request.may_be_absent && request.only.empty(),
+                      .as_printed = request.as_printed,
+                      .takes_grades = request.takes_grades};
+    const size_t first_constant = sample.header.size() - sample.constants.size();
+    if (is_present && request.index >= first_constant)
+      column.constant = sample.constants[request.index - first_constant];
+    if (!column.may_be_absent) {
+      for (const size_t twin : sample.header.TwinsOf(request.index))
+        plan.twins.emplace_back(plan.columns.size(), sample.fields[twin]);
+    }
     if (column.allows_words) column.as = ReadAs::kNumber;
     if (!request.only.empty()) plan.filters.push_back({plan.columns.size()});
     for (const std::string& value : request.only)
       plan.filters.back().keys.push_back(LooseKey(value));
-    const ColumnProfile& profile = is_present ? sample.profiles[column.field] : absent;
+    const ColumnProfile& profile = column.constant ? unjudged
+                                   : is_present    ? sample.profiles[column.field]
+                                                   : absent;
     if (column.is_inferred) {
-      column.is_declared_category = categories.contains(request.index);
+      column.is_declared_category =
+          profile.is_declared_category || categories.contains(request.index);
       column.as = column.is_declared_category
                       ? ReadAs::kCategory
                       : InferType(profile.Under(options.time_format), column.name, warnings);
     }
-    std::optional<DecimalMark> mark = options.decimal ? options.decimal : MarkOfColumn(profile);
+    std::optional<DecimalMark> mark = options.decimal ? options.decimal : profile.Mark();
     if (!mark) mark = table_mark;
     column.mark = mark.value_or(DecimalMark::kPoint);
     column.mark_is_certain = mark.has_value();
@@ -123,23 +132,26 @@ absl::StatusOr<TablePlan> PlanOfLaterPart(const TablePlan& first, const Header& 
   }
   std::vector<ColumnRequest> requests;
   TablePlan plan = first;
-  for (ColumnPlan& column : plan.columns) {
-    column.is_absent = column.may_be_absent && !goes_by_position && !sample.header.Has(column.name);
-    if (column.is_absent) {
-      requests.push_back(requests.empty() ? ColumnRequest{0, ReadAs::kText} : requests.front());
-      continue;
-    }
-    RB_ASSIGN_OR_RETURN(const size_t index,
-                        goes_by_position ? column.index : sample.header.Find(column.name));
-    requests.push_back({index, ReadAs::kText});
+  const auto is_absent = [&](const ColumnPlan& column) {
+    return column.may_be_absent && !goes_by_position && !sample.header.Has(column.name);
+  };
+  for (const ColumnPlan& column : plan.columns) {
+    RB_ASSIGN_OR_RETURN(const size_t index, is_absent(column)  ? size_t{0}
+                                            : goes_by_position ? column.index
+                                                               : sample.header.Find(column.name));
+    requests.push_back(
+        {.index = index, .as = ReadAs::kText, .may_be_absent = column.may_be_absent});
   }
   const TableOptions same{.select = [&](const Header&) { return requests; },
                           .decimal = options.decimal};
   std::vector<std::string> no_warnings;
   RB_ASSIGN_OR_RETURN(const TablePlan own, MakePlan(sample, same, no_warnings));
   plan.doubts_point = own.doubts_point;
+  plan.twins = own.twins;
   for (size_t place = 0; place < plan.columns.size(); ++place) {
     plan.columns[place].field = own.columns[place].field;
+    plan.columns[place].constant =
+        is_absent(plan.columns[place]) ? "" : own.columns[place].constant;
     plan.columns[place].mark = own.columns[place].mark;
     plan.columns[place].mark_is_certain = own.columns[place].mark_is_certain;
   }
@@ -152,7 +164,11 @@ std::optional<std::string> TablePlan::TextOf(std::string_view cell, ReadAs as) c
     if (const auto found = label_map.find(CanonicalLabel(text)); found != label_map.end())
       text = found->second;
   }
-  if (missing.Includes(text, as)) return std::nullopt;
+  if (missing.Includes(text, as)) {
+    const bool is_a_class = as == ReadAs::kLabel && !missing.Includes(text, ReadAs::kText) &&
+                            classes.contains(CanonicalLabel(text));
+    if (!is_a_class) return std::nullopt;
+  }
   return as == ReadAs::kText ? text : Composed(Trim(text));
 }
 
@@ -190,6 +206,26 @@ absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& c
       "{} in column {} is not a number; correct it, or declare it missing with `missing_values`{}",
       Quoted(text), Quoted(column.name),
       column.is_inferred ? ", or read the column as categories with `category_columns`" : "");
+}
+
+absl::Status MissingCell(std::string_view cell, const ColumnPlan& column) {
+  const std::string found = Trim(cell).empty() ? "" : fmt::format(" (it holds {})", Quoted(cell));
+  return InvalidArgument(
+      "column {} has no value{}; fill it in, or use `drop_missing=true` to leave such rows out{}",
+      Quoted(column.name), found,
+      column.as == ReadAs::kLabel && !found.empty()
+          ? "; if it is a class, give it another name with `label_map`"
+          : "");
+}
+
+absl::Status CheckTwinCells(const ColumnPlan& column, std::string_view cell,
+                            std::string_view twin) {
+  if (cell == twin || CanonicalValue(ToUtf8(cell)) == CanonicalValue(ToUtf8(twin)))
+    return absl::OkStatus();
+  return InvalidArgument(
+      "2 columns are named {}, and one holds {} where the other holds {}; give each a name of its "
+      "own",
+      Quoted(column.name), Quoted(cell), Quoted(twin));
 }
 
 }  // namespace rankbound

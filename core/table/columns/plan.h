@@ -3,8 +3,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -29,7 +31,11 @@ struct ColumnPlan {
   size_t index = 0;           // In the header.
   bool allows_words = false;  // Among numbers, as missing cells.
   bool may_be_absent = false;
-  bool is_absent = false;  // From this part. `field` is then that of some other column.
+  // The cell of every row, if this part lacks the column or has it in its path. `field` is then
+  // that of some other column.
+  std::optional<std::string> constant = {};
+  bool as_printed = false;
+  bool takes_grades = false;
 };
 
 // Rows are passed over unless the LooseKey of their cell in this column is one of these.
@@ -52,6 +58,9 @@ struct TablePlan {
   std::string time_format;
   bool keeps_singles = false;
   std::vector<RowFilter> filters = {};
+  // A column of the plan, and another field of the same name, whose cells must be the same.
+  std::vector<std::pair<size_t, size_t>> twins = {};
+  std::set<std::string> classes = {};  // By CanonicalLabel.
 };
 
 // What a format learnt from the start of the file.
@@ -65,6 +74,8 @@ struct TableSample {
   bool columns_come_from_rows = false;
   // A column past the header's end has its own index for a field instead.
   bool has_every_number = false;
+  // The cell of each of the header's last columns, which come from the part's path.
+  std::vector<std::string> constants = {};
 };
 
 // Asks the options which columns to keep, and settles their types and decimal marks.
@@ -84,6 +95,12 @@ ReadAs InferType(const ColumnProfile& profile, std::string_view name,
 // column, the value and the option that would settle it.
 absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& column,
                                       const TablePlan& plan);
+
+// The refusal of a missing cell in a required column.
+absl::Status MissingCell(std::string_view cell, const ColumnPlan& column);
+
+// Two columns of one name are one column as long as they agree.
+absl::Status CheckTwinCells(const ColumnPlan& column, std::string_view cell, std::string_view twin);
 
 }  // namespace rankbound
 

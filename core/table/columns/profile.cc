@@ -24,6 +24,11 @@ bool LooksLikeNumber(std::string_view cell) {
          ParseNumber(cell, DecimalMark::kComma);
 }
 
+std::optional<DecimalMark> ColumnProfile::Mark() const {
+  if (needing_point + needing_comma == 0) return std::nullopt;
+  return needing_comma > needing_point ? DecimalMark::kComma : DecimalMark::kPoint;
+}
+
 ColumnProfile ColumnProfile::Under(std::string_view time_format) const {
   ColumnProfile decided = *this;
   const bool may_be_dates = dates == 0 || dates + undecided_dates == words;

@@ -2,6 +2,7 @@
 #define RANKBOUND_CORE_TABLE_COLUMNS_PROFILE_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ struct ColumnProfile {
   // Numbers with at most a few stray words, which the reader will refuse.
   bool IsNumeric() const { return numbers > 0 && words * (has_varied_words ? 10 : 1) <= numbers; }
 
+  // The one that more of the numbers need, if any needs one.
+  std::optional<DecimalMark> Mark() const;
+
   bool AreDates() const { return numbers == 0 && words > 0 && dates == words; }
   // With the dates that this format decides.
   ColumnProfile Under(std::string_view time_format) const;
@@ -29,7 +33,8 @@ struct ColumnProfile {
   std::string first_word;
   // Among the words, up to the first that is neither.
   int64_t dates = 0;
-  int64_t undecided_dates = 0;  // 03/04/2025
+  int64_t undecided_dates = 0;        // 03/04/2025
+  bool is_declared_category = false;  // By the column's type.
 };
 
 // Whether the cell is a number under either decimal mark.

@@ -1,5 +1,7 @@
 #include "core/table/formats/text_format.h"
 
+#include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -34,6 +36,39 @@ struct LaterKeys {
   absl::flat_hash_set<std::string> unread;
 };
 
+// Finds the keys under which the rows have a classifier's two probabilities, as a list or as
+// Spark ML's vector. Such a key then stands for the second of them.
+class ProbabilityPairs {
+ public:
+  // The cells of a row come in the order of its text.
+  void Add(std::string_view name, std::string_view cell, size_t field) {
+    if (name.ends_with(".1")) first_ = ParseNumber(cell).value_or(NAN);
+    if (!name.ends_with(".2") && !name.ends_with(".3")) return;
+    std::string_view key = name.substr(0, name.size() - 2);
+    if (key.ends_with(".values")) key = key.substr(0, key.rfind('.'));
+    std::optional<size_t>& second = seconds_.try_emplace(std::string(key), field).first->second;
+    if (second != field || !name.ends_with('2') ||
+        !AreTwoProbabilities(first_, ParseNumber(cell).value_or(NAN)))
+      second.reset();
+  }
+
+  // A row that has null for its pair has made an empty column of the key.
+  void AddAliases(TableSample& sample) const {
+    const auto has_values = [&](size_t index) {
+      return sample.profiles[index].numbers + sample.profiles[index].words > 0;
+    };
+    for (const auto& [key, second] : seconds_) {
+      if (!second) continue;
+      if (!sample.header.Has(key) || !has_values(sample.header.Find(key).value_or(*second)))
+        sample.header.AddAlias(key, *second);
+    }
+  }
+
+ private:
+  double first_ = NAN;
+  std::map<std::string, std::optional<size_t>> seconds_;
+};
+
 class JsonParser : public ByteSink {
  public:
   JsonParser(int64_t first_line, ReadContext& context)
@@ -59,6 +94,7 @@ class JsonParser : public ByteSink {
     JsonRowReader reader(context_.limits);
     bool has_plain_key = false;
     KeyOrders orders;
+    ProbabilityPairs pairs;
     std::vector<uint32_t> order;
     const auto profile = [&](std::string_view name, std::string_view cell) {
       const auto [entry, is_new] = fields_.try_emplace(Key(name), names.size());
@@ -69,6 +105,7 @@ class JsonParser : public ByteSink {
       }
       sample.profiles[entry->second].Add(cell, missing);
       order.push_back(entry->second);
+      pairs.Add(name, cell, entry->second);
       return std::ssize(names) > context_.limits.max_columns ? TooManyColumns(context_.limits)
                                                              : absl::OkStatus();
     };
@@ -88,6 +125,7 @@ class JsonParser : public ByteSink {
     sample.fields.resize(names.size());
     std::iota(sample.fields.begin(), sample.fields.end(), 0);
     sample.header = Header(std::move(names));
+    pairs.AddAliases(sample);
     context_.options.decimal = DecimalMark::kPoint;
     return context_.builder.Start(sample, context_.options);
   }

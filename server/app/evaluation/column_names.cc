@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_split.h"
 #include "core/base/status.h"
+#include "core/table/table.h"
 #include "core/table/text.h"
 #include "server/app/evaluation/asked_figures.h"
 #include "server/app/evaluation/curve_figures.h"
@@ -15,7 +16,6 @@ namespace {
 
 absl::StatusOr<std::vector<std::string>> GradesOf(
     const google::protobuf::RepeatedPtrField<std::string>& entries) {
-  constexpr size_t kMostGrades = 1000;
   std::vector<std::string> grades;
   for (const std::string& entry : entries) {
     for (const absl::string_view item : absl::StrSplit(entry, ',', absl::SkipWhitespace())) {
@@ -125,6 +125,9 @@ absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) 
   names.negatives = request.negatives();
   names.binned = request.binned();
   names.needs_one_curve = NeedsOneCurve(request);
+  names.ranks_only = !names.needs_one_curve && !request.report() && request.figure().empty() &&
+                     request.require().empty() && !request.calibration() &&
+                     names.calibration.empty() && request.net_benefit().empty();
   if (!request.class_scores().empty()) RB_RETURN_IF_ERROR(AddClassScores(request, names));
   if (names.event_time.empty() || request.has_horizon()) return names;
   std::vector<std::string> figures(request.figure().begin(), request.figure().end());

@@ -41,6 +41,7 @@ struct ColumnNames {
   bool binned = false;
   bool is_baseline = false;
   bool independent_rows = false;
+  bool ranks_only = false;  // Nothing in the answer depends on more than the order of the scores.
   bool needs_one_curve = false;  // The request asks for what a mean over folds does not have.
 };
 

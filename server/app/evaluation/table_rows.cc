@@ -106,6 +106,9 @@ TableRows::TableRows(ColumnNames names, JoinedReader::Source table,
                      bool wants_digest, Work& work)
     : names_(std::move(names)), work_(work) {
   if (wants_digest) digest_.emplace();
+  std::vector<std::string>& classes = (labels ? labels->options : table.options).classes;
+  classes = names_.classes;
+  if (!names_.positive.empty()) classes.push_back(names_.positive);
   if (!labels) {
     reader_.emplace(std::move(table.options), std::bind_front(&TableRows::Bind, this), backend,
                     work);
@@ -163,7 +166,10 @@ absl::Status TableRows::Bind(ColumnBinder& binder) {
   RB_ASSIGN_OR_RETURN(slots_.negatives, binder.BindIfNamed(names_.negatives, ReadAs::kNumber));
   for (const std::string& name : names_.scores) {
     RB_ASSIGN_OR_RETURN(slots_.scores.emplace_back(), binder.Bind(Role::kScore, name));
-    if (names_.grades.empty()) continue;
+    if (names_.grades.empty()) {
+      binder.TakeGrades(slots_.scores.back(), names_.ranks_only);
+      continue;
+    }
     binder.ReadInstead(slots_.scores.back(), ReadAs::kCategory);
     binder.Spell(slots_.scores.back(), ColumnBinder::Spelling::Kind::kAsWritten);
   }
@@ -182,8 +188,11 @@ absl::Status TableRows::BindDesign(ColumnBinder& binder) {
   RB_RETURN_IF_ERROR(slots_.by.Bind(names_.by, binder, kMayBeMissing));
   RB_RETURN_IF_ERROR(slots_.calibration.Bind({names_.calibration}, binder, kMayBeMissing));
   RB_RETURN_IF_ERROR(slots_.fold.Bind({names_.fold}, binder, kRequired));
-  for (const Slot slot : slots_.fold.slots()) binder.ReadInstead(slot, ReadAs::kCategory);
   RB_RETURN_IF_ERROR(slots_.repeat.Bind({names_.repeat}, binder, kRequired));
+  // NA may be a segment, but is no fold.
+  for (const CategoryColumns* columns : {&slots_.fold, &slots_.repeat}) {
+    for (const Slot slot : columns->slots()) binder.ReadInstead(slot, ReadAs::kCategory);
+  }
   RB_RETURN_IF_ERROR(slots_.between.Bind({names_.between}, binder, kMayBeMissing));
 
   std::vector<std::string> other_scores;
@@ -340,6 +349,8 @@ absl::Status TableRows::TakeFolds(RoleTable& table, ScoredRows& rows) {
 absl::Status TableRows::TakeScores(RoleTable& table, ScoredRows& rows) const {
   rows.input.mutable_grades()->Add(names_.grades.begin(), names_.grades.end());
   for (const Slot slot : slots_.scores) {
+    const std::vector<std::string>& own = table[slot].grades;
+    if (rows.input.grades().empty()) rows.input.mutable_grades()->Add(own.begin(), own.end());
     rows.input.add_scores(table[slot].name);
     rows.scores.push_back(std::move(table[slot].numbers));
     if (names_.grades.empty()) continue;

@@ -18,7 +18,8 @@ ReadAs TypeOfRole(Role role) {
 }  // namespace
 
 Slot ColumnBinder::Add(size_t index, ReadAs as, bool required) {
-  requests_.push_back({index, as, required});
+  requests_.push_back(
+      {.index = index, .as = as, .required = required, .as_printed = as != ReadAs::kInferred});
   spellings_.emplace_back();
   return requests_.size() - 1;
 }
@@ -90,6 +91,7 @@ absl::StatusOr<std::vector<Slot>> ColumnBinder::BindFeatures(
     RB_ASSIGN_OR_RETURN(const size_t index, header_.Find(column.name));
     RB_RETURN_IF_ERROR(CheckIsNotTheLabel(index, "feature"));
     slots.push_back(Add(index, column.as, column.required));
+    requests_.back().as_printed = false;
     spellings_.back().known = column.categories;
   }
   return slots;
@@ -106,8 +108,9 @@ absl::StatusOr<std::vector<Slot>> ColumnBinder::BindTheRest(
   std::vector<Slot> slots;
   for (size_t index = 0; index < header_.size(); ++index) {
     if (left_out.contains(index) || header_.name(index).empty()) continue;
-    // A model finds its columns by name, so two may not share one.
-    RB_RETURN_IF_ERROR(header_.Find(header_.name(index)).status());
+    // Columns that share a name are one column.
+    RB_ASSIGN_OR_RETURN(const size_t first, header_.Find(header_.name(index)));
+    if (first != index) continue;
     slots.push_back(Add(index, ReadAs::kInferred, /*required=*/false));
   }
   if (slots.empty()) return InvalidArgument("the table has no column beside the label to use");

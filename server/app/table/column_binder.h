@@ -54,6 +54,12 @@ class ColumnBinder {
 
   // For a column whose cells are not of its role's usual type.
   void ReadInstead(Slot slot, ReadAs as) { requests_[slot].as = as; }
+  // For a score, which may be an ordered categorical. `ranks_only` if nothing but the order of the
+  // scores will count, which saves finding the number that each float32 prints as.
+  void TakeGrades(Slot slot, bool ranks_only) {
+    requests_[slot].takes_grades = true;
+    requests_[slot].as_printed = !ranks_only;
+  }
   void Spell(Slot slot, Spelling::Kind kind) { spellings_[slot].kind = kind; }
   void Warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 

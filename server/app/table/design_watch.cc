@@ -91,10 +91,13 @@ absl::StatusOr<FoundDesign> DesignWatch::Inspect(const RoleTable& table, std::op
 
 std::vector<std::string> InspectedColumns(const Header& header) {
   const std::vector<std::optional<Hint>> hints = HintsOf(header);
-  const std::vector<size_t> times = PossibleFollowUpColumns(header);
+  std::vector<size_t> others = PossibleFollowUpColumns(header);
+  for (const Role role : {Role::kLabel, Role::kScore}) {
+    for (const size_t index : header.AllCandidates(role)) others.push_back(index);
+  }
   std::vector<std::string> names;
   for (size_t index = 0; index < hints.size(); ++index) {
-    if (hints[index] || std::ranges::count(times, index) > 0) names.push_back(header.name(index));
+    if (hints[index] || std::ranges::count(others, index) > 0) names.push_back(header.name(index));
   }
   return names;
 }

@@ -141,9 +141,11 @@ absl::Status JoinedReader::PlanJoin() {
         is_of_labels ? from_labels[request.index - of_scores.size()] : request.index;
     columns_.push_back({is_of_labels, wanted[is_of_labels].size(), request,
                         is_of_labels && index == label && request.as == ReadAs::kLabel});
-    wanted[is_of_labels].push_back(
-        {{.index = index, .as = request.as, .may_be_absent = request.may_be_absent},
-         binder.spellings()[slot]});
+    ColumnRequest own = request;
+    own.index = index;
+    own.required = false;
+    own.only.clear();
+    wanted[is_of_labels].push_back({std::move(own), binder.spellings()[slot]});
   }
   if (std::ranges::none_of(columns_, &JoinedColumn::is_the_label))
     return InvalidArgument("`label_table` has the labels, so counts cannot replace them");

@@ -32,7 +32,7 @@ std::string LooseId(std::string_view id) {
 }
 
 Column RowsOfColumn(const Column& column, const std::vector<uint32_t>& rows) {
-  Column part{.name = column.name, .type = column.type};
+  Column part{.name = column.name, .type = column.type, .grades = column.grades};
   if (column.type == ColumnType::kNumber) {
     part.numbers.reserve(rows.size());
     for (const uint32_t row : rows) part.numbers.push_back(column.numbers[row]);

@@ -13,37 +13,14 @@
 #include "core/base/parallel.h"
 #include "core/table/errors.h"
 #include "core/table/read_context.h"
-#include "core/table/text.h"
-#include "server/columnar/arrow/arrow_row.h"
+#include "core/table/typed/typed_rows.h"
+#include "server/columnar/arrow/arrow_views.h"
 #include "server/columnar/arrow/charged_pool.h"
 
 namespace rankbound::server {
 namespace {
 
 constexpr int64_t kRowsOfABatch = 1 << 16;
-
-// Makes the plan, and returns the fields that it uses, in rising order.
-absl::StatusOr<std::vector<int>> StartTable(const arrow::Schema& schema, ReadContext& context) {
-  if (schema.num_fields() > context.limits.max_columns) return TooManyColumns(context.limits);
-  TableSample sample;
-  std::vector<std::string> names;
-  for (const auto& field : schema.fields()) {
-    // pandas stores its index under such a name.
-    if (!field->name().starts_with("__index_level_")) {
-      sample.fields.push_back(sample.profiles.size());
-      names.push_back(Composed(Trim(ToUtf8(field->name()))));
-    }
-    sample.profiles.push_back(ProfileOfType(*field->type()));
-  }
-  sample.header = Header(std::move(names));
-  RB_RETURN_IF_ERROR(context.builder.Start(sample, context.options));
-  std::vector<int> fields;
-  for (const ColumnPlan& column : context.builder.plan().columns)
-    fields.push_back(static_cast<int>(column.field));
-  std::sort(fields.begin(), fields.end());
-  fields.erase(std::unique(fields.begin(), fields.end()), fields.end());
-  return fields;
-}
 
 // Reads several sources of batches side by side, and adds their rows in the order of the file.
 class BatchReader {
@@ -53,11 +30,28 @@ class BatchReader {
     int64_t first_row = 0;
   };
 
-  BatchReader(std::vector<int> fields, ReadContext& context, ChargedPool& pool)
-      : fields_(std::move(fields)), context_(context), pool_(pool) {}
+  explicit BatchReader(ReadContext& context) : context_(context) {}
+
+  absl::Status Start(const arrow::Schema& schema) {
+    if (schema.num_fields() > context_.limits.max_columns) return TooManyColumns(context_.limits);
+    RB_ASSIGN_OR_RETURN(columns_, ColumnsOfSchema(schema));
+    RB_ASSIGN_OR_RETURN(const std::vector<size_t> used, StartTypedTable(columns_, context_));
+    fields_.assign(used.begin(), used.end());
+    // To Arrow, an empty list would stand for every field.
+    if (fields_.empty()) fields_ = {0};
+    return absl::OkStatus();
+  }
+
+  // Those that the sources must have, in rising order.
+  const std::vector<int>& fields() const { return fields_; }
 
   // A source that is alone may be of any size, as it is added one batch at a time.
   absl::Status Add(std::vector<Source> sources) {
+    // The first rows complete the plan, so nothing is converted beside them.
+    while (!has_judged_ && sources.size() > 1) {
+      RB_RETURN_IF_ERROR(Add({sources.front()}));
+      sources.erase(sources.begin());
+    }
     while (blocks_.size() < sources.size()) blocks_.emplace_back(context_.builder.plan());
     std::vector<absl::Status> statuses(sources.size());
     ParallelFor(sources.size(), [&](size_t index) {
@@ -69,18 +63,24 @@ class BatchReader {
 
  private:
   absl::Status Convert(Source& source, Block& block, bool is_alone) {
+    std::vector<TypedColumn> columns = columns_;
     block.Reset();
     while (block.status().ok()) {
       RB_RETURN_IF_ERROR(context_.work.Check());
       RB_ASSIGN_OR_RETURN(const auto batch, FromArrow(source.batches->Next()));
       if (batch == nullptr) break;
-      if (batch->num_rows() > context_.limits.max_rows - source.first_row)
-        return TooManyRows(context_.limits);
-      RB_ASSIGN_OR_RETURN(ArrowRow row,
-                          ArrowRow::Of(*batch, fields_, context_.builder.plan(), pool_));
-      for (int64_t index = 0; index < batch->num_rows(); ++index) {
-        if (!block.AddRow(row.At(index), ++source.first_row)) break;
-        if (!is_alone || source.first_row % kRowsOfABatch != 0) continue;
+      const int64_t rows = batch->num_rows();
+      if (rows > context_.limits.max_rows - source.first_row) return TooManyRows(context_.limits);
+      RB_RETURN_IF_ERROR(ViewBatch(*batch, fields_, columns));
+      if (rows > 0 && !has_judged_) {
+        JudgeFirstRows(columns, context_);
+        has_judged_ = true;
+      }
+      for (int64_t begin = 0; begin < rows && block.status().ok(); begin += kRowsOfABatch) {
+        const int64_t end = std::min(rows, begin + kRowsOfABatch);
+        AddTypedRows(columns, begin, end, source.first_row + 1, context_.limits, block);
+        source.first_row += end - begin;
+        if (!is_alone) continue;
         RB_RETURN_IF_ERROR(context_.builder.Append({&block, 1}));
         block.Reset();
       }
@@ -88,10 +88,11 @@ class BatchReader {
     return absl::OkStatus();
   }
 
-  const std::vector<int> fields_;
   ReadContext& context_;
-  ChargedPool& pool_;
+  std::vector<TypedColumn> columns_;
+  std::vector<int> fields_;
   std::vector<Block> blocks_;
+  bool has_judged_ = false;
 };
 
 void AddLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {
@@ -104,21 +105,24 @@ absl::Status ReadParquet(const std::shared_ptr<arrow::io::BufferReader>& file, R
   parquet::ArrowReaderProperties properties(/*use_threads=*/false);
   properties.set_pre_buffer(false);
   properties.set_batch_size(kRowsOfABatch);
+  // Nanoseconds reach only to 2262, and Spark writes 9999-12-31 for an open end.
+  properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   parquet::arrow::FileReaderBuilder builder;
   RB_RETURN_IF_ERROR(FromArrow(builder.Open(file, parquet::ReaderProperties(&pool))));
   RB_ASSIGN_OR_RETURN(const auto reader,
                       FromArrow(builder.memory_pool(&pool)->properties(properties)->Build()));
   std::shared_ptr<arrow::Schema> schema;
   RB_RETURN_IF_ERROR(FromArrow(reader->GetSchema(&schema)));
-  RB_ASSIGN_OR_RETURN(const std::vector<int> fields, StartTable(*schema, context));
+  BatchReader batches(context);
+  RB_RETURN_IF_ERROR(batches.Start(*schema));
   std::vector<int> leaves;
-  for (const int field : fields) AddLeaves(reader->manifest().schema_fields[field], leaves);
+  for (const int field : batches.fields())
+    AddLeaves(reader->manifest().schema_fields[field], leaves);
 
   // Row groups are converted side by side as far as their cells fit in this.
   constexpr int64_t kMostCellsAtOnce = 8 << 20;
   const auto cells_of_a_row = std::max<int64_t>(1, std::ssize(context.builder.plan().columns));
   MemoryCharge charge(context.work, "parsing the table");
-  BatchReader batches(fields, context, pool);
   std::vector<BatchReader::Source> sources;
   int64_t rows = 0;
   for (int group = 0; group < reader->num_row_groups(); ++group) {
@@ -165,11 +169,10 @@ absl::StatusOr<std::shared_ptr<arrow::RecordBatchReader>> OpenArrow(std::string_
 
 absl::Status ReadArrow(std::string_view bytes, ReadContext& context, ChargedPool& pool) {
   RB_ASSIGN_OR_RETURN(const auto whole, OpenArrow(bytes, {}, pool));
-  RB_ASSIGN_OR_RETURN(std::vector<int> fields, StartTable(*whole->schema(), context));
-  // An empty list would stand for every field.
-  if (fields.empty()) fields = {0};
-  RB_ASSIGN_OR_RETURN(const auto batches, OpenArrow(bytes, fields, pool));
-  return BatchReader(fields, context, pool).Add({{batches}});
+  BatchReader reader(context);
+  RB_RETURN_IF_ERROR(reader.Start(*whole->schema()));
+  RB_ASSIGN_OR_RETURN(const auto batches, OpenArrow(bytes, reader.fields(), pool));
+  return reader.Add({{batches}});
 }
 
 absl::Status ReadColumnarFile(std::string_view bytes, ReadContext& context) {
