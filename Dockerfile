@@ -14,9 +14,8 @@ FROM base AS build
 COPY --from=micromamba /bin/micromamba /usr/local/bin/
 WORKDIR /source
 COPY tools/packages/conda-build.txt packages.txt
-RUN micromamba create -y -q -p /libraries --override-channels -c conda-forge -f packages.txt \
-    && micromamba clean -y -q --all
-COPY CMakeLists.txt packaging/bundle.sh ./
+RUN micromamba create -y -q -p /libraries --override-channels -c conda-forge -f packages.txt
+COPY CMakeLists.txt packaging/bundle.py ./
 COPY cmake cmake
 COPY core core
 COPY proto proto
@@ -25,7 +24,7 @@ COPY client client
 ENV PATH=/libraries/bin:/usr/local/bin:/usr/bin:/bin CC=gcc CXX=g++ CMAKE_PREFIX_PATH=/libraries
 RUN cmake -S . -B build -G Ninja -DRANKBOUND_BUILD_TESTS=OFF -DCMAKE_UNITY_BUILD=ON \
     && ninja -C build -j "$(nproc)" rankbound rankbound-server \
-    && ./bundle.sh build /libraries /bundle
+    && ./bundle.py build /libraries /bundle
 
 FROM base
 RUN useradd --uid 10001 --home-dir /data --shell /usr/sbin/nologin rankbound \

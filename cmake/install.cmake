@@ -1,5 +1,5 @@
-# What `cmake --install` and CPack put in place. The component "programs" has the two programs;
-# "development" has the libraries, their headers, the protos and the CMake package.
+# What `cmake --install` and CPack put in place. The component "programs" has the two programs and
+# Python's module; "development" has the libraries, their headers, the protos and the CMake package.
 
 option(RANKBOUND_INSTALL "Make the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 if(NOT RANKBOUND_INSTALL)
@@ -43,6 +43,10 @@ rankbound_install_headers(
 
 if(NOT RANKBOUND_CORE_ONLY)
   install(TARGETS rankbound rankbound-server RUNTIME COMPONENT programs)
+  if(TARGET rankbound_python)
+    # Not under lib/ARCHITECTURE: the Python package looks for it here.
+    install(TARGETS rankbound_python LIBRARY DESTINATION lib/rankbound COMPONENT programs)
+  endif()
   rankbound_install_component(client rankbound_client rankbound_proto)
   rankbound_install_headers(
     client/cpp/connection.h client/cpp/dataset_client.h client/cpp/drift_client.h client/cpp/errors.h

@@ -1,4 +1,4 @@
-"""Builds the wheel that holds the Python package and both programs.
+"""Builds the wheel that holds the Python package, its compiled module and both programs.
 
 pip calls this to build from source. `./dev wheel` runs it on programs that bring their libraries:
 
@@ -13,6 +13,7 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import tempfile
 import zipfile
@@ -61,7 +62,7 @@ def portable_tag(bundle: Path) -> str:
 
 
 def write_wheel(bundle: Path, system: str, directory: Path) -> str:
-    tag = f"py3-none-{system}_{platform.machine()}"
+    tag = f"cp310-abi3-{system}_{platform.machine()}"
     info = f"{RELEASE}.dist-info"
     scripts = "".join(f"{name} = _rankbound_programs:{call}\n" for name, call in PROGRAMS.items())
     texts = {
@@ -91,7 +92,7 @@ def write_wheel(bundle: Path, system: str, directory: Path) -> str:
 def what_to_install(reason: str) -> SystemExit:
     packages = " ".join((ROOT / "tools/packages/build.txt").read_text().split())
     return SystemExit(
-        f"{reason}\n\nrankbound's server is compiled from C++, and something that it needs is "
+        f"{reason}\n\nrankbound is compiled from C++, and something that it needs is "
         f"missing. On Debian 12, install it with:\n\n  sudo apt install {packages}\n\n"
         "Or install a ready wheel, which `./dev wheel` makes. For the client alone, add "
         "#subdirectory=client/python to the URL."
@@ -103,6 +104,8 @@ def compile_programs(scratch: Path) -> Path:
         raise what_to_install("cmake was not found.")
     # Inside the source and with relative paths, ccache finds what an earlier build compiled.
     settings = ["-DRANKBOUND_BUILD_TESTS=OFF", "-DCMAKE_UNITY_BUILD=ON"]
+    settings.append("-DCMAKE_REQUIRE_FIND_PACKAGE_Python3=ON")
+    settings.append(f"-DPython3_INCLUDE_DIR={sysconfig.get_path('include')}")
     if shutil.which("ccache"):
         settings.append("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache")
     if shutil.which("ninja"):
@@ -116,7 +119,7 @@ def compile_programs(scratch: Path) -> Path:
         raise what_to_install(configure.stderr)
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(len(os.sched_getaffinity(0))))
     subprocess.run(
-        ["cmake", "--build", scratch, "--parallel", jobs, "--target", *PROGRAMS],
+        ["cmake", "--build", scratch, "--parallel", jobs, "--target", "programs"],
         env={**os.environ, "CCACHE_BASEDIR": str(ROOT)},
         check=True,
     )

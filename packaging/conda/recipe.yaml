@@ -10,8 +10,8 @@ build:
   script:
     - >-
       cmake -S . -B build-package -G Ninja -DCMAKE_UNITY_BUILD=ON -DRANKBOUND_BUILD_TESTS=OFF
-      -DCMAKE_PREFIX_PATH="$PREFIX"
-    - cmake --build build-package --parallel "$CPU_COUNT" --target rankbound rankbound-server
+      -DCMAKE_PREFIX_PATH="$PREFIX" -DPython3_ROOT_DIR="$PREFIX"
+    - cmake --build build-package --parallel "$CPU_COUNT" --target programs
     - cmake --install build-package --component programs --strip --prefix "$PREFIX"
     - $PYTHON -m pip install --no-deps --no-build-isolation ./client/python
 

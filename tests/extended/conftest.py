@@ -22,5 +22,5 @@ def environment(conda):
         "PYSPARK_PYTHON": str(conda / "python"),
         "JAVA_HOME": str(conda.parent / "lib/jvm"),
         "SPARK_LOCAL_IP": "127.0.0.1",
-        "RANKBOUND_BUILD": str(BUILD),
+        "RANKBOUND_SERVER_PROGRAM": str(BUILD / "rankbound-server"),
     }

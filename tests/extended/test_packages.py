@@ -1,9 +1,11 @@
 """The wheel, the conda package and pip's build from git, each in an environment of its own."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -37,7 +39,33 @@ def test_the_wheel_needs_only_its_three_dependencies(tmp_path):
     (server,) = home.glob("lib/python3.10/site-packages/rankbound/bin/rankbound-server")
     loaded = [line.split()[:3] for line in run("ldd", server).splitlines() if "=>" in line]
     from_system = {name.split(".")[0] for name, _, path in loaded if str(home) not in path}
-    assert from_system <= {"libc", "libdl", "libm", "libpthread", "libresolv", "librt"}
+    assert from_system <= {"libc", "libdl", "libm", "libpthread", "libresolv", "librt", "libgcc_s"}
+
+
+def test_the_wheel_has_the_licences_of_what_is_in_it():
+    (wheel,) = ROOT.glob("dist/rankbound-*-manylinux_*.whl")
+    with zipfile.ZipFile(wheel) as files:
+        texts = {}
+        for name in files.namelist():
+            if match := re.fullmatch("rankbound/licences/([^/]+)/.+", name):
+                texts[match[1]] = texts.get(match[1], b"") + files.read(name)
+        listed = files.read("rankbound/licences/PACKAGES.txt").decode().splitlines()
+    assert {line.split()[0] for line in listed} - set(texts) == {"libsqlite"}
+    assert b"Mozilla Public License" in texts["eigen"]
+    assert b"Boost Software License" in texts["libboost-headers"]
+    assert b"LESSER GENERAL PUBLIC LICENSE" in texts["libmicrohttpd"]
+    assert b"Apache License" in texts["libgrpc"]
+    assert b"GENERAL PUBLIC LICENSE" in texts["libstdcxx"]
+
+
+def test_the_wheel_lives_beside_other_libraries(tmp_path):
+    (wheel,) = ROOT.glob("dist/rankbound-*-manylinux_*.whl")
+    others = "pytorch-cpu lightgbm pyarrow onnx grpcio protobuf numpy".split()
+    home = conda_environment(tmp_path / "env", "python=3.12", "pip", *others)
+    run(home / "bin/pip", "install", *OFFLINE, wheel)
+    script = ROOT / "tests/extended/beside_other_libraries.py"
+    first, last = (run(home / "bin/python", script, each, env=BARE) for each in ("first", "last"))
+    assert first == last and float(first.split()[0]) > 0.7
 
 
 def test_the_conda_package_also_reads_parquet(tmp_path):

@@ -12,7 +12,7 @@ from support import programs
 def build_under_test(monkeypatch):
     for name in [name for name in os.environ if name.startswith("RANKBOUND_")]:
         monkeypatch.delenv(name)
-    monkeypatch.setenv("RANKBOUND_BUILD", str(programs.BUILD))
+    monkeypatch.setenv("RANKBOUND_SERVER_PROGRAM", str(programs.BUILD / "rankbound-server"))
 
 
 @pytest.fixture

@@ -19,6 +19,13 @@ def test_tls_a_client_certificate_and_a_token(rb, start_server, tmp_path, monkey
     with rb.Connection(server.address, tls_ca=cert, token=token) as without_certificate:
         with pytest.raises(rb.UnavailableError):
             rb.evaluate(*ROWS, server=without_certificate)
+    for fault, files in {
+        "tls_ca: .* no certificate": dict(tls_ca=key),
+        "client_cert: .* no certificate": dict(client_cert=key, client_key=key),
+        "client_key: .* not the private key": dict(client_cert=cert, client_key=cert),
+    }.items():
+        with pytest.raises(rb.InvalidArgumentError, match=fault):
+            rb.Connection(server.address, **files)
     settings = dict(
         SERVER=server.address, TOKEN=token, TLS_CA=cert, CLIENT_CERT=cert, CLIENT_KEY=key
     )

@@ -1,6 +1,5 @@
 """The service inside Python's own process."""
 
-import shutil
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -140,12 +139,11 @@ def test_limits_come_from_the_environment(rb, monkeypatch):
         rb.Connection()
 
 
-def test_the_client_alone_works_with_a_server_and_says_that_it_needs_one(server, tmp_path):
-    shutil.copytree(programs.ROOT / "client/python/rankbound", tmp_path / "a/b/rankbound")
+def test_the_client_alone_works_with_a_server_and_says_that_it_needs_one(server):
     script = "import sys, rankbound\n"
     script += "print(rankbound.evaluate([0, 1], [0.1, 0.9], server=sys.argv[1]).auc)\n"
     script += "rankbound.evaluate([0, 1], [0.1, 0.9])"
-    env = {"PYTHONPATH": str(tmp_path / "a/b"), "RANKBOUND_BUILD": ""}
+    env = {"RANKBOUND_SERVER_PROGRAM": "/nowhere/server"}
     done = programs.run_python(script, server.address, env=env)
     assert done.stdout == "1.0\n"
     assert "UnavailableError: This is rankbound's client alone" in done.stderr

@@ -1,8 +1,12 @@
 #ifndef RANKBOUND_CLIENT_PYTHON_NATIVE_PYTHON_CALL_H_
 #define RANKBOUND_CLIENT_PYTHON_NATIVE_PYTHON_CALL_H_
 
+#include <patchlevel.h>
+
 // Buffers joined the stable interface in 3.11, and are the same in 3.10.
+#if PY_VERSION_HEX >= 0x030B0000
 #define Py_LIMITED_API 0x030B0000  // NOLINT(readability-identifier-naming)
+#endif
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 

@@ -6,6 +6,8 @@ import math
 import os
 import queue
 import re
+import shutil
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -31,12 +33,23 @@ _forks = 0
 _lock = threading.Lock()
 
 
+def _module_files() -> Iterator[Path]:
+    """The module comes with rankbound-server: beside it in a build, and under lib once installed."""
+    package = Path(__file__).resolve().parent
+    # A wheel's own, that of a conda environment that may not be activated, and a checkout's.
+    places = [package / "bin", Path(sys.prefix, "bin"), package / "../../../build"]
+    if on_path := shutil.which("rankbound-server"):
+        places.insert(2, Path(on_path).resolve().parent)
+    if named := os.environ.get("RANKBOUND_SERVER_PROGRAM"):
+        places = [Path(named).resolve().parent]
+    for place in places:
+        yield from (place / _MODULE_FILE, place / "../lib/rankbound" / _MODULE_FILE)
+
+
 @functools.cache
 def _loaded_module() -> Any:
-    package = Path(__file__).resolve().parent
-    build = Path(os.environ.get("RANKBOUND_BUILD") or package / "../../../build")
-    found = [each for each in (package / _MODULE_FILE, build / _MODULE_FILE) if each.is_file()]
-    spec = importlib.util.spec_from_file_location("rankbound._native", found[0]) if found else None
+    file = next((each.resolve() for each in _module_files() if each.is_file()), None)
+    spec = importlib.util.spec_from_file_location("rankbound._native", file) if file else None
     if spec is None:
         raise UnavailableError(
             "This is rankbound's client alone, which needs a server. Give the address of one as "

@@ -1,6 +1,7 @@
 """Keyword arguments into the fields of a request."""
 
 import datetime
+import functools
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,7 +17,7 @@ Request = TypeVar("Request")
 # A keyword may name a field of the request, or of one of these parts of it.
 _PARTS = ("", "settings", "bound_options", "table_options", "table.options")
 # Flags whose fields have other names.
-_FLAGS = {
+FIELDS_OF_FLAGS = {
     "missing_value": "missing_values",
     "category": "category_columns",
     "input_format": "format",
@@ -32,15 +33,12 @@ _FLAGS = {
 
 def fill(request: Request, options: Mapping[str, Any]) -> Request:
     """None leaves a field unset. Enums go by short name, such as "rbf"; durations in seconds."""
-    own_fields = getattr(request, "DESCRIPTOR").fields_by_name
+    kind: Any = type(request)
     for keyword, value in options.items():
-        name = _FLAGS.get(keyword, keyword)
-        owner = request if name in own_fields else _owner(request, name)
-        if owner is None:
-            raise TypeError(f"unexpected keyword argument {keyword!r}")
+        name, steps = _place_of(kind, keyword)
         if value is not None:
             try:
-                _set(owner, name, value)
+                _set(functools.reduce(getattr, steps, request), name, value)
             except (TypeError, ValueError) as error:
                 raise InvalidArgumentError(f"{keyword}={value!r}: {error}") from None
     return request
@@ -49,17 +47,22 @@ def fill(request: Request, options: Mapping[str, Any]) -> Request:
 def take_table_options(options: dict[str, Any]) -> dict[str, Any]:
     """Removes and returns the options that say how a table is read."""
     fields = v1.TableOptions.DESCRIPTOR.fields_by_name
-    return {key: options.pop(key) for key in list(options) if _FLAGS.get(key, key) in fields}
+    return {
+        key: options.pop(key) for key in list(options) if FIELDS_OF_FLAGS.get(key, key) in fields
+    }
 
 
-def _owner(request: Any, name: str) -> Any:
+@functools.cache
+def _place_of(kind: Any, keyword: str) -> tuple[str, list[str]]:
+    """The keyword's field, and the way from the request to the message that has it."""
+    name = FIELDS_OF_FLAGS.get(keyword, keyword)
     for path in _PARTS:
-        part = request
-        for step in filter(None, path.split(".")):
+        part, steps = kind(), list(filter(None, path.split(".")))
+        for step in steps:
             part = getattr(part, step, None)
         if part is not None and name in part.DESCRIPTOR.fields_by_name:
-            return part
-    return None
+            return name, steps
+    raise TypeError(f"unexpected keyword argument {keyword!r}")
 
 
 def _set(message: Any, name: str, value: Any) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import ssl
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -37,14 +38,37 @@ def _addresses_in(text: str) -> list[str]:
     return text.replace(",", " ").split() or [text]
 
 
-def _read(path: str | os.PathLike[str] | None, variable: str) -> bytes | None:
+def _path_of(path: str | os.PathLike[str] | None, variable: str) -> Path | None:
     path = path or os.environ.get(variable)
-    return Path(path).read_bytes() if path else None
+    return Path(path) if path else None
+
+
+def _credentials(authority: Path | None, certificate: Path | None, key: Path | None) -> Any:
+    """gRPC would report a fault in these files as a server that is unavailable."""
+    if (key is None) != (certificate is None):
+        raise InvalidArgumentError("client_cert and client_key go together")
+    contents = [path and path.read_bytes() for path in (authority, key, certificate)]
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    for name, path in (("tls_ca", authority), ("client_cert", certificate)):
+        try:
+            if path:
+                context.load_verify_locations(path)
+        except ssl.SSLError:
+            raise InvalidArgumentError(f"{name}: {path} has no certificate in PEM form") from None
+    try:
+        if certificate:
+            context.load_cert_chain(certificate, key, password="")
+    except ssl.SSLError:
+        raise InvalidArgumentError(
+            f"client_key: {key} is not the private key of {certificate}, in PEM form and without "
+            "a password"
+        ) from None
+    return grpc.ssl_channel_credentials(*contents)
 
 
 def _token_of_environment() -> str:
-    in_file = _read(None, "RANKBOUND_TOKEN_FILE")
-    text = in_file.decode() if in_file is not None else os.environ.get("RANKBOUND_TOKEN", "")
+    file = _path_of(None, "RANKBOUND_TOKEN_FILE")
+    text = file.read_text() if file else os.environ.get("RANKBOUND_TOKEN", "")
     return text.strip().partition("\n")[0].strip()
 
 
@@ -64,15 +88,15 @@ class RemoteService:
     ) -> None:
         claim_grpc()
         token = _token_of_environment() if token is None else token
-        authority = _read(tls_ca, "RANKBOUND_TLS_CA")
-        key = _read(client_key, "RANKBOUND_CLIENT_KEY")
-        certificate = _read(client_cert, "RANKBOUND_CLIENT_CERT")
-        if (key is None) != (certificate is None):
-            raise InvalidArgumentError("client_cert and client_key go together")
+        files = (
+            _path_of(tls_ca, "RANKBOUND_TLS_CA"),
+            _path_of(client_cert, "RANKBOUND_CLIENT_CERT"),
+            _path_of(client_key, "RANKBOUND_CLIENT_KEY"),
+        )
         tls = tls or os.environ.get("RANKBOUND_TLS", "").lower() in ("1", "true", "yes", "on")
         addresses, options = _addresses_in(address), _CHANNEL_OPTIONS
-        if tls or authority is not None or key is not None:
-            credentials = grpc.ssl_channel_credentials(authority, key, certificate)
+        if tls or any(files):
+            credentials = _credentials(*files)
             self._channels = [grpc.secure_channel(each, credentials, options) for each in addresses]
         else:
             self._channels = [grpc.insecure_channel(each, options) for each in addresses]
