@@ -1,17 +1,22 @@
-"""Times each kind of sample and question on a CSV file, as a whole process of the command.
+"""Times each kind of sample and question in three ways: as a whole process of the command on a CSV
+file, from Python on a frame, and over HTTP with that file.
 
-usage: questions.py [ROWS ...]   100,000 and 1,000,000 by default
+usage: questions.py [ROWS ...]   1,000 and 1,000,000 by default
 """
 
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.parse
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from support.programs import BUILD
+import rankbound
+from rankbound._options import FIELDS_OF_FLAGS
+from support.programs import BUILD, Server
 
 ONE = "evaluate --score score "
 TWO = "compare --score score --score rival "
@@ -92,36 +97,85 @@ def write_rows(path, rows):
     table = pd.DataFrame(columns).round(8)
     table.to_csv(path, index=False)
     table[["serial", "label"]][::-1].to_csv(path.with_name("labels.csv"), index=False)
+    return table
 
 
-def seconds_of(call, home):
+def seconds_of(action):
     """The better of two runs."""
-    command, *flags = call.split()
-    files = ["plan.yaml", "--report", "report.html"] if command == "validate" else ["rows.csv"]
     times = []
     for _ in range(2):
         start = time.perf_counter()
-        done = subprocess.run(
-            [BUILD / "rankbound", command, *files, *flags], cwd=home, capture_output=True, text=True
-        )
+        action()
         times.append(time.perf_counter() - start)
-        if done.returncode > 1:
-            sys.exit(f"{call}: {done.stderr}")
     return min(times)
 
 
+def options_of(flags):
+    options = {}
+    for flag in " ".join(flags).split("--")[1:]:
+        name, _, value = flag.strip().partition(" ")
+        options.setdefault(name.replace("-", "_"), []).append(value or "true")
+    return options
+
+
+def by_command(command, flags, home):
+    files = ["plan.yaml", "--report", "report.html"] if command == "validate" else ["rows.csv"]
+    words = [BUILD / "rankbound", command, *files, *flags]
+    done = subprocess.run(words, cwd=home, capture_output=True, text=True)
+    if done.returncode > 1:
+        sys.exit(done.stderr)
+
+
+def in_python(command, flags, home, frame):
+    if command == "validate":
+        return rankbound.validate(home / "plan.yaml", report=home / "report.html")
+    options = {}
+    for name, values in options_of(flags).items():
+        typed = [
+            each == "true" or (each if each[0].isalpha() else float(each))
+            for each in values
+            if name != "class_score"
+        ] or values
+        options[name] = typed if len(typed) > 1 else typed[0]
+    if "labels" in options:
+        options["labels"] = frame[["serial", "label"]][::-1]
+    label, scores = options.pop("label", "label"), options.pop("score", None)
+    scores = scores if isinstance(scores, list) else [scores]
+    return getattr(rankbound, command)(label, *scores, data=frame, **options)
+
+
+def over_http(command, flags, home, server):
+    options = options_of(flags)
+    if len(options.get("by", ())) > 1:
+        options["by_columns"] = options.pop("by")
+    fields = {FIELDS_OF_FLAGS.get(name, name): values for name, values in options.items()}
+    query = urllib.parse.urlencode(fields, doseq=True)
+    server.http("POST", f"/v1/{command}?{query}", (home / "rows.csv").read_bytes())
+
+
 def main(sizes):
-    with tempfile.TemporaryDirectory() as scratch:
-        homes = [Path(scratch, str(rows)) for rows in sizes]
-        for rows, home in zip(sizes, homes):
-            home.mkdir()
-            write_rows(home / "rows.csv", rows)
+    warnings.simplefilter("ignore", rankbound.InputWarning)
+    with tempfile.TemporaryDirectory() as scratch, Server(Path(scratch), "--stateless") as server:
+        tables = []
+        for rows in sizes:
+            (home := Path(scratch, str(rows))).mkdir()
             (home / "plan.yaml").write_text(PLAN)
-        print("| Call |", *(f"{rows:,} rows |" for rows in sizes))
+            tables.append((home, write_rows(home / "rows.csv", rows)))
+        ways = ("Command", "Python", "HTTP")
+        print("| Call, in ms |", *(f"{way}, {rows:,} |" for rows in sizes for way in ways))
         for name, call in CALLS.items():
-            times = (f"{seconds_of(call, home):.2f} s |" for home in homes)
-            print(f"| {name} |", *times, flush=True)
+            command, *flags = call.split()
+            has_one_file = command != "validate" and "--labels" not in flags
+            times = []
+            for home, frame in tables:
+                times.append(seconds_of(lambda: by_command(command, flags, home)))
+                times.append(seconds_of(lambda: in_python(command, flags, home, frame)))
+                times.append(
+                    has_one_file and seconds_of(lambda: over_http(command, flags, home, server))
+                )
+            cells = (f"{1000 * each:,.{int(each < 0.01)}f} |" if each else "|" for each in times)
+            print(f"| {name} |", *cells, flush=True)
 
 
 if __name__ == "__main__":
-    main([int(rows) for rows in sys.argv[1:]] or [10**5, 10**6])
+    main([int(rows) for rows in sys.argv[1:]] or [10**3, 10**6])

@@ -5,7 +5,6 @@ best of a few runs; over TCP, the median. A ratio is the peer's time over rankbo
 """
 
 import argparse
-import itertools
 import json
 import os
 import statistics
@@ -17,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("RANKBOUND_BUILD", ROOT / "build"))
+SHIPPED = ROOT / "build-conda/bundle/bin"
 sys.path.insert(0, str(ROOT / "client" / "python"))
 
 # What is timed as a whole process imports nothing that it does not need.
@@ -30,13 +30,11 @@ def numpy_auc(labels, scores):
 SAMPLE = """
 import numpy as np
 random = np.random.default_rng(1)
-labels = random.random({rows}) < {share}
+labels = random.random({rows}) < 0.1
 scores = random.normal(size={rows})
 scores[labels] += 1.4
 """
 EVALUATE = "rankbound.evaluate(labels, scores, server=server)"
-SECOND_SCORER = "others = scores + random.normal(size=len(scores))\n"
-COMPARE = "rankbound.compare(labels, scores, others, server=server)"
 SCIKIT = ("from sklearn.metrics import roc_auc_score", "roc_auc_score(labels, scores)")
 TIMED = """
 import time
@@ -79,8 +77,8 @@ def whole_process(*command, runs=5):
     return min(results, key=lambda result: result[1])[1:]
 
 
-def in_python(rows, setup, statement, runs=5, summary=min, share=0.1):
-    code = SAMPLE.format(rows=rows, share=share) + setup
+def in_python(rows, setup, statement, runs=5, summary=min):
+    code = SAMPLE.format(rows=rows) + setup
     code += TIMED.format(runs=runs, statement=statement)
     output, _, megabytes = run(sys.executable, "-c", code)
     return summary(map(float, output.split())), megabytes
@@ -102,17 +100,17 @@ def in_cpp(name, rows):
     return min(each["real_time"] for each in runs) / 1000, megabytes
 
 
-def over_tcp(rows, statement=EVALUATE, setup="", **timing):
+def over_tcp(rows, **timing):
     """The peak memory is the client's and the server's together."""
     flags = ("--grpc", "127.0.0.1:0", "--http", "off", "--stateless", "--log-level", "error")
     with subprocess.Popen(
-        [BUILD / "rankbound-server", *flags], stdout=subprocess.PIPE, text=True
+        [SHIPPED / "rankbound-server", *flags], stdout=subprocess.PIPE, text=True
     ) as server:
         try:
             address = server.stdout.readline().split()[1].removeprefix("grpc=")
-            setup += f"import sys; sys.path.insert(0, {sys.path[0]!r}); import rankbound\n"
+            setup = f"import sys; sys.path.insert(0, {sys.path[0]!r}); import rankbound\n"
             setup += f"server = rankbound.Connection({address!r})"
-            seconds, megabytes = in_python(rows, setup, statement, **timing)
+            seconds, megabytes = in_python(rows, setup, EVALUATE, **timing)
             peak = Path(f"/proc/{server.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
         finally:
             server.terminate()
@@ -123,7 +121,7 @@ def write_table(path, rows):
     write = "import polars\nscores = 1 / (1 + np.exp(2 - scores))\n"
     write += "frame = polars.DataFrame(dict(label=labels.astype('u1'), score=scores))\n"
     write += f"frame.write_{path.suffix[1:]}({str(path)!r})"
-    run(sys.executable, "-c", SAMPLE.format(rows=rows, share=0.1) + write)
+    run(sys.executable, "-c", SAMPLE.format(rows=rows) + write)
 
 
 def report(title, ours, peers=None):
@@ -149,7 +147,7 @@ def compare_arrays(rows):
     report(title, over_tcp(rows), {"scikit-learn, AUC alone": scikit})
 
 
-def compare_file(rows, path, build=BUILD):
+def compare_file(rows, path):
     write_table(path, rows)
     read = f"read_{path.suffix[1:]}(sys.argv[1])\n"
     pandas = f"import sys, pandas, sklearn.metrics\nframe = pandas.{read}"
@@ -161,7 +159,7 @@ def compare_file(rows, path, build=BUILD):
         "polars and numpy": whole_process(sys.executable, "-c", polars, path),
     }
     title = f"{rows:,} rows from {path.name} of {path.stat().st_size / 1e6:.3g} MB, whole process"
-    report(title, whole_process(build / "rankbound", "evaluate", path), peers)
+    report(title, whole_process(SHIPPED / "rankbound", "evaluate", path), peers)
 
 
 def compare_bootstrap(rows):
@@ -174,20 +172,8 @@ def time_small_call(rows):
     report(f"{rows:,} rows through the Python client and TCP, median", ours)
 
 
-def compare_sizes(powers):
-    print("\nThrough the Python client and TCP, median")
-    print("  Rows  Positive    evaluate  scikit-learn  Faster     compare  Over evaluate")
-    for power, share in itertools.product(powers, (0.02, 0.1, 0.5)):
-        timing = dict(runs=max(3, 10 ** (6 - power)), summary=statistics.median, share=share)
-        ours = 1000 * over_tcp(10**power, **timing)[0]
-        peer = 1000 * in_python(10**power, *SCIKIT, **timing)[0]
-        both = 1000 * over_tcp(10**power, COMPARE, SECOND_SCORER, **timing)[0]
-        figures = f"{ours:9.2f} ms{peer:11.2f} ms{peer / ours:7.1f}x{both:9.2f} ms"
-        print(f"  10^{power}{share:10.0%}{figures}{both / ours:14.1f}x", flush=True)
-
-
 def main():
-    parts = ["arrays", "sizes", "file", "parquet", "bootstrap", "small"]
+    parts = ["arrays", "file", "parquet", "bootstrap", "small"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--large", action="store_true", help="ten times the rows")
     parser.add_argument("--only", choices=parts, action="append", help="one part; may be repeated")
@@ -198,12 +184,10 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         if "arrays" in parts:
             compare_arrays(scale * 10**7)
-        if "sizes" in parts:
-            compare_sizes([8] if arguments.large else range(3, 8))
         if "file" in parts:
             compare_file(scale * 10**7, Path(scratch, "scores.csv"))
         if "parquet" in parts:
-            compare_file(scale * 10**7, Path(scratch, "scores.parquet"), ROOT / "build-conda")
+            compare_file(scale * 10**7, Path(scratch, "scores.parquet"))
         if "bootstrap" in parts:
             compare_bootstrap(scale * 10**4)
         if "small" in parts:
