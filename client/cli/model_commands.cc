@@ -8,6 +8,7 @@
 #include "client/cli/output.h"
 #include "client/cli/resource_commands.h"
 #include "client/cli/training_flags.h"
+#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 namespace {
@@ -27,13 +28,17 @@ void AddShowModelCommand(Command& group) {
       "show", "Describe a model, its certificate and the columns that matter to it.");
   auto& argument = command.State<std::string>();
   auto& shows_terms = command.State<bool>();
+  auto& report = command.State<std::string>();
   command.Example("rankbound model show model.json");
   command.Argument("MODEL", argument,
                    "This is a model file or, with --server, the name of a stored model.");
   AddTermsFlag(command, shows_terms);
+  command.Option("--report OUT.html", report, "Write a report to this file.");
   command.Run([&](Session& session) {
     const NamedModel model(argument, session);
-    PrintModel(model.model(), !model.is_file(), session, shows_terms);
+    WriteModelReport(model.model().name(), model.is_file() ? ShownName({argument}) : "", report,
+                     session);
+    if (report != "-") PrintModel(model.model(), !model.is_file(), session, shows_terms);
     return ExitStatus::kDone;
   });
 }

@@ -54,6 +54,7 @@ void AddPredictCommand(Command program) {
   command.Field("--reasons N", arguments.request, "reasons");
   command.Field("--reasons-for WHAT", arguments.request, "reasons_for");
   AddTableFlags(command, *arguments.request.mutable_table()->mutable_options());
+  command.Field("--allow-empty COL", arguments.request, "allow_empty");
   command.Run([&](Session& session) { return Predict(arguments, session); });
 }
 

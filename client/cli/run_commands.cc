@@ -7,6 +7,7 @@
 #include "client/cli/training_flags.h"
 #include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
+#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 
@@ -27,7 +28,7 @@ void AddResultCommand(Command& group, const std::string& verb, const std::string
     const v1::Run run = waits ? FollowRun(name, session) : OrFail(client.Get(name));
     if (waits) OrFail(client::StatusOf(run));
     PrintRun(run, session, shows_terms);
-    return ExitStatus::kDone;
+    return waits ? ExitStatusOf(run.verdict()) : ExitStatus::kDone;
   });
 }
 

@@ -10,6 +10,7 @@
 #include "client/cli/output.h"
 #include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
+#include "absl/strings/str_split.h"
 
 namespace rankbound::cli {
 namespace {
@@ -38,7 +39,14 @@ void PrintRun(const v1::Run& run, const Session& session, bool shows_terms) {
   if (session.PrintJson(run)) return;
   // The summary of a failed run quotes its error.
   const std::string error = session.flag_names().Spell(client::StatusOf(run));
-  PrintView(absl::StrReplaceAll(run.summary(), {{run.error().message(), error}}), run);
+  if (run.figures().empty()) {
+    PrintView(absl::StrReplaceAll(run.summary(), {{run.error().message(), error}}), run);
+  } else {
+    // Each gate has a line of its own.
+    for (const absl::string_view line : absl::StrSplit(run.summary(), '\n'))
+      PrintLine(OnOneLine(std::string(line)));
+    Print(SectionsAsText(run.view().sections()));
+  }
   if (shows_terms) Print(run.bound_details());
   if (!session.remote() || !run.has_fit()) return;
   PrintLine("\nThe model is stored as " + run.model() + ".");

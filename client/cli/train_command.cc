@@ -13,6 +13,7 @@
 #include "client/cli/training_flags.h"
 #include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
+#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 namespace {
@@ -56,6 +57,8 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
   if (arguments.detach && !(arguments.out.empty() && arguments.report.empty())) {
     FailUsage("--detach does not wait for the result, so it cannot write --out or --report");
   }
+  if (arguments.detach && (arguments.request.has_at_least() || !arguments.request.require().empty()))
+    Warn("With --detach, the exit status says nothing about the gates. That of `rankbound run watch` does.");
   CheckWritable(arguments.out);
   const std::string refit_path = RefitPath(arguments);
   CheckWritable(refit_path);
@@ -66,7 +69,6 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
   const client::TrainingClient client(arguments.detach ? session.remote_connection()
                                                        : session.connection());
   v1::CreateRunRequest& request = arguments.request;
-  request.set_report(!arguments.report.empty());
   request.set_dataset(DatasetNamed(arguments.file, request.table_options(), session));
   request.set_file_name(ShownName(arguments.file));
   if (!arguments.holdout_file.empty()) {
@@ -88,8 +90,11 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
     WriteFile(refit_path,
               OrFail(client::ModelClient(session.connection()).Export(run.refit_model())));
   }
-  if (request.report()) WriteFile(arguments.report, run.report_html());
-  run.clear_report_html();
+  // Without a server, the model lasts only as its file.
+  const std::string shown_name = session.remote()        ? ""
+                                 : arguments.out.empty() ? "A model that was not saved"
+                                                         : ShownName({arguments.out});
+  WriteModelReport(run.model(), shown_name, arguments.report, session);
   if (arguments.out == "-" || arguments.report == "-") {
     session.WarnOf(run);
   } else {
@@ -97,7 +102,7 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
     if (!refit_path.empty() && !session.json())
       PrintLine("The refitted model is in " + refit_path + ".");
   }
-  return ExitStatus::kDone;
+  return ExitStatusOf(run.verdict());
 }
 
 void AddSettingFlags(Command& command, v1::Settings& settings) {
@@ -164,6 +169,7 @@ void AddTrainCommand(Command program) {
   command.Field("--id ID", request, "model_id");
   command.Flag("--detach", arguments.detach,
                "With --server, start the run and do not wait for it.");
+  AddCertificateGateFlags(command, request);
   AddCertificateFlags(command, arguments);
   AddSettingFlags(command, *request.mutable_settings());
   command.Group("The bounds from the training rows alone");

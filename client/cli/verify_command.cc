@@ -1,6 +1,7 @@
 #include "client/cli/commands.h"
 #include "client/cli/named_inputs.h"
 #include "client/cli/output.h"
+#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 namespace {
@@ -9,6 +10,7 @@ struct VerifyArguments {
   std::string model;
   TablePaths file;
   std::string holdout_file;
+  ExternalPaths external;
 };
 
 ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
@@ -19,6 +21,12 @@ ExitStatus Verify(const VerifyArguments& arguments, Session& session) {
   request.set_dataset(DatasetNamed(arguments.file, options, session));
   if (!arguments.holdout_file.empty()) {
     request.set_holdout_dataset(DatasetNamed({arguments.holdout_file}, options, session));
+  }
+  const auto& [model_file, training] = arguments.external;
+  if (!model_file.empty()) *request.mutable_external_model() = ExternalModelAt(model_file);
+  if (!training.empty()) {
+    request.set_training_dataset(DatasetNamed(
+        {training}, model.model().certificate().caller_scores().training().options(), session));
   }
   const auto response =
       OrFail(client::ModelClient(session.connection()).VerifyCertificate(request));
@@ -42,6 +50,7 @@ void AddVerifyCommand(Command program) {
   command.TableArgument(arguments.file, "datasets/NAME");
   command.Option("--holdout-file FILE", arguments.holdout_file,
                  {v1::VerifyCertificateRequest(), "holdout_dataset"});
+  AddExternalModelFlags(command, v1::VerifyCertificateRequest(), arguments.external);
   command.Example("rankbound verify model.json loans.csv");
   command.Run([&](Session& session) { return Verify(arguments, session); });
 }

@@ -15,6 +15,10 @@ absl::StatusOr<v1::Model> ModelClient::Get(const std::string& name) const {
                          internal::Named<v1::GetModelRequest>(name));
 }
 
+absl::StatusOr<v1::Model> ModelClient::Get(const v1::GetModelRequest& request) const {
+  return internal::Unary(connection_, Length::kShort, &ModelStub::GetModel, request);
+}
+
 absl::StatusOr<v1::ListModelsResponse> ModelClient::List() const {
   return internal::ListAll(connection_, &ModelStub::ListModels);
 }

@@ -18,6 +18,8 @@ class ModelClient {
   explicit ModelClient(Connection connection) : connection_(std::move(connection)) {}
 
   absl::StatusOr<v1::Model> Get(const std::string& name) const;
+  // The same with options, such as for a report.
+  absl::StatusOr<v1::Model> Get(const v1::GetModelRequest& request) const;
   // Every page.
   absl::StatusOr<v1::ListModelsResponse> List() const;
   absl::Status Delete(const std::string& name) const;

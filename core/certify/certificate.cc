@@ -83,23 +83,30 @@ absl::StatusOr<RowDesign> StatedDesign(const Examples& examples, const Certifica
                    .subjects_have_weights = design.subjects_have_weights};
 }
 
-// For rows that have subjects, weights or both.
-absl::Status BoundByDesign(const Examples& examples, std::span<const double> scores,
-                           const CertificatePlan& plan, Delta delta, Certificate& certificate,
-                           Work& work) {
-  std::vector<uint8_t> labels(scores.size());
-  std::fill_n(labels.begin(), certificate.rows.positive_count, 1);
-  RB_ASSIGN_OR_RETURN(RowDesign design, StatedDesign(examples, plan, work));
-  design.labels = labels;
-  std::optional<Subjects> subjects;
+absl::StatusOr<CountedScores> CountedScoresOf(std::vector<double> scores, const RowSet& rows,
+                                              const Examples& examples, const CertificatePlan& plan,
+                                              Work& work) {
+  CountedScores counted{.scores = std::move(scores), .labels = std::vector<uint8_t>(rows.size())};
+  std::fill_n(counted.labels.begin(), rows.positive_count, 1);
+  if (!examples.subject && examples.weights.empty()) return counted;
+  RB_ASSIGN_OR_RETURN(const RowDesign stated, StatedDesign(examples, plan, work));
+  counted.weighting = stated.weighting;
+  counted.has_weights = stated.subjects_have_weights;
   if (examples.subject) {
-    RB_ASSIGN_OR_RETURN(subjects,
-                        SubjectsOfRows(*examples.subject, certificate.rows, labels, work));
-    design.subjects = &*subjects;
+    RB_ASSIGN_OR_RETURN(counted.subjects,
+                        SubjectsOfRows(*examples.subject, rows, counted.labels, work));
   }
-  const std::vector<double> masses = design.weighting.Masses(
-      labels, WeightsOfRows(examples, certificate.rows.rows), design.subjects);
-  design.weights = masses;
+  counted.masses = counted.weighting.Masses(counted.labels, WeightsOfRows(examples, rows.rows),
+                                            counted.design().subjects);
+  return counted;
+}
+
+// For rows that have subjects, weights or both.
+absl::Status BoundByDesign(const CountedScores& counted, const CertificatePlan& plan, Delta delta,
+                           Certificate& certificate, Work& work) {
+  const RowDesign design = counted.design();
+  const std::span<const double> scores = counted.scores;
+  const std::optional<Subjects>& subjects = counted.subjects;
   const auto record = [&certificate](const Tally& tally, const Bound& bound) {
     certificate.auc = Auc(tally);
     certificate.roc = Thinned(RocOf(tally), kPlottedPoints);
@@ -127,6 +134,7 @@ std::string_view WhyNoTrainingBounds(const Model& model, const Examples& example
   if (plan.training_rows_are_made_up) return "rows that were made from each other";
   if (model.kernel_ranker() == nullptr) return "a boosted model";
   if (model.is_sparse()) return "a sparse model";
+  if (model.has_value_tables()) return "a model with tables of many categories";
   if (!examples.weights.empty()) return "rows that have weights";
   return examples.times.empty() ? "" : "a hold-out by time";
 }
@@ -140,18 +148,18 @@ absl::StatusOr<RowSet> UnseenRows(const Examples& examples, const CertificatePla
 }
 
 // W_phi is taken at `prevalence`.
-absl::Status BoundOnHeldOutRows(const Model& model, const Examples& examples,
+absl::Status BoundOnHeldOutRows(std::vector<double> scores, const Examples& examples,
                                 const CertificatePlan& plan, double prevalence, Delta delta,
                                 Certificate& certificate, Work& work) {
-  RB_ASSIGN_OR_RETURN(const std::vector<double> scores,
-                      ScoreExamples(model, examples, certificate.rows.rows, work));
   RB_ASSIGN_OR_RETURN(const ScoreSample sample, SampleOfRows(scores, certificate.rows, work));
+  RB_ASSIGN_OR_RETURN(certificate.readings.emplace_back(),
+                      CountedScoresOf(std::move(scores), certificate.rows, examples, plan, work));
   const bool with_band = plan.phi && plan.phi->kind() != Phi::Kind::kMww && !examples.subject;
   const Delta share = with_band ? delta.Split(2) : delta;
   const RocCurve curve = RocOf(sample);
   AucBound& bound = certificate.bound;
   if (examples.subject || !examples.weights.empty()) {
-    RB_RETURN_IF_ERROR(BoundByDesign(examples, scores, plan, share, certificate, work));
+    RB_RETURN_IF_ERROR(BoundByDesign(certificate.readings[0], plan, share, certificate, work));
   } else {
     RB_ASSIGN_OR_RETURN(const Bound interval,
                         plan.holdout_method.empty()
@@ -236,6 +244,11 @@ absl::Status BoundOnTrainingRows(const Model& model, const Examples& examples,
   return absl::OkStatus();
 }
 
+absl::Status OnlyRepeatsAreLeft() {
+  return absl::FailedPreconditionError(
+      "nearly every row of one class repeats a row that the model saw");
+}
+
 // The rows that a certificate's bounds count.
 struct CountedRows {
   RowSet held_out;
@@ -258,11 +271,10 @@ absl::StatusOr<CountedRows> WithoutRepeats(const CountedRows& rows, const Split&
   }
   if (!once.training.has_both_classes()) once.training = {};
   if ((plan.holds_rows_out() ? once.held_out : once.training).has_both_classes()) return once;
-  return absl::FailedPreconditionError(
-      "nearly every row of one class repeats a row that the model saw");
+  return OnlyRepeatsAreLeft();
 }
 
-void KeepTheLower(const Certificate& without_repeats, Certificate& certificate) {
+void KeepTheLower(Certificate without_repeats, Certificate& certificate) {
   const auto lower = [](const AucBound& other, AucBound& bound) {
     bound.terms.push_back({"bound_on_all_rows", bound.auc_lower_bound});
     bound.terms.push_back({"bound_without_repeats", other.auc_lower_bound});
@@ -277,6 +289,8 @@ void KeepTheLower(const Certificate& without_repeats, Certificate& certificate) 
                                                        without_repeats.rank_criterion->lower_bound);
   }
   certificate.independent_holdout.reset();
+  for (CountedScores& reading : without_repeats.readings)
+    certificate.readings.push_back(std::move(reading));
 }
 
 }  // namespace
@@ -325,8 +339,12 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
   const double prevalence = 1.0 * main_rows.positive_count / main_rows.size();
   const auto certify_on = [&](const CountedRows& rows) -> absl::StatusOr<Certificate> {
     Certificate made{.rows = rows.held_out, .period = split.period};
-    if (plan.holds_rows_out())
-      RB_RETURN_IF_ERROR(BoundOnHeldOutRows(model, unseen, plan, prevalence, delta, made, work));
+    if (plan.holds_rows_out()) {
+      RB_ASSIGN_OR_RETURN(std::vector<double> scores,
+                          ScoreExamples(model, unseen, made.rows.rows, work));
+      RB_RETURN_IF_ERROR(
+          BoundOnHeldOutRows(std::move(scores), unseen, plan, prevalence, delta, made, work));
+    }
     if (rows.training.size() > 0) {
       RB_RETURN_IF_ERROR(
           BoundOnTrainingRows(model, examples, rows.training, plan, prevalence, delta, made, work));
@@ -337,9 +355,11 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
   if (plan.allows_for_copies) {
     RB_ASSIGN_OR_RETURN(const CountedRows once,
                         WithoutRepeats(all, split, examples, holdout, plan, work));
-    RB_ASSIGN_OR_RETURN(const Certificate without_repeats, certify_on(once));
-    KeepTheLower(without_repeats, certificate);
+    RB_ASSIGN_OR_RETURN(Certificate without_repeats, certify_on(once));
+    KeepTheLower(std::move(without_repeats), certificate);
   }
+  certificate.class_counts_were_set =
+      plan.basis == Basis::kHoldoutSplit && !examples.subject && !split.period;
   if (!obstacle.empty()) {
     certificate.training_bounds_note =
         fmt::format("The bounds from training rows alone do not apply to {}.", obstacle);
@@ -349,6 +369,38 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
         Corollary7With(*plan.corollary7_constants, split.training.positive_count,
                        split.training.negative_count(), delta);
   }
+  return certificate;
+}
+
+absl::StatusOr<Certificate> CertifyScores(std::span<const double> scores, const Examples& examples,
+                                          const Examples* training, const CertificatePlan& plan,
+                                          Work& work) {
+  RB_RETURN_IF_ERROR(CheckPlan(plan));
+  RB_RETURN_IF_ERROR(CheckCertifiable(examples, plan));
+  RB_ASSIGN_OR_RETURN(const Delta delta, Delta::FromConfidence(plan.confidence));
+  RB_ASSIGN_OR_RETURN(const RowSet all, UnseenRows(examples, plan, work));
+  const double prevalence = 1.0 * all.positive_count / all.size();
+  const auto certify_on = [&](const RowSet& rows) -> absl::StatusOr<Certificate> {
+    Certificate made{.rows = rows};
+    std::vector<double> own;
+    own.reserve(rows.size());
+    for (const uint32_t row : rows.rows) own.push_back(scores[row]);
+    RB_RETURN_IF_ERROR(
+        BoundOnHeldOutRows(std::move(own), examples, plan, prevalence, delta, made, work));
+    return made;
+  };
+  RB_ASSIGN_OR_RETURN(Certificate certificate, certify_on(all));
+  if (!plan.allows_for_copies) return certificate;
+  RB_ASSIGN_OR_RETURN(const EqualRows equal, EqualRows::Of(examples, work));
+  std::vector<uint64_t> seen;
+  if (training != nullptr) {
+    RB_ASSIGN_OR_RETURN(const EqualRows in_training, EqualRows::Of(*training, work));
+    seen.assign(in_training.hashes().begin(), in_training.hashes().end());
+  }
+  const RowSet once = equal.UnseenOnce(all, seen);
+  if (!once.has_both_classes()) return OnlyRepeatsAreLeft();
+  RB_ASSIGN_OR_RETURN(Certificate without_repeats, certify_on(once));
+  KeepTheLower(std::move(without_repeats), certificate);
   return certificate;
 }
 

@@ -14,6 +14,8 @@
 #include "core/certify/rank_criterion.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
+#include <span>
+#include "core/sample/row_design.h"
 
 namespace rankbound {
 
@@ -25,6 +27,25 @@ struct RankCriterionBound {
   std::string method;
   std::optional<UniformRankBound> uniform;  // On the training rows, for a linear model.
   std::optional<Corollary7> corollary7;
+};
+
+// The scores of the held-out rows that a bound counts, the positives first.
+struct CountedScores {
+  // It points into this.
+  RowDesign design() const {
+    return {.labels = labels,
+            .weights = masses,
+            .subjects = subjects ? &*subjects : nullptr,
+            .weighting = weighting,
+            .subjects_have_weights = has_weights};
+  }
+
+  std::vector<double> scores;
+  std::vector<uint8_t> labels;
+  std::vector<double> masses;
+  std::optional<Subjects> subjects;
+  Weighting weighting;
+  bool has_weights = false;
 };
 
 struct Certificate {
@@ -42,6 +63,10 @@ struct Certificate {
   int64_t counted_positives = 0;
   int64_t counted_negatives = 0;
   std::optional<Interval> period;  // As in Split.
+  // The held-out rows and, if they may be copies, again without those. A bound must hold for each.
+  std::vector<CountedScores> readings;
+  // A split took a fixed share of each class, so the rows' share of positives is no random draw.
+  bool class_counts_were_set = false;
 };
 
 // Bounds the true AUC of `model`, which has passed CheckModel. The result depends on the arguments
@@ -51,6 +76,12 @@ struct Certificate {
 absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
                                     const Examples* holdout, const CertificatePlan& plan,
                                     Work& work);
+
+// The same for a model that is known only by its score for each row of `examples`, with
+// Basis::kFixedModel. `training` is null, or the rows that it saw in the same columns.
+absl::StatusOr<Certificate> CertifyScores(std::span<const double> scores, const Examples& examples,
+                                          const Examples* training, const CertificatePlan& plan,
+                                          Work& work);
 
 // Refuses weights and times that `plan` can give no certificate for. Certify does so too; this lets
 // a caller find out before training.

@@ -25,24 +25,32 @@ constexpr int kFilterProbes = 7;
 constexpr size_t kMostFilterRows = 32'768;
 constexpr double kFalseAlarm = 1e-5;
 
-absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples,
-                                                        std::span<const std::string> names,
-                                                        std::span<const std::string> skipped,
-                                                        Work& work) {
-  const size_t rows = examples.is_positive.size();
-  RB_RETURN_IF_ERROR(work.Reserve(2 * sizeof(uint64_t) * rows, "recognising the training rows"));
+absl::StatusOr<std::vector<uint64_t>> UnlabelledRowHashes(const Examples& examples, size_t rows,
+                                                          std::span<const std::string> names,
+                                                          std::span<const std::string> skipped,
+                                                          Work& work) {
+  if (examples.sparse) return RowHashes(*examples.sparse, work);
   absl::flat_hash_set<std::string> wanted(names.begin(), names.end());
   for (const std::string& name : skipped) wanted.erase(name);
   std::vector<const Column*> columns;
   for (const Column& column : examples.columns) {
     if (wanted.contains(column.name)) columns.push_back(&column);
   }
+  return RowHashes(columns, rows, Precision::kRough, work);
+}
+
+uint64_t HashWithLabel(uint64_t of_cells, bool is_positive) { return Mix64(of_cells + is_positive); }
+
+absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples,
+                                                        std::span<const std::string> names,
+                                                        std::span<const std::string> skipped,
+                                                        Work& work) {
+  const size_t rows = examples.is_positive.size();
+  RB_RETURN_IF_ERROR(work.Reserve(2 * sizeof(uint64_t) * rows, "recognising the training rows"));
   RB_ASSIGN_OR_RETURN(std::vector<uint64_t> hashes,
-                      examples.sparse ? RowHashes(*examples.sparse, work)
-                                      : RowHashes(columns, rows, Precision::kRough, work));
-  for (size_t row = 0; row < rows; ++row) {
-    hashes[row] = Mix64(hashes[row] + (examples.is_positive[row] != 0));
-  }
+                      UnlabelledRowHashes(examples, rows, names, skipped, work));
+  for (size_t row = 0; row < rows; ++row)
+    hashes[row] = HashWithLabel(hashes[row], examples.is_positive[row] != 0);
   return hashes;
 }
 
@@ -202,6 +210,42 @@ absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const 
       2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count)) ||
       IsMostlyKnown(positives, false_hits) || IsMostlyKnown(negatives, false_hits);
   return overlap;
+}
+
+absl::Status TrainingRowWatch::Add(const Examples& batch, size_t rows, Work& work) {
+  // These settle the question, and a stream without end must not fill the memory.
+  constexpr size_t kMostHits = 1'000'000;
+  if (fingerprint_.filter.empty() || hits_.size() >= kMostHits) return absl::OkStatus();
+  RB_ASSIGN_OR_RETURN(const Work::Lease lease,
+                      work.Borrow(sizeof(uint64_t) * rows, "recognising the training rows"));
+  RB_ASSIGN_OR_RETURN(
+      const std::vector<uint64_t> hashes,
+      UnlabelledRowHashes(batch, rows, columns_, fingerprint_.skipped_columns, work));
+  has_labels_ = !batch.is_positive.empty();
+  const size_t hits_before = hits_.size();
+  for (size_t row = 0; row < rows; ++row) {
+    for (const bool positive : {false, true}) {
+      if (has_labels_ && positive != (batch.is_positive[row] != 0)) continue;
+      const uint64_t hash = HashWithLabel(hashes[row], positive);
+      table_hash_ += hash;
+      if (!IsSampled(hash, fingerprint_.sampled_share)) continue;
+      ++lookups_;
+      if (FilterHolds(fingerprint_.filter, hash)) hits_.insert(hash);
+    }
+  }
+  return work.Reserve(2 * sizeof(uint64_t) * (hits_.size() - hits_before),
+                      "recognising the training rows");
+}
+
+bool TrainingRowWatch::HasSeenTrainingRows() const {
+  if (lookups_ > 0 && table_hash_ == fingerprint_.table_hash) return true;
+  if (hits_.size() < 2) return false;
+  // The chance share is about rows of one label. In coarse columns a common negative row may equal
+  // a single positive one, but a sample holds a row just once with a chance of about 1/e at most.
+  const double share = fingerprint_.chance_share;
+  const double by_chance = has_labels_ ? 1.2 * share : std::min(25 * share, 0.4 + share) / 2;
+  return BinomialTail(lookups_, std::min(1.0, FalseHitRate(fingerprint_.filter) + by_chance),
+                      static_cast<int64_t>(hits_.size())) <= kFalseAlarm;
 }
 
 Examples SubjectsAsRows(const Column& subject, std::span<const uint32_t> rows) {

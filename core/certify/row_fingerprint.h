@@ -10,6 +10,8 @@
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/model/examples.h"
+#include <utility>
+#include "absl/container/flat_hash_set.h"
 
 namespace rankbound {
 
@@ -41,6 +43,26 @@ struct RowOverlap {
 // `columns` are those that the fingerprint was made from.
 absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
                                        std::span<const std::string> columns, Work& work);
+
+// Looks for training rows in a table that comes in batches, and that may lack its labels.
+class TrainingRowWatch {
+ public:
+  TrainingRowWatch(RowFingerprint fingerprint, std::vector<std::string> columns)
+      : fingerprint_(std::move(fingerprint)), columns_(std::move(columns)) {}
+
+  // A batch with no `is_positive` is looked up under both labels.
+  absl::Status Add(const Examples& batch, size_t rows, Work& work);
+  // Whether the rows so far repeat training rows far more often than chance explains.
+  bool HasSeenTrainingRows() const;
+
+ private:
+  RowFingerprint fingerprint_;
+  std::vector<std::string> columns_;
+  bool has_labels_ = true;
+  uint64_t table_hash_ = 0;
+  int64_t lookups_ = 0;
+  absl::flat_hash_set<uint64_t> hits_;
+};
 
 // A row for each subject that has one of `rows`, with its name for the one column, so that subjects
 // can be recognised as rows are.

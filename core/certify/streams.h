@@ -19,6 +19,7 @@ enum class SeedUse : uint64_t {
   kFolds = 7,
   kDescentPairs = 8,
   kShiftTraining = 9,
+  kValueTables = 10,
 };
 
 inline Random StreamFor(uint64_t seed, SeedUse use) {

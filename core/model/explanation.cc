@@ -66,7 +66,7 @@ std::vector<Importance> SparseImportances(const Model& model, const SparseRows& 
 
 }  // namespace
 
-Explainer::Explainer(const Model& model) : model_(model) {
+Explainer::Explainer(const Model& model) : model_(model), typical_(TypicalFeatures(model.features)) {
   absl::flat_hash_map<std::string_view, uint32_t> places;
   for (const Feature& feature : model.features) {
     const auto [place, is_new] = places.try_emplace(feature.column, columns_.size());
@@ -76,10 +76,6 @@ Explainer::Explainer(const Model& model) : model_(model) {
     }
     features_of_[place->second].push_back(column_of_.size());
     column_of_.push_back(place->second);
-    const bool is_commonest = feature.kind == FeatureKind::kCategory && is_new;
-    typical_.push_back(feature.kind == FeatureKind::kNumber
-                           ? static_cast<float>(feature.Value(feature.fill))
-                           : static_cast<float>(is_commonest));
   }
   const KernelRanker* ranker = model.kernel_ranker();
   if (ranker == nullptr || ranker->is_linear()) return;

@@ -18,12 +18,40 @@ double Scaled(double value, double center, double scale, double clip) {
 }  // namespace
 
 double Feature::Value(double cell) const {
+  if (kind == FeatureKind::kCodeTable) return table->Of(cell, static_cast<float>(fill));
   double value = std::isnan(cell) ? fill : cell;
   if (log_width > 0) {
     const double offset = value - log_origin;
     value = std::copysign(std::log1p(std::abs(offset) / log_width), offset);
   }
   return Scaled(value, center, scale, clip);
+}
+
+std::vector<float> TypicalFeatures(std::span<const Feature> features) {
+  absl::flat_hash_map<std::string_view, double> numbers;
+  absl::flat_hash_map<std::string_view, std::string_view> texts;
+  for (const Feature& feature : features) {
+    if (feature.kind == FeatureKind::kNumber) numbers.emplace(feature.column, feature.fill);
+    if (feature.kind == FeatureKind::kCategory) texts.emplace(feature.column, feature.category);
+    if (feature.kind == FeatureKind::kCategoryTable)
+      texts.emplace(feature.column, feature.table->categories().front());
+  }
+  std::vector<float> typical;
+  for (const Feature& feature : features) {
+    const auto fill = static_cast<float>(feature.fill);
+    float& value = typical.emplace_back();
+    if (feature.kind == FeatureKind::kNumber) {
+      value = static_cast<float>(feature.Value(feature.fill));
+    } else if (feature.kind == FeatureKind::kCategory) {
+      value = feature.category == texts[feature.column];
+    } else if (feature.kind == FeatureKind::kCategoryTable) {
+      value = feature.table->Of(texts[feature.column], fill);
+    } else if (feature.kind == FeatureKind::kCodeTable) {
+      const auto number = numbers.emplace(feature.column, feature.table->codes().front()).first;
+      value = feature.table->Of(number->second, fill);
+    }
+  }
+  return typical;
 }
 
 absl::StatusOr<FeatureReader> FeatureReader::Create(std::span<const Feature> features,
@@ -39,13 +67,18 @@ absl::StatusOr<FeatureReader> FeatureReader::Create(std::span<const Feature> fea
                              Quoted(feature.column));
     }
     const Column* column = found->second;
-    const bool wants_text = feature.kind == FeatureKind::kCategory;
+    const bool wants_text = feature.reads_text();
     if (wants_text != (column->type == ColumnType::kText)) {
       return InvalidArgument("the model needs {} in the column {}",
                              wants_text ? "categories" : "numbers", Quoted(feature.column));
     }
-    if (wants_text) codes[column].emplace(feature.category, -1);
-    reader.sources_.push_back({&feature, column, -1});
+    if (feature.kind == FeatureKind::kCategory) codes[column].emplace(feature.category, -1);
+    Source& source = reader.sources_.emplace_back(Source{&feature, column, -1});
+    if (feature.kind != FeatureKind::kCategoryTable || feature.unseen_values != nullptr) continue;
+    const auto fill = static_cast<float>(feature.fill);
+    for (const std::string& value : column->values)
+      source.by_code.push_back(feature.table->Of(value, fill));
+    source.by_code.push_back(feature.table->Of("", fill));
   }
   for (auto& [column, wanted] : codes) {
     for (size_t code = 0; code < column->values.size(); ++code) {
@@ -62,12 +95,20 @@ absl::StatusOr<FeatureReader> FeatureReader::Create(std::span<const Feature> fea
 
 void FeatureReader::ReadFeature(size_t index, std::span<const uint32_t> rows, float* out,
                                 size_t stride) const {
-  const auto [feature, column, code] = sources_[index];
+  const auto& [feature, column, code, by_code] = sources_[index];
   const auto write = [&](auto value_of) {
     for (size_t place = 0; place < rows.size(); ++place)
       out[place * stride] = static_cast<float>(value_of(rows[place]));
   };
+  if (feature->unseen_values != nullptr)
+    return write([values = feature->unseen_values->data()](uint32_t row) { return values[row]; });
   switch (feature->kind) {
+    case FeatureKind::kCategoryTable:
+      return write([codes = column->codes.data(), values = std::span(by_code)](uint32_t row) {
+        return values[std::min<size_t>(codes[row], values.size() - 1)];
+      });
+    case FeatureKind::kCodeTable:
+      return write([of = feature, in = column](uint32_t row) { return of->Value(in->number(row)); });
     case FeatureKind::kNumber:
       if (feature->log_width == 0 && !column->singles.empty()) {
         // With copies of all that it reads, the compiler keeps the loop free of loads and calls.

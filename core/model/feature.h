@@ -10,6 +10,8 @@
 #include "core/base/work.h"
 #include "core/model/feature_matrix.h"
 #include "core/table/table.h"
+#include <memory>
+#include "core/model/value_table.h"
 
 namespace rankbound {
 
@@ -20,12 +22,17 @@ enum class FeatureKind {
   kNumber,    // (g(cell) - center) / scale, held within [-clip, clip].
   kMissing,   // 1 if the cell of a number column is missing, else 0.
   kCategory,  // 1 if the cell of a text column is `category`, else 0.
+  kCategoryTable,  // What `table` has for the cell of a text column, else `fill`.
+  kCodeTable,  // The same for the cell of a number column.
 };
 
 // How one feature is made from one column.
 struct Feature {
-  // Of a kNumber feature. NaN stands for a missing cell.
+  // Of a kNumber or kCodeTable feature. NaN stands for a missing cell.
   double Value(double cell) const;
+  bool reads_text() const {
+    return kind == FeatureKind::kCategory || kind == FeatureKind::kCategoryTable;
+  }
 
   std::string column;
   FeatureKind kind = FeatureKind::kNumber;
@@ -38,7 +45,14 @@ struct Feature {
   double scale = 1;
   double clip = kLargestFeature;
   bool is_date = false;  // The column holds dates, and a cell is the days since 1970.
+  std::shared_ptr<const ValueTable> table = nullptr;
+  // Only while a model is trained: each row's value by a table that did not see the row's label.
+  std::shared_ptr<const std::vector<float>> unseen_values = nullptr;
 };
+
+// The features of a row that has a typical value in each column: the `fill` of a number column,
+// and the first category of a text column.
+std::vector<float> TypicalFeatures(std::span<const Feature> features);
 
 // Features tied to the columns of one table. Both must outlive it. Thread-safe.
 class FeatureReader {
@@ -59,6 +73,7 @@ class FeatureReader {
     const Feature* feature;
     const Column* column;
     int64_t code;  // Of the category in this column; -1 if no cell holds it.
+    std::vector<float> by_code = {};  // Of a kCategoryTable. The last is for a missing cell.
   };
   std::vector<Source> sources_;
 };

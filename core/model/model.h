@@ -11,6 +11,7 @@
 #include "core/model/feature.h"
 #include "core/model/feature_matrix.h"
 #include "core/model/kernel.h"
+#include <algorithm>
 
 namespace rankbound {
 
@@ -61,6 +62,9 @@ struct TreeRanker {
 struct Model {
   const KernelRanker* kernel_ranker() const { return std::get_if<KernelRanker>(&ranker); }
   bool is_sparse() const { return !sparse_columns.empty(); }
+  bool has_value_tables() const {
+    return std::ranges::any_of(features, [](const Feature& each) { return each.table != nullptr; });
+  }
   size_t feature_count() const { return features.size() + sparse_columns.size(); }
 
   std::vector<Feature> features;

@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "core/model/model.h"
+#include <algorithm>
 
 namespace rankbound {
 namespace {
@@ -17,6 +18,21 @@ constexpr double kLargestCoefficient = 1e30;
 constexpr double kLargestKernelParameter = 1e6;
 
 bool WithinMagnitude(double value, double limit) { return std::abs(value) <= limit; }
+
+bool HasSoundTable(const Feature& feature) {
+  const bool is_of_codes = feature.kind == FeatureKind::kCodeTable;
+  if (!is_of_codes && feature.kind != FeatureKind::kCategoryTable) return feature.table == nullptr;
+  if (feature.table == nullptr) return false;
+  const ValueTable& table = *feature.table;
+  const size_t size = table.values().size();
+  const auto is_moderate = [](double value) { return WithinMagnitude(value, kLargestFeature); };
+  const auto is_whole = [&](double code) { return is_moderate(code) && code == std::floor(code); };
+  return size > 0 && table.distinct_keys() == size &&
+         table.codes().size() == (is_of_codes ? size : 0) &&
+         table.categories().size() == (is_of_codes ? 0 : size) && is_moderate(feature.fill) &&
+         std::ranges::all_of(table.values(), is_moderate) &&
+         std::ranges::all_of(table.codes(), is_whole);
+}
 
 absl::Status CheckFeatures(std::span<const Feature> features) {
   if (features.empty() || features.size() > kMostFeatures) {
@@ -29,7 +45,7 @@ absl::Status CheckFeatures(std::span<const Feature> features) {
     const auto refuse = [&](std::string_view fault) {
       return InvalidArgument("features[{}] of the model {}", index, fault);
     };
-    const bool text = feature.kind == FeatureKind::kCategory;
+    const bool text = feature.reads_text();
     if (feature.column.empty()) return refuse("names no column");
     if (is_text.emplace(feature.column, text).first->second != text) {
       return refuse("reads a column both as numbers and as categories");
@@ -37,6 +53,11 @@ absl::Status CheckFeatures(std::span<const Feature> features) {
     for (const double value :
          {feature.fill, feature.log_origin, feature.log_width, feature.center, feature.scale}) {
       if (!std::isfinite(value)) return refuse("holds a number that is not finite");
+    }
+    if (!HasSoundTable(feature)) {
+      return refuse(
+          "needs a kind of table if it has values, and then one value within 1e15 for each "
+          "different category or whole code");
     }
     if (feature.scale <= 0) return refuse("needs a scale above 0");
     if (feature.log_width < 0) return refuse("needs a log_width of at least 0");

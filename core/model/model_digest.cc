@@ -62,6 +62,10 @@ std::string ModelDigest(const Model& model) {
     bytes.AddText(feature.category);
     bytes.AddAll({feature.fill, feature.log_origin, feature.log_width, feature.center,
                   feature.scale, feature.clip});
+    if (feature.table == nullptr) continue;
+    bytes.AddList(feature.table->values());
+    for (const std::string& category : feature.table->categories()) bytes.AddText(category);
+    for (const double code : feature.table->codes()) bytes.Add(code);
   }
   if (model.is_sparse()) bytes.AddList(model.sparse_columns);
   bytes.Add(model.ranker.index());

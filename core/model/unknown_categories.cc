@@ -4,6 +4,7 @@
 #include "core/base/status.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
+#include <algorithm>
 
 namespace rankbound {
 namespace {
@@ -14,10 +15,19 @@ constexpr size_t kMostColumnsWarnedOf = 10;
 
 UnknownCategories::UnknownCategories(const Model& model) {
   for (const Feature& feature : model.features) {
-    if (feature.kind != FeatureKind::kCategory) continue;
+    if (!feature.reads_text()) continue;
     ColumnTally& tally = by_column_[feature.column];
-    tally.known.insert(feature.category);
-    tally.known_loosely.insert(CanonicalLabel(feature.category));
+    if (feature.table == nullptr) {
+      tally.known.insert(feature.category);
+      tally.known_loosely.insert(CanonicalLabel(feature.category));
+    } else if (tally.table == nullptr) {
+      // Only the commonest, so that scoring one row stays quick.
+      constexpr size_t kMostLooseSpellings = 100;
+      tally.table = feature.table.get();
+      const std::span<const std::string> all = tally.table->categories();
+      for (const std::string& category : all.first(std::min(all.size(), kMostLooseSpellings)))
+        tally.known_loosely.insert(CanonicalLabel(category));
+    }
   }
 }
 
@@ -28,7 +38,7 @@ void UnknownCategories::Count(std::span<const Column> columns) {
     ColumnTally& tally = found->second;
     std::vector<bool> unknown;
     for (const std::string& value : column.values) {
-      unknown.push_back(!tally.known.contains(value));
+      unknown.push_back(!tally.known.contains(value) && (tally.table == nullptr || !tally.table->Has(value)));
       if (!unknown.back() || tally.example_is_near_miss) continue;
       tally.example_is_near_miss = tally.known_loosely.contains(CanonicalLabel(value));
       if (tally.example_is_near_miss || tally.example.empty()) tally.example = value;

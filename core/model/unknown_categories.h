@@ -16,6 +16,7 @@ namespace rankbound {
 // which is right for a new value and wrong for a known one spelt differently.
 class UnknownCategories {
  public:
+  // The model must outlive it.
   explicit UnknownCategories(const Model& model);
 
   void Count(std::span<const Column> columns);
@@ -27,6 +28,7 @@ class UnknownCategories {
   struct ColumnTally {
     absl::flat_hash_set<std::string> known;
     absl::flat_hash_set<std::string> known_loosely;
+    const ValueTable* table = nullptr;
     int64_t cells = 0;
     std::string example;
     bool example_is_near_miss = false;

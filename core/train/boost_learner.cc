@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/base/status.h"
+#include "core/train/value_tables.h"
 
 namespace rankbound {
 
@@ -30,7 +31,7 @@ RankBoostOptions BoostOptionsOf(const Settings& candidate, uint64_t seed) {
 }
 
 absl::StatusOr<std::vector<Feature>> TreeFeatures(const TrainingRun& run) {
-  return FitFeatures(run.examples.columns, run.split.training.rows, Scaling::kRobust, run.work);
+  return FeaturesOfRun(run, run.split.training, Scaling::kRobust);
 }
 
 absl::StatusOr<Fitted> FitTreeRanker(const TrainingRun& run, std::vector<Feature> features,

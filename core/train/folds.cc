@@ -17,14 +17,34 @@ namespace {
 
 constexpr size_t kParts = 4;
 
-// The part, below kParts, of each place in `rows`. Without subjects each class is dealt evenly.
-std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, Random& random) {
+// Periods of about equally many rows. Equal times stay together, and a subject has its first.
+std::vector<uint32_t> PeriodsOf(const Examples& examples, const RowSet& rows, size_t count) {
+  const auto unit = [&](uint32_t row) {
+    return examples.subject ? examples.subject->codes[row] : row;
+  };
+  std::vector<double> first(
+      examples.subject ? examples.subject->values.size() : examples.times.size(), HUGE_VAL);
+  for (const uint32_t row : rows.rows)
+    first[unit(row)] = std::min(first[unit(row)], examples.times[row]);
+  std::vector<double> sorted;
+  for (const uint32_t row : rows.rows) sorted.push_back(first[unit(row)]);
+  std::sort(sorted.begin(), sorted.end());
+  std::vector<uint32_t> periods;
+  for (const uint32_t row : rows.rows) {
+    const size_t earlier = std::ranges::lower_bound(sorted, first[unit(row)]) - sorted.begin();
+    periods.push_back(earlier * count / sorted.size());
+  }
+  return periods;
+}
+
+std::vector<uint32_t> DealAtRandom(const Examples& examples, const RowSet& rows, size_t count,
+                                   Random& random) {
   std::vector<uint32_t> parts(rows.size());
   const uint64_t salt = random.Next();
   for (size_t place = 0; place < rows.size(); ++place) {
     parts[place] =
         (examples.subject ? Mix64(salt + examples.subject->codes[rows.rows[place]]) : place) %
-        kParts;
+        count;
   }
   if (!examples.subject) {
     random.Shuffle(std::span(parts).first(rows.positive_count));
@@ -33,7 +53,31 @@ std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, Ra
   return parts;
 }
 
+// Random folds would reward a model for learning each week by heart, which later rows do not.
+std::vector<Fold> ForwardFolds(std::span<const uint32_t> periods, std::span<const uint8_t> labels) {
+  std::vector<Fold> folds;
+  for (uint32_t period = kParts - 1; period >= kParts / 2; --period) {
+    Fold fold{RowsWhere(labels, [&](uint32_t place) { return periods[place] < period; }),
+              RowsWhere(labels, [&](uint32_t place) { return periods[place] == period; })};
+    if (fold.fitted.has_both_classes() && fold.validation.has_both_classes())
+      folds.push_back(std::move(fold));
+  }
+  return folds;
+}
+
 }  // namespace
+
+std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, size_t count,
+                                Random& random) {
+  if (!examples.times.empty()) {
+    // A few long periods, such as years, would leave too little outside each.
+    std::vector<uint32_t> periods = PeriodsOf(examples, rows, count);
+    std::vector<size_t> sizes(count);
+    for (const uint32_t period : periods) ++sizes[period];
+    if (2 * std::ranges::max(sizes) <= rows.size()) return periods;
+  }
+  return DealAtRandom(examples, rows, count, random);
+}
 
 Folds MakeFolds(const TrainingRun& run, size_t enough) {
   Random random = StreamFor(run.seed, SeedUse::kFolds);
@@ -55,8 +99,12 @@ Folds MakeFolds(const TrainingRun& run, size_t enough) {
   // A comparison is as good as its rarer class, of which an eighth of `enough` rows will do.
   const size_t validated_by_fold =
       std::min(rows.size(), 8 * std::min(rows.positive_count, rows.negative_count())) / kParts;
+  if (!run.examples.times.empty()) {
+    result.folds = ForwardFolds(PeriodsOf(run.examples, rows, kParts), labels);
+    if (!result.folds.empty()) return result;
+  }
   for (size_t repeat = 0; repeat < repeats; ++repeat) {
-    const std::vector<uint32_t> parts = DealParts(run.examples, rows, random);
+    const std::vector<uint32_t> parts = DealAtRandom(run.examples, rows, kParts, random);
     for (uint32_t part = 0; part < kParts; ++part) {
       Fold fold{RowsWhere(labels, [&](uint32_t place) { return parts[place] != part; }),
                 RowsWhere(labels, [&](uint32_t place) { return parts[place] == part; })};

@@ -15,6 +15,7 @@ namespace rankbound {
 struct Fold {
   RowSet fitted;
   RowSet validation;
+  std::vector<Feature> tables = {};  // From FitTablesOfFolds.
 };
 
 // Cross-validation within the training rows, or within a sample of them if they are many. A
@@ -25,7 +26,13 @@ struct Folds {
   std::vector<double> weights;  // Of `rows`, if the examples have any.
 };
 
-// Of the four folds, as many are kept as it takes to validate on `enough` rows.
+// The part, below `count`, of each place in `rows`. Rows with times are cut into periods. Otherwise
+// whole subjects are dealt out or, without them, each class evenly.
+std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, size_t count,
+                                Random& random);
+
+// Of the four folds, as many are kept as it takes to validate on `enough` rows. Rows with times
+// have two, each fitted to the rows before those that it is validated on.
 Folds MakeFolds(const TrainingRun& run, size_t enough = 3000);
 
 // The weights of some places in Folds::rows, or nothing if there are none.

@@ -10,6 +10,7 @@
 #include "core/train/rank_ascent.h"
 #include "core/train/svm.h"
 #include "core/train/table_design.h"
+#include "core/train/value_tables.h"
 
 namespace rankbound {
 namespace {
@@ -66,11 +67,15 @@ std::vector<Kernel> KernelsToTry(const Settings& settings, double natural_gamma)
 
 absl::StatusOr<std::vector<KernelSpace>> CandidateSpaces(const TrainingRun& run,
                                                          const Settings& settings) {
+  // Only the bounds on training rows need the pilot, and they take no tables, times or weights.
+  const bool needs_pilot =
+      run.tables.empty() && run.examples.times.empty() && run.examples.weights.empty();
+  const RowSet& rows = needs_pilot ? run.split.pilot : run.split.training;
   std::vector<KernelSpace> spaces;
   for (const Scaling scaling :
        ValuesToTry(settings, settings.scaling, {Scaling::kStandard, Scaling::kLog})) {
     RB_ASSIGN_OR_RETURN(const std::vector<Feature> features,
-                        FitFeatures(run.examples.columns, run.split.pilot.rows, scaling, run.work));
+                        FeaturesOfRun(run, rows, scaling));
     RB_ASSIGN_OR_RETURN(const double natural_gamma, NaturalGamma(run, features));
     for (const Kernel& kernel : KernelsToTry(settings, natural_gamma)) {
       Settings& filled = spaces.emplace_back(KernelSpace{settings, features, kernel}).settings;

@@ -15,7 +15,7 @@ namespace rankbound {
 
 class Design;
 
-// Features and a kernel that depend on the pilot rows alone, as the training bounds need.
+// Features and a kernel. Where the training bounds apply, they depend on the pilot rows alone.
 struct KernelSpace {
   Settings settings;  // With the scaling and the kernel's parameters filled in.
   std::vector<Feature> features;

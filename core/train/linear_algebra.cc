@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/status.h"
+#include "core/base/mutex.h"
 
 // LAPACK, which OpenBLAS includes without a header.
 extern "C" {
@@ -17,16 +18,37 @@ void dtrtri_(const char* triangle, const char* diagonal, const int* size, double
 namespace rankbound {
 namespace {
 
-void HoldBlasToOneThread() {
-  [[maybe_unused]] static const bool held = (openblas_set_num_threads(1), true);
+struct BlasHolders {
+  Mutex mutex;
+  int count ABSL_GUARDED_BY(mutex) = 0;
+  int threads_before ABSL_GUARDED_BY(mutex) = 1;
+};
+
+BlasHolders& TheBlasHolders() {
+  static auto* const holders = new BlasHolders;
+  return *holders;
 }
 
 size_t RowsPerProduct(size_t width) { return std::max<size_t>(64, RowsPerTask(4 * width)); }
 
 }  // namespace
 
+BlasOnOneThread::BlasOnOneThread() {
+  BlasHolders& holders = TheBlasHolders();
+  const MutexLock lock(holders.mutex);
+  if (holders.count++ > 0) return;
+  holders.threads_before = openblas_get_num_threads();
+  openblas_set_num_threads(1);
+}
+
+BlasOnOneThread::~BlasOnOneThread() {
+  BlasHolders& holders = TheBlasHolders();
+  const MutexLock lock(holders.mutex);
+  if (--holders.count == 0) openblas_set_num_threads(holders.threads_before);
+}
+
 absl::Status Multiply(FeatureView x, const Vector& weights, std::span<float> scores, Work& work) {
-  HoldBlasToOneThread();
+  const BlasOnOneThread blas;
   const Eigen::VectorXf rounded = weights.cast<float>();
   return InterruptibleRanges(x.rows, RowsPerProduct(x.width), work, [&](size_t begin, size_t end) {
     cblas_sgemv(CblasRowMajor, CblasNoTrans, end - begin, x.width, 1, x.row(begin).data(), x.width,
@@ -36,7 +58,7 @@ absl::Status Multiply(FeatureView x, const Vector& weights, std::span<float> sco
 
 absl::StatusOr<Vector> MultiplyTransposed(FeatureView x, std::span<const float> factors,
                                           Work& work) {
-  HoldBlasToOneThread();
+  const BlasOnOneThread blas;
   const size_t grain = RowsPerProduct(x.width);
   Eigen::MatrixXf sums = Eigen::MatrixXf::Zero(x.width, (x.rows + grain - 1) / grain);
   RB_RETURN_IF_ERROR(InterruptibleRanges(x.rows, grain, work, [&](size_t begin, size_t end) {
@@ -50,7 +72,7 @@ absl::StatusOr<Vector> MultiplyTransposed(FeatureView x, std::span<const float> 
 }
 
 std::vector<double> CrossProduct(FeatureView x) {
-  HoldBlasToOneThread();
+  const BlasOnOneThread blas;
   std::vector<float> product(x.width * x.width);
   cblas_ssyrk(CblasRowMajor, CblasLower, CblasTrans, x.width, x.rows, 1, x.data, x.width, 0,
               product.data(), x.width);
@@ -59,7 +81,7 @@ std::vector<double> CrossProduct(FeatureView x) {
 
 absl::StatusOr<Cholesky> Cholesky::Of(const std::vector<double>& matrix, size_t size,
                                       double ridge_share) {
-  HoldBlasToOneThread();
+  const BlasOnOneThread blas;
   double diagonal = 0;
   for (size_t index = 0; index < size; ++index) diagonal += matrix[index * (size + 1)] / size;
   // The factor's entries must fit a float.
@@ -101,6 +123,7 @@ Vector Cholesky::TimesTransposed(Vector vector) const {
 }
 
 absl::Status Cholesky::SolveRows(FeatureMatrix& x, Work& work) const {
+  const BlasOnOneThread blas;
   // A product with the inverse runs twice as fast as a triangular solve.
   std::vector<double> inverse = factor_;
   int info = 0;

@@ -13,6 +13,7 @@
 #include "core/model/examples.h"
 #include "core/model/model.h"
 #include "core/train/settings.h"
+#include <span>
 
 namespace rankbound {
 
@@ -31,6 +32,7 @@ struct TrainingRun {
   uint64_t seed;
   const TrainProgress& progress;
   Work& work;
+  std::span<const Feature> tables = {};  // From FitValueTables.
 };
 
 // Where the stages end, as shares of a run.

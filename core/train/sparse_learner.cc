@@ -68,7 +68,8 @@ absl::StatusOr<Trial> TuneSparse(const TrainingRun& run, const Folds& folds,
       path.emplace_back(linear).regularization = unit * factor;
   }
   RB_ASSIGN_OR_RETURN(const SparseProblem problem, SparseProblem::Of(run, folds.rows, settings));
-  absl::StatusOr<Trial> trial = TunePath(run, folds, *problem.x, path, problem.signs);
+  const Design* const designs[] = {problem.x.get()};
+  absl::StatusOr<Trial> trial = TunePath(run, folds, designs, path, problem.signs);
   if (trial.ok()) {
     std::optional<double>& chosen = trial->settings.regularization;
     chosen = settings.regularization.value_or(std::clamp(*chosen / growth, 1e-12, 1e12));

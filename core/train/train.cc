@@ -15,18 +15,22 @@
 #include "core/train/contest.h"
 #include "core/train/sparse_design.h"
 #include "core/train/sparse_learner.h"
+#include "core/train/value_tables.h"
+#include "core/train/linear_algebra.h"
 
 namespace rankbound {
 namespace {
 
 // With tuning off, the folds serve only to calibrate.
-Folds FoldsFor(const TrainingRun& run, const Settings& settings) {
-  return settings.is_tuned() ? MakeFolds(run) : MakeFolds(run, 1000);
+absl::StatusOr<Folds> FoldsFor(const TrainingRun& run, const Settings& settings) {
+  Folds folds = settings.is_tuned() ? MakeFolds(run) : MakeFolds(run, 1000);
+  RB_RETURN_IF_ERROR(FitTablesOfFolds(run, folds));
+  return folds;
 }
 
 absl::Status FitSparse(const TrainingRun& run, const Settings& settings, Trained& trained) {
   run.Report("tuning", 0, kTuningEnds, 0);
-  const Folds folds = FoldsFor(run, settings);
+  RB_ASSIGN_OR_RETURN(const Folds folds, FoldsFor(run, settings));
   RB_ASSIGN_OR_RETURN(const Trial trial, TuneSparse(run, folds, settings));
   if (settings.is_tuned()) trained.trials = {{trial.settings, trial.score}};
   RB_ASSIGN_OR_RETURN(trained.fitted, FitSparseRanker(run, trial.settings));
@@ -47,7 +51,7 @@ absl::Status FitCandidate(const TrainingRun& run, const Candidates& candidates, 
 
 absl::Status FitTuned(const TrainingRun& run, const Settings& settings, Trained& trained) {
   RB_ASSIGN_OR_RETURN(const Candidates candidates, Candidates::Of(run, settings));
-  const Folds folds = FoldsFor(run, settings);
+  RB_ASSIGN_OR_RETURN(const Folds folds, FoldsFor(run, settings));
   RB_ASSIGN_OR_RETURN(const ContestResult result, HoldContest(run, folds, candidates));
   for (const auto& [index, trial] : result.trials)
     trained.trials.push_back({trial.settings, trial.score});
@@ -63,10 +67,10 @@ absl::Status FitAsGiven(const TrainingRun& run, const Settings& settings, Traine
                                   : RegularizationPath(only.spaces[0].settings)[0]};
   RB_RETURN_IF_ERROR(FitCandidate(run, only, 0, trial.settings, trained));
   run.Report("calibrating", kFittingEnds, kFittingEnds, 0);
-  const Folds folds = FoldsFor(run, settings);
+  RB_ASSIGN_OR_RETURN(const Folds folds, FoldsFor(run, settings));
   if (FoldsResembleTheFit(run, folds)) {
     const TrainProgress no_progress;
-    const TrainingRun quiet{run.examples, run.split, run.seed, no_progress, run.work};
+    const TrainingRun quiet{run.examples, run.split, run.seed, no_progress, run.work, run.tables};
     RB_ASSIGN_OR_RETURN(ContestResult result, HoldContest(quiet, folds, only));
     trial = std::move(result.trials[0]);
   }
@@ -85,7 +89,13 @@ absl::Status FitByBound(const TrainingRun& run, const Settings& settings, Traine
   return absl::OkStatus();
 }
 
-absl::Status FitAndDescribe(const TrainingRun& run, const Settings& settings, Trained& trained) {
+absl::Status FitAndDescribe(TrainingRun run, const Settings& settings, Trained& trained) {
+  const BlasOnOneThread blas;
+  std::vector<Feature> tables;
+  if (trained.plan.holds_rows_out() && !run.examples.sparse) {
+    RB_ASSIGN_OR_RETURN(tables, FitValueTables(run, settings));
+  }
+  run.tables = tables;
   trained.training_rows = run.split.training.size();
   trained.training_positives = run.split.training.positive_count;
   const auto fit = run.examples.sparse              ? FitSparse
@@ -93,6 +103,7 @@ absl::Status FitAndDescribe(const TrainingRun& run, const Settings& settings, Tr
                    : settings.is_tuned()            ? FitTuned
                                                     : FitAsGiven;
   RB_RETURN_IF_ERROR(fit(run, settings, trained));
+  for (Feature& feature : trained.fitted.model.features) feature.unseen_values = nullptr;
   RB_RETURN_IF_ERROR(CheckModel(trained.fitted.model));
   RB_ASSIGN_OR_RETURN(trained.importances, ImportancesOf(trained.fitted.model, run.examples,
                                                          run.split.training, run.work));

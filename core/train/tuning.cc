@@ -9,6 +9,8 @@
 #include "core/base/status.h"
 #include "core/train/boost_learner.h"
 #include "core/train/design.h"
+#include "core/train/value_tables.h"
+#include <deque>
 
 namespace rankbound {
 namespace {
@@ -27,6 +29,7 @@ struct FoldFitting {
 
 // One fold's boosting so far, and the features of the rows that it is validated on.
 struct FoldBoosting {
+  std::shared_ptr<const BinnedFeatures> binned;
   std::unique_ptr<RankBoost> learner;
   FeatureMatrix validation;
 };
@@ -52,7 +55,6 @@ absl::StatusOr<double> ScoreOfFold(const TrainingRun& run, const Folds& folds, s
 
 absl::StatusOr<std::vector<FoldBoosting>> StartBoosting(const TrainingRun& run, const Folds& folds,
                                                         std::span<const Feature> features,
-                                                        const BinnedFeatures& binned,
                                                         const Settings& candidate) {
   std::vector<FoldBoosting> states;
   for (const Fold& fold : folds.folds) {
@@ -60,11 +62,21 @@ absl::StatusOr<std::vector<FoldBoosting>> StartBoosting(const TrainingRun& run, 
     options.signs = SignsOf(features, candidate);
     options.row_weights = folds.weights;
     FoldBoosting& state = states.emplace_back();
-    RB_ASSIGN_OR_RETURN(state.learner, RankBoost::Create(binned, fold.fitted, options, run.work));
+    const std::vector<Feature> own = FeaturesOfFold(features, fold);
+    if (fold.tables.empty()) state.binned = states.front().binned;
+    if (state.binned == nullptr) {
+      RB_ASSIGN_OR_RETURN(const FeatureReader reader,
+                          FeatureReader::Create(own, run.examples.columns));
+      RB_ASSIGN_OR_RETURN(BinnedFeatures binned,
+                          BinnedFeatures::Create(reader, folds.rows.rows, run.work));
+      state.binned = std::make_shared<BinnedFeatures>(std::move(binned));
+    }
+    RB_ASSIGN_OR_RETURN(state.learner,
+                        RankBoost::Create(*state.binned, fold.fitted, options, run.work));
     std::vector<uint32_t> rows;
     for (const uint32_t place : fold.validation.rows) rows.push_back(folds.rows.rows[place]);
     RB_ASSIGN_OR_RETURN(state.validation,
-                        ReadFeatures(features, run.examples.columns, rows, run.work));
+                        ReadFeatures(own, run.examples.columns, rows, run.work));
   }
   return states;
 }
@@ -79,10 +91,12 @@ bool IsHopeless(std::span<const double> best_by_look, double to_beat) {
 
 }  // namespace
 
-absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds, const Design& x,
+absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds, std::span<const Design* const> designs,
                                std::span<const Settings> path, std::span<const int8_t> signs) {
+  const auto design_of = [&](size_t fold) -> const Design& { return *designs[fold % designs.size()]; };
   std::vector<FoldFitting> states;
   for (const Fold& fold : folds.folds) {
+    const Design& x = design_of(states.size());
     RB_ASSIGN_OR_RETURN(std::unique_ptr<Design> fitted, x.Select(fold.fitted.rows, run.work));
     states.push_back({std::move(fitted), WeightsAt(folds, fold.fitted)});
   }
@@ -99,6 +113,7 @@ absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds, const
                      {*state.fitted, fold.fitted.positive_count, state.row_weights, signs},
                      std::move(state.weights), Effort::kRough, nullptr, run.work));
       state.weights = std::move(fit.weights);
+      const Design& x = design_of(index);
       std::vector<float> scores(x.rows());
       RB_RETURN_IF_ERROR(x.Multiply(state.weights, scores, run.work));
       fold_scores[index] = CentredValidationScores(fold, scores);
@@ -119,23 +134,26 @@ absl::StatusOr<Trial> TuneInSpace(const TrainingRun& run, const Folds& folds,
                                   const KernelSpace& space) {
   size_t landmarks = LandmarkCount(space.settings, run.split.training.size());
   landmarks = std::min(kTuningLandmarks, landmarks);
-  RB_ASSIGN_OR_RETURN(const KernelFeatures coordinates,
-                      CoordinatesOf(run, space, folds.rows, landmarks));
-  RB_ASSIGN_OR_RETURN(const std::unique_ptr<Design> x,
-                      DesignFor(space.settings, coordinates.view(), run.work));
-  return TunePath(run, folds, *x, RegularizationPath(space.settings),
+  std::deque<KernelFeatures> coordinates;
+  std::vector<std::unique_ptr<Design>> owned;
+  std::vector<const Design*> designs;
+  for (const Fold& fold : folds.folds) {
+    if (fold.tables.empty() && !designs.empty()) break;
+    const KernelSpace own{space.settings, FeaturesOfFold(space.features, fold), space.kernel};
+    RB_ASSIGN_OR_RETURN(coordinates.emplace_back(), CoordinatesOf(run, own, folds.rows, landmarks));
+    RB_ASSIGN_OR_RETURN(owned.emplace_back(),
+                        DesignFor(space.settings, coordinates.back().view(), run.work));
+    designs.push_back(owned.back().get());
+  }
+  return TunePath(run, folds, designs, RegularizationPath(space.settings),
                   SignsOf(space.features, space.settings));
 }
 
 absl::StatusOr<Trial> TuneRounds(const TrainingRun& run, const Folds& folds,
                                  std::span<const Feature> features, const Settings& candidate,
                                  double to_beat) {
-  RB_ASSIGN_OR_RETURN(const FeatureReader reader,
-                      FeatureReader::Create(features, run.examples.columns));
-  RB_ASSIGN_OR_RETURN(const BinnedFeatures binned,
-                      BinnedFeatures::Create(reader, folds.rows.rows, run.work));
   RB_ASSIGN_OR_RETURN(const std::vector<FoldBoosting> states,
-                      StartBoosting(run, folds, features, binned, candidate));
+                      StartBoosting(run, folds, features, candidate));
   std::vector<std::vector<double>> scores(states.size());
   const auto advance = [&](size_t fold) -> absl::StatusOr<double> {
     const FeatureView x = states[fold].validation.view();

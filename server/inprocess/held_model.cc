@@ -7,6 +7,7 @@
 
 #include "core/base/status.h"
 #include "core/table/sparse_rows.h"
+#include "server/app/model/prediction_guard.h"
 
 namespace rankbound::server {
 namespace {
@@ -37,7 +38,7 @@ HeldModel::HeldModel(LoadedModel loaded) : loaded_(std::move(loaded)) {
   std::vector<uint32_t> columns;
   for (const Feature& feature : model.features) {
     const std::optional<uint32_t> number = NumberOfColumn(feature.column);
-    if (!number || feature.kind == FeatureKind::kCategory || feature.is_date) return;
+    if (!number || feature.reads_text() || feature.is_date) return;
     columns.push_back(*number - first_number_);
     least_width_ = std::max<size_t>(least_width_, columns.back() + 1);
   }
@@ -52,6 +53,9 @@ absl::StatusOr<bool> HeldModel::Score(const NumberMatrix& matrix, std::span<doub
     return false;
   if (matrix.rows > 1 && std::ranges::any_of(columns_, std::bind_front(HasNoNumber, matrix)))
     return false;
+  RB_ASSIGN_OR_RETURN(const bool has_training_rows,
+                      ShowsTrainingRows(loaded_, matrix, columns_, work));
+  if (has_training_rows) return false;
   RB_RETURN_IF_ERROR(ScoreMatrix(loaded_.model, matrix, columns_, scores, work));
   return true;
 }

@@ -8,6 +8,8 @@
 
 #include "core/base/status.h"
 #include "server/report/phrases.h"
+#include "core/table/text.h"
+#include <vector>
 
 namespace rankbound::server {
 namespace {
@@ -25,7 +27,9 @@ v1::TextTable CertificateFacts(const v1::Certificate& certificate) {
       {"held out", HeldOutText(certificate)},
       {"weights", WeightsText(certificate)}};
   for (auto& row : RankCriterionFacts(certificate)) rows.push_back(std::move(row));
+  for (auto& row : CallerScoresFacts(certificate)) rows.push_back(std::move(row));
   rows.push_back({"data", data.digest()});
+  rows.push_back({"training table", certificate.caller_scores().training().digest()});
   rows.push_back({"hold-out file", certificate.holdout_digest()});
   rows.push_back({"model", certificate.model_digest()});
   return FactTable(rows);
@@ -49,6 +53,12 @@ std::string TrainingBoundsLine(const v1::Certificate& certificate, const Trainin
 
 std::string PeriodSentence(const v1::Certificate& certificate) {
   const v1::HeldOutRows& rows = certificate.holdout_rows();
+  if (!certificate.data().date_column().empty()) {
+    return fmt::format(
+        " The rows were split at random, so this is about rows from the same period of {} as the "
+        "training rows, and about no later time.",
+        Quoted(certificate.data().date_column()));
+  }
   if (!rows.has_later_than()) return "";
   return fmt::format(
       " This is about {} {} after {} and up to {}, and about no later time.",
@@ -56,14 +66,82 @@ std::string PeriodSentence(const v1::Certificate& certificate) {
       Quoted(certificate.data().holdout_by_time()), rows.later_than(), rows.until());
 }
 
+std::string ComparedColumnsText(const v1::TrainingCheck& check) {
+  constexpr int kMostNamed = 3;
+  if (check.column_count() > kMostNamed) return CountText(check.column_count(), "column");
+  return QuotedList(std::vector<std::string>(check.columns().begin(), check.columns().end()));
+}
+
+// What was found, in clauses.
+std::string TrainingCheckText(const v1::TrainingCheck& check) {
+  std::vector<std::string> found;
+  if (!check.id_column().empty())
+    found.push_back(fmt::format("no {} is in both tables", Quoted(check.id_column())));
+  if (!check.subject_column().empty())
+    found.push_back(fmt::format("no {} is in both tables", Quoted(check.subject_column())));
+  if (check.column_count() == 0) return fmt::format("{}", fmt::join(found, ", and "));
+  found.push_back(fmt::format(
+      "{} equal{} a training row in {}",
+      check.repeated_rows() == 0 ? "no row" : CountText(check.repeated_rows(), "row"),
+      check.repeated_rows() > 1 ? "" : "s", ComparedColumnsText(check)));
+  if (check.repeated_rows() > 0 && check.recognisable_share() < 0.5 && check.id_column().empty()) {
+    found.push_back(fmt::format(
+        "only {}% of the training rows differ from all others there, so a copy of one of the rest "
+        "would go unnoticed",
+        RoundedDown(100 * check.recognisable_share(), 0)));
+  }
+  return fmt::format("{}", fmt::join(found, ", and "));
+}
+
+std::string CallerScoresSentences(const v1::Certificate& certificate) {
+  if (!certificate.has_caller_scores()) return "";
+  const v1::CallerScores& scores = certificate.caller_scores();
+  const std::string source =
+      certificate.model_digest().empty()
+          ? " The scores are the caller's, and the certificate names no model."
+          : " The scores are the caller's: rankbound did not run the model, and takes on trust "
+            "that it gave them.";
+  if (!scores.has_training()) {
+    return source +
+           " No training table was given, so nothing checks that the model never saw these rows.";
+  }
+  return fmt::format("{} The rows were compared with the {} that the caller gave: {}.", source,
+                     CountText(scores.training().row_count(), "training row"),
+                     TrainingCheckText(scores.training()));
+}
+
+// The best of several score columns was picked on its rows, but not trained there.
+const char* KindOfRows(const v1::Certificate& certificate) {
+  if (certificate.has_holdout_auc()) return "held-out rows";
+  return std::ranges::count(certificate.assumption_ids(), assumption::kListFixed.id) > 0
+             ? "rows"
+             : "training rows";
+}
+
 }  // namespace
+
+TextRows CallerScoresFacts(const v1::Certificate& certificate) {
+  if (!certificate.has_caller_scores()) return {};
+  const v1::CallerScores& scores = certificate.caller_scores();
+  const v1::TrainingCheck& check = scores.training();
+  const bool skips_subjects = !certificate.data().subject().empty() && check.subject_column().empty();
+  return {{"scores", fmt::format("the caller's, from the column {}{}", Quoted(scores.column()),
+                                 scores.lower_is_positive() ? ", where lower is positive" : "")},
+          {"checked", scores.has_training() ? TrainingCheckText(check) : ""},
+          {"not checked", std::string("that the model gave these scores, ") +
+                              (!scores.has_training() ? "and that it never saw these rows"
+                               : skips_subjects
+                                   ? "that the training table is all that it saw, and that the "
+                                     "subjects are new"
+                                   : "and that the training table is all that it saw")}};
+}
 
 std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
   const double bound = certificate.auc_lower_bound();
   const bool held_out = certificate.has_holdout_auc();
   const int decimals = bound >= 0.995 ? 4 : 3;
   return fmt::format(
-      "With {} confidence the true AUC{} is at least {} ({}). It is {} on {} {} rows{}.{}{}",
+      "With {} confidence the true AUC{} is at least {} ({}). It is {} on {} {}{}.{}{}{}",
       Percent(certificate.confidence()), HeldFixedText(certificate.assumption_ids()),
       RoundedDown(bound, decimals),
       is_in_doubt   ? "so the certificate says"
@@ -71,8 +149,8 @@ std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
                     : "guaranteed, but no better than chance",
       Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
       WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
-      held_out ? "held-out" : "training",
-      certificate.data().has_weight() ? ", with their weights" : "", PeriodSentence(certificate),
+      KindOfRows(certificate),
+      certificate.data().has_weight() ? ", with their weights" : "", PeriodSentence(certificate), CallerScoresSentences(certificate),
       FindingsText(certificate.data()));
 }
 

@@ -11,13 +11,13 @@
 #include "server/report/certificate_report.h"
 #include "server/report/explanation_report.h"
 #include "server/report/phrases.h"
+#include "server/report/summaries.h"
 
 namespace rankbound::server {
 namespace {
 
-// An imported file may carry the certificate of another model.
-bool IsCertified(const v1::Model& model) {
-  return model.has_certificate() && model.certificate().model_digest() == model.digest();
+bool IsOfAClass(const v1::CertifyResponse& response) {
+  return !response.scorers().empty() && !response.certificate().has_caller_scores();
 }
 
 std::string StepText(const v1::CertifiedScorer& scorer) {
@@ -54,6 +54,10 @@ void AddTrainingSection(const v1::Model& model, Sections& sections) {
 
 }  // namespace
 
+bool IsCertified(const v1::Model& model) {
+  return model.has_certificate() && model.certificate().model_digest() == model.digest();
+}
+
 std::string SummaryOf(const v1::Model& model) {
   if (!model.has_certificate() && model.training().refitted()) {
     return model.description() +
@@ -74,10 +78,11 @@ std::string SummaryOf(const v1::Model& model) {
 }
 
 std::string SummaryOf(const v1::CertifyResponse& response) {
-  if (response.scorers().empty()) return SummaryOf(response.certificate());
+  const std::string text = SummaryOf(response.certificate()) + GateLines(response.figures());
+  if (!IsOfAClass(response)) return text;
   const v1::CertifiedScorer& best = response.scorers(0);
   return fmt::format("The best {} is {}{}. {}", best.has_threshold() ? "stump" : "scorer",
-                     Quoted(best.column()), StepText(best), SummaryOf(response.certificate()));
+                     Quoted(best.column()), StepText(best), text);
 }
 
 std::string SummaryOf(const v1::VerifyCertificateResponse& response) {
@@ -92,8 +97,9 @@ std::string SummaryOf(const v1::VerifyCertificateResponse& response) {
         SummaryOf(response.certificate(), /*is_in_doubt=*/true));
   }
   return fmt::format(
-      "Verified: the model and the data are the certified ones, and every figure agrees within "
+      "Verified: the model{} and the data are the certified ones, and every figure agrees within "
       "{:f}. {}",
+      response.certificate().has_caller_scores() ? "'s file" : "",
       response.tolerance(), SummaryOf(response.certificate()));
 }
 
@@ -102,7 +108,7 @@ v1::View BriefViewOf(const v1::Model& model) {
   const std::string at_least = IsCertified(model) ? LowerBoundText(bound) : "";
   v1::View view;
   *view.mutable_overview() =
-      HeadedTable({{"AUC at least", "Description"}, {at_least, model.description()}});
+      HeadedTable({{"AUC at least", "Confidence", "Description"}, {at_least, IsCertified(model) ? Percent(model.certificate().confidence()) : "", model.description()}});
   if (!IsCertified(model)) {
     view.set_badge(model.training().refitted()         ? "refitted, not certified"
                    : model.training().caveat().empty() ? "no certificate"
@@ -113,6 +119,12 @@ v1::View BriefViewOf(const v1::Model& model) {
     view.set_badge("AUC at least " + at_least);
     if (bound > 0.5) view.set_tone(v1::TONE_GOOD);
   }
+  if (IsCertified(model) && bound <= 0.5) {
+    view.mutable_badge()->append(", no better than chance");
+    view.set_tone(v1::TONE_UNSURE);
+  }
+  if (IsCertified(model) && model.has_external_model())
+    view.mutable_badge()->append(", by the caller's scores");
   if (!model.warnings().empty()) {
     view.mutable_badge()->append(", with " + CountText(model.warnings_size(), "warning"));
     view.set_tone(v1::TONE_UNSURE);
@@ -138,7 +150,7 @@ std::string BoundDetailsOf(const v1::Model& model) {
 
 std::string DetailsOf(const v1::CertifyResponse& response) {
   Sections sections;
-  if (!response.scorers().empty()) {
+  if (IsOfAClass(response)) {
     AddSection("These bounds all hold at once", BestScorers(response), sections);
   }
   AddCertificateSections(response.certificate(), response.training_bounds(), sections);

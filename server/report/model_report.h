@@ -7,6 +7,9 @@
 
 namespace rankbound::server {
 
+// An imported file may carry the certificate of another model.
+bool IsCertified(const v1::Model& model);
+
 // The answer in a sentence or two.
 std::string SummaryOf(const v1::Model& model);
 std::string SummaryOf(const v1::CertifyResponse& response);

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "rankbound/v1/training.pb.h"
-#include "server/report/plots.h"
 
 namespace rankbound::server {
 
@@ -15,9 +14,10 @@ std::string SummaryOf(const v1::Run& run);
 v1::View BriefViewOf(const v1::Run& run);
 v1::View ViewOf(const v1::Run& run);
 
-// A self-contained HTML page about a run that has its result. `curve` is that of the rows that it
-// was certified on, and `band` may be empty.
-std::string ReportOf(const v1::Run& run, RocCurve curve, RocBand band);
+// Facts about how a model was found. Each is empty if there is nothing to say.
+std::string SolverText(const v1::Fit& fit);
+std::string TuningText(const v1::Run& run);
+std::string CodesText(const v1::Fit& fit);
 
 }  // namespace rankbound::server
 

@@ -303,4 +303,14 @@ std::string SummaryOf(const v1::CompareResponse& response, bool every_segment) {
          segments.After();
 }
 
+std::string GateLines(const google::protobuf::RepeatedPtrField<v1::Figure>& figures) {
+  std::string text;
+  for (const v1::Figure& figure : figures) {
+    text += figure.has_gate()
+                ? GateSentence(figure, {}, /*is_overruled=*/false)
+                : fmt::format("\nINCONCLUSIVE: nothing is guaranteed about the {}.", figure.name());
+  }
+  return text;
+}
+
 }  // namespace rankbound::server

@@ -13,6 +13,9 @@ std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment =
                       const std::vector<std::string>& named = {});
 std::string SummaryOf(const v1::CompareResponse& response, bool every_segment = false);
 
+// A line for each gate of a run or of a certificate, with a line feed before it.
+std::string GateLines(const google::protobuf::RepeatedPtrField<v1::Figure>& figures);
+
 // Such as "AUC of new minus AUC of old".
 std::string DifferenceTitle(const v1::CompareResponse& response);
 

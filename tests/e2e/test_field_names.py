@@ -170,4 +170,4 @@ def test_the_error_of_a_run_is_spelled_when_it_ends_and_when_it_is_shown(start_s
     assert failure.stderr.endswith("with --positive\n")
     (run,) = server.http("GET", "/v1/runs")["runs"]
     assert run["error"]["detail"]["parts"][-1]["field"] == "positive"
-    assert rankbound("run", "show", run["name"], *server.flags).stdout.endswith("with --positive\n")
+    assert "with --positive\n" in rankbound("run", "show", run["name"], *server.flags).stdout

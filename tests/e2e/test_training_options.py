@@ -38,7 +38,7 @@ def test_a_weighted_certificate_is_the_weighted_bound_of_the_held_out_rows(rankb
     assert "--max-weight is 3" in rankbound(*train, "--max-weight", 3, status=2).stderr
     run = rankbound(*train, "--max-weight", 4, "--json").json()
     certificate = run["certificate"]
-    assert "weight is 0: 10" in run["warnings"][-1] and certificate["version"] == 4
+    assert "weight is 0: 10" in run["warnings"][-2] and certificate["version"] == 4
     assert "w" not in [each["column"] for each in run["importances"]]
     rankbound("verify", "m.json", "loans.csv")
 

@@ -1,6 +1,5 @@
 """Checks that onnxruntime gives the server's scores and probabilities, for each kind of model."""
 
-import json
 import sys
 import warnings
 from pathlib import Path
@@ -12,30 +11,15 @@ import onnxruntime
 import rankbound
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+from support.releases import products  # noqa: E402
 from support.tables import LEARNERS, loans, words  # noqa: E402
 
 
-def inputs_of_frame(frame, metadata):
-    days = (frame.opened - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
-    frame = frame.assign(opened=days)
-    types = {"numbers": np.float64, "categories": object}
-    names = {name: json.loads(metadata[name]) for name in types}
-    return {name: frame[names[name]].to_numpy(types[name]) for name in types if names[name]}
-
-
-def inputs_of_matrix(matrix, _):
-    counts = np.diff(matrix.indptr)
-    is_used = np.arange(counts.max()) < counts[:, None]
-    columns, values = np.zeros(is_used.shape, np.int64), np.zeros(is_used.shape, np.float32)
-    columns[is_used], values[is_used] = matrix.indices + 1, matrix.data
-    return {"columns": columns, "values": values}
-
-
-def check(name, model, table, inputs_of, tolerance=1e-9):
+def check(name, model, table, tolerance=1e-9):
     graph = model.to_bytes("onnx")
     onnx.checker.check_model(onnx.load_from_string(graph), full_check=True)
     session = onnxruntime.InferenceSession(graph)
-    inputs = inputs_of(table, session.get_modelmeta().custom_metadata_map)
+    inputs = rankbound.onnx_inputs(session, table)
     scores, probabilities = session.run(["score", "probability"], inputs)
     expected = model.predict(table)
     assert np.ptp(expected) > 0.01
@@ -51,12 +35,20 @@ def main():
     for name, settings in LEARNERS.items():
         model = rankbound.train(loans(1000), "label", missing_values=["-999"], **settings)
         # ONNX adds up trees in 32-bit floats.
-        check(name, model, fresh, inputs_of_frame, 1e-5 if name == "trees" else 1e-9)
+        check(name, model, fresh, 1e-5 if name == "trees" else 1e-9)
+    dated = model
     for kept in ("income", "plan"):
         model = rankbound.train(loans(1000)[[kept, "label"]], "label", genuine_copies=True)
-        check(f"only {kept}", model, fresh, inputs_of_frame, 1e-5)
+        check(f"only {kept}", model, fresh, 1e-5)
     model = rankbound.train(*words(2000), missing_values=["0.5"])
-    check("sparse", model, words(500, seed=2)[0], inputs_of_matrix)
+    check("sparse", model, words(500, seed=2)[0])
+    check("dates as text", dated, fresh.astype({"opened": str}), 1e-5)
+    codes, new_codes = products(6000, 1)[0], products(2000, 2, values=700)[0].astype(float)
+    new_codes.loc[:4, "shop"], new_codes.loc[5:9, "kind"] = np.nan, 2.5
+    for name, settings in LEARNERS.items():
+        model = rankbound.train(codes, "label", category_columns=["shop"], **settings)
+        assert list(model.run.fit.code_columns) == ["maker", "kind"]
+        check(f"tables, {name}", model, new_codes, 1e-5 if name == "trees" else 1e-9)
 
 
 if __name__ == "__main__":

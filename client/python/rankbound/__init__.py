@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any
 from . import v1
 from ._drift import drift
 from ._messages import equip_messages
+from ._onnx import onnx_inputs
+from .certificates import certify, verify
 from .connection import Connection
 from .errors import (
     Error,
@@ -43,15 +45,18 @@ __all__ = [
     "NoGuaranteeWarning",
     "NotFoundError",
     "UnavailableError",
+    "certify",
     "compare",
     "create_monitor",
     "drift",
     "evaluate",
     "load_model",
+    "onnx_inputs",
     "plan",
     "train",
     "v1",
     "validate",
+    "verify",
 ]
 
 # These need scikit-learn, so they are imported when they are first used.

@@ -6,11 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import v1
+from . import _training_scores, v1
 from .errors import pass_on
 
 #: The columns that move one row's score most, each with what it adds to the score.
 Reasons = list[tuple[str, float]]
+
+
+def _gathered(responses: Iterable[v1.PredictResponse], field: str) -> NDArray[np.float64]:
+    parts, has_training_rows = [], False
+    for response in responses:
+        parts.append(np.array(getattr(response, field)[:], np.float64))
+        has_training_rows |= response.has_training_rows
+        pass_on(response)
+    whole = np.concatenate(parts)
+    if has_training_rows:
+        _training_scores.remember(whole)
+    return whole
 
 
 class ScoringModel:
@@ -22,19 +34,12 @@ class ScoringModel:
         scorer = self._scorer()
         if not options and (scores := scorer._scores_of_matrix(X)) is not None:
             return scores
-        parts = []
-        for response in scorer._predictions(X, options):
-            parts.append(np.array(response.scores[:], np.float64))
-            pass_on(response)
-        return np.concatenate(parts)
+        return _gathered(scorer._predictions(X, options), "scores")
 
     def probabilities(self, X: Any, **options: Any) -> NDArray[np.float64]:
         """Each row's probability of being positive, in the same order as the scores."""
-        parts = []
-        for response in self._scorer()._predictions(X, {**options, "probability": True}):
-            parts.append(np.array(response.probabilities[:], np.float64))
-            pass_on(response)
-        return np.concatenate(parts)
+        responses = self._scorer()._predictions(X, {**options, "probability": True})
+        return _gathered(responses, "probabilities")
 
     def reasons(
         self, X: Any, count: int = 3, reasons_for: str = "either", **options: Any

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from . import v1
+from . import _training_scores, v1
 from ._arrays import array_of, distinct_cells, text_of
 from ._options import fill, take_report_path
 from ._samples import (
@@ -66,6 +66,8 @@ def evaluate(
     of an HTML report. scikit-learn's sample_weight, pos_label and groups stand for weight, positive
     and subject.
     """
+    if _training_scores.are_of_training_rows(y_score, data):
+        options.setdefault("no_guarantee_because", _training_scores.CAUSE)
     response: v1.EvaluateResponse
     if not options and data is labels is positive is None and are_plain_arrays(y_true, y_score):
         request = v1.EvaluateRequest(score="score")

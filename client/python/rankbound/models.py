@@ -81,13 +81,18 @@ class Model(ScoringModel):
         return list(self.describe().coefficients)
 
     def certify(self, X: Any, y: Any = None, **options: Any) -> v1.CertifyResponse:
-        """A bound from new rows. Options are fields of CertifyRequest, such as save=True."""
-        request = v1.CertifyRequest(name=self.name)
-        with _uploaded(self._connection, X, y, options, self._first_number()) as dataset:
+        """A bound from new rows. Options are fields of CertifyRequest, such as at_least=0.8."""
+        request = v1.CertifyRequest(name=self.name, file_name=shown_name(X))
+        with uploaded_rows(self._connection, X, y, options, self._first_number()) as dataset:
             request.dataset = dataset
             response: v1.CertifyResponse = self._call("Certify", fill(request, options))
         pass_on(response)
         return response
+
+    def report(self, path: FilePath, shown_name: str = "") -> None:
+        """Writes an HTML report about the model and the certificate that it has now."""
+        request = v1.GetModelRequest(name=self.name, report=True, shown_name=shown_name)
+        Path(path).write_text(self._call("GetModel", request).report_html, encoding="utf-8")
 
     def save(self, path: FilePath) -> None:
         """Writes the model file or, if the path ends in .onnx, an ONNX model."""
@@ -149,7 +154,8 @@ def train(
     a column of `X`, and so are `groups` (the subjects), `weight` and `holdout_by_time`. Options are
     fields of CreateRunRequest, Settings or TableOptions, such as kernel="rbf" and ignore=["id"].
     `report` is the path of an HTML report. With no `seed`, one is drawn at random and recorded. If
-    no bound can hold for the rows, the model has no certificate, and says why.
+    no bound can hold for the rows, the model has no certificate, and says why. With a gate such as
+    at_least=0.8, the model's `run.verdict` says whether it passed.
 
     A long run shows a bar in a terminal or a notebook. `progress` turns that on or off, or is
     called with the run as it changes. An interrupt cancels the run.
@@ -161,7 +167,7 @@ def train(
     fill(v1.CreateRunRequest(), {name: options[name] for name in options if name not in _ROLES})
     if progress is True or (progress is None and is_watched()):
         progress = ProgressBar(patience=0 if progress else 1)
-    with _uploaded(connection, X, y, options) as dataset:
+    with uploaded_rows(connection, X, y, options) as dataset:
         request = fill(v1.CreateRunRequest(dataset=dataset, file_name=shown_name(X)), options)
         run = connection.call("TrainingService.CreateRun", request)
         try:
@@ -222,10 +228,10 @@ def subjects_in_index(X: Any, y: Any, connection: Connection, options: dict[str,
 
 
 def _labelled_pieces(
-    X: Any, y: Any, options: dict[str, Any], first_number: int | None
+    X: Any, y: Any, options: dict[str, Any], first_number: int | None, scores: Any = None
 ) -> Iterator[bytes]:
     """Also adds to the options what the table's form says about its columns."""
-    arrays = {}
+    arrays = {} if scores is None else {"scores": scores}
     sources = [(keyword, role, options.pop(keyword, None)) for keyword, role in _ROLES.items()]
     for keyword, role, source in [("y", "label", y), *sources]:
         if isinstance(source, (str, int)):
@@ -265,12 +271,12 @@ def _sparse_pieces(
 
 
 @contextlib.contextmanager
-def _uploaded(
-    connection: Connection, X: Any, y: Any, options: dict[str, Any], first_number: int | None = None
+def uploaded_rows(
+    connection: Connection, X: Any, y: Any, options: dict[str, Any], first_number: int | None = None, scores: Any = None
 ) -> Iterator[str]:
     """The name of a data set that is stored for as long as the block runs."""
     if (subjects := subjects_in_index(X, y, connection, options)) is not None:
         options["groups"] = subjects
-    pieces = _labelled_pieces(X, y, options, first_number)
+    pieces = _labelled_pieces(X, y, options, first_number, scores)
     with uploaded(connection, pieces, take_table_options(options)) as name:
         yield name

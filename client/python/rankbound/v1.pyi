@@ -548,6 +548,30 @@ class Certificate(_Message):
     training_bounds_note: str
     version: int
     assumption_ids: MutableSequence[str]
+    caller_scores: CallerScores
+
+class CallerScores(_Message):
+    column: str
+    lower_is_positive: bool
+    label_digest: str
+    training: TrainingCheck
+
+class TrainingCheck(_Message):
+    digest: str
+    options: TableOptions
+    row_count: int
+    column_count: int
+    columns: MutableSequence[str]
+    recognisable_share: float
+    repeated_rows: int
+    id_column: str
+    subject_column: str
+    new_subjects: bool
+
+class CertificateNotes(_Message):
+    file_name: str
+    warnings: MutableSequence[str]
+    curve: RocCurve
 
 class Term(_Message):
     name: str
@@ -608,6 +632,7 @@ class CertifiedData(_Message):
     subject_was_found: bool
     dropped_rows: int
     findings: MutableSequence[str]
+    date_column: str
 
 class HeldOutRows(_Message):
     method: str
@@ -786,6 +811,78 @@ class TrainingRecord(_Message):
     largest_positive_weight: float
     caveat: str
 
+class ModelFile(_Message):
+    format: str
+    version: int
+    description: str
+    label: str
+    positive: str
+    training_data_digest: str
+    certificate: Certificate
+    training_bounds: MutableSequence[TrainingBound]
+    features: MutableSequence[Feature]
+    kernel_ranker: KernelRanker
+    tree_ranker: TreeRanker
+    external_model: ExternalModel
+    missing_values: MutableSequence[str]
+    training_rows: RowFingerprint
+    training_subjects: RowFingerprint
+    sparse_features: SparseFeatures
+    calibration: Calibration
+    importances: MutableSequence[Importance]
+    training: TrainingRecord
+    certificate_notes: CertificateNotes
+
+class ExternalModel(_Message):
+    digest: str
+    file_name: str
+
+class SparseFeatures(_Message):
+    columns: MutableSequence[int]
+
+class RowFingerprint(_Message):
+    table_hash: str
+    filter: bytes
+    sampled_share: float
+    row_count: int
+    chance_share: float
+    skipped_columns: MutableSequence[str]
+
+class Feature(_Message):
+    column: str
+    kind: int
+    category: str
+    fill: float
+    log_origin: float
+    log_width: float
+    center: float
+    scale: float
+    clip: float
+    date: bool
+    categories: MutableSequence[str]
+    codes: MutableSequence[float]
+    values: MutableSequence[float]
+    missing_share: float
+
+class KernelRanker(_Message):
+    kernel: int
+    gamma: float
+    degree: int
+    offset: float
+    coefficients: MutableSequence[float]
+    landmarks: MutableSequence[float]
+    prior: MutableSequence[float]
+
+class TreeRanker(_Message):
+    trees: MutableSequence[Tree]
+
+class Tree(_Message):
+    feature: MutableSequence[int]
+    threshold: MutableSequence[float]
+    left: MutableSequence[int]
+    right: MutableSequence[int]
+    value: MutableSequence[float]
+
 class Model(_Message):
     name: str
     summary: str
@@ -805,12 +902,17 @@ class Model(_Message):
     coefficients: MutableSequence[Coefficient]
     calibration: Calibration
     bound_details: str
+    external_model: ExternalModel
+    certificate_notes: CertificateNotes
+    report_html: str
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
 
 class GetModelRequest(_Message):
     name: str
+    report: bool
+    shown_name: str
 
 class ListModelsRequest(_Message):
     page_size: int
@@ -843,6 +945,7 @@ class PredictRequest(_Message):
     probability: bool
     reasons: int
     reasons_for: int
+    allow_empty: MutableSequence[str]
 
 class RowReasons(_Message):
     columns: MutableSequence[str]
@@ -856,6 +959,7 @@ class PredictResponse(_Message):
     warning_details: MutableSequence[Notice]
     probabilities: MutableSequence[float]
     reasons: MutableSequence[RowReasons]
+    has_training_rows: bool
 
 class CertifyRequest(_Message):
     name: str
@@ -886,6 +990,14 @@ class CertifyRequest(_Message):
     max_subject_rows: int
     max_positive_subject_rows: int
     new_subjects: bool
+    at_least: float
+    require: MutableSequence[str]
+    threshold: float
+    external_model: ExternalModel
+    training_dataset: str
+    lower_is_positive: bool
+    model_id: str
+    file_name: str
 
 class CertifyResponse(_Message):
     summary: str
@@ -896,6 +1008,9 @@ class CertifyResponse(_Message):
     warning_details: MutableSequence[Notice]
     details: str
     bound_details: str
+    verdict: int
+    figures: MutableSequence[Figure]
+    model: str
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
@@ -911,6 +1026,8 @@ class VerifyCertificateRequest(_Message):
     name: str
     dataset: str
     holdout_dataset: str
+    external_model: ExternalModel
+    training_dataset: str
 
 class VerifyCertificateResponse(_Message):
     verified: bool
@@ -924,68 +1041,6 @@ class VerifyCertificateResponse(_Message):
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
-
-class ModelFile(_Message):
-    format: str
-    version: int
-    description: str
-    label: str
-    positive: str
-    training_data_digest: str
-    certificate: Certificate
-    training_bounds: MutableSequence[TrainingBound]
-    features: MutableSequence[Feature]
-    kernel_ranker: KernelRanker
-    tree_ranker: TreeRanker
-    missing_values: MutableSequence[str]
-    training_rows: RowFingerprint
-    training_subjects: RowFingerprint
-    sparse_features: SparseFeatures
-    calibration: Calibration
-    importances: MutableSequence[Importance]
-    training: TrainingRecord
-
-class SparseFeatures(_Message):
-    columns: MutableSequence[int]
-
-class RowFingerprint(_Message):
-    table_hash: str
-    filter: bytes
-    sampled_share: float
-    row_count: int
-    chance_share: float
-    skipped_columns: MutableSequence[str]
-
-class Feature(_Message):
-    column: str
-    kind: int
-    category: str
-    fill: float
-    log_origin: float
-    log_width: float
-    center: float
-    scale: float
-    clip: float
-    date: bool
-
-class KernelRanker(_Message):
-    kernel: int
-    gamma: float
-    degree: int
-    offset: float
-    coefficients: MutableSequence[float]
-    landmarks: MutableSequence[float]
-    prior: MutableSequence[float]
-
-class TreeRanker(_Message):
-    trees: MutableSequence[Tree]
-
-class Tree(_Message):
-    feature: MutableSequence[int]
-    threshold: MutableSequence[float]
-    left: MutableSequence[int]
-    right: MutableSequence[int]
-    value: MutableSequence[float]
 
 class MonitorSettings(_Message):
     floor: float
@@ -1312,6 +1367,9 @@ class Run(_Message):
     caveat: str
     data: CertifiedData
     seed: int
+    verdict: int
+    figures: MutableSequence[Figure]
+    report: bool
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
@@ -1331,6 +1389,7 @@ class Fit(_Message):
     seconds: float
     description: str
     monotone: MutableSequence[str]
+    code_columns: MutableSequence[str]
 
 class Trial(_Message):
     settings: Settings
@@ -1370,6 +1429,9 @@ class CreateRunRequest(_Message):
     max_positive_subject_rows: int
     no_guarantee_because: str
     new_subjects: bool
+    at_least: float
+    require: MutableSequence[str]
+    threshold: float
 
 class GetRunRequest(_Message):
     name: str
@@ -1497,6 +1559,16 @@ COEFFICIENT_KIND_PER_DAY: int
 COEFFICIENT_KIND_PER_DAY_AT_MEDIAN: int
 COEFFICIENT_KIND_MISSING: int
 COEFFICIENT_KIND_CATEGORY: int
+FEATURE_KIND_UNSPECIFIED: int
+FEATURE_KIND_NUMBER: int
+FEATURE_KIND_MISSING: int
+FEATURE_KIND_CATEGORY: int
+FEATURE_KIND_CATEGORY_TABLE: int
+FEATURE_KIND_CODE_TABLE: int
+KERNEL_UNSPECIFIED: int
+KERNEL_LINEAR: int
+KERNEL_POLYNOMIAL: int
+KERNEL_RBF: int
 MODEL_FORMAT_UNSPECIFIED: int
 MODEL_FORMAT_JSON: int
 MODEL_FORMAT_ONNX: int
@@ -1507,14 +1579,6 @@ REASONS_FOR_LOW: int
 FIXED_UNSPECIFIED: int
 FIXED_MODEL: int
 FIXED_KERNEL: int
-FEATURE_KIND_UNSPECIFIED: int
-FEATURE_KIND_NUMBER: int
-FEATURE_KIND_MISSING: int
-FEATURE_KIND_CATEGORY: int
-KERNEL_UNSPECIFIED: int
-KERNEL_LINEAR: int
-KERNEL_POLYNOMIAL: int
-KERNEL_RBF: int
 MONITOR_STATE_UNSPECIFIED: int
 MONITOR_STATE_ALARM: int
 MONITOR_STATE_SUSPECTED_FALL: int

@@ -71,6 +71,12 @@ std::string FigureId(std::string_view typed) {
                              {{"-", "_"}, {" ", "_"}});
 }
 
+absl::StatusOr<Gate> FloorOnAuc(double at_least) {
+  if (at_least > 0 && at_least < 1) return Gate{at_least};
+  return InvalidArgument(
+      "`at_least` is {}, but must be an AUC strictly between 0 and 1, such as 0.8", at_least);
+}
+
 absl::StatusOr<Gates> ParseGates(const google::protobuf::RepeatedPtrField<std::string>& entries,
                                  Gates gates) {
   for (const std::string& entry : entries) RB_RETURN_IF_ERROR(AddGate(entry, gates));

@@ -17,6 +17,9 @@ std::string FigureId(std::string_view typed);
 // By the id of their figure, which may be unknown.
 using Gates = std::map<std::string, Gate>;
 
+// A request's `at_least`.
+absl::StatusOr<Gate> FloorOnAuc(double at_least);
+
 // Adds the entries of a request's `require`. A floor and a ceiling on one figure become a range.
 absl::StatusOr<Gates> ParseGates(const google::protobuf::RepeatedPtrField<std::string>& entries,
                                  Gates gates = {});

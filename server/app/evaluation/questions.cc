@@ -17,12 +17,7 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
   const bool has_times = !request.event_time_column().empty();
   if (has_times && !request.has_horizon()) questions.leading_ = "concordance";
   if (request.has_at_least()) {
-    if (!(request.at_least() > 0 && request.at_least() < 1)) {
-      return InvalidArgument(
-          "`at_least` is {}, but must be an AUC strictly between 0 and 1, such as 0.8",
-          request.at_least());
-    }
-    questions.gates_[questions.leading_] = {request.at_least()};
+    RB_ASSIGN_OR_RETURN(questions.gates_[questions.leading_], FloorOnAuc(request.at_least()));
   }
   RB_ASSIGN_OR_RETURN(questions.gates_, ParseGates(request.require(), questions.gates_));
   for (const std::string& typed : request.figure()) {

@@ -9,6 +9,8 @@
 #include "core/base/status.h"
 #include "server/app/common/conversions.h"
 #include "server/app/model/enum_table.h"
+#include "core/interval/roc_band.h"
+#include <utility>
 
 namespace rankbound::server {
 namespace {
@@ -132,15 +134,21 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   RB_ASSIGN_OR_RETURN(
       Certificate result,
       Certify(model, data.examples, holdout == nullptr ? nullptr : &holdout->examples, plan, work));
-  AssumeOfCopies(holdout == nullptr ? data : *holdout, plan, result.bound.guarantee);
+  Certified certified =
+      CertifiedOf(std::move(result), data, holdout == nullptr ? data : *holdout, plan);
+  certified.certificate.set_model_digest(ModelDigest(model));
+  return certified;
+}
+
+Certified CertifiedOf(Certificate result, const LabelledData& data, const LabelledData& counted,
+                      const CertificatePlan& plan) {
+  AssumeOfCopies(counted, plan, result.bound.guarantee);
   for (AucBound& bound : result.training_bounds) AssumeOfCopies(data, plan, bound.guarantee);
   if (result.rank_criterion && result.rank_criterion->uniform) {
     AssumeOfCopies(data, plan, result.rank_criterion->uniform->guarantee);
   }
   Certified certified{.certificate = CertificateOf(result.bound, result.rows.positive_count,
-                                                   result.rows.negative_count()),
-                      .roc = std::move(result.roc),
-                      .independent_holdout = std::move(result.independent_holdout)};
+                                                   result.rows.negative_count())};
   v1::Certificate& message = certified.certificate;
   message.set_version(plan.version);
   if (plan.holds_rows_out()) {
@@ -151,9 +159,8 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
   if (result.rank_criterion) {
     *message.mutable_rank_criterion() = CriterionMessage(*result.rank_criterion, *plan.phi);
   }
-  message.set_model_digest(ModelDigest(model));
   *message.mutable_data() = data.description;
-  if (holdout != nullptr) message.set_holdout_digest(holdout->description.digest());
+  if (&counted != &data) message.set_holdout_digest(counted.description.digest());
   if (plan.basis == Basis::kHoldoutSplit) {
     const bool by_class = !data.examples.subject || plan.version == kFirstCertificateVersion;
     *message.mutable_holdout_rows() =
@@ -173,7 +180,35 @@ absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data
         BoundMessage<v1::TrainingBound>(bound, result.counted_positives, result.counted_negatives);
     added.set_beats_chance(bound.beats_chance());
   }
+  certified.source = std::move(result);
   return certified;
+}
+
+v1::CertificateNotes NotesOf(const Certified& certified, const std::string& file_name,
+                             std::span<const std::string> warnings) {
+  constexpr size_t kMostWarnings = 50;
+  constexpr int kBandSteps = 100;
+  v1::CertificateNotes notes;
+  notes.set_file_name(file_name.substr(file_name.rfind('/') + 1));
+  for (const std::string& warning : warnings.first(std::min(warnings.size(), kMostWarnings)))
+    notes.add_warnings(warning);
+  // Five decimals are finer than any plot, and keep a model file short.
+  const auto write = [](const RocCurve& curve, auto& points) {
+    for (const RocPoint& point : curve) {
+      v1::RocPoint& added = *points.Add();
+      added.set_fpr(std::round(point.fpr * 1e5) / 1e5);
+      added.set_tpr(std::round(point.tpr * 1e5) / 1e5);
+    }
+  };
+  v1::RocCurve& curve = *notes.mutable_curve();
+  write(certified.source.roc, *curve.mutable_points());
+  if (const std::optional<ScoreSample>& sample = certified.source.independent_holdout) {
+    const Delta delta = Delta::FromConfidence(certified.certificate.confidence()).value();
+    const RocBand band = GuaranteedBand(*sample, RocOf(*sample), delta, kBandSteps);
+    write(band.lower, *curve.mutable_lower());
+    write(band.upper, *curve.mutable_upper());
+  }
+  return notes;
 }
 
 uint64_t DrawnSeed() { return std::random_device()() >> 1; }

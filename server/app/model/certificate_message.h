@@ -7,6 +7,7 @@
 #include "core/certify/certificate.h"
 #include "rankbound/v1/certificate.pb.h"
 #include "server/app/model/labelled_data.h"
+#include <span>
 
 namespace rankbound::server {
 
@@ -14,15 +15,22 @@ namespace rankbound::server {
 struct Certified {
   v1::Certificate certificate;
   google::protobuf::RepeatedPtrField<v1::TrainingBound> training_bounds;
-  // For a report.
-  RocCurve roc;
-  std::optional<ScoreSample> independent_holdout;
+  Certificate source;  // For gates and for a report.
 };
 
 // Calls Certify, and names the model and the data in the result. `holdout` may be null.
 absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data,
                                     const LabelledData* holdout, const CertificatePlan& plan,
                                     Work& work);
+
+// The same from what the core has certified, with no model named. `counted` is the table whose
+// rows it counts.
+Certified CertifiedOf(Certificate result, const LabelledData& data, const LabelledData& counted,
+                      const CertificatePlan& plan);
+
+// With the curve of the certificate's rows, if there is a certificate.
+v1::CertificateNotes NotesOf(const Certified& certified, const std::string& file_name,
+                             std::span<const std::string> warnings);
 
 // Adds what a bound assumes about the copies among these rows, if anything.
 void AssumeOfCopies(const LabelledData& data, const CertificatePlan& plan, Guarantee& guarantee);

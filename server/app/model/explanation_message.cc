@@ -10,6 +10,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/model/explanation.h"
+#include <utility>
+#include <fmt/format.h>
 
 namespace rankbound::server {
 namespace {
@@ -49,6 +51,33 @@ v1::Coefficient CoefficientOf(const Feature& feature, double weight) {
   return term;
 }
 
+// A column's tables and 0/1 features together give each of its values one term. Only the commonest
+// are listed, or they would crowd out every other column.
+std::vector<v1::Coefficient> TermsOfTable(const Model& model, const Feature& first) {
+  constexpr size_t kMostValues = 12;
+  const ValueTable& table = *first.table;
+  const bool is_of_codes = first.kind == FeatureKind::kCodeTable;
+  std::vector<v1::Coefficient> terms(std::min(kMostValues, table.values().size()));
+  for (size_t index = 0; index < model.features.size(); ++index) {
+    const Feature& feature = model.features[index];
+    if (feature.column != first.column || (feature.table == nullptr && is_of_codes)) continue;
+    const auto fill = static_cast<float>(feature.fill);
+    for (size_t place = 0; place < terms.size(); ++place) {
+      v1::Coefficient& term = terms[place];
+      term.set_column(first.column);
+      term.set_category(is_of_codes ? fmt::format("{:.0f}", table.codes()[place])
+                                    : table.categories()[place]);
+      term.set_kind(term.category().empty() ? v1::COEFFICIENT_KIND_MISSING
+                                            : v1::COEFFICIENT_KIND_CATEGORY);
+      const double rise = feature.table == nullptr ? (feature.category == term.category() ? 1 : 0)
+                          : is_of_codes ? feature.table->Of(table.codes()[place], fill) - fill
+                                        : feature.table->Of(term.category(), fill) - fill;
+      term.set_value(term.value() + rise * model.kernel_ranker()->coefficients[index]);
+    }
+  }
+  return terms;
+}
+
 void AddCoefficients(const Model& model, v1::Model& record) {
   const std::vector<double>& weights = model.kernel_ranker()->coefficients;
   const auto feature_at = [&](size_t index) {
@@ -58,17 +87,34 @@ void AddCoefficients(const Model& model, v1::Model& record) {
   absl::flat_hash_map<std::string, int> ranks;
   for (const v1::Importance& each : record.importances())
     ranks.emplace(each.column(), ranks.size());
+  absl::flat_hash_map<std::string, const Feature*> first_tables;
+  for (const Feature& feature : model.features) {
+    if (feature.table != nullptr) first_tables.emplace(feature.column, &feature);
+  }
   // By the column's importance, and then by the size of the weight.
   std::vector<std::tuple<int, double, size_t>> order;
   for (size_t index = 0; index < weights.size(); ++index) {
-    const auto rank = ranks.find(feature_at(index).column);
+    const Feature feature = feature_at(index);
+    const auto table = first_tables.find(feature.column);
+    if (table != first_tables.end() && table->second != &model.features[index] &&
+        (feature.reads_text() || feature.table != nullptr))
+      continue;
+    const auto rank = ranks.find(feature.column);
     order.emplace_back(rank == ranks.end() ? INT_MAX : rank->second, -std::abs(weights[index]),
                        index);
   }
   const auto listed = std::span(order).first(std::min(order.size(), kMostImportances));
   std::partial_sort(order.begin(), order.begin() + std::ssize(listed), order.end());
-  for (const auto& [rank, size, index] : listed)
-    *record.add_coefficients() = CoefficientOf(feature_at(index), weights[index]);
+  for (const auto& [rank, size, index] : listed) {
+    if (record.coefficients_size() >= static_cast<int>(kMostImportances)) break;
+    const Feature feature = feature_at(index);
+    if (feature.table == nullptr) {
+      *record.add_coefficients() = CoefficientOf(feature, weights[index]);
+      continue;
+    }
+    for (v1::Coefficient& term : TermsOfTable(model, feature))
+      *record.add_coefficients() = std::move(term);
+  }
 }
 
 }  // namespace

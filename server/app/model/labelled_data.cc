@@ -192,6 +192,7 @@ void CopyStatements(const v1::CertifiedData& reading, v1::CertifiedData& descrip
   description.set_sampled_by_class(reading.sampled_by_class());
   description.set_weigh_equally(reading.weigh_equally());
   description.set_subject_was_found(reading.subject_was_found());
+  description.set_date_column(reading.date_column());
   if (reading.has_max_weight()) description.set_max_weight(reading.max_weight());
   if (reading.has_max_positive_weight())
     description.set_max_positive_weight(reading.max_positive_weight());
@@ -250,8 +251,10 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& source,
     data.description.set_subject(table[*read.subject].name);
     data.examples.subject = std::move(table[*read.subject]);
   }
+  // A stored certificate must verify, even if it took a label such as -9 for a class.
+  const bool is_replay = !reading.digest().empty() && reading.digest() == data.description.digest();
   RB_ASSIGN_OR_RETURN(Labels labels,
-                      ReadLabels(table[read.label], {.positive = reading.positive()}, work));
+                      ReadLabels(table[read.label], {.positive = reading.positive(), .takes_codes_as_classes = is_replay}, work));
   data.description.set_label(table[read.label].name);
   data.description.set_positive(labels.positive);
   data.description.set_positive_count(labels.positive_count);
@@ -274,9 +277,10 @@ std::vector<WantedColumn> ColumnsOf(const Model& model) {
   absl::flat_hash_map<std::string_view, size_t> places;
   for (const Feature& feature : model.features) {
     const auto [place, is_new] = places.try_emplace(feature.column, columns.size());
-    const bool text = feature.kind == FeatureKind::kCategory;
-    if (is_new) columns.push_back({feature.column, TypeOfFeature(text, feature.is_date)});
-    if (text) columns[place->second].categories.push_back(feature.category);
+    if (is_new)
+      columns.push_back({feature.column, TypeOfFeature(feature.reads_text(), feature.is_date)});
+    // A table lists its categories as the reader spells them.
+    if (feature.kind == FeatureKind::kCategory) columns[place->second].categories.push_back(feature.category);
     columns[place->second].may_be_absent |= feature.kind == FeatureKind::kMissing;
   }
   return columns;
@@ -308,17 +312,21 @@ absl::Status OrderColumnsLikeAPilotRow(const CertificatePlan& plan, LabelledData
   return absl::OkStatus();
 }
 
+WantedColumn ColumnLike(const Column& column) {
+  return {column.name, TypeOfFeature(column.type == ColumnType::kText, column.is_date)};
+}
+
 absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
                                              const LabelledData& training, const Backend& backend,
-                                             Work& work) {
+                                             Work& work, const std::string& certified_digest) {
   std::vector<WantedColumn> wanted;
   for (const Column& column : training.examples.columns) {
-    wanted.push_back({.name = column.name,
-                      .as = TypeOfFeature(column.type == ColumnType::kText, column.is_date),
-                      .may_be_absent = training.columns_come_from_rows && HasMissingCell(column)});
+    wanted.push_back(ColumnLike(column));
+    wanted.back().may_be_absent = training.columns_come_from_rows && HasMissingCell(column);
   }
   v1::CertifiedData reading = training.description;
   reading.clear_findings();
+  reading.set_digest(certified_digest);
   const ReadMode mode = training.examples.sparse ? ReadMode::kSparse : ReadMode::kColumns;
   auto holdout = ReadLabelledData(DatasetTable(dataset), reading, wanted, mode, backend, work);
   if (!holdout.ok()) {

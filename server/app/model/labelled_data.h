@@ -47,6 +47,9 @@ struct LabelledData {
 std::vector<WantedColumn> ColumnsOf(const Model& model);
 std::vector<std::string> ColumnNamesOf(const Model& model);
 
+// One with the same name and type.
+WantedColumn ColumnLike(const Column& column);
+
 // The table that a stored data set holds.
 v1::TableInput DatasetTable(const std::string& name);
 
@@ -65,10 +68,11 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& table,
                                               const std::vector<WantedColumn>& wanted,
                                               ReadMode mode, const Backend& backend, Work& work);
 
-// The hold-out file for `training`, with its columns and types.
+// The hold-out file for `training`, with its columns and types. A verification gives the digest that
+// the certificate has for it.
 absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
                                              const LabelledData& training, const Backend& backend,
-                                             Work& work);
+                                             Work& work, const std::string& certified_digest = "");
 
 // Puts the columns in the order in which a row of the pilot gives its keys, if the data is JSON.
 // A table then gives the same model as JSON and as CSV, and no certified row has a say in it.

@@ -9,6 +9,8 @@
 #include "core/base/status.h"
 #include "server/app/common/json_reader.h"
 #include "server/app/model/enum_table.h"
+#include <algorithm>
+#include <memory>
 
 namespace rankbound::server {
 namespace {
@@ -18,8 +20,9 @@ constexpr size_t kLongestModelText = 1024;
 // The certificate is sent whole with the model's description.
 constexpr size_t kLargestCertificate = 256 << 10;
 
-constexpr EnumTable<FeatureKind, 3> kFeatureKindTable = {
-    "a feature's kind", {FeatureKind::kNumber, FeatureKind::kMissing, FeatureKind::kCategory}};
+constexpr EnumTable<FeatureKind, 5> kFeatureKindTable = {
+    "a feature's kind", {FeatureKind::kNumber, FeatureKind::kMissing, FeatureKind::kCategory,
+     FeatureKind::kCategoryTable, FeatureKind::kCodeTable}};
 
 template <typename Repeated>
 auto VectorOf(const Repeated& values) {
@@ -92,6 +95,19 @@ absl::Status CheckDescriptions(const v1::ModelFile& file) {
         "the importance of {} needs a share from 0 to 1 and a finite mean_effect",
         Quoted(each.column()));
   }
+  for (const v1::Feature& feature : file.features()) {
+    if (!(feature.missing_share() >= 0 && feature.missing_share() <= 1))
+      return InvalidArgument("the missing_share of {} is not from 0 to 1", Quoted(feature.column()));
+  }
+  const v1::RocCurve& curve = file.certificate_notes().curve();
+  for (const auto* points : {&curve.points(), &curve.lower(), &curve.upper()}) {
+    for (const v1::RocPoint& point : *points) {
+      if (!(point.fpr() >= 0 && point.fpr() <= 1 && point.tpr() >= 0 && point.tpr() <= 1))
+        return InvalidArgument("the curve of the model's certificate has a rate outside 0 to 1");
+    }
+  }
+  if (file.certificate_notes().ByteSizeLong() > kLargestCertificate)
+    return InvalidArgument("the notes on the model's certificate are too large");
   if (file.training().ByteSizeLong() > kLargestCertificate)
     return InvalidArgument("the model's record of its training is too large");
   return absl::OkStatus();
@@ -144,7 +160,40 @@ absl::StatusOr<LoadedModel> ParseModelFile(std::string_view json, Work& work) {
   return loaded;
 }
 
+absl::Status CheckCanRun(const LoadedModel& loaded, std::string_view what) {
+  if (!loaded.file.has_external_model()) return absl::OkStatus();
+  return InvalidArgument(
+      "this is only the certificate of {}, a model that was made elsewhere, so rankbound cannot {} "
+      "with it",
+      Quoted(loaded.file.external_model().file_name()), what);
+}
+
+absl::Status CheckFileName(std::string_view name) {
+  constexpr size_t kMostBytes = 4096;
+  if (name.size() <= kMostBytes) return absl::OkStatus();
+  return InvalidArgument("the name of a file may have {} bytes at most", kMostBytes);
+}
+
+absl::Status CheckExternalModel(const v1::ExternalModel& external) {
+  constexpr std::string_view kPrefix = "sha256:";
+  const std::string& digest = external.digest();
+  if (!digest.starts_with(kPrefix) || digest.size() != kPrefix.size() + 64 ||
+      digest.find_first_not_of("0123456789abcdef", kPrefix.size()) != std::string::npos) {
+    return InvalidArgument(
+        "the digest of `external_model` is {}, but must be sha256: and 64 lower-case hexadecimal "
+        "digits",
+        Quoted(digest));
+  }
+  return CheckFileName(external.file_name());
+}
+
 absl::StatusOr<Model> ModelOf(const v1::ModelFile& file) {
+  if (file.has_external_model()) {
+    RB_RETURN_IF_ERROR(CheckExternalModel(file.external_model()));
+    if (file.has_certificate() && !file.certificate().has_caller_scores())
+      return InvalidArgument("the certificate of an external_model needs its caller_scores");
+    return Model();
+  }
   Model model{.missing_values = VectorOf(file.missing_values()),
               .sparse_columns = VectorOf(file.sparse_features().columns())};
   for (const v1::Feature& feature : file.features()) {
@@ -153,6 +202,9 @@ absl::StatusOr<Model> ModelOf(const v1::ModelFile& file) {
         {feature.column(), kind, feature.category(), feature.fill(), feature.log_origin(),
          feature.log_width(), feature.center(), feature.has_scale() ? feature.scale() : 1,
          feature.has_clip() ? feature.clip() : kLargestFeature, feature.date()});
+    if (feature.values_size() + feature.categories_size() + feature.codes_size() == 0) continue;
+    model.features.back().table = std::make_shared<ValueTable>(
+        VectorOf(feature.categories()), VectorOf(feature.codes()), VectorOf(feature.values()));
   }
   if (file.has_kernel_ranker()) {
     RB_ASSIGN_OR_RETURN(model.ranker, RankerOf(file.kernel_ranker()));
@@ -163,6 +215,16 @@ absl::StatusOr<Model> ModelOf(const v1::ModelFile& file) {
   }
   RB_RETURN_IF_ERROR(CheckModel(model));
   return model;
+}
+
+v1::ModelFile FileOf(const v1::ExternalModel& external) {
+  v1::ModelFile file;
+  file.set_format(kModelFormat);
+  file.set_version(kModelVersion);
+  const std::string& name = external.file_name();
+  file.mutable_external_model()->set_file_name(name.substr(name.rfind('/') + 1));
+  file.mutable_external_model()->set_digest(external.digest());
+  return file;
 }
 
 v1::ModelFile FileOf(const Model& model) {
@@ -182,6 +244,11 @@ v1::ModelFile FileOf(const Model& model) {
     message.set_center(feature.center);
     if (feature.scale != 1) message.set_scale(feature.scale);
     if (feature.clip != kLargestFeature) message.set_clip(feature.clip);
+    if (feature.table == nullptr) continue;
+    const ValueTable& table = *feature.table;
+    message.mutable_categories()->Add(table.categories().begin(), table.categories().end());
+    message.mutable_codes()->Add(table.codes().begin(), table.codes().end());
+    message.mutable_values()->Add(table.values().begin(), table.values().end());
   }
   if (model.is_sparse())
     file.mutable_sparse_features()->mutable_columns()->Add(model.sparse_columns.begin(),

@@ -25,9 +25,19 @@ struct LoadedModel {
     return file.training().has_data() ? file.training().data() : file.certificate().data();
   }
 
+  std::string digest() const {
+    return file.has_external_model() ? file.external_model().digest() : ModelDigest(model);
+  }
+
   v1::ModelFile file;
-  Model model;
+  Model model;  // Empty if the file has an external model.
 };
+
+// Refuses an external model. `what` is such as "score rows".
+absl::Status CheckCanRun(const LoadedModel& loaded, std::string_view what);
+absl::Status CheckExternalModel(const v1::ExternalModel& external);
+// The name of a file, which a request gives for a report.
+absl::Status CheckFileName(std::string_view name);
 
 // Any bytes are safe to pass. A certificate in the file is taken as it is, not verified.
 absl::StatusOr<LoadedModel> ParseModelFile(std::string_view json, Work& work);
@@ -35,6 +45,7 @@ absl::StatusOr<LoadedModel> ParseModelFile(std::string_view json, Work& work);
 // Refuses what CheckModel does.
 absl::StatusOr<Model> ModelOf(const v1::ModelFile& file);
 
+v1::ModelFile FileOf(const v1::ExternalModel& external);
 // With the format, version, features and ranker filled in.
 v1::ModelFile FileOf(const Model& model);
 

@@ -12,7 +12,9 @@
 
 namespace rankbound::server {
 
-// Stored models. A model's record holds its certificate, which Certify may replace; its content is
+struct Certified;
+
+// Stored models. A model's record holds its certificate and the notes on it, which Certify may replace; its content is
 // the rest of the model file, which never changes. Thread-safe.
 class ModelStore : public Collection<v1::Model> {
  public:
@@ -25,6 +27,9 @@ class ModelStore : public Collection<v1::Model> {
 
   // The whole file, certificate included.
   absl::StatusOr<LoadedModel> Load(std::string_view name, Work& work) const;
+
+  absl::Status ReplaceCertificate(std::string_view name, const Certified& certified,
+                                  v1::CertificateNotes notes) const;
 
  private:
   const Backend& backend_;

@@ -8,18 +8,13 @@
 #include "server/app/model/model_store.h"
 #include "server/app/model/onnx/onnx_export.h"
 #include "server/report/model_report.h"
-#include "server/report/notices.h"
+#include "server/app/model/model_description.h"
 
 namespace rankbound::server {
 namespace {
 
-// The words are written as a model is sent, so that a stored one follows this release's wording.
-absl::StatusOr<v1::Model> WithWords(absl::StatusOr<v1::Model> model) {
-  if (!model.ok()) return model;
-  model->set_summary(SummaryOf(*model));
-  *model->mutable_view() = ViewOf(*model);
-  model->set_bound_details(BoundDetailsOf(*model));
-  DetailWarnings(*model);
+absl::StatusOr<v1::Model> Described(absl::StatusOr<v1::Model> model, const Backend& backend) {
+  if (model.ok()) DescribeWhole(*model, backend);
   return model;
 }
 
@@ -30,7 +25,7 @@ Models::Models(const Backend& backend) : backend_(backend) {}
 Models::~Models() = default;
 
 absl::StatusOr<v1::Model> Models::Get(const v1::GetModelRequest& request) {
-  return WithWords(ModelStore(backend_).Get(request.name()));
+  return DescribeModel(request, backend_);
 }
 
 absl::StatusOr<v1::ListModelsResponse> Models::List(const v1::ListModelsRequest& request,
@@ -39,15 +34,7 @@ absl::StatusOr<v1::ListModelsResponse> Models::List(const v1::ListModelsRequest&
   RB_ASSIGN_OR_RETURN(*response.mutable_next_page_token(),
                       ModelStore(backend_).List(request.page_size(), request.page_token(), work,
                                                 *response.mutable_models()));
-  for (v1::Model& model : *response.mutable_models()) {
-    model.set_summary(SummaryOf(model));
-    *model.mutable_view() = BriefViewOf(model);
-    DetailWarnings(model);
-    model.clear_importances();
-    model.clear_coefficients();
-    if (!model.certificate().has_holdout_rows()) continue;
-    model.mutable_certificate()->mutable_holdout_rows()->clear_lines();
-  }
+  for (v1::Model& model : *response.mutable_models()) DescribeBriefly(model, backend_);
   return response;
 }
 
@@ -60,7 +47,7 @@ absl::StatusOr<v1::Model> Models::Import(RequestStream<v1::ImportModelRequest>& 
   const ModelStore store(backend_);
   const v1::ImportModelRequest& first = requests.first();
   RB_ASSIGN_OR_RETURN(const auto earlier, store.FindByRequestId(first.request_id()));
-  if (earlier.has_value()) return WithWords(*earlier);
+  if (earlier.has_value()) return Described(*earlier, backend_);
   const std::string id = first.model_id().empty() ? FreshId() : first.model_id();
   RB_RETURN_IF_ERROR(store.Name(id).status());
   std::string json;
@@ -78,7 +65,7 @@ absl::StatusOr<v1::Model> Models::Import(RequestStream<v1::ImportModelRequest>& 
   model.set_certificate_imported(model.has_certificate());
   model.set_summary(SummaryOf(model));
   RB_RETURN_IF_ERROR(work.Check());
-  return WithWords(store.Create(model, first.request_id(), &content));
+  return Described(store.Create(model, first.request_id(), &content), backend_);
 }
 
 absl::Status Models::Export(const v1::ExportModelRequest& request,
@@ -88,6 +75,7 @@ absl::Status Models::Export(const v1::ExportModelRequest& request,
   RB_ASSIGN_OR_RETURN(const bool is_onnx, kIsOnnxTable.FindOrFirst(request.format()));
   Work work(nullptr, backend_.memory);
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, ModelStore(backend_).Load(request.name(), work));
+  if (is_onnx) RB_RETURN_IF_ERROR(CheckCanRun(loaded, "write an ONNX graph"));
   RB_RETURN_IF_ERROR(work.Reserve(8 * loaded.file.ByteSizeLong(), "the model file"));
   const std::string bytes = is_onnx ? OnnxOf(loaded) : ToJson(loaded.file) + "\n";
   for (size_t start = 0; start < bytes.size(); start += kPieceBytes) {

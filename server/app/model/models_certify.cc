@@ -20,6 +20,8 @@
 #include "server/report/bound_details.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
+#include "server/app/model/caller_scores.h"
+#include "server/app/model/certificate_gates.h"
 
 namespace rankbound::server {
 namespace {
@@ -95,13 +97,8 @@ absl::StatusOr<LabelledData> ReadForClass(const v1::CertifyRequest& request, con
 }
 
 absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& request,
-                                                 CertificatePlan plan, const Backend& backend,
-                                                 Work& work) {
-  if (!request.name().empty() || (request.stumps() && !request.scores().empty())) {
-    return InvalidArgument(
-        "certify only one of these: a model, every stump (`stumps=true`), or the columns in "
-        "`scores`");
-  }
+                                                 CertificatePlan plan, const CertificateGates& gates,
+                                                 const Backend& backend, Work& work) {
   if (request.save() || plan.phi || request.fixed() != v1::FIXED_UNSPECIFIED ||
       request.bound_options().ByteSizeLong() > 0) {
     return InvalidArgument(
@@ -140,6 +137,88 @@ absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& reque
     scorer.set_auc_lower_bound(member.auc_lower_bound);
   }
   response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
+  const Certificate of_best{.bound = bound.best, .auc = certificate.training_auc()};
+  RB_RETURN_IF_ERROR(gates.Judge(&of_best, std::nullopt, work, response));
+  return response;
+}
+
+absl::StatusOr<v1::CertifyResponse> ResponseOf(const Certified& certified,
+                                               const std::vector<std::string>& warnings,
+                                               const CertificateGates& gates,
+                                               std::optional<Calibration> calibration, Work& work) {
+  v1::CertifyResponse response;
+  *response.mutable_certificate() = certified.certificate;
+  *response.mutable_training_bounds() = certified.training_bounds;
+  response.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  RB_RETURN_IF_ERROR(gates.Judge(&certified.source, calibration, work, response));
+  return response;
+}
+
+// Returns the model's name. A stored record of the same model file gets the new certificate.
+absl::StatusOr<std::string> SaveExternalModel(const v1::CertifyRequest& request,
+                                              const Certified& certified,
+                                              v1::CertificateNotes notes, const Backend& backend) {
+  const ModelStore store(backend);
+  RB_ASSIGN_OR_RETURN(const std::string name,
+                      store.Name(request.model_id().empty() ? FreshId() : request.model_id()));
+  if (const absl::StatusOr<v1::Model> stored = store.Get(name); stored.ok()) {
+    if (!stored->has_external_model() || stored->digest() != request.external_model().digest()) {
+      return Error(absl::StatusCode::kAlreadyExists,
+                   "{} is another model; delete it, or choose another `model_id`", name);
+    }
+    RB_RETURN_IF_ERROR(store.ReplaceCertificate(name, certified, std::move(notes)));
+    return name;
+  }
+  LoadedModel loaded{.file = FileOf(request.external_model())};
+  *loaded.file.mutable_certificate() = certified.certificate;
+  *loaded.file.mutable_certificate_notes() = std::move(notes);
+  NewContent content = backend.resources.StartContent();
+  RB_ASSIGN_OR_RETURN(const v1::Model record, store.Prepare(name, std::move(loaded), content));
+  RB_ASSIGN_OR_RETURN(const v1::Model created, store.Create(record, request.request_id(), &content));
+  return created.name();
+}
+
+absl::StatusOr<v1::CertifyResponse> CertifyCallerScores(const v1::CertifyRequest& request,
+                                                        CertificatePlan plan, CertificateGates gates,
+                                                        const Backend& backend, Work& work) {
+  if (request.has_external_model()) RB_RETURN_IF_ERROR(CheckExternalModel(request.external_model()));
+  if (request.save() && !request.has_external_model())
+    return InvalidArgument("a certificate that is kept must name its model; add `external_model`");
+  if (plan.basis != Basis::kFixedModel || request.bound_options().ByteSizeLong() > 0) {
+    return InvalidArgument(
+        "scores need rows that the model never saw, so `fixed=kernel` and the margin's options do "
+        "not apply");
+  }
+  RB_ASSIGN_OR_RETURN(
+      LabelledData read,
+      ReadWithItsDesign(DatasetTable(request.dataset()), ReadingOfNamedColumns(request),
+                        {{request.scores(0), ReadAs::kNumber, true}}, ReadMode::kScores, backend,
+                        work));
+  RB_RETURN_IF_ERROR(
+      WithFindings(CheckCertifiable(read.examples, plan), read.description, /*is_training=*/false));
+  v1::CallerScores stated;
+  stated.set_lower_is_positive(request.lower_is_positive());
+  *stated.mutable_training()->mutable_options() = request.table_options();
+  stated.mutable_training()->set_new_subjects(request.new_subjects());
+  RB_ASSIGN_OR_RETURN(ScoredTables tables,
+                      ScoredTables::Of(std::move(read), request.dataset(),
+                                       request.training_dataset(), stated, backend, work));
+  RB_RETURN_IF_ERROR(tables.InspectCopies(work));
+  RB_RETURN_IF_ERROR(SettleCopies(tables.data(), plan));
+  RB_ASSIGN_OR_RETURN(const Certified certified,
+                      tables.Certify(plan, request.external_model().digest(), work));
+  if (request.lower_is_positive()) gates.TurnThreshold();
+  const std::vector<std::string>& warnings = tables.data().warnings;
+  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
+                      ResponseOf(certified, warnings, gates, std::nullopt, work));
+  v1::CertifiedScorer& only = *response.add_scorers();
+  only.set_column(request.scores(0));
+  only.set_auc(certified.certificate.holdout_auc());
+  only.set_auc_lower_bound(certified.certificate.auc_lower_bound());
+  if (!request.save()) return response;
+  RB_ASSIGN_OR_RETURN(*response.mutable_model(),
+                      SaveExternalModel(request, certified,
+                                        NotesOf(certified, request.file_name(), warnings), backend));
   return response;
 }
 
@@ -196,10 +275,11 @@ absl::StatusOr<LabelledData> ReadForModel(const LoadedModel& loaded, const std::
 }
 
 absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& request,
-                                                 CertificatePlan plan, const Backend& backend,
-                                                 Work& work) {
+                                                 CertificatePlan plan, const CertificateGates& gates,
+                                                 const Backend& backend, Work& work) {
   const ModelStore store(backend);
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, store.Load(request.name(), work));
+  RB_RETURN_IF_ERROR(CheckCanRun(loaded, "score rows to certify"));
   v1::CertifiedData reading = ReadingOfNamedColumns(request);
   reading.mutable_options()->mutable_missing_values()->MergeFrom(loaded.file.missing_values());
   if (reading.options().label_map().empty()) {
@@ -216,44 +296,56 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
       WithFindings(CheckCertifiable(data.examples, plan), data.description, /*is_training=*/false));
   RB_RETURN_IF_ERROR(InspectCopies(data, work).status());
   RB_RETURN_IF_ERROR(SettleCopies(data, plan));
-  RB_ASSIGN_OR_RETURN(Certified certified, CertifyOn(loaded.model, data, nullptr, plan, work));
-  v1::CertifyResponse response;
-  *response.mutable_certificate() = std::move(certified.certificate);
-  *response.mutable_training_bounds() = std::move(certified.training_bounds);
-  response.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
-  if (const auto shifted = ShiftedColumnsWarning(loaded, data.description))
-    response.add_warnings(*shifted);
+  RB_ASSIGN_OR_RETURN(const Certified certified,
+                      CertifyOn(loaded.model, data, nullptr, plan, work));
+  if (auto shifted = ShiftedColumnsWarning(loaded, data.description))
+    data.warnings.push_back(*std::move(shifted));
   UnknownCategories unknown(loaded.model);
   unknown.Count(data.examples.columns);
-  for (const std::string& warning : unknown.Warnings()) response.add_warnings(warning);
+  for (std::string& warning : unknown.Warnings()) data.warnings.push_back(std::move(warning));
+  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
+                      ResponseOf(certified, data.warnings, gates, CalibrationOf(loaded.file), work));
   if (!request.save()) return response;
-
-  RB_ASSIGN_OR_RETURN(v1::Model record, store.Get(request.name()));
-  if (record.digest() != response.certificate().model_digest()) {
-    return Error(absl::StatusCode::kAborted, "{} was replaced meanwhile", record.name());
-  }
-  *record.mutable_certificate() = response.certificate();
-  *record.mutable_training_bounds() = response.training_bounds();
-  record.set_certificate_imported(false);
-  record.set_summary(SummaryOf(record));
-  RB_RETURN_IF_ERROR(
-      backend.resources.Commit({ModelStore::Change(ModelStore::Kind::kUpdate, record)}));
+  RB_ASSIGN_OR_RETURN(*response.mutable_model(), store.Name(request.name()));
+  RB_RETURN_IF_ERROR(store.ReplaceCertificate(
+      request.name(), certified, NotesOf(certified, request.file_name(), data.warnings)));
   return response;
+}
+
+absl::StatusOr<v1::CertifyResponse> CertifyAsAsked(const v1::CertifyRequest& request,
+                                                   const Backend& backend, Work& work) {
+  RB_RETURN_IF_ERROR(CheckFileName(request.file_name()));
+  RB_ASSIGN_OR_RETURN(const CertificatePlan plan, RequestedPlan(request));
+  RB_ASSIGN_OR_RETURN(const CertificateGates gates, CertificateGates::Of(request));
+  // An HTTP path cannot leave the name out.
+  const bool names_a_model = !request.name().empty() && IdOf(request.name()) != "-";
+  if (names_a_model + request.stumps() + !request.scores().empty() > 1) {
+    return InvalidArgument(
+        "certify only one of these: a model, every stump (`stumps=true`), or the columns in "
+        "`scores`");
+  }
+  if (!request.model_id().empty() && !request.save())
+    return InvalidArgument("`model_id` names a stored certificate, so it needs `save=true`");
+  if (request.scores_size() == 1) return CertifyCallerScores(request, plan, gates, backend, work);
+  if (request.has_external_model() || !request.training_dataset().empty() ||
+      request.lower_is_positive() || !request.model_id().empty()) {
+    return InvalidArgument(
+        "`external_model`, `training_dataset`, `lower_is_positive=true` and `model_id` are for a "
+        "model that was made elsewhere; name the one column of its scores with `scores`");
+  }
+  return request.stumps() || !request.scores().empty()
+             ? CertifyClass(request, plan, gates, backend, work)
+             : CertifyModel(request, plan, gates, backend, work);
 }
 
 }  // namespace
 
 absl::StatusOr<v1::CertifyResponse> Models::Certify(const v1::CertifyRequest& request, Work& work) {
   RB_RETURN_IF_ERROR(CheckRequestId(request.request_id()));
-  RB_ASSIGN_OR_RETURN(const CertificatePlan plan, RequestedPlan(request));
-  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
-                      request.stumps() || !request.scores().empty()
-                          ? CertifyClass(request, plan, backend_, work)
-                          : CertifyModel(request, plan, backend_, work));
-  RB_ASSIGN_OR_RETURN(
-      const std::optional<std::string> notice,
-      CountLook(backend_.resources, response.certificate().data().digest(), request.request_id()));
-  if (notice) response.add_warnings(*notice);
+  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response, CertifyAsAsked(request, backend_, work));
+  RB_RETURN_IF_ERROR(CountLook(backend_.resources, response.certificate(), request.request_id()));
+  if (auto repeated = RepeatedLooksWarning(backend_.resources, response.certificate()))
+    response.add_warnings(*std::move(repeated));
   DetailWarnings(response);
   response.set_summary(SummaryOf(response));
   response.set_details(DetailsOf(response));

@@ -19,7 +19,7 @@
 #include "server/app/model/numbered_columns.h"
 #include "server/app/model/row_scorer.h"
 #include "server/app/table/role_reader.h"
-#include "server/report/notices.h"
+#include "server/app/model/prediction_guard.h"
 
 namespace rankbound::server {
 namespace {
@@ -27,24 +27,41 @@ namespace {
 constexpr size_t kAnswerBytes = 1 << 20;
 constexpr int kMostKeptColumns = 1000;
 
+Column EmptyColumn(const WantedColumn& wanted, size_t rows) {
+  if (wanted.as != ReadAs::kCategory)
+    return {.name = wanted.name, .numbers = std::vector<double>(rows, NAN)};
+  return {.name = wanted.name,
+          .type = ColumnType::kText,
+          .codes = std::vector<uint32_t>(rows, Column::kMissing)};
+}
+
 // Scores batches of rows.
 class Predictor {
  public:
   Predictor(const Model& model, RowScorer scorer, const v1::PredictRequest& request,
-            ResponseSink<v1::PredictResponse> send, Work& work)
+            PredictionGuard& guard, Work& work)
       : model_(model),
         scorer_(std::move(scorer)),
         request_(request),
         wanted_(ColumnsOf(model)),
-        send_(send),
+        guard_(guard),
         work_(work),
-        unknown_(model) {}
+        unknown_(model),
+        may_be_empty_({request.allow_empty().begin(), request.allow_empty().end()}) {
+    for (WantedColumn& column : wanted_) column.may_be_absent |= MayBeEmpty(column);
+  }
 
   const std::vector<WantedColumn>& wanted() const { return wanted_; }
 
   absl::Status Bind(ColumnBinder& binder) {
     if (model_.is_sparse()) RB_RETURN_IF_ERROR(WantNumberedColumns(binder.header()));
+    std::erase_if(wanted_, [&](const WantedColumn& column) {
+      const bool is_absent = MayBeEmpty(column) && !binder.header().Has(column.name);
+      if (is_absent) absent_.push_back(column);
+      return is_absent;
+    });
     RB_ASSIGN_OR_RETURN(features_, binder.BindFeatures(wanted_));
+    guard_.Bind(binder);
     absl::flat_hash_set<std::string> taken;
     for (const std::string& name : request_.keep()) {
       RB_ASSIGN_OR_RETURN(const size_t index, binder.header().Find(name));
@@ -76,6 +93,8 @@ class Predictor {
     if (table.row_count == 0) return absl::OkStatus();
     FeatureBatch batch{table.TakeColumns(features_, wanted_)};
     const std::vector<Column> kept = table.TakeColumns(kept_, {});
+    for (const WantedColumn& column : absent_)
+      batch.columns.push_back(EmptyColumn(column, table.row_count));
     unknown_.Count(batch.columns);
     if (model_.is_sparse()) {
       const bool is_libsvm = table.sparse && table.sparse->size() == table.row_count;
@@ -83,6 +102,7 @@ class Predictor {
       batch.sparse =
           is_libsvm ? *std::move(table.sparse) : AsSparseRows(batch.columns, table.row_count);
     }
+    RB_RETURN_IF_ERROR(guard_.Inspect(table, batch));
     const size_t rows_at_once = request_.reasons() > 0 ? 1024 : 65'536;
     RB_ASSIGN_OR_RETURN(const Work::Lease lease,
                         work_.Borrow((3 * sizeof(double) + sizeof(uint32_t)) *
@@ -103,10 +123,15 @@ class Predictor {
 
   absl::Status Finish() {
     for (const std::string& warning : unknown_.Warnings()) answer_.add_warnings(warning);
-    return answer_.warnings().empty() ? absl::OkStatus() : Flush();
+    if (!answer_.warnings().empty()) RB_RETURN_IF_ERROR(Flush());
+    return guard_.Finish();
   }
 
  private:
+  bool MayBeEmpty(const WantedColumn& column) const {
+    return may_be_empty_.size() > 0 && may_be_empty_.Has(column.name);
+  }
+
   // LIBSVM gives its cells as sparse rows. Any other format gives them as columns.
   absl::Status WantNumberedColumns(const Header& header) {
     if (header.kind() == Header::Kind::kSparse) return absl::OkStatus();
@@ -157,19 +182,20 @@ class Predictor {
   absl::Status Flush() {
     if (request_.csv()) answer_.add_csv(std::exchange(csv_, {}));
     pending_bytes_ = 0;
-    DetailWarnings(answer_);
-    return send_(std::exchange(answer_, {}));
+    return guard_.Add(std::exchange(answer_, {}));
   }
 
   const Model& model_;
   const RowScorer scorer_;
   const v1::PredictRequest& request_;
   std::vector<WantedColumn> wanted_;
-  const ResponseSink<v1::PredictResponse> send_;
+  std::vector<WantedColumn> absent_;
+  PredictionGuard& guard_;
   Work& work_;
   std::vector<Slot> features_;
   std::vector<Slot> kept_;
   UnknownCategories unknown_;
+  const Header may_be_empty_;
   v1::PredictResponse answer_;
   std::string csv_;
   size_t pending_bytes_ = 0;
@@ -192,7 +218,8 @@ absl::Status Models::Predict(const LoadedModel& loaded, RequestStream<v1::Predic
                            kMostKeptColumns);
   }
   RB_ASSIGN_OR_RETURN(RowScorer scorer, RowScorer::Create(loaded, first));
-  Predictor predictor(loaded.model, std::move(scorer), first, send, work);
+  RB_ASSIGN_OR_RETURN(PredictionGuard guard, PredictionGuard::Create(loaded, first, send, work));
+  Predictor predictor(loaded.model, std::move(scorer), first, guard, work);
   RB_ASSIGN_OR_RETURN(TableOptions options, OptionsOf(first.table(), backend_));
   for (const std::string& word : loaded.model.missing_values)
     options.missing_values.push_back(word);
@@ -209,7 +236,8 @@ absl::Status Models::Predict(const LoadedModel& loaded, RequestStream<v1::Predic
   RB_RETURN_IF_ERROR(requests.ForEach([&](const v1::PredictRequest& request) {
     return VisitBytes(request.table(), backend_, [&](std::string_view bytes) {
       RB_RETURN_IF_ERROR(reader.Feed(bytes));
-      return predictor.Answer(reader.TakeRows());
+      RB_RETURN_IF_ERROR(predictor.Answer(reader.TakeRows()));
+      return guard.Release();
     });
   }));
   RB_ASSIGN_OR_RETURN(RoleTable rest, reader.Finish());

@@ -11,6 +11,7 @@
 #include "server/app/model/row_selection.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
+#include "server/app/model/caller_scores.h"
 
 namespace rankbound::server {
 namespace {
@@ -26,6 +27,11 @@ constexpr char kReadDifferently[] =
     "\"unknown\" is now missing, and 7 and 7.0 are now one category. To certify again, train on "
     "this file again, or certify this model on rows that it never saw.";
 
+constexpr char kMadeFromAFrame[] =
+    "A certificate that Python made from a frame has the digest of the columns as they were sent, "
+    "which no file has. To get one that a file verifies, train or certify on a saved file with the "
+    "command.";
+
 absl::StatusOr<std::vector<std::string>> DigestDifferences(
     const LoadedModel& loaded, const v1::VerifyCertificateRequest& request,
     const Backend& backend) {
@@ -37,14 +43,68 @@ absl::StatusOr<std::vector<std::string>> DigestDifferences(
     differences.push_back(
         fmt::format("The {} is not the one that was certified: its digest is {}.", what, found));
   };
-  compare("model", ModelDigest(loaded.model), certificate.model_digest());
+  compare("model", loaded.digest(), certificate.model_digest());
+  if (request.has_external_model() && differences.empty())
+    compare("model's file", request.external_model().digest(), certificate.model_digest());
+  if (!request.training_dataset().empty()) {
+    RB_ASSIGN_OR_RETURN(const v1::Dataset training, datasets.Get(request.training_dataset()));
+    compare("training table", training.digest(), certificate.caller_scores().training().digest());
+  }
   RB_ASSIGN_OR_RETURN(const v1::Dataset data, datasets.Get(request.dataset()));
   compare("data", data.digest(), certificate.data().digest());
+  if (data.digest() != certificate.data().digest() && loaded.file.version() == kModelVersion &&
+      loaded.file.certificate_notes().file_name().empty())
+    differences.emplace_back(kMadeFromAFrame);
   if (!request.holdout_dataset().empty()) {
     RB_ASSIGN_OR_RETURN(const v1::Dataset holdout, datasets.Get(request.holdout_dataset()));
     compare("hold-out file", holdout.digest(), certificate.holdout_digest());
   }
   return differences;
+}
+
+absl::Status CheckGivesWhatWasCertified(const v1::ModelFile& file,
+                                        const v1::VerifyCertificateRequest& request) {
+  const v1::Certificate& stored = file.certificate();
+  if (stored.holdout_digest().empty() != request.holdout_dataset().empty()) {
+    return InvalidArgument("this certificate used {} `holdout_dataset`",
+                           stored.holdout_digest().empty() ? "no hold-out file; leave out"
+                                                           : "a hold-out file; give it as");
+  }
+  if (stored.caller_scores().has_training() == request.training_dataset().empty()) {
+    return InvalidArgument("this certificate was checked against {} `training_dataset`",
+                           request.training_dataset().empty() ? "a training table; give it as"
+                                                              : "no training table; leave out");
+  }
+  if (file.has_external_model() != request.has_external_model()) {
+    return InvalidArgument("this certificate is for {} `external_model`",
+                           file.has_external_model()
+                               ? "a model that was made elsewhere; give its file as"
+                               : "the model that it comes with; leave out");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Certified> RecomputeFromScores(const v1::Certificate& stored,
+                                              const v1::VerifyCertificateRequest& request,
+                                              const Backend& backend, Work& work) {
+  RB_ASSIGN_OR_RETURN(const CertificatePlan plan, PlanOf(stored));
+  if (plan.basis != Basis::kFixedModel || plan.version != kCurrentCertificateVersion)
+    return InvalidArgument("its plan is not that of a model that was made elsewhere");
+  RB_ASSIGN_OR_RETURN(LabelledData data,
+                      ReadLabelledData(DatasetTable(request.dataset()), stored.data(),
+                                       {{stored.caller_scores().column(), ReadAs::kNumber, true}},
+                                       ReadMode::kScores, backend, work));
+  SettleSubjects(data);
+  *data.description.mutable_options() = stored.data().options();
+  RB_ASSIGN_OR_RETURN(const ScoredTables tables,
+                      ScoredTables::Of(std::move(data), request.dataset(),
+                                       request.training_dataset(), stored.caller_scores(), backend, work));
+  RB_ASSIGN_OR_RETURN(Certified certified, tables.Certify(plan, stored.model_digest(), work));
+  if (stored.caller_scores().has_training()) {
+    *certified.certificate.mutable_caller_scores()->mutable_training()->mutable_options() =
+        stored.caller_scores().training().options();
+  }
+  return certified;
 }
 
 // Reads the tables with the options that the certificate records. Copies are found among all the
@@ -53,6 +113,7 @@ absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
                                     const v1::VerifyCertificateRequest& request,
                                     const Backend& backend, Work& work, Doubts& doubts) {
   const v1::Certificate& stored = loaded.file.certificate();
+  if (loaded.file.has_external_model()) return RecomputeFromScores(stored, request, backend, work);
   RB_ASSIGN_OR_RETURN(const CertificatePlan plan, PlanOf(stored));
   const bool is_first_version = plan.version == kFirstCertificateVersion;
   const bool is_earlier = plan.version < kCurrentCertificateVersion;
@@ -74,7 +135,7 @@ absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
   *data.description.mutable_options() = stored.data().options();
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
-    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work));
+    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work, stored.holdout_digest()));
     RB_RETURN_IF_ERROR(settle(*holdout));
   }
   RB_ASSIGN_OR_RETURN(Certified certified,
@@ -149,11 +210,7 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
         "the certificate has version {}, and this rankbound verifies versions 1 to {}",
         stored.version(), kCurrentCertificateVersion);
   }
-  if (stored.holdout_digest().empty() != request.holdout_dataset().empty()) {
-    return InvalidArgument("this certificate used {} `holdout_dataset`",
-                           stored.holdout_digest().empty() ? "no hold-out file; leave out"
-                                                           : "a hold-out file; give it as");
-  }
+  RB_RETURN_IF_ERROR(CheckGivesWhatWasCertified(loaded.file, request));
   v1::VerifyCertificateResponse response;
   response.set_tolerance(kVerifyTolerance);
   RB_ASSIGN_OR_RETURN(std::vector<std::string> differences,

@@ -5,16 +5,22 @@
 #include <string>
 #include <string_view>
 
-#include "absl/status/statusor.h"
+#include "absl/status/status.h"
+#include "rankbound/v1/certificate.pb.h"
 #include "server/store/resource_store.h"
 
+// The count of the certificates that were made from one table. It outlives the data set, since the
+// same file can be uploaded again. Thread-safe.
 namespace rankbound::server {
 
-// Counts one more certificate from the data with this digest, unless `request_id` was the last to
-// do so. From the second on, returns a warning that picking the best is not covered. The count
-// outlives the data set, since the same file can be uploaded again. Thread-safe.
-absl::StatusOr<std::optional<std::string>> CountLook(ResourceStore& store, std::string_view digest,
-                                                     std::string_view request_id);
+// Counts one more, unless `request_id` was the last to do so.
+absl::Status CountLook(ResourceStore& store, const v1::Certificate& certificate,
+                       std::string_view request_id);
+
+// From the second on, a warning that picking the best is not covered. It is as true of the first
+// certificate as of the last, so it is stored with none of them.
+std::optional<std::string> RepeatedLooksWarning(ResourceStore& store,
+                                                const v1::Certificate& certificate);
 
 }  // namespace rankbound::server
 

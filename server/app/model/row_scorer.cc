@@ -14,6 +14,7 @@ absl::StatusOr<RowScorer> RowScorer::Create(const LoadedModel& loaded,
   constexpr int kMostReasons = 20;
   constexpr EnumTable<ReasonsFor, 3> kDirectionTable = {
       "`reasons_for`", {ReasonsFor::kEither, ReasonsFor::kHigh, ReasonsFor::kLow}};
+  RB_RETURN_IF_ERROR(CheckCanRun(loaded, "score rows"));
   if (request.reasons() < 0 || request.reasons() > kMostReasons) {
     return InvalidArgument("`reasons` is {}; give a count from 1 to {}", request.reasons(),
                            kMostReasons);

@@ -87,27 +87,39 @@ absl::Status CheckSubjectsAreNew(const v1::RowFingerprint& known, const Labelled
       fmt::format("about {} of these subjects have the name of", WithCommas(overlap.shared_rows)));
 }
 
-absl::Status CheckSubjectsAreNew(const LabelledData& training, const LabelledData& holdout) {
+}  // namespace
+
+absl::Status CheckSubjectsAreNew(const LabelledData& training, const LabelledData& other,
+                                 const char* table) {
   if (training.examples.subject) {
     const std::vector<std::string>& names = training.examples.subject->values;
     const absl::flat_hash_set<std::string_view> known(names.begin(), names.end());
-    for (const std::string& name : holdout.examples.subject->values) {
+    for (const std::string& name : other.examples.subject->values) {
       if (known.contains(name) && !IsMissingMarker(name))
-        return SharedSubjects(fmt::format("{} of the hold-out file is", Quoted(name)));
+        return SharedSubjects(fmt::format("{} of {} is", Quoted(name), table));
     }
     return absl::OkStatus();
   }
   const std::vector<uint64_t>& ids = training.unnamed->single_subjects;
   const absl::flat_hash_set<uint64_t> known(ids.begin(), ids.end());
-  const auto shared = std::count_if(
-      holdout.unnamed->single_subjects.begin(), holdout.unnamed->single_subjects.end(),
-      [&known](uint64_t id) { return IsAnId(id) && known.contains(id); });
+  const auto shared =
+      std::count_if(other.unnamed->single_subjects.begin(), other.unnamed->single_subjects.end(),
+                    [&known](uint64_t id) { return IsAnId(id) && known.contains(id); });
   if (shared == 0) return absl::OkStatus();
-  return SharedSubjects(fmt::format("by column {}, {} rows of the hold-out file are about",
-                                    Quoted(holdout.unnamed->single_subject), WithCommas(shared)));
+  return SharedSubjects(fmt::format("by column {}, {} rows of {} are about",
+                                    Quoted(other.unnamed->single_subject), WithCommas(shared),
+                                    table));
 }
 
-}  // namespace
+absl::Status CheckRowsDiffer(const Examples& training, const char* table, LabelledData& other,
+                             Work& work) {
+  RB_ASSIGN_OR_RETURN(const RowOverlap overlap, OverlapOfTables(training, other.examples, work));
+  RB_RETURN_IF_ERROR(JudgeOverlap(overlap, table, /*training_rows_are_at_hand=*/true, other));
+  RB_ASSIGN_OR_RETURN(const RowOverlap rounded,
+                      OverlapOnceRoundedAlike(training, other.examples, work));
+  // The bound can only allow for rows that are exactly equal.
+  return JudgeOverlap(rounded, table, /*training_rows_are_at_hand=*/false, other);
+}
 
 absl::Status AddFingerprints(const Model& model, const LabelledData& data,
                              std::span<const uint32_t> seen, v1::ModelFile& file, Work& work) {
@@ -144,18 +156,10 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, bool has_new_subjects,
 
 absl::Status CheckRowsAreFresh(const LabelledData& training, bool has_new_subjects,
                                LabelledData& holdout, Work& work) {
-  RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
-                      OverlapOfTables(training.examples, holdout.examples, work));
-  RB_RETURN_IF_ERROR(
-      JudgeOverlap(overlap, "the hold-out file", /*training_rows_are_at_hand=*/true, holdout));
-  RB_ASSIGN_OR_RETURN(const RowOverlap rounded,
-                      OverlapOnceRoundedAlike(training.examples, holdout.examples, work));
-  // The bound can only allow for rows that are exactly equal.
-  RB_RETURN_IF_ERROR(
-      JudgeOverlap(rounded, "the hold-out file", /*training_rows_are_at_hand=*/false, holdout));
+  RB_RETURN_IF_ERROR(CheckRowsDiffer(training.examples, "the hold-out file", holdout, work));
   return has_new_subjects || holdout.description.independent_rows()
              ? absl::OkStatus()
-             : CheckSubjectsAreNew(training, holdout);
+             : CheckSubjectsAreNew(training, holdout, "the hold-out file");
 }
 
 }  // namespace rankbound::server

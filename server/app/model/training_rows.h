@@ -28,6 +28,12 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, bool has_new_subjects,
 absl::Status CheckRowsAreFresh(const LabelledData& training, bool has_new_subjects,
                                LabelledData& holdout, Work& work);
 
+// The two halves of the last. `table` is what a refusal calls `other`.
+absl::Status CheckRowsDiffer(const Examples& training, const char* table, LabelledData& other,
+                             Work& work);
+absl::Status CheckSubjectsAreNew(const LabelledData& training, const LabelledData& other,
+                                 const char* table);
+
 }  // namespace rankbound::server
 
 #endif  // RANKBOUND_SERVER_APP_MODEL_TRAINING_ROWS_H_

@@ -152,7 +152,6 @@ v1::Run RunWorker::Ended(v1::Run run, const absl::Status& status) const {
     return run;
   }
   run.set_state(absl::IsCancelled(status) ? v1::RUN_STATE_CANCELLED : v1::RUN_STATE_FAILED);
-  run.clear_model();
   v1::RunError& error = *run.mutable_error();
   error.set_code(static_cast<int>(status.code()));
   *error.mutable_detail() = NoticeOf(std::string(status.message()));

@@ -6,6 +6,9 @@
 
 #include "core/base/status.h"
 #include "server/app/model/training_rows.h"
+#include "absl/container/flat_hash_map.h"
+#include "core/model/empty_columns.h"
+#include <string_view>
 
 namespace rankbound::server {
 namespace {
@@ -37,6 +40,16 @@ v1::TrainingRecord RecordOf(const Trained& trained, const LabelledData& data, co
   return record;
 }
 
+void RecordMissingShares(const Examples& examples, std::span<const uint32_t> seen,
+                         v1::ModelFile& file) {
+  absl::flat_hash_map<std::string_view, const Column*> columns;
+  for (const Column& column : examples.columns) columns.emplace(column.name, &column);
+  for (v1::Feature& feature : *file.mutable_features()) {
+    if (const auto first = columns.extract(feature.column()))
+      feature.set_missing_share(MissingShare(*first.mapped(), seen));
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<LoadedModel> TrainedModel(Trained trained, const LabelledData& data,
@@ -45,6 +58,7 @@ absl::StatusOr<LoadedModel> TrainedModel(Trained trained, const LabelledData& da
   Model& model = trained.fitted.model;
   v1::ModelFile file = FileOf(model);
   file.set_description(DescriptionOf(trained.fitted));
+  RecordMissingShares(data.examples, seen, file);
   file.set_label(data.description.label());
   file.set_positive(data.description.positive());
   file.set_training_data_digest(data.description.digest());

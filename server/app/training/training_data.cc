@@ -12,6 +12,8 @@
 #include "server/app/model/inspected_data.h"
 #include "server/app/model/row_selection.h"
 #include "server/app/model/training_rows.h"
+#include "server/app/table/role_reader.h"
+#include <algorithm>
 
 namespace rankbound::server {
 namespace {
@@ -81,6 +83,42 @@ absl::Status InspectTable(TrainingOrder& order, LabelledData& data, Work& work) 
   return InspectCopies(data, work).status();
 }
 
+// Only the first rows are read, and a table that cannot be read so has no dates.
+std::string FirstDateAmongIgnored(const v1::CreateRunRequest& request, const Backend& backend,
+                                  Work& work) {
+  v1::TableInput input = DatasetTable(request.dataset());
+  *input.mutable_options() = request.table_options();
+  absl::StatusOr<TableOptions> options = OptionsOf(input, backend);
+  if (!options.ok() || request.ignore().empty()) return "";
+  const auto bind = [&](ColumnBinder& binder) {
+    for (const std::string& name : request.ignore()) {
+      if (const absl::StatusOr<size_t> index = binder.header().Find(name); index.ok())
+        binder.Watch(*index, ReadAs::kInferred);
+    }
+    return absl::OkStatus();
+  };
+  RoleReader reader(*std::move(options), bind, backend, work);
+  RoleTable rows;
+  const absl::Status read = VisitBytes(input, backend, [&](std::string_view bytes) {
+    RB_RETURN_IF_ERROR(reader.Feed(bytes));
+    rows = reader.TakeRows();
+    return rows.row_count > 0 ? absl::CancelledError() : absl::OkStatus();
+  });
+  if (read.ok()) rows = reader.Finish().value_or(RoleTable());
+  const auto dates = std::ranges::find_if(rows.columns, &Column::is_date);
+  return dates == rows.columns.end() ? "" : dates->name;
+}
+
+// A random split says nothing about later rows, which the certificate must then point out.
+void NoteDateColumn(const v1::CreateRunRequest& request, LabelledData& data, const Backend& backend,
+                    Work& work) {
+  if (!request.holdout_dataset().empty() || !request.holdout_by_time().empty()) return;
+  const std::vector<Column>& columns = data.examples.columns;
+  const auto dates = std::ranges::find_if(columns, &Column::is_date);
+  data.description.set_date_column(
+      dates != columns.end() ? dates->name : FirstDateAmongIgnored(request, backend, work));
+}
+
 // A certificate records one design, which is that of the training table.
 absl::Status InspectHoldoutFile(const LabelledData& training, const CertificatePlan& plan,
                                 bool has_new_subjects, LabelledData& holdout, Work& work) {
@@ -112,6 +150,7 @@ absl::StatusOr<TrainingData> ReadTrainingData(const v1::CreateRunRequest& reques
   RB_RETURN_IF_ERROR(
       WithFindings(InspectTable(order, data.table, work), as_read, /*is_training=*/true));
   data.obstacle = data.table.obstacle;
+  NoteDateColumn(request, data.table, backend, work);
   if (!request.holdout_dataset().empty()) {
     absl::StatusOr<LabelledData> holdout =
         ReadHoldoutFile(request.holdout_dataset(), data.table, backend, work);

@@ -19,7 +19,7 @@
 #include "server/app/training/settings_message.h"
 #include "server/app/training/trained_model.h"
 #include "server/app/training/training_data.h"
-#include "server/app/training/training_report.h"
+#include "server/app/model/certificate_gates.h"
 #include "server/report/bound_details.h"
 
 namespace rankbound::server {
@@ -37,6 +37,11 @@ void DescribeFit(const Trained& trained, double seconds, v1::Run& run) {
   fit.set_seconds(seconds);
   for (const auto& [name, rising] : fitted.settings.monotone)
     fit.add_monotone(name + (rising ? "=up" : "=down"));
+  for (const Feature& feature : fitted.model.features) {
+    if (feature.kind == FeatureKind::kCodeTable &&
+        std::ranges::count(fit.code_columns(), feature.column) == 0)
+      fit.add_code_columns(feature.column);
+  }
   for (const Trial& trial : trained.trials) {
     v1::Trial& message = *run.add_trials();
     *message.mutable_settings() = SettingsMessage(trial.settings);
@@ -88,25 +93,36 @@ absl::StatusOr<LoadedModel> RefittedModel(const LabelledData& data, const Settin
   return loaded;
 }
 
-// The run lists a few columns, and its report all that the model's record has.
-void ExplainRun(const LoadedModel& loaded, const Certified& certified, bool with_report,
-                v1::Run& run) {
+// The run lists a few of the columns that the model's record has.
+void ExplainRun(const LoadedModel& loaded, v1::Run& run) {
   constexpr int kMostListed = 20;
   v1::Model record;
   Explain(loaded, record);
   run.mutable_importances()->Swap(record.mutable_importances());
   run.mutable_coefficients()->Swap(record.mutable_coefficients());
-  if (with_report) run.set_report_html(TrainingReport(run, certified));
   while (run.importances_size() > kMostListed) run.mutable_importances()->RemoveLast();
   while (run.coefficients_size() > kMostListed) run.mutable_coefficients()->RemoveLast();
   if (run.has_certificate())
     run.set_bound_details(BoundDetailsOf(run.certificate(), run.training_bounds()));
 }
 
-// Gives the run its certificate, or else its caveat.
+// Those that a later certificate makes void.
+std::vector<std::string> WarningsOfCertificate(const TrainingData& data) {
+  std::vector<std::string> warnings;
+  if (data.holdout) warnings = data.holdout->warnings;
+  if (const std::string& dates = data.table.description.date_column(); !dates.empty()) {
+    warnings.push_back(fmt::format(
+        "The column {} holds dates. A model often does worse on later rows than on rows from its "
+        "own period. To test it on the latest rows, use {}.",
+        Quoted(dates), OptionText("holdout_by_time", dates)));
+  }
+  return warnings;
+}
+
+// Gives the run its certificate, or else its caveat and a warning with the remedy.
 absl::StatusOr<Certified> CertifyOrSayWhyNot(const Model& model, const TrainingData& data,
-                                             const CertificatePlan& plan, Work& work,
-                                             v1::Run& run) {
+                                             const CertificatePlan& plan, Work& work, v1::Run& run,
+                                             std::vector<std::string>& warnings) {
   std::optional<Obstacle> obstacle = data.obstacle;
   if (!obstacle) {
     absl::StatusOr<Certified> certified =
@@ -124,7 +140,7 @@ absl::StatusOr<Certified> CertifyOrSayWhyNot(const Model& model, const TrainingD
   }
   run.set_caveat(obstacle->caveat);
   if (!obstacle->remedy.empty())
-    run.add_warnings(fmt::format("For a certificate, {}.", obstacle->remedy));
+    warnings.push_back(fmt::format("For a certificate, {}.", obstacle->remedy));
   return Certified();
 }
 
@@ -138,12 +154,9 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
   progress("reading", 0);
   RB_ASSIGN_OR_RETURN(TrainingData read, ReadTrainingData(request, order, backend, work));
   const LabelledData& data = read.table;
-  const LabelledData* holdout = read.holdout ? &*read.holdout : nullptr;
   run.set_seed(order.plan.seed);
   *run.mutable_data() = data.description;
   run.mutable_warnings()->Add(data.warnings.begin(), data.warnings.end());
-  if (holdout != nullptr)
-    run.mutable_warnings()->Add(holdout->warnings.begin(), holdout->warnings.end());
 
   const auto start = std::chrono::steady_clock::now();
   RB_ASSIGN_OR_RETURN(Trained trained,
@@ -156,8 +169,9 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
   chosen.landmarks = order.settings.landmarks;
 
   progress("certifying", kFittingEnds);
+  std::vector<std::string> warnings = WarningsOfCertificate(read);
   RB_ASSIGN_OR_RETURN(const Certified certified,
-                      CertifyOrSayWhyNot(trained.fitted.model, read, plan, work, run));
+                      CertifyOrSayWhyNot(trained.fitted.model, read, plan, work, run, warnings));
   std::vector<LoadedModel> models(1);
   {
     RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
@@ -166,6 +180,8 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
   }
   if (run.has_certificate()) *models[0].file.mutable_certificate() = run.certificate();
   *models[0].file.mutable_training_bounds() = run.training_bounds();
+  *models[0].file.mutable_certificate_notes() =
+      NotesOf(certified, read.holdout ? run.holdout_file_name() : run.file_name(), warnings);
   run.mutable_fit()->set_description(models[0].file.description());
   if (request.refit()) {
     progress("refitting", kFittingEnds);
@@ -173,12 +189,13 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
     run.set_refit_model(RefitName(run));
   }
 
-  if (run.has_certificate()) {
-    const std::string& digest = (holdout != nullptr ? *holdout : data).description.digest();
-    RB_ASSIGN_OR_RETURN(const auto notice, CountLook(backend.resources, digest, run.name()));
-    if (notice) run.add_warnings(*notice);
-  }
-  ExplainRun(models[0], certified, request.report(), run);
+  run.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  RB_ASSIGN_OR_RETURN(const CertificateGates gates, CertificateGates::Of(request));
+  RB_RETURN_IF_ERROR(gates.Judge(run.has_certificate() ? &certified.source : nullptr,
+                                 CalibrationOf(models[0].file), work, run));
+  if (run.has_certificate())
+    RB_RETURN_IF_ERROR(CountLook(backend.resources, run.certificate(), run.name()));
+  ExplainRun(models[0], run);
   return models;
 }
 
@@ -194,6 +211,11 @@ absl::Status CheckNameIsFree(const ModelStore& models, const std::string& name) 
 absl::StatusOr<v1::Run> QueuedRun(const v1::CreateRunRequest& request, const std::string& id,
                                   const Backend& backend) {
   RB_RETURN_IF_ERROR(OrderOf(request).status());
+  RB_RETURN_IF_ERROR(CertificateGates::Of(request).status());
+  if (request.has_threshold() && !(request.threshold() > 0 && request.threshold() < 1)) {
+    return InvalidArgument("`threshold` is {}, but must be a probability between 0 and 1",
+                           request.threshold());
+  }
   const ModelStore models(backend);
   v1::Run run;
   RB_ASSIGN_OR_RETURN(*run.mutable_name(), Collection<v1::Run>(backend.resources, "runs").Name(id));
@@ -202,11 +224,9 @@ absl::StatusOr<v1::Run> QueuedRun(const v1::CreateRunRequest& request, const std
                       models.Name(request.model_id().empty() ? id : request.model_id()));
   RB_RETURN_IF_ERROR(CheckNameIsFree(models, run.model()));
   if (request.refit()) RB_RETURN_IF_ERROR(CheckNameIsFree(models, RefitName(run)));
-  constexpr size_t kMostFileNameBytes = 4096;
-  if (std::max(request.file_name().size(), request.holdout_file_name().size()) >
-      kMostFileNameBytes) {
-    return InvalidArgument("the name of a file may have {} bytes at most", kMostFileNameBytes);
-  }
+  RB_RETURN_IF_ERROR(CheckFileName(request.file_name()));
+  RB_RETURN_IF_ERROR(CheckFileName(request.holdout_file_name()));
+  run.set_report(request.report());
   run.set_file_name(request.file_name());
   run.set_holdout_file_name(request.holdout_file_name());
   run.set_state(v1::RUN_STATE_QUEUED);

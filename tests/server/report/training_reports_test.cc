@@ -7,6 +7,7 @@
 #include "server/report/model_report.h"
 #include "server/report/run_report.h"
 #include "tests/server/report/text_format.h"
+#include "server/report/model_page.h"
 
 namespace rankbound::server {
 namespace {
@@ -100,23 +101,25 @@ TEST(RunReport, SaysHowFarARunHasComeOrWhyItFailed) {
 TEST(RunReport, AListGetsOneRowAndNoSections) {
   const v1::View view = BriefViewOf(SucceededRun());
   EXPECT_THAT(view.overview().rows(0).cells(),
-              ElementsAre("succeeded", "100%", "0.9749", "models/m"));
+              ElementsAre("succeeded", "100%", "0.9749", "95%", "models/m", ""));
   EXPECT_THAT(view.sections(), IsEmpty());
 }
 
-TEST(RunReport, ThePageEscapesNamesAndSpeaksOfABandOnlyIfItDrawsOne) {
-  const RocCurve diagonal = {{0, 0}, {1, 1}};
-  EXPECT_THAT(ReportOf(SucceededRun(), diagonal, {}),
-              AllOf(HasSubstr("&#60;b&#62;type"), Not(HasSubstr("<b>")), HasSubstr(">0.9749<"),
-                    HasSubstr(">0.1235<"), Not(HasSubstr("The band"))));
-  EXPECT_THAT(ReportOf(SucceededRun(), diagonal, {diagonal, diagonal}),
+TEST(ModelPage, EscapesNamesAndSpeaksOfABandOnlyIfItDrawsOne) {
+  auto curve = FromText<v1::RocCurve>("points {} points { fpr: 1 tpr: 1 }");
+  EXPECT_THAT(ReportOf(CertifiedModel(), "<b>name", curve, SucceededRun(), {}),
+              AllOf(HasSubstr("&#60;b&#62;type"), HasSubstr("&#60;b&#62;name"),
+                    Not(HasSubstr("<b>")), HasSubstr(">0.9749<"), HasSubstr(">0.1235<"),
+                    Not(HasSubstr("The band"))));
+  *curve.mutable_lower() = *curve.mutable_upper() = curve.points();
+  EXPECT_THAT(ReportOf(CertifiedModel(), "", curve, {}, {}),
               AllOf(HasSubstr("<polygon"), HasSubstr("The band")));
 }
 
-TEST(RunReport, ThePageSetsTheFieldOfAWarningAsCode) {
-  v1::Run run = SucceededRun();
-  run.add_warnings("Leave \"<`id`>\" out with `ignore`.");
-  EXPECT_THAT(ReportOf(run, {}, {}),
+TEST(ModelPage, SetsTheFieldOfAWarningAsCode) {
+  v1::Model model = CertifiedModel();
+  model.add_warnings("Leave \"<`id`>\" out with `ignore`.");
+  EXPECT_THAT(ReportOf(model, "", {}, {}, {}),
               HasSubstr("&#34;&#60;`id`&#62;&#34; out with <code>ignore</code>."));
 }
 

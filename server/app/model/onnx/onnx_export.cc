@@ -7,6 +7,8 @@
 
 #include "server/app/model/onnx/onnx_features.h"
 #include "server/app/model/onnx/onnx_graph.h"
+#include "absl/strings/str_join.h"
+#include "proto/text/json_writer.h"
 
 namespace rankbound::server {
 namespace {
@@ -148,6 +150,9 @@ std::string OnnxOf(const LoadedModel& loaded) {
     graph.Output("probability", graph.Node("Sigmoid", {logits}), onnx::TensorProto::DOUBLE,
                  {"rows"});
   }
+  std::vector<std::string> words;
+  for (const std::string& word : loaded.model.missing_values) words.push_back(JsonString(word));
+  graph.Metadata("missing_values", "[" + absl::StrJoin(words, ", ") + "]");
   graph.Metadata("model_digest", ModelDigest(loaded.model));
   return graph.Finish(loaded.file.description());
 }

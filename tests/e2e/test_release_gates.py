@@ -1,0 +1,144 @@
+"""Gates on training and certifying, the guards of predict, and the record of a model."""
+
+import json
+
+import pandas
+import pytest
+
+from support.releases import customers
+
+LINEAR = ("--regularization", "0.1")
+TRAIN, TEST = (customers(1500, seed).drop(columns=["id", "score"]) for seed in (1, 2))
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    TRAIN.assign(b=TRAIN.b.mask(TRAIN.c > 1)).to_csv(tmp_path / "train.csv", index=False)
+    TEST.to_csv(tmp_path / "test.csv", index=False)
+
+
+@pytest.fixture
+def model(rankbound):
+    rankbound("train", "train.csv", *LINEAR, "--out", "model.json")
+    return "model.json"
+
+
+@pytest.mark.parametrize("holdout", ["0.4", "0"])
+def test_a_gate_passes_exactly_by_the_certificate(rankbound, holdout):
+    train = ("train", "train.csv", *LINEAR, "--holdout", holdout, "--json")
+    bound = rankbound(*train).json()["certificate"]["auc_lower_bound"]
+    assert rankbound(*train, "--at-least", bound - 1e-9).json()["verdict"] == "VERDICT_PASS"
+    unsettled = rankbound(*train, "--at-least", bound + 1e-9, status=1).json()
+    assert unsettled["verdict"] == "VERDICT_INCONCLUSIVE"
+
+
+def test_gates_on_other_figures_agree_with_evaluate(rankbound, model):
+    gates = ("--require", "brier=0.2", "--require", "sensitivity=0.99", "--threshold", "0.3")
+    ours = rankbound("certify", model, "test.csv", *gates, "--json", status=1).json()
+    scores = rankbound("predict", model, "test.csv", "--keep", "label", "--probability").stdout
+    flags = ("--score", "probability", *gates, "--json")
+    theirs = rankbound("evaluate", "-", *flags, stdin=scores, status=1).json()
+    brier = next(each for each in theirs["figures"] if each["id"] == "brier")
+    assert ours["verdict"] == "VERDICT_FAIL"
+    for own, other in zip(ours["figures"], (brier, theirs["cutoffs"][0]["sensitivity"])):
+        assert own["verdict"] == other["verdict"]
+        bound = other["gate"]["from_above"]["upper"]
+        assert own["gate"]["from_above"]["upper"] == pytest.approx(bound)
+
+
+def test_a_gate_that_nothing_guarantees_does_not_pass(rankbound):
+    split = rankbound("train", "train.csv", *LINEAR, "--require", "brier=0.9", status=1)
+    assert "INCONCLUSIVE" in split.stdout and "--holdout-file" in split.stderr
+    oversampled = pandas.concat([TRAIN, *[TRAIN[TRAIN.label == 1]] * 2]).to_csv(index=False)
+    done = rankbound("train", "-", *LINEAR, "--at-least", "0.5", stdin=oversampled, status=1)
+    assert "not certified" in done.stdout
+    for flags in (("--at-least", "80"), ("--require", "sensitivity=0.5"), ("--require", "x=0.5")):
+        rankbound("train", "train.csv", *flags, status=2)
+
+
+def test_training_rows_do_not_come_out_of_evaluate_as_a_guarantee(rankbound, model, tmp_path):
+    rows = pandas.read_csv(tmp_path / "train.csv")
+    late = pandas.concat([customers(40_000, 3)[rows.columns], rows])
+    for table in (rows, rows[:40], late):
+        done = rankbound("predict", model, "-", "--keep", "label", stdin=table.to_csv(index=False))
+        assert "was trained on rows" in done.stderr
+        assert "guaranteed" not in rankbound("evaluate", "-", "--json", stdin=done.stdout).json()
+    unlabelled = rows.drop(columns="label").to_csv(index=False)
+    kept = rankbound("predict", model, "-", "--keep", "a", stdin=unlabelled)
+    assert kept.stdout.startswith("a,score,training_data\n")
+    bare = rankbound("predict", model, "train.csv")
+    assert bare.stdout.startswith("score\n") and "Do not evaluate" in bare.stderr
+    fresh = rankbound("predict", model, "test.csv", "--keep", "label")
+    assert fresh.stdout.startswith("label,score\n") and not fresh.stderr
+
+
+def test_the_mark_leaves_quoted_line_breaks_alone(rankbound, model):
+    rows = TRAIN[TRAIN.c <= 1].assign(note='a\n"b"').to_csv(index=False)
+    printed = rankbound("predict", model, "-", "--keep", "note", stdin=rows).stdout
+    assert printed.count('"a\n""b""",') == printed.count(",yes\n") == (TRAIN.c <= 1).sum()
+
+
+def test_a_column_that_is_empty_throughout_is_refused(rankbound, model):
+    renamed = TEST.rename(columns={"b": "B2"}).to_json(orient="records", lines=True)
+    emptied = TEST.assign(b=None).to_csv(index=False)
+    for table in (renamed, emptied):
+        refused = rankbound("predict", model, "-", stdin=table, status=2)
+        assert "--allow-empty b" in refused.stderr and not refused.stdout
+    meant = [
+        rankbound("predict", model, "-", "--allow-empty", "b", stdin=table).stdout
+        for table in (renamed, emptied, TEST.drop(columns="b").to_csv(index=False))
+    ]
+    assert meant[0] == meant[1] == meant[2] and meant[0].count("\n") == 1501
+    handful = "".join(renamed.splitlines(True)[:10])
+    assert rankbound("predict", model, "-", stdin=handful).stdout.count("\n") == 11
+    one_cell = TEST.assign(b=TEST.b.where(TEST.index == 1499)).to_csv(index=False)
+    rankbound("predict", model, "-", stdin=one_cell)
+
+
+def test_a_column_that_was_nearly_always_empty_may_be_so_again(rankbound):
+    rare = TRAIN.assign(b=TRAIN.b.where(TRAIN.index % 50 == 0)).to_csv(index=False)
+    rankbound("train", "-", "--rounds", "5", "--out", "rare.json", stdin=rare)
+    rankbound("predict", "rare.json", "-", stdin=TEST[:100].assign(b=None).to_csv(index=False))
+
+
+@pytest.mark.parametrize("flags", [(), ("--ignore", "day")])
+def test_a_random_split_of_dated_rows_names_its_population(rankbound, flags, tmp_path):
+    days = pandas.Timestamp("2024-01-01") + pandas.to_timedelta(TRAIN.index // 5, unit="D")
+    TRAIN.assign(day=days).to_csv(tmp_path / "dated.csv", index=False)
+    done = rankbound("train", "dated.csv", *LINEAR, *flags, "--out", "m.json")
+    assert 'same period of "day"' in done.stdout and "--holdout-by-time day" in done.stderr
+    assert "same period" in rankbound("verify", "m.json", "dated.csv").stdout
+    by_time = rankbound("train", "dated.csv", *LINEAR, "--holdout-by-time", "day")
+    assert "same period" not in by_time.stdout and not by_time.stderr
+
+
+def test_a_report_shows_the_model_as_it_is_now(rankbound, start_server, tmp_path):
+    server = start_server()
+
+    def report(name):
+        return server.http("GET", f"/v1/models/{name}?report=true")["report_html"]
+
+    train = ("train", "train.csv", *LINEAR, *server.flags, "--json")
+    first = rankbound(*train, "--id", "m", "--refit").json()
+    old = first["certificate"]["holdout_rows"]["digest"]
+    assert "models/m" in report("m") and old in report("m")
+    assert "Model without a certificate" in report("m-refit") and old not in report("m-refit")
+
+    second = rankbound(*train, "--seed", "2").json()
+    for name in (first["name"], second["name"], "models/m"):
+        assert "certified 2 times" in server.http("GET", f"/v1/{name}")["warnings"][-1]
+
+    # A third class draws a warning.
+    TEST.assign(label=TEST.label.mask(TEST.index < 300, 2)).to_csv(tmp_path / "new.csv", index=False)
+    saved = rankbound("certify", "models/m", "new.csv", "--save", *server.flags, "--json").json()
+    assert old not in report("m") and saved["certificate"]["data"]["digest"] in report("m")
+    assert saved["warnings"] and server.http("GET", "/v1/models/m")["warnings"] == saved["warnings"]
+    exported = json.loads(rankbound("model", "export", "m", *server.flags).stdout)
+    assert exported["certificate_notes"]["file_name"] == "new.csv"
+
+
+def test_a_failed_run_names_its_file_and_its_model(rankbound, start_server):
+    flags = start_server().flags
+    rankbound("train", "train.csv", "--positive", "7", "--id", "lost", *flags, status=2)
+    listed = rankbound("run", "list", *flags).stdout
+    assert "failed" in listed and "train.csv" in listed and "models/lost" in listed
