@@ -122,7 +122,7 @@ def check_a_part_with_no_value_does_not_settle_a_type(home):
 
 
 def check_large_tables_cross_batches(home):
-    rows = 200_003
+    rows = 420_003
     label, score = RANDOM.integers(0, 2, rows), RANDOM.random(rows)
     region = np.array(["a", "a rather long name", None], object)[RANDOM.integers(0, 3, rows)]
     table = pa.table({"label": label == 1, "score": score, "region": region})

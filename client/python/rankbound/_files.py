@@ -4,11 +4,15 @@ A directory goes as a tar file. The server matches the columns of its parts, and
 partitions in their names.
 """
 
+import collections
+import functools
 import glob
 import importlib.util
+import math
 import os
 import tarfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +24,11 @@ from .errors import InvalidArgumentError
 _VERSION_LOGS = ("_delta_log", ".hoodie", "metadata/version-hint.text", "metadata/*.metadata.json")
 _SIGNATURES = {b"PAR1\x15": "parquet", b"ARROW1": "ipc", b"\xff\xff\xff\xff": "ipc_stream"}
 _LONGEST_TAR_NAME = 100
+_ROWS_OF_A_RUN = 200_000
+_MOST_RUNS_AT_ONCE = 8
+
+# Picks the columns to decode from those of a file.
+_Needed = Callable[[list[str]], list[str]]
 
 
 def _is_hidden(name: str) -> bool:
@@ -48,8 +57,7 @@ def path_pieces(source: Any, choose: Chooser | None = None) -> Iterator[bytes]:
     """The bytes of a file or of a directory of parts, as every server can read them."""
     if not isinstance(source, bytes) and os.path.isdir(source):
         return _tar_pieces(Path(source), _parts_in(Path(source)), choose)
-    columns = columnar_columns(source, choose)
-    return file_pieces(source) if columns is None else column_pieces(columns)
+    return _decoded_pieces(source, choose) or file_pieces(source)
 
 
 def _tar_pieces(directory: Path, parts: list[Path], choose: Chooser | None) -> Iterator[bytes]:
@@ -57,8 +65,7 @@ def _tar_pieces(directory: Path, parts: list[Path], choose: Chooser | None) -> I
         name = str(part.relative_to(directory))
         # Certificates hold digests of these bytes, so a name is whole only if it has partitions.
         header = tarfile.TarInfo(name if "=" in name else name[-_LONGEST_TAR_NAME:])
-        columns = columnar_columns(part, choose)
-        decoded = [] if columns is None else list(column_pieces(columns))
+        decoded = list(_decoded_pieces(part, choose) or ())
         header.size = sum(map(len, decoded)) or part.stat().st_size
         yield header.tobuf(tarfile.GNU_FORMAT)
         yield from decoded or file_pieces(part)
@@ -66,16 +73,26 @@ def _tar_pieces(directory: Path, parts: list[Path], choose: Chooser | None) -> I
     yield bytes(2 * tarfile.BLOCKSIZE)
 
 
-def columnar_columns(source: Any, choose: Chooser | None = None) -> Columns | None:
-    """Of a path of Parquet or Arrow, if pyarrow or polars is there to decode it."""
+def _decoded_pieces(source: Any, choose: Chooser | None) -> Iterator[bytes] | None:
+    runs = _runs_of_rows(source, choose, _ROWS_OF_A_RUN)
+    return None if runs is None else column_pieces(next(runs), runs)
+
+
+def columnar_columns(source: Any) -> Columns | None:
+    """The whole of a Parquet or Arrow file, if pyarrow or polars is there to decode it."""
+    runs = _runs_of_rows(source, None, math.inf)
+    return None if runs is None else next(runs)
+
+
+def _runs_of_rows(source: Any, choose: Chooser | None, rows: float) -> Iterator[Columns] | None:
+    """At least one. Where a file allows it, each has about that many rows."""
     # A pipe can be read only once.
     if isinstance(source, bytes) or not os.path.isfile(source):
         return None
     with open(source, "rb") as file:
         start = file.read(6)
     kind = next((kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)), None)
-    readers = {"pyarrow": _read_with_pyarrow, "polars": _read_with_polars}
-    library = next(filter(importlib.util.find_spec, readers), None) if kind else None
+    library = next(filter(importlib.util.find_spec, ("pyarrow", "polars")), None) if kind else None
     if kind is None or library is None:
         return None
     names: list[str] = []
@@ -86,36 +103,81 @@ def columnar_columns(source: Any, choose: Chooser | None = None) -> Columns | No
         # The rows are counted even if no column is needed.
         return [name for name in dict.fromkeys(found) if name in chosen] or found[:1]
 
-    columns = columns_of(readers[library](os.fspath(source), kind, needed))
-    return {name: left_out("not sent") for name in names} | columns
+    path = os.fsdecode(source)
+    if library == "polars":
+        tables = iter([_read_with_polars(path, kind, needed)])
+    else:
+        tables = _read_with_pyarrow(path, kind, needed, rows)
+    return ({name: left_out("not sent") for name in names} | columns_of(each) for each in tables)
 
 
 def _damaged(path: str, error: Exception) -> InvalidArgumentError:
     return InvalidArgumentError(f"the Parquet or Arrow file {path} cannot be read: {error}")
 
 
-def _read_with_pyarrow(path: str, kind: str, needed: Callable[[list[str]], list[str]]) -> Any:
+def _read_with_pyarrow(path: str, kind: str, needed: _Needed, rows: float) -> Iterator[Any]:
     import pyarrow
-    from pyarrow import ipc, parquet
+    from pyarrow import ipc
 
     try:
         if kind == "parquet":
-            # Nanoseconds reach only to 2262, and Spark writes 9999-12-31 for an open end.
-            with parquet.ParquetFile(path, coerce_int96_timestamp_unit="us") as file:
-                names = needed(file.schema_arrow.names)
-                table = file.read(names)
-        else:
-            with pyarrow.OSFile(path) as file:
-                table = (ipc.open_file if kind == "ipc" else ipc.open_stream)(file).read_all()
-            # Its offsets are as the file gives them, and nothing has checked them yet.
-            table.validate(full=True)
-            names = needed(table.column_names)
+            yield from _parquet_tables(path, needed, rows)
+            return
+        with pyarrow.OSFile(path) as file:
+            table = (ipc.open_file if kind == "ipc" else ipc.open_stream)(file).read_all()
+        # Its offsets are as the file gives them, and nothing has checked them yet.
+        table.validate(full=True)
+        yield _selected(table, needed(table.column_names))
     except (pyarrow.ArrowException, OSError) as error:
         raise _damaged(path, error) from None
-    return table.select([place for place, name in enumerate(table.column_names) if name in names])
 
 
-def _read_with_polars(path: str, kind: str, needed: Callable[[list[str]], list[str]]) -> Any:
+def _selected(table: Any, names: list[str]) -> Any:
+    wanted = set(names)
+    return table.select([place for place, name in enumerate(table.column_names) if name in wanted])
+
+
+def _parquet_tables(path: str, needed: _Needed, rows: float) -> Iterator[Any]:
+    """The next row groups are decoded while the server reads these."""
+    from pyarrow import cpu_count, parquet, types
+
+    # Nanoseconds reach only to 2262, and Spark writes 9999-12-31 for an open end.
+    opened = functools.partial(parquet.ParquetFile, path, coerce_int96_timestamp_unit="us")
+    with opened() as file:
+        metadata, schema = file.metadata, file.schema_arrow
+    names = needed(schema.names)
+    # The header that is sent holds the dictionaries, and depends on the cells of other types too.
+    is_fixed = (types.is_primitive, types.is_decimal, types.is_string, types.is_large_string)
+    wanted = set(names)
+    if not all(any(test(each.type) for test in is_fixed) for each in schema if each.name in wanted):
+        rows = math.inf
+    runs: list[list[int]] = [[]]
+    size = 0
+    for group in range(metadata.num_row_groups):
+        if (more := metadata.row_group(group).num_rows) > 0 and size >= rows:
+            runs.append([])
+            size = 0
+        runs[-1].append(group)
+        size += more
+
+    def read(groups: list[int]) -> Any:
+        with opened(metadata=metadata) as file:
+            return _selected(file.read_row_groups(groups, names, use_threads=len(runs) == 1), names)
+
+    if len(runs) == 1:
+        yield read(runs[0])
+        return
+    threads = min(cpu_count(), _MOST_RUNS_AT_ONCE)
+    with ThreadPoolExecutor(threads) as pool:
+        ahead = collections.deque(pool.submit(read, groups) for groups in runs[:threads])
+        for groups in runs[threads:]:
+            ahead.append(pool.submit(read, groups))
+            yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+
+
+def _read_with_polars(path: str, kind: str, needed: _Needed) -> Any:
     import polars
 
     try:

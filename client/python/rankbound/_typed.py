@@ -8,7 +8,7 @@ import bisect
 import dataclasses
 import itertools
 import struct
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -162,21 +162,26 @@ def _frame(buffers: list[Any]) -> list[Any]:
     return [struct.pack("<Q", size), *buffers]
 
 
-def _pieces(
-    header: list[Any], rows: int, size: int, arrays_of: Callable[[int, int], list[Any]]
-) -> Iterator[bytes]:
+def _batches(
+    rows: int, size: int, arrays_of: Callable[[int, int], list[Any]]
+) -> Iterator[list[Any]]:
     # Each batch costs a little for every column, so a wide table has larger ones.
     row_bytes = 1 + size // max(1, rows)
     step = max(1, _BATCH_BYTES // row_bytes, min(1024, 32 * MESSAGE_BYTES // row_bytes))
-    buffers = [_SIGNATURE, *_frame(header)]
-    for start in range(0, max(1, rows), step):
+    for start in range(0, rows, step):
         stop = min(rows, start + step)
-        if rows > 0:
-            buffers += _frame([struct.pack("<Q", stop - start), *arrays_of(start, stop)])
-        whole = b"".join([*buffers, _END] if stop == rows else buffers)
+        yield _frame([struct.pack("<Q", stop - start), *arrays_of(start, stop)])
+
+
+def _pieces(header: list[Any], batches: Iterator[list[Any]]) -> Iterator[bytes]:
+    """A small table is one piece."""
+    buffers = [_SIGNATURE, *_frame(header), *next(batches, ())]
+    while buffers:
+        following = next(batches, [])
+        whole = b"".join(buffers if following else [*buffers, _END])
         for at in range(0, len(whole), MESSAGE_BYTES):
             yield whole[at : at + MESSAGE_BYTES]
-        buffers = []
+        buffers = following
 
 
 def row_count(columns: Mapping[str, Column]) -> int:
@@ -187,17 +192,24 @@ def row_count(columns: Mapping[str, Column]) -> int:
     return next(iter(lengths), 0)
 
 
-def column_pieces(columns: Mapping[str, Column]) -> Iterator[bytes]:
-    """Only one batch of rows at a time is copied."""
+def _batches_of(columns: Mapping[str, Column]) -> Iterator[list[Any]]:
     sent = [column for column in columns.values() if not column.is_left_out]
-    header = [struct.pack("<I", len(columns))]
-    for name, column in columns.items():
-        header += _field_buffers(name, column)
 
     def arrays_of(start: int, stop: int) -> list[Any]:
         return [each for column in sent for each in array_buffers(column.cut(start, stop))]
 
-    return _pieces(header, row_count(columns), sum(column.size() for column in sent), arrays_of)
+    return _batches(row_count(columns), sum(column.size() for column in sent), arrays_of)
+
+
+def column_pieces(
+    columns: Mapping[str, Column], later: Iterable[Mapping[str, Column]] = ()
+) -> Iterator[bytes]:
+    """Only a batch or two are copied at a time. `later` has more rows, in the same formats."""
+    header = [struct.pack("<I", len(columns))]
+    for name, column in columns.items():
+        header += _field_buffers(name, column)
+    rest = itertools.chain.from_iterable(map(_batches_of, later))
+    return _pieces(header, itertools.chain(_batches_of(columns), rest))
 
 
 def matrix_pieces(matrix: NDArray[Any], format: str, first_number: int) -> Iterator[bytes]:
@@ -209,4 +221,4 @@ def matrix_pieces(matrix: NDArray[Any], format: str, first_number: int) -> Itera
         values = np.ascontiguousarray(matrix[start:stop])
         return [struct.pack("<4Q", stop - start, 0, values.nbytes, 0), values.data]
 
-    return _pieces(header, rows, matrix.nbytes, arrays_of)
+    return _pieces(header, _batches(rows, matrix.nbytes, arrays_of))

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "core/base/big_vector.h"
 #include "core/table/columns/dictionary.h"
 #include "core/table/columns/plan.h"
 #include "core/table/number.h"
@@ -26,8 +27,8 @@ class alignas(64) Block {
     static constexpr uint16_t kUnseen = UINT16_MAX;
     Cells() { code_of_byte.fill(kUnseen); }
 
-    std::vector<double> numbers;
-    std::vector<uint32_t> codes;
+    BigVector<double> numbers;
+    BigVector<uint32_t> codes;
     Dictionary dictionary;            // As spelt in the file.
     std::vector<uint8_t> is_missing;  // By code.
     // Labels are mostly one character, which needs no hash.

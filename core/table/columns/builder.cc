@@ -218,7 +218,7 @@ void TableBuilder::AppendColumn(size_t index, std::span<const Block> blocks, siz
   const auto append_to = [&](auto& cells) {
     MakeRoom(cells, rows, table_.columns.size());
     for (const Block& block : blocks) {
-      const std::vector<double>& numbers = block.column(index).numbers;
+      const BigVector<double>& numbers = block.column(index).numbers;
       cells.insert(cells.end(), numbers.begin(), numbers.end());
     }
   };

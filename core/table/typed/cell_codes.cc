@@ -12,62 +12,57 @@ namespace {
 template <size_t Words>
 using CellKey = std::array<uint64_t, Words>;
 
+constexpr uint32_t kNoCodeYet = UINT32_MAX;
+
 template <size_t Words>
-class CodeCache {
- public:
-  static constexpr uint32_t kEmpty = UINT32_MAX;
-
-  explicit CodeCache(size_t rows)
-      : entries_(std::bit_ceil(std::clamp<size_t>(rows / 4, 4, kMostEntries))) {}
-
-  // kEmpty if the key is new. It then takes the place of another.
-  uint32_t& operator[](const CellKey<Words>& key) {
-    uint64_t hash = 0;
-    for (const uint64_t word : key) hash = (hash ^ word ^ (hash >> 32)) * 0x9E3779B97F4A7C15;
-    const size_t place = (hash >> 53) & (entries_.size() - 1);
-    if (Holds(entries_[place], key)) [[likely]]
-      return entries_[place].code;
-    // A second place keeps two common values from driving each other out.
-    if (Holds(entries_[place ^ 1], key)) return entries_[place ^ 1].code;
-    entries_[place ^ 1] = entries_[place];
-    entries_[place] = {key};
-    return entries_[place].code;
-  }
-
- private:
-  static constexpr size_t kMostEntries = 2048;
-  struct Entry {
-    CellKey<Words> key = {};
-    uint32_t code = kEmpty;
-  };
-
-  static bool Holds(const Entry& entry, const CellKey<Words>& key) {
+struct CachedCode {
+  bool Has(const CellKey<Words>& other) const {
     uint64_t difference = 0;
-    for (size_t word = 0; word < Words; ++word) difference |= entry.key[word] ^ key[word];
+#pragma GCC unroll 8
+    for (size_t word = 0; word < Words; ++word) difference |= key[word] ^ other[word];
     return difference == 0;
   }
 
-  std::vector<Entry> entries_;
+  CellKey<Words> key = {};
+  uint32_t code = kNoCodeYet;
 };
 
-// `key_of` gives false for a cell that has no key.
 template <size_t Words>
-void CodeByKeys(const TypedColumn& column, size_t begin,
-                absl::FunctionRef<uint32_t(size_t)> code_of, std::span<uint32_t> out, auto key_of) {
-  CodeCache<Words> cache(out.size());
-  uint32_t of_null = cache.kEmpty;
+size_t HashOfKey(const CellKey<Words>& key) {
+  uint64_t hash = 0;
+#pragma GCC unroll 8
+  for (const uint64_t word : key) hash = (hash ^ word ^ (hash >> 32)) * 0x9E3779B97F4A7C15;
+  return hash >> 53;
+}
+
+// `key_of` gives false for a cell that has no key. Unless everything is inlined, a key goes through
+// memory, which takes several times as long.
+template <size_t Words>
+[[gnu::flatten]] void CodeByKeys(const TypedColumn& column, size_t begin,
+                                 absl::FunctionRef<uint32_t(size_t)> code_of,
+                                 std::span<uint32_t> out, auto key_of) {
+  std::vector<CachedCode<Words>> entries(std::bit_ceil(std::clamp<size_t>(out.size() / 16, 4, 2048)));
+  CachedCode<Words>* const cache = entries.data();
+  const size_t mask = entries.size() - 1;
   const bool has_nulls = !column.validity.empty();
-  for (size_t row = begin; uint32_t& code : out) {
+  uint32_t of_null = kNoCodeYet;
+  const auto code_of_row = [&](size_t row) {
+    if (has_nulls && column.IsNull(row))
+      return of_null != kNoCodeYet ? of_null : of_null = code_of(row);
     CellKey<Words> key;
-    uint32_t of_no_key = cache.kEmpty;
-    uint32_t& known = has_nulls && column.IsNull(row) ? of_null
-                      : key_of(row, key)              ? cache[key]
-                                                      : of_no_key;
-    if (known == cache.kEmpty) [[unlikely]]
-      known = code_of(row);
-    code = known;
-    ++row;
-  }
+    if (!key_of(row, key)) [[unlikely]]
+      return code_of(row);
+    const size_t place = HashOfKey(key) & mask;
+    if (cache[place].Has(key) && cache[place].code != kNoCodeYet) [[likely]]
+      return cache[place].code;
+    // A second place keeps two common values from driving each other out.
+    CachedCode<Words>& second = cache[place ^ 1];
+    if (second.Has(key) && second.code != kNoCodeYet) return second.code;
+    second = cache[place];
+    cache[place] = {key, code_of(row)};
+    return cache[place].code;
+  };
+  for (size_t row = 0; row < out.size(); ++row) out[row] = code_of_row(begin + row);
 }
 
 // The bytes from `first` up to `last`, and their number. It reads past them, and masks that out,
@@ -82,6 +77,7 @@ bool KeyOfBytes(std::string_view buffer, uint64_t first, uint64_t last, CellKey<
   const uint64_t size = last - first;
   if (size >= sizeof(key) || first > buffer.size() || buffer.size() - first < sizeof(key))
     return false;
+#pragma GCC unroll 8
   for (size_t word = 0; word < Words; ++word) {
     key[word] = LoadUnaligned<uint64_t>(buffer.data() + first + 8 * word) &
                 LoadUnaligned<uint64_t>(kMask.data() + sizeof(key) - size + 8 * word);
@@ -126,6 +122,20 @@ void CodeByWord(const TypedColumn& column, size_t begin,
                 });
 }
 
+// For a column with no nulls.
+void CodeByByte(const TypedColumn& column, size_t begin,
+                absl::FunctionRef<uint32_t(size_t)> code_of, std::span<uint32_t> out) {
+  std::array<uint32_t, 256> codes;
+  codes.fill(kNoCodeYet);
+  const char* const start = column.At(begin);
+  for (size_t row = 0, stride = column.stride; row < out.size(); ++row) {
+    uint32_t& code = codes[static_cast<uint8_t>(start[row * stride])];
+    if (code == kNoCodeYet) [[unlikely]]
+      code = code_of(begin + row);
+    out[row] = code;
+  }
+}
+
 }  // namespace
 
 void CodeCells(const TypedColumn& column, size_t begin,
@@ -140,15 +150,17 @@ void CodeCells(const TypedColumn& column, size_t begin,
       return true;
     });
   } else if (type.layout == kViews) {
-    CodeByKeys<2>(column, begin, code_of, out, [&](size_t row, CellKey<2>& key) {
-      key = LoadUnaligned<CellKey<2>>(column.At(row));
+    CodeByKeys<2>(column, begin, code_of, out, [start = column.At(0), stride = column.stride](size_t row, CellKey<2>& key) {
+      key = {LoadUnaligned<uint64_t>(start + row * stride),
+             LoadUnaligned<uint64_t>(start + row * stride + 8)};
       return true;
     });
   } else if (type.layout == kOffsets) {
     type.width == 4 ? CodeByOffsets<uint32_t>(column, begin, code_of, out)
                     : CodeByOffsets<uint64_t>(column, begin, code_of, out);
   } else if (type.width == 1) {
-    CodeByWord<uint8_t>(column, begin, code_of, out);
+    column.validity.empty() ? CodeByByte(column, begin, code_of, out)
+                            : CodeByWord<uint8_t>(column, begin, code_of, out);
   } else if (type.width == 2) {
     CodeByWord<uint16_t>(column, begin, code_of, out);
   } else if (type.width == 4) {

@@ -82,7 +82,7 @@ class TypedRange {
   using Fate = Block::Fate;
 
   template <typename T>
-  std::span<T> Grow(std::vector<T>& cells) const {
+  std::span<T> Grow(BigVector<T>& cells) const {
     cells.resize(cells.size() + size_);
     return std::span(cells).last(size_);
   }
@@ -189,6 +189,7 @@ class TypedRange {
     if (cells != nullptr && column.takes_grades) {
       absl::StatusOr<std::vector<std::string>> grades = GradesOfColumn(*cells);
       if (!grades.ok()) {
+        std::ranges::fill(numbers, NAN);
         failed_row_ = 0;
         failure_ = CannotUse(column, std::string(grades.status().message()));
         return;
