@@ -29,7 +29,7 @@ std::string MonitoredFigureText(std::string_view id) {
 
 std::string EstimateText(bool is_defined, double auc, double lower, double upper) {
   return is_defined ? fmt::format("{} ({})", Rounded(auc), RangeText({lower, upper}, 3))
-                    : "undefined";
+                    : "none yet";
 }
 
 std::string RecentAucText(const v1::Reading& reading) {

@@ -18,13 +18,17 @@ inline bool LacksWeightCap(const v1::Monitor& monitor) {
   return monitor.has_weights() && !monitor.settings().has_max_weight();
 }
 
+inline bool HasFired(const v1::Reading& reading) {
+  return reading.alarm() || reading.has_score_shift();
+}
+
 // Such as `segment "north"` or `version "v2"`, and empty for all rows together.
 std::string TrackText(const v1::Reading& reading);
 
 // The name of a figure that can have a floor or a limit, such as "AUC".
 std::string MonitoredFigureText(std::string_view id);
 
-// Such as "0.826 (0.783 to 0.865)", or "undefined".
+// Such as "0.826 (0.783 to 0.865)", or "none yet".
 std::string EstimateText(bool is_defined, double auc, double lower, double upper);
 std::string RecentAucText(const v1::Reading& reading);
 

@@ -1,12 +1,13 @@
 #include "server/report/monitor_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <vector>
 
 #include "core/base/status.h"
 #include "core/table/text.h"
-#include "server/report/monitor_causes.h"
 #include "server/report/monitor_phrases.h"
 #include "server/report/phrases.h"
 #include "server/report/text_layout.h"
@@ -29,8 +30,6 @@ std::string ShareText(bool is_defined, double share) {
   return is_defined ? RoundedDown(100 * share + 1e-9, 1) + "%" : "";
 }
 
-bool HasFired(const v1::Reading& reading) { return reading.alarm() || reading.has_score_shift(); }
-
 // It stands beside AUCs, so it names any other figure that has fired.
 std::string FiredFiguresText(const v1::Reading& reading) {
   std::vector<std::string> figures;
@@ -43,12 +42,18 @@ std::string FiredFiguresText(const v1::Reading& reading) {
 
 std::string AlarmCell(const v1::Reading& reading) {
   std::vector<std::string> parts;
-  if (reading.alarm())
-    parts.push_back((reading.acknowledged() ? "acknowledged" : "ON") + FiredFiguresText(reading));
+  if (reading.alarm()) {
+    const char* state = reading.restarted()      ? "fired"
+                        : reading.acknowledged() ? "acknowledged"
+                                                 : "ON";
+    parts.push_back(state + FiredFiguresText(reading));
+  }
   for (const auto& [applies, text] : {std::pair{reading.suspected_fall(), "suspected fall"},
                                       {reading.has_score_shift(), "score shift"},
                                       {reading.warning() && !reading.alarm(), "warning"},
-                                      {reading.selective_labels(), "selective labels"}}) {
+                                      {reading.selective_labels(), "selective labels"},
+ {reading.restarted(), "restarted since"},
+ {reading.window_waiting(), "waiting for labels"}}) {
     if (applies) parts.emplace_back(text);
   }
   return parts.empty() ? "off" : fmt::to_string(fmt::join(parts, ", "));
@@ -72,7 +77,7 @@ std::vector<std::string> TotalsHeadings() {
 }
 
 std::vector<std::string> TotalsOf(const v1::Monitor& monitor, const v1::Reading& reading) {
-  const bool is_old = AgeOfRecentAuc(monitor, reading) > 0 ||
+  const bool is_old = AgeOfRecentAuc(monitor, reading) > 0 || reading.silent() ||
                       std::ranges::count(monitor.states(), v1::MONITOR_STATE_NO_RECENT_ROWS) > 0;
   return {RecentAucCell(reading, is_old), AucSoFar(reading), WithCommas(reading.positive_count()),
           WithCommas(reading.negative_count()),
@@ -109,7 +114,7 @@ v1::TextTable LimitTable(const v1::Monitor& monitor) {
     for (const v1::LimitReading& limit : reading->limits()) {
       AddReadingRow(
           {RowsCell(*reading), MonitoredFigureText(limit.figure()), MonitorLimitText(limit),
-           limit.has_recent_value() ? Rounded(limit.recent_value()) : "undefined"},
+           limit.has_recent_value() ? Rounded(limit.recent_value()) : "none yet"},
           !limit.alarm()            ? "off"
           : reading->acknowledged() ? "acknowledged"
                                     : "ON",
@@ -126,108 +131,6 @@ std::string UncountedRowsText(const v1::Monitor& monitor) {
       WithCommas(monitor.pending_count()), WithCommas(monitor.overall().unlabelled_count()),
       WithCommas(monitor.overall().missing_score_count()), WithCommas(monitor.late_count()),
       WithCommas(monitor.conflict_count()));
-}
-
-std::string BoundText(const v1::Bound& bound) {
-  const Interval band = {bound.lower(), bound.upper()};
-  return RangeText(band, DecimalsFor(band));
-}
-
-void AddAucSentences(const v1::Monitor& monitor, std::vector<std::string>& words) {
-  const v1::Reading& overall = monitor.overall();
-  if (overall.has_recent_auc()) {
-    const std::string recent = RecentAucSentence("Recent AUC", monitor, overall);
-    const auto has_it = [&](const std::string& said) { return said.find(recent) != said.npos; };
-    const auto is_of_a_part = [](const v1::StateCause& cause) {
-      return !cause.segment().empty() || !cause.version().empty();
-    };
-    if (std::ranges::none_of(words, has_it)) {
-      words.push_back(std::ranges::any_of(monitor.causes(), is_of_a_part)
-                          ? RecentAucSentence("The recent AUC of all rows is", monitor, overall)
-                          : recent);
-    }
-  }
-  if (!overall.has_auc()) {
-    // The sentences on those labels say why.
-    if (overall.selective_labels() || overall.selective_so_far()) return;
-    words.push_back(
-        fmt::format("No AUC yet: there are {}, and no window has both classes.",
-                    ClassCountsText(overall.positive_count(), overall.negative_count())));
-    return;
-  }
-  const int decimals = DecimalsFor({overall.lower(), overall.upper()});
-  if (LacksWeightCap(monitor)) {
-    words.push_back(
-        fmt::format("The mean AUC of all windows so far is {}; its approximate {} interval is {}.",
-                    Rounded(overall.auc(), decimals), Percent(monitor.settings().confidence()),
-                    BoundText(monitor.guaranteed())));
-    return;
-  }
-  const bool is_biased = overall.selective_labels() || overall.selective_so_far();
-  words.push_back(fmt::format(
-      "The mean AUC of all windows so far is {}{}; with {} confidence {} is between {} and {}, {}.",
-      Rounded(overall.auc(), decimals), is_biased ? " in the labelled rows" : "",
-      Percent(monitor.settings().confidence()), is_biased ? "that of all rows" : "it",
-      RoundedDown(overall.lower(), decimals), RoundedUp(overall.upper(), decimals),
-      overall.provisional() ? "which is provisional, since some windows are not final"
-                            : "however often you look"));
-  const v1::Bound& final = monitor.final_guaranteed();
-  if (overall.provisional() && (final.lower() > 0 || final.upper() < 1)) {
-    words.push_back(
-        fmt::format("Up to the first of those windows the range is {}, however often you look.",
-                    BoundText(final)));
-  }
-}
-
-std::string DoubtText(const v1::Challenger& challenger) {
-  switch (challenger.doubt()) {
-    case v1::SWITCH_DOUBT_STOPPED:
-      return "it has scored no row of the latest windows";
-    case v1::SWITCH_DOUBT_BEHIND_LATELY:
-      return "it has lately been behind the current model";
-    case v1::SWITCH_DOUBT_BELOW_FLOOR:
-      return "its own recent AUC is below the floor";
-    default:
-      return "the labels follow the current model's score, so they cannot show which is better";
-  }
-}
-
-std::string VerdictText(const v1::Challenger& challenger, bool is_approximate) {
-  switch (challenger.verdict()) {
-    case v1::SWITCH_VERDICT_SWITCH:
-      return is_approximate ? "The approximate interval favours the challenger"
-                            : "It is safe to switch to the challenger";
-    case v1::SWITCH_VERDICT_KEEP:
-      return "Keep the current model rather than the challenger";
-    default:
-      return "It is too early to judge the challenger";
-  }
-}
-
-std::string ChallengerSentence(const v1::Challenger& challenger, bool is_approximate) {
-  const std::string name = Quoted(challenger.name());
-  if (challenger.doubt() != v1::SWITCH_DOUBT_UNSPECIFIED &&
-      challenger.verdict() != v1::SWITCH_VERDICT_KEEP) {
-    return fmt::format("There is no verdict on the challenger {}, because {}.", name,
-                       DoubtText(challenger));
-  }
-  if (!challenger.has_lead()) {
-    return fmt::format("The challenger {} has not yet scored both classes in one window.", name);
-  }
-  if (challenger.pair_count() == 0) {
-    return fmt::format(
-        "The challenger {} will be judged once its windows are final. So far, its AUC minus that "
-        "of the current model is provisionally {}.",
-        name, BoundText(challenger.provisional()));
-  }
-  const bool adds_provisional =
-      challenger.verdict() == v1::SWITCH_VERDICT_UNDECIDED && challenger.has_provisional();
-  return fmt::format(
-      "{} {}: averaged over the windows so far, its AUC minus that of the current model is {}{}.",
-      VerdictText(challenger, is_approximate), name, BoundText(challenger.guaranteed()),
-      adds_provisional ? " (provisionally " + BoundText(challenger.provisional()) +
-                             " with the windows that are not final)"
-                       : "");
 }
 
 std::string BadgeOf(const v1::Monitor& monitor) {
@@ -285,21 +188,26 @@ std::string WindowAucCell(const v1::Reading& reading) {
     return fmt::format("{} (selective labels)",
                        RangeText({reading.window_auc_at_least(), reading.window_auc_at_most()}, 3));
   }
-  return EstimateText(reading.has_window_auc(), reading.window_auc(), reading.window_lower(),
-                      reading.window_upper());
+  if (reading.window_waiting()) {
+    const std::string due = "labels due by " + TimeAsText(reading.window_wait_end());
+    return reading.has_window_auc() ? Rounded(reading.window_auc()) + " so far, " + due : due;
+  }
+  if (!reading.has_window_auc()) {
+    const bool has_both = reading.window_positive_count() > 0 && reading.window_negative_count() > 0;
+    if (has_both) return reading.window_final() ? "none" : "none yet";
+    return reading.window_positive_count() + reading.window_negative_count() > 0 ? "one class only"
+                                                                                 : "no labels";
+  }
+  return EstimateText(true, reading.window_auc(), reading.window_lower(), reading.window_upper());
+}
+
+std::string LeadCell(const v1::Reading& reading, const std::string& challenger) {
+  const auto found = std::ranges::find(reading.leads(), challenger, &v1::RecentLead::challenger);
+  if (found == reading.leads().end()) return "";
+  return (found->lead() > 0 ? "+" : "") + Rounded(found->lead());
 }
 
 }  // namespace
-
-std::string SummaryOf(const v1::Monitor& monitor) {
-  std::vector<std::string> words = StateSentencesOf(monitor);
-  AddAucSentences(monitor, words);
-  for (const v1::Challenger& challenger : monitor.challengers()) {
-    words.push_back(ChallengerSentence(challenger, LacksWeightCap(monitor)));
-  }
-  words.insert(words.end(), monitor.notes().begin(), monitor.notes().end());
-  return fmt::to_string(fmt::join(words, " "));
-}
 
 std::string AlarmPromiseOf(const v1::Monitor& monitor) {
   std::string promise =
@@ -337,18 +245,46 @@ v1::View ViewOf(const v1::Monitor& monitor) {
 }
 
 v1::TextTable TableOf(const v1::ListReadingsResponse& response) {
-  v1::TextTable table = HeadedTable({{"Window (UTC)", "Its AUC", "Positives", "Negatives",
-                                      "Labelled", "Recent AUC", "AUC so far", "Alarm"}});
+  std::set<std::string> challengers;
+  for (const v1::Reading& reading : response.readings()) {
+    for (const v1::RecentLead& lead : reading.leads()) challengers.insert(lead.challenger());
+  }
+  std::vector<std::string> headings = {"Window (UTC)", "Its AUC",    "Positives", "Negatives",
+                                       "Labelled",     "Recent AUC", "AUC so far"};
+  for (const std::string& name : challengers) headings.push_back("Recent lead of " + name);
+  headings.emplace_back("Alarm");
+  v1::TextTable table = HeadedTable({headings});
   for (const v1::Reading& reading : response.readings()) {
     const bool is_old = reading.recent_end().seconds() + 86'400 < reading.window_start().seconds();
-    AddReadingRow(
-        {WindowCell(reading), WindowAucCell(reading), WithCommas(reading.window_positive_count()),
+    std::vector<std::string> cells = {WindowCell(reading), WindowAucCell(reading), WithCommas(reading.window_positive_count()),
          WithCommas(reading.window_negative_count()),
          ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
-         RecentAucCell(reading, is_old), AucSoFar(reading)},
-        AlarmCell(reading), HasFired(reading), table);
+         RecentAucCell(reading, is_old), AucSoFar(reading)};
+    for (const std::string& name : challengers) cells.push_back(LeadCell(reading, name));
+    AddReadingRow(cells, AlarmCell(reading), HasFired(reading), table);
   }
   return table;
+}
+
+std::string WaitingNoteOn(const v1::ListReadingsResponse& response) {
+  std::vector<google::protobuf::Timestamp> ends;
+  for (const v1::Reading& reading : response.readings()) {
+    if (reading.window_waiting()) ends.push_back(reading.window_wait_end());
+  }
+  if (ends.empty()) return "";
+  const auto [first, last] = std::ranges::minmax(ends, {}, &google::protobuf::Timestamp::seconds);
+  return fmt::format(
+      "{} still {} for labels, so it is not known how the model did there. The labels are due {} "
+      "UTC.",
+      CountText(std::ssize(ends), "window"), ends.size() == 1 ? "waits" : "wait",
+      first.seconds() == last.seconds()
+          ? "by " + TimeAsText(last)
+          : fmt::format("between {} and {}", TimeAsText(first), TimeAsText(last)));
+}
+
+std::string SentenceOf(const v1::Acknowledgement& acknowledgement) {
+  return fmt::format("{} at {} UTC.", acknowledgement.restart() ? "Restarted" : "Acknowledged",
+                     TimeAsText(acknowledgement.time()));
 }
 
 std::string SummaryOf(const v1::AppendResponse& response) {

@@ -7,9 +7,6 @@
 
 namespace rankbound::server {
 
-// The state of things in a few sentences. The monitor must have its notes, and its causes their
-// sentences.
-std::string SummaryOf(const v1::Monitor& monitor);
 // How seldom the alarms, and the watch on the scores, are false.
 std::string AlarmPromiseOf(const v1::Monitor& monitor);
 // The monitor must have its alarm's promise and assumptions.
@@ -17,6 +14,9 @@ v1::View ViewOf(const v1::Monitor& monitor);
 
 // One row for each reading.
 v1::TextTable TableOf(const v1::ListReadingsResponse& response);
+// When the labels of the waiting windows are due, or nothing if none waits.
+std::string WaitingNoteOn(const v1::ListReadingsResponse& response);
+std::string SentenceOf(const v1::Acknowledgement& acknowledgement);
 
 // What became of a batch.
 std::string SummaryOf(const v1::AppendResponse& response);

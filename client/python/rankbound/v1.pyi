@@ -1101,9 +1101,23 @@ class Monitor(_Message):
     untracked_count: int
     labels_complete_time: Any
     webhook_failure: str
+    outline: MonitorOutline
     def _repr_html_(self) -> str: ...
     def to_frame(self, part: str | None = None) -> Any: ...
     def plot(self, kind: str | None = None, *, ax: Any = None, bands: bool = True) -> Any: ...
+
+class MonitorOutline(_Message):
+    states: MutableSequence[str]
+    figures: MutableSequence[str]
+    challengers: MutableSequence[MonitorRemark]
+    tracks: MutableSequence[MonitorRemark]
+
+class MonitorRemark(_Message):
+    name: str
+    title: str
+    badge: str
+    tone: int
+    text: str
 
 class StateCause(_Message):
     state: int
@@ -1192,6 +1206,22 @@ class Reading(_Message):
     window_share_flagged: float
     window_selective: bool
     partial_window_count: int
+    window_wait_end: Any
+    window_waiting: bool
+    restarted: bool
+    newest_window_end: Any
+    silent: bool
+    leads: MutableSequence[RecentLead]
+
+class RecentLead(_Message):
+    challenger: str
+    lead: float
+
+class Acknowledgement(_Message):
+    time: Any
+    window_end: Any
+    restart: bool
+    sentence: str
 
 class CreateMonitorRequest(_Message):
     monitor_id: str
@@ -1314,6 +1344,8 @@ class ListReadingsResponse(_Message):
     window_guarantee: Bound
     table: TextTable
     recent_guarantee: Bound
+    acknowledgements: MutableSequence[Acknowledgement]
+    waiting_note: str
 
 class Settings(_Message):
     learner: int

@@ -222,6 +222,7 @@ bool TrackWalk::Pass(const Window& window) {
   const stored::WindowTrack* track = window.Find(number_);
   whole_windows_missed_ = track != nullptr ? 0 : whole_windows_missed_ + is_whole;
   if (track == nullptr) return false;
+  newest_with_rows_ = window.index();
   const stored::Figures& figures = track->figures();
 
   const int64_t waiting = phase.waiting ? track->counts().unlabelled() : 0;
@@ -287,8 +288,9 @@ void TrackWalk::DescribeAlarms(v1::Reading& reading) const {
     DescribeShift(*shift_.fired, *reading.mutable_score_shift());
   const bool restarted_since =
       !track_.restarts().empty() && *track_.restarts().rbegin() >= next_window_;
-  reading.set_acknowledged((reading.alarm() || reading.has_score_shift()) &&
-                           track_.acknowledged() && !restarted_since);
+  const bool is_on = reading.alarm() || reading.has_score_shift();
+  reading.set_acknowledged(is_on && track_.acknowledged() && !restarted_since);
+  reading.set_restarted(is_on && restarted_since);
   reading.set_suspected_fall(
       !alarm_.fired && !is_idle() &&
       (awaits_recovery_ || recent_.LookBelow(Floor(), state_.DeltaOfTrack(number_))));
@@ -308,6 +310,9 @@ void TrackWalk::DescribeSoFar(v1::Reading& reading) const {
   DescribeAlarms(reading);
   reading.set_selective_labels(selective_labels_ && !is_idle());
   reading.set_selective_so_far(selective_so_far_);
+  const Micros rows_end = (newest_with_rows_.value_or(-1) + 1) * state_.rules.window;
+  if (newest_with_rows_) *reading.mutable_newest_window_end() = TimestampOf(rows_end);
+  reading.set_silent(is_idle() && state_.book().newest_row_time() > rows_end + state_.rules.silence);
   reading.set_partial_window_count(
       std::distance(findings_.partial.begin(), findings_.partial.lower_bound(next_window_)));
 
@@ -346,6 +351,8 @@ void TrackWalk::DescribeWindow(size_t place, v1::Reading& reading) const {
   reading.set_window_positive_count(counts.positives());
   reading.set_window_negative_count(counts.negatives());
   reading.set_window_pending_count(waiting);
+  reading.set_window_waiting(10 * waiting > RowsIn(track.counts()));
+  if (waiting > 0) *reading.mutable_window_wait_end() = TimestampOf(window.WaitEnd(rules));
   reading.set_window_missing_score_count(counts.missing_scores());
   if (RowsIn(counts) + waiting > 0)
     reading.set_window_labelled_share(LabelledShare(counts, waiting));
@@ -393,6 +400,8 @@ void FoldIntoPast(std::span<const std::shared_ptr<const Window>> expired, Micros
     for (const auto& window : expired) walk.Pass(*window);
     *book.mutable_tracks(number)->mutable_past() = walk.Save();
     forget_earlier(*book.mutable_tracks(number)->mutable_restarts());
+    auto& noted = *book.mutable_tracks(number)->mutable_acknowledgements();
+    while (!noted.empty() && noted[0].next_window() < next) noted.erase(noted.begin());
   }
   forget_earlier(*book.mutable_reference_starts());
   for (int place = 0; place < state.rules.challengers; ++place) {

@@ -65,6 +65,7 @@ class TrackWalk {
   stored::Counts counts_;  // Waiting rows are not among its unlabelled.
   int64_t waiting_ = 0;
   int whole_windows_missed_ = 0;
+  std::optional<int64_t> newest_with_rows_;
   RunningBets bets_;
   RecentWindows recent_;
   StreamFloor own_floor_;

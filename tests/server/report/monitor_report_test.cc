@@ -7,6 +7,7 @@
 #include "proto/text/view_text.h"
 #include "server/report/monitor_causes.h"
 #include "server/report/monitor_notes.h"
+#include "server/report/monitor_outline.h"
 #include "tests/server/report/text_format.h"
 
 namespace rankbound::server {
@@ -38,6 +39,11 @@ v1::Monitor SteadyMonitor() {
   )pb");
 }
 
+std::string OutlinedSummary(v1::Monitor monitor) {
+  *monitor.mutable_outline() = OutlineOf(monitor);
+  return SummaryOf(monitor);
+}
+
 void AddCause(v1::Monitor& monitor, const std::string& text) {
   auto cause = FromText<v1::StateCause>(text);
   if (monitor.state() == v1::MONITOR_STATE_OK) {
@@ -49,17 +55,17 @@ void AddCause(v1::Monitor& monitor, const std::string& text) {
   *monitor.add_causes() = cause;
 }
 
-TEST(MonitorReport, RoundsOutwardsAndLeavesAnUndefinedAucUndefined) {
+TEST(MonitorReport, RoundsOutwardsAndShowsNoNumberForAMissingAuc) {
   const v1::Monitor monitor = SteadyMonitor();
-  EXPECT_THAT(SummaryOf(monitor), StartsWith("No alarm. Recent AUC 0.700 (0.640 to 0.760)"));
-  EXPECT_THAT(SummaryOf(monitor), HasSubstr("between 0.819 and 0.881"));
+  EXPECT_THAT(OutlinedSummary(monitor), StartsWith("No alarm. Recent AUC 0.700 (0.640 to 0.760)"));
+  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("between 0.819 and 0.881"));
   const v1::View view = ViewOf(monitor);
   const v1::Section& totals = view.sections(0);
   EXPECT_THAT(totals.table().rows(0).cells(),
               ElementsAre("all", "0.700 (0.640 to 0.760)", "0.850 (0.819 to 0.881)", "2,000",
                           "18,000", "90.0%", "off"));
   EXPECT_THAT(totals.table().rows(1).cells(),
-              ElementsAre("north", "undefined", "undefined", "0", "0", "", "off"));
+              ElementsAre("north", "none yet", "none yet", "0", "0", "", "off"));
   EXPECT_THAT(totals.text(), HasSubstr("1,200 waiting"));
   EXPECT_EQ(view.badge(), "no alarm");
 }
@@ -74,11 +80,11 @@ TEST(MonitorReport, TheAlarmOfOneSegmentShowsEverywhere) {
                          limit: 0.8
                          raise_time { seconds: 1700000000 }
                          row_time { seconds: 1600000000 })pb");
-  EXPECT_THAT(SummaryOf(monitor),
+  EXPECT_THAT(OutlinedSummary(monitor),
               StartsWith("ALARM since 2023-11-14 22:13:20 UTC: the AUC of segment \"north\" has "
                          "fallen below 0.8. Its recent AUC is 0.440 (0.400 to 0.500)"));
   EXPECT_THAT(
-      SummaryOf(monitor),
+      OutlinedSummary(monitor),
       HasSubstr("the rows up to 2020-09-13 12:26:40 UTC. The recent AUC of all rows is 0.700"));
   const v1::View view = ViewOf(monitor);
   EXPECT_EQ(view.badge(), "alarm");
@@ -98,7 +104,7 @@ TEST(MonitorReport, TwentyCausesGiveAShortListThatStartsWithTheNewest) {
                                   "value: 0.1 limit: 0.3 raise_time {{ seconds: {0} }}",
                                   number));
   }
-  const std::string summary = SummaryOf(monitor);
+  const std::string summary = OutlinedSummary(monitor);
   EXPECT_THAT(summary,
               StartsWith("ALARM since 1970-01-01 00:00:19 UTC: the precision of segment \"s19\""));
   EXPECT_THAT(summary, HasSubstr("the precision of segment \"s13\" (0.100) and 13 more."));
@@ -111,14 +117,14 @@ TEST(MonitorReport, ACeilingIsPassedByARiseEvenIfTheFigureHasSinceComeBack) {
       FromText<v1::LimitReading>("figure: 'observed_over_expected' limit: 1.4 is_ceiling: true");
   AddCause(monitor,
            "state: MONITOR_STATE_ALARM figure: 'observed_over_expected' limit: 1.4 value: 1");
-  EXPECT_THAT(SummaryOf(monitor), HasSubstr("expected positives has risen above 1.4. It is 1.000"));
+  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("expected positives has risen above 1.4. It is 1.000"));
   EXPECT_THAT(AlarmPromiseOf(monitor), HasSubstr("expected positives is at most 1.4, expect"));
 }
 
 TEST(MonitorReport, ARecentAucFromWeeksAgoCarriesItsDate) {
   v1::Monitor monitor = SteadyMonitor();
   monitor.mutable_last_score_time()->set_seconds(int64_t{45} * 86'400);
-  EXPECT_THAT(SummaryOf(monitor), HasSubstr("UTC, which are at least 45 days old."));
+  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("UTC, which are at least 45 days old."));
   EXPECT_EQ(ViewOf(monitor).overview().rows(0).cells(0), "0.700 (0.640 to 0.760) as of 1970-01-01");
 }
 
@@ -126,12 +132,12 @@ TEST(MonitorReport, NeitherADoubtNorWeightsWithNoCapLeaveItSafeToSwitch) {
   v1::Monitor monitor = SteadyMonitor();
   v1::Challenger& challenger = *monitor.add_challengers() = FromText<v1::Challenger>(
       "name: 'v2' lead: 0.1 pair_count: 500 verdict: SWITCH_VERDICT_SWITCH");
-  EXPECT_THAT(SummaryOf(monitor), HasSubstr("safe to switch"));
+  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("safe to switch"));
   monitor.set_has_weights(true);
-  EXPECT_THAT(SummaryOf(monitor), Not(HasSubstr("safe to switch")));
+  EXPECT_THAT(OutlinedSummary(monitor), Not(HasSubstr("safe to switch")));
   challenger.set_verdict(v1::SWITCH_VERDICT_UNDECIDED);
   challenger.set_doubt(v1::SWITCH_DOUBT_STOPPED);
-  EXPECT_THAT(SummaryOf(monitor), HasSubstr("\"v2\", because it has scored no row of the latest"));
+  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("\"v2\", because it has scored no row of the latest"));
 }
 
 TEST(MonitorReport, AWindowThatIsNotFinalSaysSo) {
@@ -144,8 +150,8 @@ TEST(MonitorReport, AWindowThatIsNotFinalSaysSo) {
   )pb");
   const v1::TextTable table = TableOf(readings);
   EXPECT_EQ(table.rows(0).cells(1), "0.700 (0.600 to 0.800)");
-  EXPECT_THAT(table.rows(1).cells(), ElementsAre("1970-01-01 01:00:00 (provisional)", "undefined",
-                                                 "0", "0", "", "undefined", "undefined", "ON"));
+  EXPECT_THAT(table.rows(1).cells(), ElementsAre("1970-01-01 01:00:00 (provisional)", "no labels",
+                                                 "0", "0", "", "none yet", "none yet", "ON"));
 }
 
 TEST(MonitorReport, ABatchNamesItsConflictsOnOneLine) {

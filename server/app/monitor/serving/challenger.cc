@@ -7,6 +7,11 @@
 namespace rankbound::server {
 namespace {
 
+int PlaceOfChallenger(const std::string& name, const MonitorState& state) {
+  const std::vector<std::string> places = state.ChallengerPlaces();
+  return static_cast<int>(std::ranges::find(places, name) - places.begin());
+}
+
 // A mean lead over all time says nothing about today.
 v1::SwitchDoubt DoubtAbout(const RunningLead& lead, const v1::Reading& champion) {
   if (champion.selective_labels()) return v1::SWITCH_DOUBT_SELECTIVE_LABELS;
@@ -20,27 +25,37 @@ v1::SwitchDoubt DoubtAbout(const RunningLead& lead, const v1::Reading& champion)
 
 }  // namespace
 
+LeadWalk::LeadWalk(const std::string& name, const MonitorState& state,
+                   const StreamFindings& findings, Micros now)
+    : state_(state),
+      findings_(findings),
+      now_(now),
+      place_(PlaceOfChallenger(name, state)),
+      lead_(place_ < state.book().past_leads_size() ? FromStored(state.book().past_leads(place_))
+                                                    : WindowBets()) {}
+
+bool LeadWalk::Pass(const Window& window) {
+  const WindowPhase phase = window.PhaseAt(now_, state_.rules);
+  // Where waiting rows count as negative, a label does not add a row but moves one.
+  const bool only_gains_rows =
+      phase.closed && !window.lags() && !(phase.waiting && state_.rules.unlabelled_as_negative);
+  const WindowBets bets = LeadIn(window, place_, state_, findings_);
+  lead_.Add(bets, phase.final, phase.waiting ? window.counts().unlabelled() : 0, only_gains_rows);
+  const auto& rows = window.stored().challenger_rows();
+  if (bets.pairs > 0 || (place_ < rows.size() && rows[place_] > 0)) {
+    lead_.NoteScored(true);
+  } else if (phase.closed && !state_.NeedsFigures(window, now_) && RowsIn(window.counts()) > 0) {
+    lead_.NoteScored(false);
+  }
+  return bets.pairs > 0;
+}
+
 v1::Challenger DescribeChallenger(const std::string& name, const v1::Reading& champion,
                                   const MonitorState& state, const StreamFindings& findings,
                                   Micros now) {
-  const std::vector<std::string> places = state.ChallengerPlaces();
-  const auto place = static_cast<int>(std::ranges::find(places, name) - places.begin());
-  const auto& past = state.book().past_leads();
-  RunningLead lead(place < past.size() ? FromStored(past[place]) : WindowBets());
-  for (const auto& window : state.windows) {
-    const WindowPhase phase = window->PhaseAt(now, state.rules);
-    // Where waiting rows count as negative, a label does not add a row but moves one.
-    const bool only_gains_rows =
-        phase.closed && !window->lags() && !(phase.waiting && state.rules.unlabelled_as_negative);
-    const WindowBets bets = LeadIn(*window, place, state, findings);
-    lead.Add(bets, phase.final, phase.waiting ? window->counts().unlabelled() : 0, only_gains_rows);
-    const auto& rows = window->stored().challenger_rows();
-    if (bets.pairs > 0 || (place < rows.size() && rows[place] > 0)) {
-      lead.NoteScored(true);
-    } else if (phase.closed && !state.NeedsFigures(*window, now) && RowsIn(window->counts()) > 0) {
-      lead.NoteScored(false);
-    }
-  }
+  LeadWalk walk(name, state, findings, now);
+  for (const auto& window : state.windows) walk.Pass(*window);
+  const RunningLead& lead = walk.lead();
   const Delta delta = state.rules.delta;
   const auto [band, pairs] = lead.Guaranteed(delta);
   const WindowBets& all = lead.bets().all();

@@ -75,6 +75,18 @@ void VisitTracks(const v1::Monitor& described, MonitorState& state, Visitor visi
   }
 }
 
+void NoteAcknowledgement(Micros now, int64_t next_window, bool restart, stored::BookTrack& track) {
+  if (std::ranges::any_of(track.acknowledgements(), [&](const stored::Acknowledgement& each) {
+        return each.next_window() == next_window && each.restart() == restart;
+      })) {
+    return;
+  }
+  stored::Acknowledgement& noted = *track.add_acknowledgements();
+  noted.set_time(now);
+  noted.set_next_window(next_window);
+  noted.set_restart(restart);
+}
+
 // A row's scores have fixed places, so a promoted challenger leaves its place free for the next.
 void PlaceChallengers(const v1::MonitorSettings& after, Micros now, MonitorState& state) {
   stored::Book& book = state.book();
@@ -192,6 +204,8 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
               [&](stored::BookTrack& track, const v1::Reading& reading) {
                 if (request.has_segment() && track.segment() != request.segment()) return;
                 const bool is_on = reading.alarm() || reading.has_score_shift();
+                if (is_on && !request.restart() && !track.acknowledged())
+                  NoteAcknowledgement(now, next, /*restart=*/false, track);
                 track.set_acknowledged(is_on && !request.restart());
                 if (!request.restart() || !(is_on || reading.warning())) return;
                 state.book().clear_announced_time();  // So that the next alarm is news.
@@ -199,6 +213,7 @@ absl::Status AcknowledgeAlarms(const v1::AcknowledgeAlarmRequest& request, Micro
                 const int64_t restart = std::max(next, state.rules.WindowOf(fired) + 1);
                 if (track.restarts().empty() || *track.restarts().rbegin() < restart) {
                   track.add_restarts(restart);
+                  NoteAcknowledgement(now, restart, /*restart=*/true, track);
                 }
               });
   return absl::OkStatus();

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "core/base/status.h"
 #include "server/app/common/paging.h"
+#include "server/app/monitor/serving/challenger.h"
 #include "server/app/monitor/serving/wording.h"
 #include "server/app/monitor/track_walk.h"
 
@@ -56,6 +57,39 @@ void ShowFirstFormat(const v1::Reading& stored, v1::Reading& reading) {
   reading.set_acknowledged(stored.acknowledged());
 }
 
+// The response has a reading for each of `places`, in their order.
+void AddLeads(const std::string& name, const std::vector<size_t>& places, const MonitorState& state,
+              LeadWalk walk, v1::ListReadingsResponse& response) {
+  size_t passed = 0;
+  for (int index = 0; index < response.readings_size(); ++index) {
+    bool has_scored = false;
+    while (passed <= places[index]) has_scored = walk.Pass(*state.windows[passed++]);
+    const std::optional<double> recent = walk.lead().Recent();
+    if (!has_scored || !recent) continue;
+    v1::RecentLead& lead = *response.mutable_readings(index)->add_leads();
+    lead.set_challenger(name);
+    lead.set_lead(*recent);
+  }
+}
+
+// Each belongs to the page that has the track's last window before it.
+void AddAcknowledgements(const std::vector<size_t>& places, const MonitorState& state,
+                         uint32_t number, v1::ListReadingsResponse& response) {
+  if (places.empty()) return;
+  size_t later = places.back() + 1;
+  while (later < state.windows.size() && !state.windows[later]->Find(number)) ++later;
+  for (const auto& noted : state.book().tracks(static_cast<int>(number)).acknowledgements()) {
+    if (noted.next_window() <= state.windows[places.front()]->index() ||
+        (later < state.windows.size() && noted.next_window() > state.windows[later]->index())) {
+      continue;
+    }
+    v1::Acknowledgement& shown = *response.add_acknowledgements();
+    *shown.mutable_time() = TimestampOf(noted.time());
+    *shown.mutable_window_end() = TimestampOf(noted.next_window() * state.rules.window);
+    shown.set_restart(noted.restart());
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRequest& request,
@@ -87,6 +121,11 @@ absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRe
     if (track.has_first_format()) ShowFirstFormat(track.first_format(), reading);
     RB_RETURN_IF_ERROR(memory.Add(reading.ByteSizeLong()));
   }
+  if (number == 0) {
+    for (const std::string& name : state.record.monitor().settings().challengers())
+      AddLeads(name, places, state, LeadWalk(name, state, findings, now), response);
+  }
+  AddAcknowledgements(places, state, number, response);
   auto& readings = *response.mutable_readings();
   if (request.newest_first()) std::reverse(readings.pointer_begin(), readings.pointer_end());
   for (size_t bytes = response.ByteSizeLong(); bytes > kMostBytes; readings.RemoveLast()) {

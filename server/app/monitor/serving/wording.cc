@@ -8,6 +8,7 @@
 #include "server/app/monitor/serving/guarantees.h"
 #include "server/report/monitor_causes.h"
 #include "server/report/monitor_notes.h"
+#include "server/report/monitor_outline.h"
 #include "server/report/monitor_report.h"
 #include "server/report/notices.h"
 
@@ -51,6 +52,7 @@ void ExplainMonitor(const MonitorRules& rules, Interval final_band, v1::Monitor&
   for (v1::StateCause& cause : *monitor.mutable_causes())
     cause.set_sentence(SentenceOf(cause, monitor));
   for (std::string& note : NotesOf(monitor)) monitor.add_notes(std::move(note));
+  *monitor.mutable_outline() = OutlineOf(monitor);
   monitor.set_summary(SummaryOf(monitor));
   *monitor.mutable_view() = ViewOf(monitor);
 }
@@ -65,6 +67,9 @@ void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules,
   constexpr int kMostReadingsInATable = 1000;
   if (response.readings_size() <= kMostReadingsInATable)
     *response.mutable_table() = TableOf(response);
+  response.set_waiting_note(WaitingNoteOn(response));
+  for (v1::Acknowledgement& each : *response.mutable_acknowledgements())
+    each.set_sentence(SentenceOf(each));
   const bool provisional = std::any_of(response.readings().begin(), response.readings().end(),
                                        std::mem_fn(&v1::Reading::provisional));
   const MonitorGuarantees guarantees(monitor, rules.delta);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/report/monitor_notes.h"
+#include "server/report/monitor_outline.h"
 #include "server/report/monitor_report.h"
 
 namespace rankbound::server {
@@ -116,6 +117,7 @@ v1::Monitor WithCountsOf(const MonitorState& later, const MonitorState& earlier,
 
   monitor.clear_notes();
   for (std::string& note : NotesOf(monitor)) monitor.add_notes(std::move(note));
+  *monitor.mutable_outline() = OutlineOf(monitor);
   monitor.set_summary(SummaryOf(monitor));
   *monitor.mutable_view() = ViewOf(monitor);
   return monitor;

@@ -6,7 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/base/status.h"
 #include "server/report/monitor_notes.h"
-#include "server/report/monitor_report.h"
+#include "server/report/monitor_outline.h"
 
 namespace rankbound::server {
 namespace {
