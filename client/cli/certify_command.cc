@@ -1,14 +1,14 @@
 #include <filesystem>
 #include <optional>
 
+#include "absl/cleanup/cleanup.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/model_flags.h"
 #include "client/cli/named_inputs.h"
 #include "client/cli/output.h"
 #include "client/cli/table_flags.h"
 #include "client/cli/training_flags.h"
-#include "client/cli/model_flags.h"
-#include "absl/cleanup/cleanup.h"
 
 namespace rankbound::cli {
 namespace {
@@ -108,7 +108,8 @@ void AddCertifyCommand(Command program) {
   AddCertificateGateFlags(command, arguments.request);
   command.Group("The output");
   command.Option("--out MODEL", arguments.out,
-                 "Write the model with its new certificate to this file. For a model from elsewhere, it holds only the certificate.");
+                 "Write the model with its new certificate to this file. For a model from "
+                 "elsewhere, it holds only the certificate.");
   command.Option("--report OUT.html", arguments.report, "Write a report to this file.");
   command.Field("--save", arguments.request, "save");
   command.Field("--id ID", arguments.request, "model_id");

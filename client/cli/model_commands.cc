@@ -4,11 +4,11 @@
 #include "absl/status/status.h"
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/model_flags.h"
 #include "client/cli/named_inputs.h"
 #include "client/cli/output.h"
 #include "client/cli/resource_commands.h"
 #include "client/cli/training_flags.h"
-#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 namespace {

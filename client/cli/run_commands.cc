@@ -1,13 +1,13 @@
 #include <string>
 
 #include "client/cli/commands.h"
+#include "client/cli/model_flags.h"
 #include "client/cli/output.h"
 #include "client/cli/resource_commands.h"
 #include "client/cli/run_output.h"
 #include "client/cli/training_flags.h"
 #include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
-#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 

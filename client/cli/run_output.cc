@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "client/cli/failure.h"
 #include "client/cli/output.h"
 #include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
-#include "absl/strings/str_split.h"
 
 namespace rankbound::cli {
 namespace {

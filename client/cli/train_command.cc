@@ -6,6 +6,7 @@
 
 #include "client/cli/commands.h"
 #include "client/cli/files.h"
+#include "client/cli/model_flags.h"
 #include "client/cli/named_inputs.h"
 #include "client/cli/output.h"
 #include "client/cli/run_output.h"
@@ -13,7 +14,6 @@
 #include "client/cli/training_flags.h"
 #include "client/cpp/errors.h"
 #include "client/cpp/training_client.h"
-#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 namespace {
@@ -57,8 +57,11 @@ ExitStatus Train(TrainArguments& arguments, Session& session) {
   if (arguments.detach && !(arguments.out.empty() && arguments.report.empty())) {
     FailUsage("--detach does not wait for the result, so it cannot write --out or --report");
   }
-  if (arguments.detach && (arguments.request.has_at_least() || !arguments.request.require().empty()))
-    Warn("With --detach, the exit status says nothing about the gates. That of `rankbound run watch` does.");
+  if (arguments.detach &&
+      (arguments.request.has_at_least() || !arguments.request.require().empty()))
+    Warn(
+        "With --detach, the exit status says nothing about the gates. That of `rankbound run "
+        "watch` does.");
   CheckWritable(arguments.out);
   const std::string refit_path = RefitPath(arguments);
   CheckWritable(refit_path);

@@ -1,7 +1,7 @@
 #include "client/cli/commands.h"
+#include "client/cli/model_flags.h"
 #include "client/cli/named_inputs.h"
 #include "client/cli/output.h"
-#include "client/cli/model_flags.h"
 
 namespace rankbound::cli {
 namespace {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
@@ -14,7 +15,6 @@
 #include "core/certify/rank_criterion.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
-#include <span>
 #include "core/sample/row_design.h"
 
 namespace rankbound {

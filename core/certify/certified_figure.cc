@@ -65,7 +65,8 @@ absl::StatusOr<std::unique_ptr<CertifiedFigure>> CertifiedFigure::Of(
       for (const double score : scores) probabilities.push_back(calibration->Probability(score));
       scores = probabilities;
     }
-    RB_ASSIGN_OR_RETURN(ScorerEstimate estimate, ScorerEstimate::Of(scores, counted.design(), work));
+    RB_ASSIGN_OR_RETURN(ScorerEstimate estimate,
+                        ScorerEstimate::Of(scores, counted.design(), work));
     Scorer& scorer =
         made->scorers_.emplace_back(made->estimates_.emplace_back(std::move(estimate)), work);
     RB_ASSIGN_OR_RETURN(readings.emplace_back(),
@@ -74,9 +75,8 @@ absl::StatusOr<std::unique_ptr<CertifiedFigure>> CertifiedFigure::Of(
   Figure& figure = made->figure_;
   if (!readings.empty()) {
     figure = UnderEveryReading(readings);
-    figure.Amend([&own = certificate.bound.guarantee](Guarantee& guarantee) {
-      guarantee.AssumeAsIn(own);
-    });
+    figure.Amend(
+        [&own = certificate.bound.guarantee](Guarantee& guarantee) { guarantee.AssumeAsIn(own); });
   } else if (!follows_the_auc) {
     return absl::FailedPreconditionError("it needs held-out rows");
   }

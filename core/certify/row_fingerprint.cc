@@ -39,7 +39,9 @@ absl::StatusOr<std::vector<uint64_t>> UnlabelledRowHashes(const Examples& exampl
   return RowHashes(columns, rows, Precision::kRough, work);
 }
 
-uint64_t HashWithLabel(uint64_t of_cells, bool is_positive) { return Mix64(of_cells + is_positive); }
+uint64_t HashWithLabel(uint64_t of_cells, bool is_positive) {
+  return Mix64(of_cells + is_positive);
+}
 
 absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples,
                                                         std::span<const std::string> names,

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
+#include <utility>
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/model/examples.h"
-#include <utility>
-#include "absl/container/flat_hash_set.h"
 
 namespace rankbound {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include <utility>
 #include "absl/status/status.h"
 #include "core/table/table.h"
-#include <utility>
 
 namespace rankbound {
 

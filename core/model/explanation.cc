@@ -66,7 +66,8 @@ std::vector<Importance> SparseImportances(const Model& model, const SparseRows& 
 
 }  // namespace
 
-Explainer::Explainer(const Model& model) : model_(model), typical_(TypicalFeatures(model.features)) {
+Explainer::Explainer(const Model& model)
+    : model_(model), typical_(TypicalFeatures(model.features)) {
   absl::flat_hash_map<std::string_view, uint32_t> places;
   for (const Feature& feature : model.features) {
     const auto [place, is_new] = places.try_emplace(feature.column, columns_.size());

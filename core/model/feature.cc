@@ -108,7 +108,8 @@ void FeatureReader::ReadFeature(size_t index, std::span<const uint32_t> rows, fl
         return values[std::min<size_t>(codes[row], values.size() - 1)];
       });
     case FeatureKind::kCodeTable:
-      return write([of = feature, in = column](uint32_t row) { return of->Value(in->number(row)); });
+      return write(
+          [of = feature, in = column](uint32_t row) { return of->Value(in->number(row)); });
     case FeatureKind::kNumber:
       if (feature->log_width == 0 && !column->singles.empty()) {
         // With copies of all that it reads, the compiler keeps the loop free of loads and calls.

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "absl/status/statusor.h"
 #include "core/base/work.h"
 #include "core/model/feature_matrix.h"
-#include "core/table/table.h"
-#include <memory>
 #include "core/model/value_table.h"
+#include "core/table/table.h"
 
 namespace rankbound {
 
@@ -19,11 +19,11 @@ namespace rankbound {
 inline constexpr double kLargestFeature = 1e15;
 
 enum class FeatureKind {
-  kNumber,    // (g(cell) - center) / scale, held within [-clip, clip].
-  kMissing,   // 1 if the cell of a number column is missing, else 0.
-  kCategory,  // 1 if the cell of a text column is `category`, else 0.
+  kNumber,         // (g(cell) - center) / scale, held within [-clip, clip].
+  kMissing,        // 1 if the cell of a number column is missing, else 0.
+  kCategory,       // 1 if the cell of a text column is `category`, else 0.
   kCategoryTable,  // What `table` has for the cell of a text column, else `fill`.
-  kCodeTable,  // The same for the cell of a number column.
+  kCodeTable,      // The same for the cell of a number column.
 };
 
 // How one feature is made from one column.
@@ -72,7 +72,7 @@ class FeatureReader {
   struct Source {
     const Feature* feature;
     const Column* column;
-    int64_t code;  // Of the category in this column; -1 if no cell holds it.
+    int64_t code;                     // Of the category in this column; -1 if no cell holds it.
     std::vector<float> by_code = {};  // Of a kCategoryTable. The last is for a missing cell.
   };
   std::vector<Source> sources_;

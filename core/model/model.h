@@ -7,11 +7,11 @@
 #include <variant>
 #include <vector>
 
+#include <algorithm>
 #include "absl/status/status.h"
 #include "core/model/feature.h"
 #include "core/model/feature_matrix.h"
 #include "core/model/kernel.h"
-#include <algorithm>
 
 namespace rankbound {
 

@@ -3,11 +3,11 @@
 #include <string_view>
 #include <vector>
 
+#include <algorithm>
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "core/base/status.h"
 #include "core/model/model.h"
-#include <algorithm>
 
 namespace rankbound {
 namespace {

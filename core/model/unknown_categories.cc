@@ -1,10 +1,10 @@
 #include "core/model/unknown_categories.h"
 
+#include <algorithm>
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/table/labels.h"
 #include "core/table/text.h"
-#include <algorithm>
 
 namespace rankbound {
 namespace {
@@ -38,7 +38,8 @@ void UnknownCategories::Count(std::span<const Column> columns) {
     ColumnTally& tally = found->second;
     std::vector<bool> unknown;
     for (const std::string& value : column.values) {
-      unknown.push_back(!tally.known.contains(value) && (tally.table == nullptr || !tally.table->Has(value)));
+      unknown.push_back(!tally.known.contains(value) &&
+                        (tally.table == nullptr || !tally.table->Has(value)));
       if (!unknown.back() || tally.example_is_near_miss) continue;
       tally.example_is_near_miss = tally.known_loosely.contains(CanonicalLabel(value));
       if (tally.example_is_near_miss || tally.example.empty()) tally.example = value;

@@ -74,8 +74,7 @@ absl::StatusOr<std::vector<KernelSpace>> CandidateSpaces(const TrainingRun& run,
   std::vector<KernelSpace> spaces;
   for (const Scaling scaling :
        ValuesToTry(settings, settings.scaling, {Scaling::kStandard, Scaling::kLog})) {
-    RB_ASSIGN_OR_RETURN(const std::vector<Feature> features,
-                        FeaturesOfRun(run, rows, scaling));
+    RB_ASSIGN_OR_RETURN(const std::vector<Feature> features, FeaturesOfRun(run, rows, scaling));
     RB_ASSIGN_OR_RETURN(const double natural_gamma, NaturalGamma(run, features));
     for (const Kernel& kernel : KernelsToTry(settings, natural_gamma)) {
       Settings& filled = spaces.emplace_back(KernelSpace{settings, features, kernel}).settings;

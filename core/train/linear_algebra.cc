@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/base/status.h"
 #include "core/base/mutex.h"
+#include "core/base/status.h"
 
 // LAPACK, which OpenBLAS includes without a header.
 extern "C" {

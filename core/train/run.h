@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "core/base/work.h"
 #include "core/certify/split.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
 #include "core/train/settings.h"
-#include <span>
 
 namespace rankbound {
 

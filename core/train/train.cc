@@ -13,10 +13,10 @@
 #include "core/train/boost_learner.h"
 #include "core/train/calibrate.h"
 #include "core/train/contest.h"
+#include "core/train/linear_algebra.h"
 #include "core/train/sparse_design.h"
 #include "core/train/sparse_learner.h"
 #include "core/train/value_tables.h"
-#include "core/train/linear_algebra.h"
 
 namespace rankbound {
 namespace {

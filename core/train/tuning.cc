@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
+#include <deque>
 #include "core/base/status.h"
 #include "core/train/boost_learner.h"
 #include "core/train/design.h"
 #include "core/train/value_tables.h"
-#include <deque>
 
 namespace rankbound {
 namespace {
@@ -75,8 +75,7 @@ absl::StatusOr<std::vector<FoldBoosting>> StartBoosting(const TrainingRun& run, 
                         RankBoost::Create(*state.binned, fold.fitted, options, run.work));
     std::vector<uint32_t> rows;
     for (const uint32_t place : fold.validation.rows) rows.push_back(folds.rows.rows[place]);
-    RB_ASSIGN_OR_RETURN(state.validation,
-                        ReadFeatures(own, run.examples.columns, rows, run.work));
+    RB_ASSIGN_OR_RETURN(state.validation, ReadFeatures(own, run.examples.columns, rows, run.work));
   }
   return states;
 }
@@ -91,9 +90,12 @@ bool IsHopeless(std::span<const double> best_by_look, double to_beat) {
 
 }  // namespace
 
-absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds, std::span<const Design* const> designs,
+absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds,
+                               std::span<const Design* const> designs,
                                std::span<const Settings> path, std::span<const int8_t> signs) {
-  const auto design_of = [&](size_t fold) -> const Design& { return *designs[fold % designs.size()]; };
+  const auto design_of = [&](size_t fold) -> const Design& {
+    return *designs[fold % designs.size()];
+  };
   std::vector<FoldFitting> states;
   for (const Fold& fold : folds.folds) {
     const Design& x = design_of(states.size());

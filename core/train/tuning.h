@@ -15,9 +15,10 @@ namespace rankbound {
 absl::StatusOr<Trial> TuneInSpace(const TrainingRun& run, const Folds& folds,
                                   const KernelSpace& space);
 
-// The best of `path`, which runs from the most regularised down. `designs` hold the rows of `folds`:
-// one for all folds, or one for each.
-absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds, std::span<const Design* const> designs,
+// The best of `path`, which runs from the most regularised down. `designs` hold the rows of
+// `folds`: one for all folds, or one for each.
+absl::StatusOr<Trial> TunePath(const TrainingRun& run, const Folds& folds,
+                               std::span<const Design* const> designs,
                                std::span<const Settings> path, std::span<const int8_t> signs);
 
 // The best number of rounds for one of BoostCandidates, by cross-validation, unless it has one.

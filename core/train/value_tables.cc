@@ -156,8 +156,7 @@ struct Likeness {
   double error = 0;
 };
 
-Likeness LikenessAt(size_t step, std::span<const PartMasses> tally,
-                    double prevalence) {
+Likeness LikenessAt(size_t step, std::span<const PartMasses> tally, double prevalence) {
   constexpr double kMostPairsOfAValue = 200;  // So that a few common values do not decide.
   const auto excess = [&](const RowMasses& of) { return of.positive_mass - prevalence * of.mass; };
   double sum = 0;

@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/base/status.h"
-#include "server/report/phrases.h"
-#include "core/table/text.h"
 #include <vector>
+#include "core/base/status.h"
+#include "core/table/text.h"
+#include "server/report/phrases.h"
 
 namespace rankbound::server {
 namespace {
@@ -80,10 +80,10 @@ std::string TrainingCheckText(const v1::TrainingCheck& check) {
   if (!check.subject_column().empty())
     found.push_back(fmt::format("no {} is in both tables", Quoted(check.subject_column())));
   if (check.column_count() == 0) return fmt::format("{}", fmt::join(found, ", and "));
-  found.push_back(fmt::format(
-      "{} equal{} a training row in {}",
-      check.repeated_rows() == 0 ? "no row" : CountText(check.repeated_rows(), "row"),
-      check.repeated_rows() > 1 ? "" : "s", ComparedColumnsText(check)));
+  found.push_back(
+      fmt::format("{} equal{} a training row in {}",
+                  check.repeated_rows() == 0 ? "no row" : CountText(check.repeated_rows(), "row"),
+                  check.repeated_rows() > 1 ? "" : "s", ComparedColumnsText(check)));
   if (check.repeated_rows() > 0 && check.recognisable_share() < 0.5 && check.id_column().empty()) {
     found.push_back(fmt::format(
         "only {}% of the training rows differ from all others there, so a copy of one of the rest "
@@ -124,16 +124,17 @@ TextRows CallerScoresFacts(const v1::Certificate& certificate) {
   if (!certificate.has_caller_scores()) return {};
   const v1::CallerScores& scores = certificate.caller_scores();
   const v1::TrainingCheck& check = scores.training();
-  const bool skips_subjects = !certificate.data().subject().empty() && check.subject_column().empty();
+  const bool skips_subjects =
+      !certificate.data().subject().empty() && check.subject_column().empty();
   return {{"scores", fmt::format("the caller's, from the column {}{}", Quoted(scores.column()),
                                  scores.lower_is_positive() ? ", where lower is positive" : "")},
           {"checked", scores.has_training() ? TrainingCheckText(check) : ""},
-          {"not checked", std::string("that the model gave these scores, ") +
-                              (!scores.has_training() ? "and that it never saw these rows"
-                               : skips_subjects
-                                   ? "that the training table is all that it saw, and that the "
-                                     "subjects are new"
-                                   : "and that the training table is all that it saw")}};
+          {"not checked",
+           std::string("that the model gave these scores, ") +
+               (!scores.has_training() ? "and that it never saw these rows"
+                : skips_subjects       ? "that the training table is all that it saw, and that the "
+                                         "subjects are new"
+                                       : "and that the training table is all that it saw")}};
 }
 
 std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
@@ -149,8 +150,8 @@ std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
                     : "guaranteed, but no better than chance",
       Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
       WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
-      KindOfRows(certificate),
-      certificate.data().has_weight() ? ", with their weights" : "", PeriodSentence(certificate), CallerScoresSentences(certificate),
+      KindOfRows(certificate), certificate.data().has_weight() ? ", with their weights" : "",
+      PeriodSentence(certificate), CallerScoresSentences(certificate),
       FindingsText(certificate.data()));
 }
 

@@ -30,8 +30,8 @@ std::string WeightsText(const v1::Certificate& certificate);
 void AddCertificateSections(const v1::Certificate& certificate, const TrainingBounds& bounds,
                             Sections& sections);
 
-// Whose the scores are and what was checked, as rows of a name and a value. Nothing if rankbound ran
-// the model.
+// Whose the scores are and what was checked, as rows of a name and a value. Nothing if rankbound
+// ran the model.
 TextRows CallerScoresFacts(const v1::Certificate& certificate);
 
 // What W_phi is bounded by, as rows of a name and a value. Nothing if no phi was given.

@@ -115,7 +115,8 @@ void AddCertifiedRowFacts(const v1::Model& model, Page& page) {
       {"Hold-out file digest", certificate.holdout_digest()},
       {"Held-out lines digest", certificate.holdout_rows().digest()},
       {"Training table digest", certificate.caller_scores().training().digest()}};
-  for (const auto& row : CallerScoresFacts(certificate)) rows.push_back({Capitalized(row[0]), row[1]});
+  for (const auto& row : CallerScoresFacts(certificate))
+    rows.push_back({Capitalized(row[0]), row[1]});
   page.Heading("Certified rows");
   page.Facts(rows);
 }

@@ -99,8 +99,8 @@ std::string SummaryOf(const v1::VerifyCertificateResponse& response) {
   return fmt::format(
       "Verified: the model{} and the data are the certified ones, and every figure agrees within "
       "{:f}. {}",
-      response.certificate().has_caller_scores() ? "'s file" : "",
-      response.tolerance(), SummaryOf(response.certificate()));
+      response.certificate().has_caller_scores() ? "'s file" : "", response.tolerance(),
+      SummaryOf(response.certificate()));
 }
 
 v1::View BriefViewOf(const v1::Model& model) {
@@ -108,7 +108,9 @@ v1::View BriefViewOf(const v1::Model& model) {
   const std::string at_least = IsCertified(model) ? LowerBoundText(bound) : "";
   v1::View view;
   *view.mutable_overview() =
-      HeadedTable({{"AUC at least", "Confidence", "Description"}, {at_least, IsCertified(model) ? Percent(model.certificate().confidence()) : "", model.description()}});
+      HeadedTable({{"AUC at least", "Confidence", "Description"},
+                   {at_least, IsCertified(model) ? Percent(model.certificate().confidence()) : "",
+                    model.description()}});
   if (!IsCertified(model)) {
     view.set_badge(model.training().refitted()         ? "refitted, not certified"
                    : model.training().caveat().empty() ? "no certificate"

@@ -137,15 +137,15 @@ v1::MonitorRemark RemarkOn(const v1::Challenger& challenger, bool is_approximate
 std::pair<int, const char*> TroubleOf(const v1::Reading& reading) {
   const bool is_new = !reading.acknowledged();
   int place = 0;
-  for (const auto& [applies, badge] : {std::pair{reading.alarm() && is_new, "alarm"},
-                                       {reading.has_score_shift() && is_new, "score shift"},
-                                       {reading.alarm(), "alarm, acknowledged"},
-                                       {reading.has_score_shift(), "score shift, acknowledged"},
-                                       {reading.suspected_fall(), "suspected fall"},
-                                       {reading.selective_labels(), "selective labels"},
-                                       {reading.warning(), "warning"},
-                                       {reading.silent() && reading.version().empty(),
-                                        "no recent rows"}}) {
+  for (const auto& [applies, badge] :
+       {std::pair{reading.alarm() && is_new, "alarm"},
+        {reading.has_score_shift() && is_new, "score shift"},
+        {reading.alarm(), "alarm, acknowledged"},
+        {reading.has_score_shift(), "score shift, acknowledged"},
+        {reading.suspected_fall(), "suspected fall"},
+        {reading.selective_labels(), "selective labels"},
+        {reading.warning(), "warning"},
+        {reading.silent() && reading.version().empty(), "no recent rows"}}) {
     if (applies) return {place, badge};
     ++place;
   }
@@ -163,10 +163,10 @@ std::string OwnFiguresText(const v1::Reading& reading) {
                         Rounded(limit.recent_value()), Brief(limit.limit()));
   }
   if (!reading.silent()) return text;
-  return text + (reading.has_newest_window_end()
-                     ? " It has had no rows since " + TimeAsText(reading.newest_window_end()) +
-                           " UTC."
-                     : " It has no rows in the windows that are kept.");
+  return text +
+         (reading.has_newest_window_end()
+              ? " It has had no rows since " + TimeAsText(reading.newest_window_end()) + " UTC."
+              : " It has no rows in the windows that are kept.");
 }
 
 v1::MonitorRemark RemarkOn(const v1::Reading& reading) {
@@ -201,7 +201,8 @@ std::string SummaryOf(const v1::Monitor& monitor) {
   const v1::MonitorOutline& outline = monitor.outline();
   std::vector<std::string> words(outline.states().begin(), outline.states().end());
   words.insert(words.end(), outline.figures().begin(), outline.figures().end());
-  for (const v1::MonitorRemark& challenger : outline.challengers()) words.push_back(challenger.text());
+  for (const v1::MonitorRemark& challenger : outline.challengers())
+    words.push_back(challenger.text());
   words.insert(words.end(), monitor.notes().begin(), monitor.notes().end());
   return fmt::to_string(fmt::join(words, " "));
 }

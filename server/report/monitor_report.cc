@@ -52,8 +52,8 @@ std::string AlarmCell(const v1::Reading& reading) {
                                       {reading.has_score_shift(), "score shift"},
                                       {reading.warning() && !reading.alarm(), "warning"},
                                       {reading.selective_labels(), "selective labels"},
- {reading.restarted(), "restarted since"},
- {reading.window_waiting(), "waiting for labels"}}) {
+                                      {reading.restarted(), "restarted since"},
+                                      {reading.window_waiting(), "waiting for labels"}}) {
     if (applies) parts.emplace_back(text);
   }
   return parts.empty() ? "off" : fmt::to_string(fmt::join(parts, ", "));
@@ -193,7 +193,8 @@ std::string WindowAucCell(const v1::Reading& reading) {
     return reading.has_window_auc() ? Rounded(reading.window_auc()) + " so far, " + due : due;
   }
   if (!reading.has_window_auc()) {
-    const bool has_both = reading.window_positive_count() > 0 && reading.window_negative_count() > 0;
+    const bool has_both =
+        reading.window_positive_count() > 0 && reading.window_negative_count() > 0;
     if (has_both) return reading.window_final() ? "none" : "none yet";
     return reading.window_positive_count() + reading.window_negative_count() > 0 ? "one class only"
                                                                                  : "no labels";
@@ -256,10 +257,14 @@ v1::TextTable TableOf(const v1::ListReadingsResponse& response) {
   v1::TextTable table = HeadedTable({headings});
   for (const v1::Reading& reading : response.readings()) {
     const bool is_old = reading.recent_end().seconds() + 86'400 < reading.window_start().seconds();
-    std::vector<std::string> cells = {WindowCell(reading), WindowAucCell(reading), WithCommas(reading.window_positive_count()),
-         WithCommas(reading.window_negative_count()),
-         ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
-         RecentAucCell(reading, is_old), AucSoFar(reading)};
+    std::vector<std::string> cells = {
+        WindowCell(reading),
+        WindowAucCell(reading),
+        WithCommas(reading.window_positive_count()),
+        WithCommas(reading.window_negative_count()),
+        ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
+        RecentAucCell(reading, is_old),
+        AucSoFar(reading)};
     for (const std::string& name : challengers) cells.push_back(LeadCell(reading, name));
     AddReadingRow(cells, AlarmCell(reading), HasFired(reading), table);
   }

@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <vector>
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "core/table/text.h"
 #include "proto/text/typed_names.h"
-#include "server/report/summaries.h"
 #include "server/report/certificate_report.h"
 #include "server/report/explanation_report.h"
 #include "server/report/figures.h"
 #include "server/report/phrases.h"
-#include "core/table/text.h"
-#include <vector>
+#include "server/report/summaries.h"
 
 namespace rankbound::server {
 namespace {
@@ -56,7 +56,8 @@ std::string TuningText(const v1::Run& run) {
 
 std::string CodesText(const v1::Fit& fit) {
   if (fit.code_columns().empty()) return "";
-  return QuotedList(std::vector<std::string>(fit.code_columns().begin(), fit.code_columns().end())) +
+  return QuotedList(
+             std::vector<std::string>(fit.code_columns().begin(), fit.code_columns().end())) +
          ", whose numbers are also used as categories";
 }
 
@@ -92,7 +93,8 @@ v1::View BriefViewOf(const v1::Run& run) {
                     run.has_certificate()  ? LowerBoundText(run.certificate().auc_lower_bound())
                     : run.caveat().empty() ? ""
                                            : "not certified",
-                    run.has_certificate() ? Percent(run.certificate().confidence()) : "", run.model(), FileOfRun(run)}});
+                    run.has_certificate() ? Percent(run.certificate().confidence()) : "",
+                    run.model(), FileOfRun(run)}});
   return view;
 }
 

@@ -49,7 +49,9 @@ def test_scores_keep_every_digit_and_their_direction(certify):
     gate = ("--require", "specificity=0.7", "--threshold=-0.75", "--lower-is-positive")
     turned = certify(TEST.assign(score=-TEST.score), *SCORES, *gate, "--json").json()
     assert turned["certificate"]["auc_lower_bound"] == plain["auc_lower_bound"]
-    assert turned["figures"][0]["value"] == pytest.approx((TEST.score < 0.75)[TEST.label == 0].mean())
+    assert turned["figures"][0]["value"] == pytest.approx(
+        (TEST.score < 0.75)[TEST.label == 0].mean()
+    )
 
 
 def test_verify_needs_each_file_and_notices_any_change(rankbound, tmp_path):

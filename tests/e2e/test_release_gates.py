@@ -129,7 +129,9 @@ def test_a_report_shows_the_model_as_it_is_now(rankbound, start_server, tmp_path
         assert "certified 2 times" in server.http("GET", f"/v1/{name}")["warnings"][-1]
 
     # A third class draws a warning.
-    TEST.assign(label=TEST.label.mask(TEST.index < 300, 2)).to_csv(tmp_path / "new.csv", index=False)
+    TEST.assign(label=TEST.label.mask(TEST.index < 300, 2)).to_csv(
+        tmp_path / "new.csv", index=False
+    )
     saved = rankbound("certify", "models/m", "new.csv", "--save", *server.flags, "--json").json()
     assert old not in report("m") and saved["certificate"]["data"]["digest"] in report("m")
     assert saved["warnings"] and server.http("GET", "/v1/models/m")["warnings"] == saved["warnings"]

@@ -85,4 +85,6 @@ def test_a_local_model_refuses_an_empty_column_but_scores_a_few_gaps(rb):
     emptied = TEST[COLUMNS].assign(b=np.nan).to_numpy()
     with pytest.raises(rb.InvalidArgumentError, match="allow_empty"):
         model.predict(emptied)
-    np.testing.assert_allclose(model.predict(emptied[:5]), model.predict(emptied, allow_empty=2)[:5])
+    np.testing.assert_allclose(
+        model.predict(emptied[:5]), model.predict(emptied, allow_empty=2)[:5]
+    )

@@ -19,7 +19,6 @@ from .errors import Error, InvalidArgumentError, pass_on
 from .models import Model, load_model, subjects_in_index, uploaded_rows
 
 
-
 def certify(
     estimator: Any,
     X: Any,

@@ -272,7 +272,12 @@ def _sparse_pieces(
 
 @contextlib.contextmanager
 def uploaded_rows(
-    connection: Connection, X: Any, y: Any, options: dict[str, Any], first_number: int | None = None, scores: Any = None
+    connection: Connection,
+    X: Any,
+    y: Any,
+    options: dict[str, Any],
+    first_number: int | None = None,
+    scores: Any = None,
 ) -> Iterator[str]:
     """The name of a data set that is stored for as long as the block runs."""
     if (subjects := subjects_in_index(X, y, connection, options)) is not None:

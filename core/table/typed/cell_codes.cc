@@ -41,7 +41,8 @@ template <size_t Words>
 [[gnu::flatten]] void CodeByKeys(const TypedColumn& column, size_t begin,
                                  absl::FunctionRef<uint32_t(size_t)> code_of,
                                  std::span<uint32_t> out, auto key_of) {
-  std::vector<CachedCode<Words>> entries(std::bit_ceil(std::clamp<size_t>(out.size() / 16, 4, 2048)));
+  std::vector<CachedCode<Words>> entries(
+      std::bit_ceil(std::clamp<size_t>(out.size() / 16, 4, 2048)));
   CachedCode<Words>* const cache = entries.data();
   const size_t mask = entries.size() - 1;
   const bool has_nulls = !column.validity.empty();
@@ -150,11 +151,12 @@ void CodeCells(const TypedColumn& column, size_t begin,
       return true;
     });
   } else if (type.layout == kViews) {
-    CodeByKeys<2>(column, begin, code_of, out, [start = column.At(0), stride = column.stride](size_t row, CellKey<2>& key) {
-      key = {LoadUnaligned<uint64_t>(start + row * stride),
-             LoadUnaligned<uint64_t>(start + row * stride + 8)};
-      return true;
-    });
+    CodeByKeys<2>(column, begin, code_of, out,
+                  [start = column.At(0), stride = column.stride](size_t row, CellKey<2>& key) {
+                    key = {LoadUnaligned<uint64_t>(start + row * stride),
+                           LoadUnaligned<uint64_t>(start + row * stride + 8)};
+                    return true;
+                  });
   } else if (type.layout == kOffsets) {
     type.width == 4 ? CodeByOffsets<uint32_t>(column, begin, code_of, out)
                     : CodeByOffsets<uint64_t>(column, begin, code_of, out);

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include <iterator>
 #include "core/base/digest.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
@@ -14,7 +15,6 @@
 #include "server/app/model/inspected_data.h"
 #include "server/app/model/row_selection.h"
 #include "server/app/model/training_rows.h"
-#include <iterator>
 
 namespace rankbound::server {
 namespace {
@@ -41,8 +41,9 @@ absl::StatusOr<Header> HeaderOfDataset(const std::string& name, const Backend& b
 absl::StatusOr<LabelledData> ReadTrainingTable(const std::string& dataset,
                                                const v1::CertifiedData& scored,
                                                const v1::TableOptions& options,
-                                               const std::string& subject, const std::vector<std::string>& unused, const Backend& backend,
-                                               Work& work) {
+                                               const std::string& subject,
+                                               const std::vector<std::string>& unused,
+                                               const Backend& backend, Work& work) {
   v1::CertifiedData reading;
   reading.set_label(scored.label());
   reading.set_positive(scored.positive());
@@ -126,8 +127,9 @@ absl::Status ScoredTables::CompareWithTraining(const std::string& dataset,
   // The reader wants one column beside the label and the subjects.
   if (!unused.empty() && unused.size() + 1 + !subject.empty() >= of_training.size())
     unused.pop_back();
-  RB_ASSIGN_OR_RETURN(LabelledData training, ReadTrainingTable(training_dataset, reading,
-                                                               check.options(), subject, unused, backend, work));
+  RB_ASSIGN_OR_RETURN(LabelledData training,
+                      ReadTrainingTable(training_dataset, reading, check.options(), subject, unused,
+                                        backend, work));
   check.set_digest(training.description.digest());
   *check.mutable_options() = training.description.options();
   check.set_row_count(std::ssize(training.examples.is_positive));
@@ -165,8 +167,9 @@ absl::Status ScoredTables::CompareWithTraining(const std::string& dataset,
   if (check.column_count() == 0) return absl::OkStatus();
   RB_RETURN_IF_ERROR(CheckRowsDiffer(training.examples, "this table", data_, work));
   // Too few to stand out from chance, they are still cheap to allow for.
-  data_.may_have_copies |= shared.repeated_rows > 0 && shared.recognisable_share >= kLeastRecognisableShare &&
- 10 * shared.repeated_rows <= std::ssize(scores_) &&
+  data_.may_have_copies |= shared.repeated_rows > 0 &&
+                           shared.recognisable_share >= kLeastRecognisableShare &&
+                           10 * shared.repeated_rows <= std::ssize(scores_) &&
                            !reading.genuine_copies() && !reading.independent_rows();
   training_ = std::move(training.examples);
   return absl::OkStatus();

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "absl/status/statusor.h"
 #include "rankbound/v1/certificate.pb.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/labelled_data.h"
-#include <optional>
 
 // Certificates for the scores of a model that was made elsewhere.
 namespace rankbound::server {

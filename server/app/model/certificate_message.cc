@@ -4,13 +4,13 @@
 #include <cmath>
 #include <random>
 
+#include <utility>
 #include "absl/time/time.h"
 #include "core/base/digest.h"
 #include "core/base/status.h"
+#include "core/interval/roc_band.h"
 #include "server/app/common/conversions.h"
 #include "server/app/model/enum_table.h"
-#include "core/interval/roc_band.h"
-#include <utility>
 
 namespace rankbound::server {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <string>
 
+#include <span>
 #include "absl/status/statusor.h"
 #include "core/certify/certificate.h"
 #include "rankbound/v1/certificate.pb.h"
 #include "server/app/model/labelled_data.h"
-#include <span>
 
 namespace rankbound::server {
 

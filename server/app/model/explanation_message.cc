@@ -8,10 +8,10 @@
 #include <tuple>
 #include <vector>
 
+#include <fmt/format.h>
+#include <utility>
 #include "absl/container/flat_hash_map.h"
 #include "core/model/explanation.h"
-#include <utility>
-#include <fmt/format.h>
 
 namespace rankbound::server {
 namespace {

@@ -253,8 +253,10 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& source,
   }
   // A stored certificate must verify, even if it took a label such as -9 for a class.
   const bool is_replay = !reading.digest().empty() && reading.digest() == data.description.digest();
-  RB_ASSIGN_OR_RETURN(Labels labels,
-                      ReadLabels(table[read.label], {.positive = reading.positive(), .takes_codes_as_classes = is_replay}, work));
+  RB_ASSIGN_OR_RETURN(
+      Labels labels,
+      ReadLabels(table[read.label],
+                 {.positive = reading.positive(), .takes_codes_as_classes = is_replay}, work));
   data.description.set_label(table[read.label].name);
   data.description.set_positive(labels.positive);
   data.description.set_positive_count(labels.positive_count);
@@ -280,7 +282,8 @@ std::vector<WantedColumn> ColumnsOf(const Model& model) {
     if (is_new)
       columns.push_back({feature.column, TypeOfFeature(feature.reads_text(), feature.is_date)});
     // A table lists its categories as the reader spells them.
-    if (feature.kind == FeatureKind::kCategory) columns[place->second].categories.push_back(feature.category);
+    if (feature.kind == FeatureKind::kCategory)
+      columns[place->second].categories.push_back(feature.category);
     columns[place->second].may_be_absent |= feature.kind == FeatureKind::kMissing;
   }
   return columns;

@@ -68,8 +68,8 @@ absl::StatusOr<LabelledData> ReadLabelledData(const v1::TableInput& table,
                                               const std::vector<WantedColumn>& wanted,
                                               ReadMode mode, const Backend& backend, Work& work);
 
-// The hold-out file for `training`, with its columns and types. A verification gives the digest that
-// the certificate has for it.
+// The hold-out file for `training`, with its columns and types. A verification gives the digest
+// that the certificate has for it.
 absl::StatusOr<LabelledData> ReadHoldoutFile(const std::string& dataset,
                                              const LabelledData& training, const Backend& backend,
                                              Work& work, const std::string& certified_digest = "");

@@ -43,9 +43,9 @@ absl::StatusOr<v1::Model> DescribeModel(const v1::GetModelRequest& request,
   // The record of the run may have been deleted.
   const v1::Run run =
       Collection<v1::Run>(backend.resources, "runs").Get(model.run()).value_or(v1::Run());
-  model.set_report_html(
-      ReportOf(model, request.shown_name().empty() ? model.name() : request.shown_name(), curve,
-               run, ToProto(backend.now())));
+  model.set_report_html(ReportOf(model,
+                                 request.shown_name().empty() ? model.name() : request.shown_name(),
+                                 curve, run, ToProto(backend.now())));
   return model;
 }
 

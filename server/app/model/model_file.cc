@@ -4,13 +4,13 @@
 #include <cmath>
 #include <optional>
 
+#include <algorithm>
+#include <memory>
 #include "absl/status/status.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "server/app/common/json_reader.h"
 #include "server/app/model/enum_table.h"
-#include <algorithm>
-#include <memory>
 
 namespace rankbound::server {
 namespace {
@@ -21,7 +21,8 @@ constexpr size_t kLongestModelText = 1024;
 constexpr size_t kLargestCertificate = 256 << 10;
 
 constexpr EnumTable<FeatureKind, 5> kFeatureKindTable = {
-    "a feature's kind", {FeatureKind::kNumber, FeatureKind::kMissing, FeatureKind::kCategory,
+    "a feature's kind",
+    {FeatureKind::kNumber, FeatureKind::kMissing, FeatureKind::kCategory,
      FeatureKind::kCategoryTable, FeatureKind::kCodeTable}};
 
 template <typename Repeated>
@@ -97,7 +98,8 @@ absl::Status CheckDescriptions(const v1::ModelFile& file) {
   }
   for (const v1::Feature& feature : file.features()) {
     if (!(feature.missing_share() >= 0 && feature.missing_share() <= 1))
-      return InvalidArgument("the missing_share of {} is not from 0 to 1", Quoted(feature.column()));
+      return InvalidArgument("the missing_share of {} is not from 0 to 1",
+                             Quoted(feature.column()));
   }
   const v1::RocCurve& curve = file.certificate_notes().curve();
   for (const auto* points : {&curve.points(), &curve.lower(), &curve.upper()}) {

@@ -14,8 +14,8 @@ namespace rankbound::server {
 
 struct Certified;
 
-// Stored models. A model's record holds its certificate and the notes on it, which Certify may replace; its content is
-// the rest of the model file, which never changes. Thread-safe.
+// Stored models. A model's record holds its certificate and the notes on it, which Certify may
+// replace; its content is the rest of the model file, which never changes. Thread-safe.
 class ModelStore : public Collection<v1::Model> {
  public:
   explicit ModelStore(const Backend& backend)

@@ -5,10 +5,10 @@
 #include "core/base/status.h"
 #include "proto/text/json_writer.h"
 #include "server/app/model/enum_table.h"
+#include "server/app/model/model_description.h"
 #include "server/app/model/model_store.h"
 #include "server/app/model/onnx/onnx_export.h"
 #include "server/report/model_report.h"
-#include "server/app/model/model_description.h"
 
 namespace rankbound::server {
 namespace {

@@ -9,6 +9,8 @@
 #include "core/sample/copied_scores.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/conversions.h"
+#include "server/app/model/caller_scores.h"
+#include "server/app/model/certificate_gates.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/enum_table.h"
 #include "server/app/model/inspected_data.h"
@@ -20,8 +22,6 @@
 #include "server/report/bound_details.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
-#include "server/app/model/caller_scores.h"
-#include "server/app/model/certificate_gates.h"
 
 namespace rankbound::server {
 namespace {
@@ -97,7 +97,8 @@ absl::StatusOr<LabelledData> ReadForClass(const v1::CertifyRequest& request, con
 }
 
 absl::StatusOr<v1::CertifyResponse> CertifyClass(const v1::CertifyRequest& request,
-                                                 CertificatePlan plan, const CertificateGates& gates,
+                                                 CertificatePlan plan,
+                                                 const CertificateGates& gates,
                                                  const Backend& backend, Work& work) {
   if (request.save() || plan.phi || request.fixed() != v1::FIXED_UNSPECIFIED ||
       request.bound_options().ByteSizeLong() > 0) {
@@ -174,14 +175,17 @@ absl::StatusOr<std::string> SaveExternalModel(const v1::CertifyRequest& request,
   *loaded.file.mutable_certificate_notes() = std::move(notes);
   NewContent content = backend.resources.StartContent();
   RB_ASSIGN_OR_RETURN(const v1::Model record, store.Prepare(name, std::move(loaded), content));
-  RB_ASSIGN_OR_RETURN(const v1::Model created, store.Create(record, request.request_id(), &content));
+  RB_ASSIGN_OR_RETURN(const v1::Model created,
+                      store.Create(record, request.request_id(), &content));
   return created.name();
 }
 
 absl::StatusOr<v1::CertifyResponse> CertifyCallerScores(const v1::CertifyRequest& request,
-                                                        CertificatePlan plan, CertificateGates gates,
+                                                        CertificatePlan plan,
+                                                        CertificateGates gates,
                                                         const Backend& backend, Work& work) {
-  if (request.has_external_model()) RB_RETURN_IF_ERROR(CheckExternalModel(request.external_model()));
+  if (request.has_external_model())
+    RB_RETURN_IF_ERROR(CheckExternalModel(request.external_model()));
   if (request.save() && !request.has_external_model())
     return InvalidArgument("a certificate that is kept must name its model; add `external_model`");
   if (plan.basis != Basis::kFixedModel || request.bound_options().ByteSizeLong() > 0) {
@@ -216,9 +220,10 @@ absl::StatusOr<v1::CertifyResponse> CertifyCallerScores(const v1::CertifyRequest
   only.set_auc(certified.certificate.holdout_auc());
   only.set_auc_lower_bound(certified.certificate.auc_lower_bound());
   if (!request.save()) return response;
-  RB_ASSIGN_OR_RETURN(*response.mutable_model(),
-                      SaveExternalModel(request, certified,
-                                        NotesOf(certified, request.file_name(), warnings), backend));
+  RB_ASSIGN_OR_RETURN(
+      *response.mutable_model(),
+      SaveExternalModel(request, certified, NotesOf(certified, request.file_name(), warnings),
+                        backend));
   return response;
 }
 
@@ -275,7 +280,8 @@ absl::StatusOr<LabelledData> ReadForModel(const LoadedModel& loaded, const std::
 }
 
 absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& request,
-                                                 CertificatePlan plan, const CertificateGates& gates,
+                                                 CertificatePlan plan,
+                                                 const CertificateGates& gates,
                                                  const Backend& backend, Work& work) {
   const ModelStore store(backend);
   RB_ASSIGN_OR_RETURN(const LoadedModel loaded, store.Load(request.name(), work));
@@ -303,8 +309,8 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
   UnknownCategories unknown(loaded.model);
   unknown.Count(data.examples.columns);
   for (std::string& warning : unknown.Warnings()) data.warnings.push_back(std::move(warning));
-  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response,
-                      ResponseOf(certified, data.warnings, gates, CalibrationOf(loaded.file), work));
+  RB_ASSIGN_OR_RETURN(v1::CertifyResponse response, ResponseOf(certified, data.warnings, gates,
+                                                               CalibrationOf(loaded.file), work));
   if (!request.save()) return response;
   RB_ASSIGN_OR_RETURN(*response.mutable_model(), store.Name(request.name()));
   RB_RETURN_IF_ERROR(store.ReplaceCertificate(

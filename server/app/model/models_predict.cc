@@ -17,9 +17,9 @@
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 #include "server/app/model/numbered_columns.h"
+#include "server/app/model/prediction_guard.h"
 #include "server/app/model/row_scorer.h"
 #include "server/app/table/role_reader.h"
-#include "server/app/model/prediction_guard.h"
 
 namespace rankbound::server {
 namespace {

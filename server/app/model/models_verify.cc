@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_split.h"
 #include "rankbound/v1/dataset.pb.h"
+#include "server/app/model/caller_scores.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/earlier_faults.h"
 #include "server/app/model/model_store.h"
@@ -11,7 +12,6 @@
 #include "server/app/model/row_selection.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
-#include "server/app/model/caller_scores.h"
 
 namespace rankbound::server {
 namespace {
@@ -96,9 +96,10 @@ absl::StatusOr<Certified> RecomputeFromScores(const v1::Certificate& stored,
                                        ReadMode::kScores, backend, work));
   SettleSubjects(data);
   *data.description.mutable_options() = stored.data().options();
-  RB_ASSIGN_OR_RETURN(const ScoredTables tables,
-                      ScoredTables::Of(std::move(data), request.dataset(),
-                                       request.training_dataset(), stored.caller_scores(), backend, work));
+  RB_ASSIGN_OR_RETURN(
+      const ScoredTables tables,
+      ScoredTables::Of(std::move(data), request.dataset(), request.training_dataset(),
+                       stored.caller_scores(), backend, work));
   RB_ASSIGN_OR_RETURN(Certified certified, tables.Certify(plan, stored.model_digest(), work));
   if (stored.caller_scores().has_training()) {
     *certified.certificate.mutable_caller_scores()->mutable_training()->mutable_options() =
@@ -135,7 +136,8 @@ absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
   *data.description.mutable_options() = stored.data().options();
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
-    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work, stored.holdout_digest()));
+    RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work,
+                                                 stored.holdout_digest()));
     RB_RETURN_IF_ERROR(settle(*holdout));
   }
   RB_ASSIGN_OR_RETURN(Certified certified,

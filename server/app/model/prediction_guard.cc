@@ -14,7 +14,8 @@ namespace {
 
 constexpr size_t kMostHeldBytes = 8 << 20;
 
-std::vector<EmptyColumns::Watched> ColumnsToWatch(const v1::ModelFile& file, const Header& allowed) {
+std::vector<EmptyColumns::Watched> ColumnsToWatch(const v1::ModelFile& file,
+                                                  const Header& allowed) {
   // For a file that does not say. It then takes 132 empty rows to refuse a column.
   constexpr double kUnknownShare = 0.9;
   std::vector<EmptyColumns::Watched> watched;
@@ -31,9 +32,11 @@ std::vector<EmptyColumns::Watched> ColumnsToWatch(const v1::ModelFile& file, con
 std::vector<uint8_t> ClassesOf(const Column& labels, const std::string& positive) {
   const std::string wanted = CanonicalLabel(positive);
   std::vector<uint8_t> of_value;
-  for (const std::string& value : labels.values) of_value.push_back(CanonicalLabel(value) == wanted);
+  for (const std::string& value : labels.values)
+    of_value.push_back(CanonicalLabel(value) == wanted);
   std::vector<uint8_t> of_row;
-  for (const uint32_t code : labels.codes) of_row.push_back(code != Column::kMissing && of_value[code]);
+  for (const uint32_t code : labels.codes)
+    of_row.push_back(code != Column::kMissing && of_value[code]);
   return of_row;
 }
 
@@ -45,8 +48,8 @@ PredictionGuard::PredictionGuard(const LoadedModel& loaded, const v1::PredictReq
       request_(request),
       send_(send),
       work_(work),
-      empty_(ColumnsToWatch(file_,
-                            Header({request.allow_empty().begin(), request.allow_empty().end()}))) {}
+      empty_(ColumnsToWatch(
+          file_, Header({request.allow_empty().begin(), request.allow_empty().end()}))) {}
 
 absl::StatusOr<PredictionGuard> PredictionGuard::Create(const LoadedModel& loaded,
                                                         const v1::PredictRequest& request,

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <span>
+#include <utility>
 #include "absl/status/statusor.h"
 #include "core/certify/row_fingerprint.h"
 #include "core/model/empty_columns.h"
@@ -14,8 +16,6 @@
 #include "server/app/model/model_file.h"
 #include "server/app/model/row_scorer.h"
 #include "server/app/table/role_reader.h"
-#include <span>
-#include <utility>
 
 namespace rankbound::server {
 

@@ -312,7 +312,8 @@ void TrackWalk::DescribeSoFar(v1::Reading& reading) const {
   reading.set_selective_so_far(selective_so_far_);
   const Micros rows_end = (newest_with_rows_.value_or(-1) + 1) * state_.rules.window;
   if (newest_with_rows_) *reading.mutable_newest_window_end() = TimestampOf(rows_end);
-  reading.set_silent(is_idle() && state_.book().newest_row_time() > rows_end + state_.rules.silence);
+  reading.set_silent(is_idle() &&
+                     state_.book().newest_row_time() > rows_end + state_.rules.silence);
   reading.set_partial_window_count(
       std::distance(findings_.partial.begin(), findings_.partial.lower_bound(next_window_)));
 

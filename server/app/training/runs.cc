@@ -2,17 +2,17 @@
 
 #include <utility>
 
-#include "absl/status/status.h"
-#include "core/base/status.h"
-#include "server/app/training/run_worker.h"
-#include "server/app/training/training_job.h"
-#include "server/report/run_report.h"
-#include "server/app/model/model_description.h"
-#include "server/app/model/repeated_looks.h"
-#include "server/report/notices.h"
 #include <optional>
 #include <string>
 #include <string_view>
+#include "absl/status/status.h"
+#include "core/base/status.h"
+#include "server/app/model/model_description.h"
+#include "server/app/model/repeated_looks.h"
+#include "server/app/training/run_worker.h"
+#include "server/app/training/training_job.h"
+#include "server/report/notices.h"
+#include "server/report/run_report.h"
 
 namespace rankbound::server {
 namespace {

@@ -4,11 +4,11 @@
 #include <string>
 #include <utility>
 
-#include "core/base/status.h"
-#include "server/app/model/training_rows.h"
-#include "absl/container/flat_hash_map.h"
-#include "core/model/empty_columns.h"
 #include <string_view>
+#include "absl/container/flat_hash_map.h"
+#include "core/base/status.h"
+#include "core/model/empty_columns.h"
+#include "server/app/model/training_rows.h"
 
 namespace rankbound::server {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <algorithm>
 #include "absl/strings/match.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
@@ -13,7 +14,6 @@
 #include "server/app/model/row_selection.h"
 #include "server/app/model/training_rows.h"
 #include "server/app/table/role_reader.h"
-#include <algorithm>
 
 namespace rankbound::server {
 namespace {

@@ -12,6 +12,7 @@
 #include "core/train/train.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/common/conversions.h"
+#include "server/app/model/certificate_gates.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/explanation_message.h"
 #include "server/app/model/model_store.h"
@@ -19,7 +20,6 @@
 #include "server/app/training/settings_message.h"
 #include "server/app/training/trained_model.h"
 #include "server/app/training/training_data.h"
-#include "server/app/model/certificate_gates.h"
 #include "server/report/bound_details.h"
 
 namespace rankbound::server {

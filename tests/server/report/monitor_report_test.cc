@@ -117,7 +117,8 @@ TEST(MonitorReport, ACeilingIsPassedByARiseEvenIfTheFigureHasSinceComeBack) {
       FromText<v1::LimitReading>("figure: 'observed_over_expected' limit: 1.4 is_ceiling: true");
   AddCause(monitor,
            "state: MONITOR_STATE_ALARM figure: 'observed_over_expected' limit: 1.4 value: 1");
-  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("expected positives has risen above 1.4. It is 1.000"));
+  EXPECT_THAT(OutlinedSummary(monitor),
+              HasSubstr("expected positives has risen above 1.4. It is 1.000"));
   EXPECT_THAT(AlarmPromiseOf(monitor), HasSubstr("expected positives is at most 1.4, expect"));
 }
 
@@ -137,7 +138,8 @@ TEST(MonitorReport, NeitherADoubtNorWeightsWithNoCapLeaveItSafeToSwitch) {
   EXPECT_THAT(OutlinedSummary(monitor), Not(HasSubstr("safe to switch")));
   challenger.set_verdict(v1::SWITCH_VERDICT_UNDECIDED);
   challenger.set_doubt(v1::SWITCH_DOUBT_STOPPED);
-  EXPECT_THAT(OutlinedSummary(monitor), HasSubstr("\"v2\", because it has scored no row of the latest"));
+  EXPECT_THAT(OutlinedSummary(monitor),
+              HasSubstr("\"v2\", because it has scored no row of the latest"));
 }
 
 TEST(MonitorReport, AWindowThatIsNotFinalSaysSo) {

@@ -4,10 +4,10 @@
 #include "gtest/gtest.h"
 #include "server/report/bound_details.h"
 #include "server/report/certificate_report.h"
+#include "server/report/model_page.h"
 #include "server/report/model_report.h"
 #include "server/report/run_report.h"
 #include "tests/server/report/text_format.h"
-#include "server/report/model_page.h"
 
 namespace rankbound::server {
 namespace {
@@ -107,10 +107,10 @@ TEST(RunReport, AListGetsOneRowAndNoSections) {
 
 TEST(ModelPage, EscapesNamesAndSpeaksOfABandOnlyIfItDrawsOne) {
   auto curve = FromText<v1::RocCurve>("points {} points { fpr: 1 tpr: 1 }");
-  EXPECT_THAT(ReportOf(CertifiedModel(), "<b>name", curve, SucceededRun(), {}),
-              AllOf(HasSubstr("&#60;b&#62;type"), HasSubstr("&#60;b&#62;name"),
-                    Not(HasSubstr("<b>")), HasSubstr(">0.9749<"), HasSubstr(">0.1235<"),
-                    Not(HasSubstr("The band"))));
+  EXPECT_THAT(
+      ReportOf(CertifiedModel(), "<b>name", curve, SucceededRun(), {}),
+      AllOf(HasSubstr("&#60;b&#62;type"), HasSubstr("&#60;b&#62;name"), Not(HasSubstr("<b>")),
+            HasSubstr(">0.9749<"), HasSubstr(">0.1235<"), Not(HasSubstr("The band"))));
   *curve.mutable_lower() = *curve.mutable_upper() = curve.points();
   EXPECT_THAT(ReportOf(CertifiedModel(), "", curve, {}, {}),
               AllOf(HasSubstr("<polygon"), HasSubstr("The band")));

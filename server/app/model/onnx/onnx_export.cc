@@ -5,10 +5,10 @@
 #include <optional>
 #include <vector>
 
-#include "server/app/model/onnx/onnx_features.h"
-#include "server/app/model/onnx/onnx_graph.h"
 #include "absl/strings/str_join.h"
 #include "proto/text/json_writer.h"
+#include "server/app/model/onnx/onnx_features.h"
+#include "server/app/model/onnx/onnx_graph.h"
 
 namespace rankbound::server {
 namespace {

@@ -8,12 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include <span>
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_join.h"
 #include "core/table/number.h"
-#include "proto/text/json_writer.h"
-#include <span>
 #include "core/table/spellings.h"
+#include "proto/text/json_writer.h"
 
 namespace rankbound::server {
 namespace {
