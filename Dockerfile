@@ -3,10 +3,11 @@ ARG MICROMAMBA=mambaorg/micromamba:2.3.3
 
 FROM ${MICROMAMBA} AS micromamba
 
-# The certificates are those by which conda-forge and a webhook's host are checked.
+# The certificates are those by which conda-forge and a webhook's host are checked. The time zones
+# are for Parquet's zoned times.
 FROM ${BASE} AS base
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates \
+    && apt-get install -y --no-install-recommends ca-certificates tzdata \
     && apt-get clean \
     && rm -r /var/lib/apt/lists/*
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "client/cli/commands.h"
+#include "core/train/blas_threads.h"
 #include "proto/text/view_text.h"
 
 namespace rankbound::cli {
@@ -59,6 +60,7 @@ ExitStatus RunProgram(int argc, char** argv) {
 }  // namespace rankbound::cli
 
 int main(int argc, char** argv) {
+  rankbound::StopBlasThreads();
   setenv("GRPC_VERBOSITY", "NONE", /*overwrite=*/0);
   const auto status = rankbound::cli::RunProgram(argc, argv);
   std::fflush(nullptr);

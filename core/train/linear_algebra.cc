@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/base/mutex.h"
 #include "core/base/status.h"
+#include "core/train/blas_threads.h"
 
 // LAPACK, which OpenBLAS includes without a header.
 extern "C" {
@@ -18,34 +18,9 @@ void dtrtri_(const char* triangle, const char* diagonal, const int* size, double
 namespace rankbound {
 namespace {
 
-struct BlasHolders {
-  Mutex mutex;
-  int count ABSL_GUARDED_BY(mutex) = 0;
-  int threads_before ABSL_GUARDED_BY(mutex) = 1;
-};
-
-BlasHolders& TheBlasHolders() {
-  static auto* const holders = new BlasHolders;
-  return *holders;
-}
-
 size_t RowsPerProduct(size_t width) { return std::max<size_t>(64, RowsPerTask(4 * width)); }
 
 }  // namespace
-
-BlasOnOneThread::BlasOnOneThread() {
-  BlasHolders& holders = TheBlasHolders();
-  const MutexLock lock(holders.mutex);
-  if (holders.count++ > 0) return;
-  holders.threads_before = openblas_get_num_threads();
-  openblas_set_num_threads(1);
-}
-
-BlasOnOneThread::~BlasOnOneThread() {
-  BlasHolders& holders = TheBlasHolders();
-  const MutexLock lock(holders.mutex);
-  if (--holders.count == 0) openblas_set_num_threads(holders.threads_before);
-}
 
 absl::Status Multiply(FeatureView x, const Vector& weights, std::span<float> scores, Work& work) {
   const BlasOnOneThread blas;

@@ -11,16 +11,6 @@
 
 namespace rankbound {
 
-// Holds OpenBLAS to one thread. The host process may share the library, so its setting comes back
-// when the last holder ends. Hold one around any product of Eigen's matrices too.
-class BlasOnOneThread {
- public:
-  BlasOnOneThread();
-  BlasOnOneThread(const BlasOnOneThread&) = delete;
-  BlasOnOneThread& operator=(const BlasOnOneThread&) = delete;
-  ~BlasOnOneThread();
-};
-
 // The large products of training, by OpenBLAS. It is held to one thread, and the work is cut into
 // fixed ranges of rows here, so that no result depends on the thread count.
 

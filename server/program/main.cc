@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "core/base/status.h"
+#include "core/train/blas_threads.h"
 #include "server/program/actions.h"
 #include "server/program/credentials.h"
 
@@ -34,6 +35,7 @@ absl::Status Act(const Settings& settings) {
 
 int main(int argc, char** argv) {
   using rankbound::server::Settings;
+  rankbound::StopBlasThreads();
   Settings settings;
   if (const auto exit_status = ParseSettings(argc, argv, settings)) return *exit_status;
   umask(077);                     // The database and its backups hold the callers' data.
