@@ -50,7 +50,7 @@ ScoredRows ThreeSegments() {
   const auto add = [&](uint32_t segment, bool is_positive, bool is_caught) {
     rows.segments.codes.push_back(segment);
     rows.labels.push_back(is_positive);
-    rows.scores[0].push_back(is_caught ? 1 : -1);
+    rows.scores[0].Own().push_back(is_caught ? 1 : -1);
   };
   for (int row = 0; row < 1000; ++row) {
     add(0, true, row < 900);
