@@ -52,6 +52,21 @@ absl::Status RefuseDashes(const Column& column, const std::set<std::string>& cla
   return absl::OkStatus();
 }
 
+// Beside a scale that starts at 0 or 1, the codes such as 7, 8, 88, 98 or 255 that stand far above
+// it. Empty if the labels are anything else.
+std::set<std::string> CodesAboveAScale(std::set<std::string> labels) {
+  constexpr int kLeastGap = 4;
+  int steps = static_cast<int>(labels.erase("0"));
+  int next = 1;
+  for (; labels.erase(std::to_string(next)) > 0; ++next) ++steps;
+  const auto is_code = [next](const std::string& label) {
+    return (label == "255" || label.find_first_not_of("789") == std::string::npos) &&
+           ParseNumber(label).value_or(0) >= next + kLeastGap;
+  };
+  if (steps < 2 || !std::ranges::all_of(labels, is_code)) labels.clear();
+  return labels;
+}
+
 // Surveys and PLINK write -9, 99 and the like where a label is not known.
 absl::Status RefuseCodesForMissing(const Column& column, const std::set<std::string>& classes,
                                    const std::string& positive) {
@@ -61,6 +76,7 @@ absl::Status RefuseCodesForMissing(const Column& column, const std::set<std::str
   // As in a scale from -2 to 2.
   const bool negatives_are_steps =
       classes.contains("-1") && std::ranges::count_if(classes, is_negative) > 1;
+  const std::set<std::string> far_codes = CodesAboveAScale(classes);
   for (const std::string& label : classes) {
     const std::optional<double> number = ParseNumber(label);
     if (!number || label == positive) continue;
@@ -69,11 +85,11 @@ absl::Status RefuseCodesForMissing(const Column& column, const std::set<std::str
     const bool stands_apart = is_nines && !classes.contains(fmt::format("{}", nearer_to_zero));
     const bool is_code = classes.size() > 2 ? stands_apart || (*number < 0 && !negatives_are_steps)
                                             : is_nines && *number < 0;
-    if (!is_code) continue;
+    if (!is_code && !far_codes.contains(label)) continue;
     return InvalidArgument(
         "the label column {} holds {}, which looks like a code for a missing label; if it is, use "
-        "{} "
-        "with `drop_missing=true`, and if it is a class, give it a name with `label_map`, as in {}",
+        "{} with `drop_missing=true`, and if it is a class, give it a name with `label_map`, as in "
+        "{}",
         Quoted(column.name), label, OptionText("missing_values", label), Quoted(label + "=other"));
   }
   return absl::OkStatus();

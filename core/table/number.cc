@@ -89,6 +89,32 @@ std::optional<double> ParseMagnitude(std::string_view text, DecimalMark mark, in
   return significant + shift > 0 ? std::numeric_limits<double>::infinity() : 0.0;
 }
 
+// The seconds of a duration whose days, hours, minutes and seconds are each followed by that text.
+std::optional<double> ParseDuration(std::string_view text,
+                                    const std::array<std::string_view, 4>& ends) {
+  constexpr std::array<int64_t, 4> kSeconds = {86'400, 3600, 60, 1};
+  int64_t seconds = 0;
+  int64_t nanoseconds = 0;
+  for (size_t part = 0; part < ends.size(); ++part) {
+    // Only the days have the sign: an hour ago is "-1 days +23:00:00".
+    const bool is_negative = part < 2 && EatSign(text);
+    const std::string_view digits = EatDigits(text);
+    int32_t count = 0;
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), count).ec != std::errc())
+      return std::nullopt;
+    seconds += (is_negative ? -kSeconds[part] : kSeconds[part]) * count;
+    if (part + 1 == ends.size() && EatPrefix(text, {"."})) {
+      std::string fraction(EatDigits(text));
+      fraction.resize(9, '0');
+      nanoseconds = std::stoi(fraction);
+    }
+    if (!EatPrefix(text, {ends[part]})) return std::nullopt;
+  }
+  if (!text.empty()) return std::nullopt;
+  const auto whole = static_cast<double>(seconds);
+  return nanoseconds == 0 ? whole : (1e9 * whole + static_cast<double>(nanoseconds)) / 1e9;
+}
+
 }  // namespace
 
 std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
@@ -101,6 +127,10 @@ std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
   if (text.find("\xEF\xBC") != std::string_view::npos) text = narrow = FoldCase(text);
   if (text.size() == 4 && FoldCase(text) == "true") return 1;
   if (text.size() == 5 && FoldCase(text) == "false") return 0;
+
+  // As pandas writes a duration in CSV, and in JSON.
+  if (text.find(':') != std::string_view::npos) return ParseDuration(text, {" days ", ":", ":", ""});
+  if (text.starts_with('P')) return ParseDuration(text.substr(1), {"DT", "H", "M", "S"});
 
   const bool in_brackets = text.starts_with('(') && text.ends_with(')');
   if (in_brackets) text = Trim(text.substr(1, text.size() - 2));

@@ -54,7 +54,8 @@ bool IsHiddenPart(std::string_view path) {
   // The released clients cut a long path to this many bytes, so it may start inside a name.
   constexpr size_t kBytesOfACutPath = 100;
   const auto is_hidden = [&](std::string_view name) {
-    if (name.data() == path.data() && path.size() == kBytesOfACutPath) return false;
+    const bool may_be_cut = name.data() == path.data() && path.size() == kBytesOfACutPath;
+    if (may_be_cut) return name == "_temporary" || name == ".ipynb_checkpoints";
     return name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos);
   };
   const std::string_view file = FileOfPath(path);

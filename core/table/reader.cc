@@ -86,10 +86,22 @@ class WholeFileSink : public ByteSink {
   std::string bytes_;
 };
 
+// One part may have as float32 the scores that another has as text, and they must still tie.
+TableOptions WithScoresAsPrinted(TableOptions options) {
+  if (!options.select) return options;
+  options.select = [select = std::move(options.select)](const Header& header) {
+    absl::StatusOr<std::vector<ColumnRequest>> requests = select(header);
+    if (!requests.ok()) return requests;
+    for (ColumnRequest& request : *requests) request.as_printed |= request.takes_grades;
+    return requests;
+  };
+  return options;
+}
+
 // Each file of an archive is a part of the table, and may have a format of its own.
 OpenMember PartOpener(ReadContext& context, bool is_in_container) {
   context.is_in_parts = true;
-  return [&context, is_in_container, options = context.options](
+  return [&context, is_in_container, options = WithScoresAsPrinted(context.options)](
              const std::string& name, bool is_empty) -> absl::StatusOr<ByteSinkPtr> {
     RB_RETURN_IF_ERROR(RefuseVersionLog(name));
     if (is_empty) return ByteSinkPtr();

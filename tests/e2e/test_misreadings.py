@@ -37,6 +37,25 @@ def test_an_untidy_file_gives_the_right_auc(rankbound, name, flags, auc, warning
     assert [warning in each for each in result["warnings"]] == [True] * bool(warning)
 
 
+@pytest.mark.parametrize(
+    "name, flags, auc",
+    [
+        ("label_minus9.tsv", "--label PHENO --positive 2 --missing-value -9 --drop-missing", 0.855),
+        ("fold_na.csv", "--fold fold --drop-missing", 0.836),
+        ("spark_vector.jsonl", "", 0.784),
+        ("same_column_twice.csv", "--score decile", 0.896),
+        (
+            "class_none.csv",
+            "--class-score None=p0 --class-score Mild=p1 --class-score Severe=p2",
+            0.904,
+        ),
+    ],
+)
+def test_an_export_of_another_program_gives_the_right_auc(rankbound, name, flags, auc):
+    result = rankbound("evaluate", FAULTS / name, "--json", *flags.split()).json()
+    assert round(result["auc"], 3) == auc
+
+
 def test_two_columns_that_could_be_the_label_stop_the_command(rankbound):
     done = rankbound("evaluate", FAULTS / "predicted_class_named_label.csv", status=2)
     assert "--label Label or --label target" in done.stderr

@@ -58,6 +58,26 @@ def check_ordered_categories_are_grades(home):
     assert "not the same throughout" in refusal(data=home / "parts")
     chunks = pa.concat_tables([pa.table(frame), pa.table(turned)])
     assert "no single order" in refusal(data=chunks)
+    for data in through_both(pa.table(frame), home, use_dictionary=False):
+        assert "list them with grades=" in refusal(data=data)
+        assert np.isclose(rankbound.evaluate(data=data, grades=WORDS).auc, roc_auc_score(Y, PLACES))
+
+
+def check_duckdbs_intervals_are_seconds(home):
+    path = Path(__file__).parent.parent / "data" / "columnar" / "duckdb_interval.parquet"
+    spans = [3600, 3600.5, 2 * 86_400, 30 * 86_400]
+    for data in (path, path.read_bytes()):
+        segments = rankbound.evaluate(data=data, by="span").segments
+        assert sorted(float(each.name) for each in segments) == spans
+
+
+def check_arrays_run_through_the_parts_of_a_directory(home):
+    frame = pd.DataFrame(X, columns=["a", "b"])
+    for name, rows in {"a": frame[:100], "b": frame[:0], "c": frame[100:][["b", "a"]]}.items():
+        rows.to_parquet(home / f"{name}.parquet")
+    labels = pd.Categorical(np.where(Y, "yes", "no"))
+    models = [rankbound.train(data, labels, seed=1, regularization=0.1) for data in (frame, home)]
+    assert np.array_equal(models[0].predict(frame), models[1].predict(frame))
 
 
 def check_int96_reaches_the_year_9999(home):

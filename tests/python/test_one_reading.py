@@ -63,7 +63,50 @@ def test_a_printed_rule_does_to_narrow_floats_what_it_says(rb, type, target):
         )
 
 
-@pytest.mark.parametrize("form", ["{}", "p_{}", "P({})", "{} share"])
+@pytest.mark.parametrize("type", [np.float16, np.float32])
+@pytest.mark.parametrize("is_turned", [False, True])
+def test_a_threshold_that_is_one_of_the_scores_flags_that_score(rb, type, is_turned):
+    score = np.round(1 - SCORE if is_turned else SCORE, 1).astype(type)
+    given = list(np.unique(score)) if type is np.float16 else np.unique(score).tolist()
+    result = rb.evaluate(Y, score, threshold=given, lower_is_positive=is_turned)
+    flagged = [score <= each if is_turned else score >= each for each in np.unique(score)]
+    assert [each.true_positives for each in result.cutoffs] == [Y[each].sum() for each in flagged]
+
+
+def test_float32_scores_in_an_npy_file_tie_with_their_text(rb, tmp_path):
+    score = np.round(SCORE, 1)
+    records = np.rec.fromarrays([Y, score.astype(np.float32)], names="label,score")
+    np.save(tmp_path / "a.npy", records)
+    cutoff = rb.evaluate(data=tmp_path / "a.npy", threshold=0.7).cutoffs[0]
+    assert cutoff.true_positives == Y[score >= 0.7].sum()
+    np.savetxt(tmp_path / "b.csv", np.c_[1 - Y, score][:50], "%g", header="label score", comments="")
+    right = roc_auc_score(np.r_[Y, 1 - Y[:50]], np.r_[score, score[:50]])
+    assert rb.evaluate(data=tmp_path).auc == pytest.approx(right)
+
+
+def test_a_duration_is_its_seconds_in_a_frame_and_in_pandas_text(rb, pandas):
+    seconds = np.round(4e5 * X[:, 0], 3)
+    frame = pandas.DataFrame({"label": Y, "score": pandas.to_timedelta(1000 * seconds, "ms")})
+    texts = frame.to_csv(index=False), frame.to_json(orient="records", date_format="iso")
+    hours = [datetime.timedelta(hours=each) for each in (-30.5, 0, 50.25)]
+    for data in (frame, *map(str.encode, texts)):
+        result = rb.evaluate(data=data, threshold=hours)
+        assert result.auc == AUC
+        assert [each.true_positives for each in result.cutoffs] == [
+            Y[seconds >= each.total_seconds()].sum() for each in hours
+        ]
+
+
+def test_of_two_named_probabilities_the_positive_one_is_the_score(rb, pandas):
+    labels = np.where(Y, "bad", "good")
+    frame = pandas.DataFrame({"p_bad": SCORE, "p_good": 1 - SCORE})
+    assert rb.evaluate(labels, frame, positive="bad").auc == AUC
+    assert rb.evaluate(labels, frame, positive="good").auc == AUC
+    with pytest.raises(ValueError, match="positive="):
+        rb.evaluate(labels, frame)
+
+
+@pytest.mark.parametrize("form", ["{}", "p_{}", "P({})", "{} share", "prob{}", "{}Pct"])
 def test_probabilities_go_by_the_names_of_their_columns(rb, pandas, form):
     frame = pandas.DataFrame(SHARES, columns=[form.format(word) for word in WORDS])
     right = roc_auc_score(CLASSES, SHARES, multi_class="ovo")
@@ -85,8 +128,16 @@ def test_an_ordered_categorical_is_a_grade(rb, pandas):
     for score in (grade, pandas.cut(pandas.Series(SCORE), [0, 1 / 3, 2 / 3, 1])):
         assert rb.evaluate(Y, score).auc == pytest.approx(roc_auc_score(Y, places))
     assert list(rb.evaluate(Y, grade).input.grades) == list(WORDS)
-    with pytest.raises(ValueError, match="is not a number"):
+    with pytest.raises(ValueError, match="is not a number.*grades="):
         rb.evaluate(Y, grade.as_unordered())
+
+
+@pytest.mark.parametrize("grades", [[5, 3, 1], ["10", "9", "8"], [1, 10, 2], [0.1, 0.5, 0.9]])
+def test_grades_that_are_numbers_keep_their_stated_order(rb, pandas, grades):
+    places = (3 * SCORE).astype(int)
+    result = rb.evaluate(Y, pandas.Categorical.from_codes(places, grades, ordered=True))
+    assert result.auc == pytest.approx(roc_auc_score(Y, places))
+    assert list(result.input.grades) == ([] if 0.5 in grades else list(map(str, grades)))
 
 
 def test_a_zoned_date_keeps_its_own_month(rb, pandas):
@@ -129,7 +180,7 @@ def test_a_matrix_has_one_digest_in_either_order(rb):
     assert pieces[0] == pieces[1]
 
 
-@pytest.mark.parametrize("code", [-9, -1, 99])
+@pytest.mark.parametrize("code", [-9, -1, 8, 88, 98, 99, 255])
 def test_a_code_for_a_missing_label_is_no_negative(rb, code):
     labels = np.where(np.arange(240) < 40, code, Y + 1)
     with pytest.raises(ValueError, match=f"holds {code}, .*missing_values="):
@@ -138,6 +189,39 @@ def test_a_code_for_a_missing_label_is_no_negative(rb, code):
     assert result.auc == pytest.approx(roc_auc_score(Y[40:], SCORE[40:]))
     as_class = rb.evaluate(labels, SCORE, positive=2, label_map={code: "other"})
     assert as_class.auc == pytest.approx(roc_auc_score(labels == 2, SCORE))
+
+
+def test_digits_are_classes_and_no_codes(rb):
+    digits = np.where(Y, 1, 2 + np.arange(240) % 8)
+    assert rb.evaluate(digits, SCORE, positive=1).auc == AUC
+
+
+def test_scikit_learns_labels_are_judged_as_any_others(rb):
+    labels = np.where(np.arange(240) < 40, -9, Y)
+    with pytest.raises(ValueError, match="holds -9"):
+        rb.cross_validate(LogisticRegression(), X, labels, pos_label=1)
+    with pytest.raises(ValueError, match="holds -9"):
+        rb.Scorer(pos_label=1)(LogisticRegression().fit(X, labels), X, labels)
+
+
+@pytest.mark.parametrize("mark", ["NA", "None", "."])
+def test_a_mark_for_a_missing_cell_is_no_fold(rb, mark):
+    fold = [mark, "1", "2"] * 80
+    with pytest.raises(ValueError, match="drop_missing=True"):
+        rb.evaluate(Y, SCORE, fold=fold)
+    result = rb.evaluate(Y, SCORE, fold=fold, missing_values=mark, drop_missing=True)
+    assert [each.name for each in result.folds] == ["1", "2"]
+
+
+def test_the_server_says_which_ids_of_a_cross_validation_are_one_subject(rb):
+    ids = [f"c{row % 120}" for row in range(240)]
+    shouted = ids[:120] + [each.upper() for each in ids[120:]]
+    result = rb.cross_validate(LogisticRegression(), X, Y, groups=shouted, random_state=1)
+    assert result.input.subject_count == 120 and result.HasField("guaranteed")
+    quoted = ids[:120] + [f"'{each}'" for each in ids[120:]]
+    with pytest.warns(rb.InputWarning, match="each subject in one fold"):
+        result = rb.cross_validate(LogisticRegression(), X, Y, groups=quoted, random_state=1)
+    assert not result.HasField("guaranteed")
 
 
 def test_a_class_may_be_called_none(rb):
@@ -169,6 +253,20 @@ def test_every_entrance_reads_partitions_and_skips_hidden_files(rb, rankbound, t
         }
 
 
+def test_a_long_name_is_not_taken_for_a_hidden_one_nor_the_reverse(rb, tmp_path):
+    files = {
+        "a_" + "b" * 95 + ".csv": csv_of(slice(0, 100)),
+        "c_é" + "d" * 94 + ".csv": csv_of(slice(100, 240)),
+        "_temporary/" + "e" * 85 + ".csv": csv_of(slice(0, 50)),
+    }
+    home, tar = write_tree(tmp_path / "table", files), io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w") as archive:
+        for name in files:
+            archive.add(home / name, name)
+    assert rb.evaluate(data=home).auc == AUC
+    assert rb.evaluate(data=tar.getvalue()).auc == AUC
+
+
 def test_a_hidden_name_is_read_if_it_is_asked_for(rankbound, tmp_path):
     write_tree(tmp_path, {"_a.csv": csv_of(slice(0, 100)), "b.csv": csv_of(slice(100, 240))})
     assert rankbound("evaluate", "_a.csv", "b.csv", "--json").json()["auc"] == AUC
@@ -190,6 +288,20 @@ def test_compare_takes_a_list_of_names(rb):
     table = {"y": Y, "new": SCORE, "old": X[:, 1] + X[:, 0]}
     listed = rb.compare("y", ["new", "old"], data=table)
     assert listed.difference == rb.compare("y", "new", "old", data=table).difference > 0
+
+
+def test_compare_takes_a_frame_of_scorers(rb, pandas):
+    scorers = {"new": SCORE, "old": X[:, 1] + X[:, 0]}
+    assert rb.compare(Y, pandas.DataFrame(scorers)) == rb.compare(Y, scorers)
+
+
+def test_the_scorer_needs_no_cap_on_its_weights(rb):
+    model, weight = LogisticRegression().fit(X, Y), np.where(X[:, 1] > 0, 1.0, 5.0)
+    for more in ({}, {"groups": np.arange(240) // 2}):
+        capped = rb.Scorer(max_weight=5, max_subject_rows=2 if more else None)
+        score = rb.Scorer()(model, X, Y, sample_weight=weight, **more)
+        assert score == capped(model, X, Y, sample_weight=weight, **more) > 0.5
+        assert score != rb.Scorer()(model, X, Y, **more)
 
 
 def test_folds_are_counted_as_scikit_learn_counts_them(rb):

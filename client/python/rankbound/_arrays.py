@@ -252,9 +252,25 @@ def distinct_texts(values: Any) -> tuple[list[str], NDArray[np.intp]]:
     return texts.tolist(), places[codes]
 
 
-def subject_codes(ids: Any) -> NDArray[np.intp]:
-    """For splitting rows by subject. A row with no id is a subject of its own."""
+def with_own_ids(ids: Any) -> NDArray[Any]:
+    """The ids as they are, except that each row with none gets one of its own."""
     texts, places = distinct_texts(ids)
+    is_blank = np.array([not text.strip() for text in texts])[places]
+    if not is_blank.any():
+        return array_of(ids)
+    filled = np.array(texts, object)[places]
+    filled[is_blank] = [f"row {row + 1}, which has no id" for row in np.flatnonzero(is_blank)]
+    return filled
+
+
+def subject_codes(ids: Any) -> NDArray[np.intp]:
+    """Numbers by which to split rows. The server checks the split against the ids themselves."""
+    array = np.ravel(array_of(ids))
+    codes: NDArray[np.intp]
+    if array.dtype.kind not in "OSUT":
+        codes = np.unique(array, return_inverse=True)[1]
+        return codes
+    texts, places = distinct_texts(array)
     names = np.array([text.strip().lower() for text in texts], object)
     codes = np.unique(names, return_inverse=True)[1][places]
-    return np.where((names == "")[places], len(places) + np.arange(len(places)), codes)
+    return codes

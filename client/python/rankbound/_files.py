@@ -1,34 +1,28 @@
-"""Paths as tables. Parquet and Arrow are decoded here, since not every server can.
+"""Paths as tables.
 
 A directory goes as a tar file. The server matches the columns of its parts, and reads the
 partitions in their names.
 """
 
-import collections
-import functools
+import dataclasses
 import glob
-import importlib.util
-import math
 import os
 import tarfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ._tables import Chooser, columns_of, file_pieces
-from ._typed import Columns, column_pieces, left_out
+from ._columnar import columnar_columns, decoded_pieces
+from ._tables import Chooser, file_pieces
+from ._typed import Columns, column_pieces, row_count
 from .errors import InvalidArgumentError
 
 # Delta, Hudi and Iceberg keep the files of earlier versions of a table beside the current ones.
 _VERSION_LOGS = ("_delta_log", ".hoodie", "metadata/version-hint.text", "metadata/*.metadata.json")
-_SIGNATURES = {b"PAR1\x15": "parquet", b"ARROW1": "ipc", b"\xff\xff\xff\xff": "ipc_stream"}
 _LONGEST_TAR_NAME = 100
-_ROWS_OF_A_RUN = 200_000
-_MOST_RUNS_AT_ONCE = 8
 
-# Picks the columns to decode from those of a file.
-_Needed = Callable[[list[str]], list[str]]
+# A part's path below its directory, its size and its bytes.
+_Member = tuple[str, int, Iterable[bytes]]
 
 
 def _is_hidden(name: str) -> bool:
@@ -53,149 +47,77 @@ def _parts_in(directory: Path) -> list[Path]:
     return parts
 
 
+def _is_directory(source: Any) -> bool:
+    return not isinstance(source, bytes) and os.path.isdir(source)
+
+
 def path_pieces(source: Any, choose: Chooser | None = None) -> Iterator[bytes]:
     """The bytes of a file or of a directory of parts, as every server can read them."""
-    if not isinstance(source, bytes) and os.path.isdir(source):
-        return _tar_pieces(Path(source), _parts_in(Path(source)), choose)
-    return _decoded_pieces(source, choose) or file_pieces(source)
+    if not _is_directory(source):
+        return decoded_pieces(source, choose) or file_pieces(source)
+
+    def member(part: Path) -> _Member:
+        name, decoded = str(part.relative_to(source)), decoded_pieces(part, choose)
+        if decoded is None:
+            return name, part.stat().st_size, file_pieces(part)
+        return _member_of(name, decoded)
+
+    return _tar_pieces(map(member, _parts_in(Path(source))))
 
 
-def _tar_pieces(directory: Path, parts: list[Path], choose: Chooser | None) -> Iterator[bytes]:
-    for part in parts:
-        name = str(part.relative_to(directory))
-        # Certificates hold digests of these bytes, so a name is whole only if it has partitions.
-        header = tarfile.TarInfo(name if "=" in name else name[-_LONGEST_TAR_NAME:])
-        decoded = list(_decoded_pieces(part, choose) or ())
-        header.size = sum(map(len, decoded)) or part.stat().st_size
+def columnar_parts(source: Any) -> dict[str, Columns] | None:
+    """By their paths below the directory, if all can be decoded here. A file is the part ""."""
+    paths = {"": source}
+    if _is_directory(source):
+        parts = [part for part in _parts_in(Path(source)) if part.stat().st_size > 0]
+        paths = {str(part.relative_to(source)): part for part in parts}
+    tables = {name: each for name in paths if (each := columnar_columns(paths[name])) is not None}
+    return tables if len(tables) == len(paths) else None
+
+
+def pieces_with_arrays(parts: dict[str, Columns], arrays: Columns) -> Iterator[bytes]:
+    """Of what `columnar_parts` gives, and of further columns that run through all its parts."""
+    if "" in parts:
+        return column_pieces({**parts[""], **arrays})
+    sizes = {name: row_count(columns) for name, columns in parts.items()}
+    if sum(sizes.values()) != row_count(arrays):
+        raise InvalidArgumentError(
+            f"X has {sum(sizes.values())} rows, but an array has {row_count(arrays)}"
+        )
+
+    def members() -> Iterator[_Member]:
+        start = 0
+        for name in filter(sizes.get, parts):
+            own = {
+                key: dataclasses.replace(
+                    each.cut(start, start + sizes[name]),
+                    dictionary=each.dictionary,
+                    flags=each.flags,
+                )
+                for key, each in arrays.items()
+            }
+            yield _member_of(name, column_pieces({**parts[name], **own}))
+            start += sizes[name]
+
+    return _tar_pieces(members())
+
+
+def _member_of(name: str, pieces: Iterable[bytes]) -> _Member:
+    held = list(pieces)
+    return name, sum(map(len, held)), held
+
+
+def _name_in_tar(name: str) -> str:
+    """Certificates hold digests of the tar, so a name is whole only if its end would be misread."""
+    end = name[-_LONGEST_TAR_NAME:]
+    return name if "=" in name or (_is_hidden(end) and not end.isascii()) else end
+
+
+def _tar_pieces(members: Iterable[_Member]) -> Iterator[bytes]:
+    for name, size, pieces in members:
+        header = tarfile.TarInfo(_name_in_tar(name))
+        header.size = size
         yield header.tobuf(tarfile.GNU_FORMAT)
-        yield from decoded or file_pieces(part)
-        yield bytes(-header.size % tarfile.BLOCKSIZE)
+        yield from pieces
+        yield bytes(-size % tarfile.BLOCKSIZE)
     yield bytes(2 * tarfile.BLOCKSIZE)
-
-
-def _decoded_pieces(source: Any, choose: Chooser | None) -> Iterator[bytes] | None:
-    runs = _runs_of_rows(source, choose, _ROWS_OF_A_RUN)
-    return None if runs is None else column_pieces(next(runs), runs)
-
-
-def columnar_columns(source: Any) -> Columns | None:
-    """The whole of a Parquet or Arrow file, if pyarrow or polars is there to decode it."""
-    runs = _runs_of_rows(source, None, math.inf)
-    return None if runs is None else next(runs)
-
-
-def _runs_of_rows(source: Any, choose: Chooser | None, rows: float) -> Iterator[Columns] | None:
-    """At least one. Where a file allows it, each has about that many rows."""
-    # A pipe can be read only once.
-    if isinstance(source, bytes) or not os.path.isfile(source):
-        return None
-    with open(source, "rb") as file:
-        start = file.read(6)
-    kind = next((kind for mark, kind in _SIGNATURES.items() if start.startswith(mark)), None)
-    library = next(filter(importlib.util.find_spec, ("pyarrow", "polars")), None) if kind else None
-    if kind is None or library is None:
-        return None
-    names: list[str] = []
-
-    def needed(found: list[str]) -> list[str]:
-        names.extend(found)
-        chosen = found if choose is None else choose(found)
-        # The rows are counted even if no column is needed.
-        return [name for name in dict.fromkeys(found) if name in chosen] or found[:1]
-
-    path = os.fsdecode(source)
-    if library == "polars":
-        tables = iter([_read_with_polars(path, kind, needed)])
-    else:
-        tables = _read_with_pyarrow(path, kind, needed, rows)
-    return ({name: left_out("not sent") for name in names} | columns_of(each) for each in tables)
-
-
-def _damaged(path: str, error: Exception) -> InvalidArgumentError:
-    return InvalidArgumentError(f"the Parquet or Arrow file {path} cannot be read: {error}")
-
-
-def _read_with_pyarrow(path: str, kind: str, needed: _Needed, rows: float) -> Iterator[Any]:
-    import pyarrow
-    from pyarrow import ipc
-
-    try:
-        if kind == "parquet":
-            yield from _parquet_tables(path, needed, rows)
-            return
-        with pyarrow.OSFile(path) as file:
-            table = (ipc.open_file if kind == "ipc" else ipc.open_stream)(file).read_all()
-        # Its offsets are as the file gives them, and nothing has checked them yet.
-        table.validate(full=True)
-        yield _selected(table, needed(table.column_names))
-    except (pyarrow.ArrowException, OSError) as error:
-        raise _damaged(path, error) from None
-
-
-def _selected(table: Any, names: list[str]) -> Any:
-    wanted = set(names)
-    return table.select([place for place, name in enumerate(table.column_names) if name in wanted])
-
-
-def _parquet_tables(path: str, needed: _Needed, rows: float) -> Iterator[Any]:
-    """The next row groups are decoded while the server reads these."""
-    from pyarrow import cpu_count, parquet, types
-
-    # Nanoseconds reach only to 2262, and Spark writes 9999-12-31 for an open end.
-    opened = functools.partial(parquet.ParquetFile, path, coerce_int96_timestamp_unit="us")
-    with opened() as file:
-        metadata, schema = file.metadata, file.schema_arrow
-    names = needed(schema.names)
-    # The header that is sent holds the dictionaries, and depends on the cells of other types too.
-    is_fixed = (types.is_primitive, types.is_decimal, types.is_string, types.is_large_string)
-    wanted = set(names)
-    if not all(any(test(each.type) for test in is_fixed) for each in schema if each.name in wanted):
-        rows = math.inf
-    runs: list[list[int]] = [[]]
-    size = 0
-    for group in range(metadata.num_row_groups):
-        if (more := metadata.row_group(group).num_rows) > 0 and size >= rows:
-            runs.append([])
-            size = 0
-        runs[-1].append(group)
-        size += more
-
-    def read(groups: list[int]) -> Any:
-        with opened(metadata=metadata) as file:
-            return _selected(file.read_row_groups(groups, names, use_threads=len(runs) == 1), names)
-
-    if len(runs) == 1:
-        yield read(runs[0])
-        return
-    threads = min(cpu_count(), _MOST_RUNS_AT_ONCE)
-    with ThreadPoolExecutor(threads) as pool:
-        ahead = collections.deque(pool.submit(read, groups) for groups in runs[:threads])
-        for groups in runs[threads:]:
-            ahead.append(pool.submit(read, groups))
-            yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
-
-
-def _read_with_polars(path: str, kind: str, needed: _Needed) -> Any:
-    import polars
-
-    try:
-        if kind == "parquet":
-            scan = polars.scan_parquet(os.path.abspath(path), glob=False, hive_partitioning=False)
-        else:
-            with open(path, "rb") as file:
-                scan = getattr(polars, f"read_{kind}")(file).lazy()
-        frame = scan.select(needed(scan.collect_schema().names())).collect()
-    except (polars.exceptions.PolarsError, OSError) as error:
-        raise _damaged(path, error) from None
-    for column in frame:
-        ticks = column.to_physical()
-        if column.dtype == polars.Datetime("ns") and (
-            ticks.max() == 2**63 - 1 or ticks.min() == -(2**63)
-        ):
-            raise InvalidArgumentError(
-                f"the column {column.name!r} of {path} has dates outside the years 1677 to 2262, "
-                "which polars does not read; install pyarrow"
-            )
-    return frame

@@ -71,7 +71,7 @@ def _set(message: Any, name: str, value: Any) -> None:
     if hasattr(current, "extend"):
         if isinstance(value, Mapping):
             value = [f"{key}={each}" for key, each in value.items()]
-        values = [value] if np.isscalar(value) else value
+        values = [value] if np.isscalar(value) or isinstance(value, datetime.timedelta) else value
         current.extend(_scalar(field, each) for each in values)
     elif hasattr(current, "nanos") and hasattr(value, "nanos"):
         current.CopyFrom(value)
@@ -111,6 +111,10 @@ def take_report_path(options: dict[str, Any]) -> Path | None:
 
 
 def _scalar(field: Any, value: Any) -> Any:
+    if field.type == field.TYPE_DOUBLE and isinstance(value, (datetime.timedelta, np.timedelta64)):
+        return _seconds_of_span(value)  # As a column of durations is read.
+    if isinstance(value, np.float16):
+        return _scalar(field, float(str(value)))  # As a column of them is read.
     if isinstance(value, np.generic):
         value = value.item()
     if field.type == field.TYPE_STRING:

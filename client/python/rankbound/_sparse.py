@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arrays import array_of, distinct_texts
+from ._arrays import array_of, distinct_texts, subject_codes
 from ._options import seconds_of_time
 from ._tables import file_pieces
 from .errors import InvalidArgumentError
@@ -43,7 +43,7 @@ def extra_column(values: Any, role: str) -> NDArray[np.float64]:
         return np.where(getattr(array, "mask", False), np.nan, np.asarray(array, np.float64))
     texts, places = distinct_texts(array.astype("M8[us]") if array.dtype.kind == "M" else array)
     if role == "subject":
-        return np.where(np.array(texts, object) == "", np.nan, np.arange(1, len(texts) + 1))[places]
+        return np.where(np.array(texts, object) == "", np.nan, subject_codes(texts) + 1)[places]
     try:
         return np.array([_number_of(text, role) for text in texts])[places]
     except ValueError:

@@ -9,7 +9,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from . import v1
 from ._arrays import column_of
 from ._typed import (
     MESSAGE_BYTES,
@@ -28,7 +27,6 @@ _Sources = dict[str, Callable[[], Any]]
 
 # A table with more columns than this sends no names of those that are not needed.
 _MOST_IDLE_NAMES = 10_000
-_DATA_FIELD: int = getattr(v1.TableInput, "DATA_FIELD_NUMBER")
 
 
 def is_file(table: Any) -> bool:
@@ -89,6 +87,8 @@ def _sources_of(table: Any, first_number: int | None) -> _Sources:
         table = {key: [row.get(key) for row in table] for key in found}
     elif hasattr(table, "collect_schema") and hasattr(table, "collect"):
         table = table.collect()
+    elif hasattr(table, "to_arrow_table"):  # A relation of DuckDB.
+        table = table.to_arrow_table()
     elif hasattr(table, "sparkSession"):
         raise InvalidArgumentError("pass a Spark frame to rankbound.spark, or call its toPandas()")
     keys = _keys_of(table)
@@ -173,36 +173,15 @@ def table_pieces(
     return column_pieces(columns_of(table, first_number, choose, with_index=with_index))
 
 
-class _MoreData:
-    """A request that has only a table's next bytes. A message would copy them twice more."""
-
-    def __init__(self, field_number: int, piece: bytes) -> None:
-        self._number, self._piece = field_number, piece
-
-    def SerializeToString(self) -> bytes:
-        start = _start_of_field(_DATA_FIELD, len(self._piece))
-        return _start_of_field(self._number, len(start) + len(self._piece)) + start + self._piece
-
-
-def _start_of_field(number: int, size: int) -> bytes:
-    """Protobuf's tag and length, seven bits a byte."""
-    start = bytearray()
-    for value in (number << 3 | 2, size):
-        while value >= 0x80:
-            start.append(value & 0x7F | 0x80)
-            value >>= 7
-        start.append(value)
-    return bytes(start)
-
-
 def table_requests(first: Any, pieces: Iterable[bytes]) -> Iterator[Any]:
     """The options in `first`, then the table's bytes."""
-    rest = iter(pieces)
-    if (piece := next(rest, None)) is not None:
-        first.table.data = piece
-    yield first
-    for piece in rest:
-        yield _MoreData(first.DESCRIPTOR.fields_by_name["table"].number, piece)
+    request = first
+    for piece in pieces:
+        request.table.data = piece
+        yield request
+        request = type(first)()
+    if request is first:
+        yield first
 
 
 def shown_name(source: Any) -> str:

@@ -177,7 +177,7 @@ def _pieces(header: list[Any], batches: Iterator[list[Any]]) -> Iterator[bytes]:
     """A small table is one piece."""
     buffers = [_SIGNATURE, *_frame(header), *next(batches, ())]
     while buffers:
-        following = next(batches, [])
+        following: list[Any] = next(batches, [])
         whole = b"".join(buffers if following else [*buffers, _END])
         for at in range(0, len(whole), MESSAGE_BYTES):
             yield whole[at : at + MESSAGE_BYTES]

@@ -1,15 +1,13 @@
 """Bounds on the AUC of scores, and on what a cut-off does."""
 
 import itertools
-import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from . import _training_scores, v1
-from ._arrays import array_of, distinct_cells, text_of
+from ._classes import scores_by_class, scores_of_positive
 from ._options import fill, take_report_path
 from ._samples import (
     Arrays,
@@ -83,7 +81,7 @@ def evaluate(
     request = fill(v1.EvaluateRequest(), options)
     of_labels = take_labels(labels, data, request)
     requests: Iterator[Any] | Arrays
-    connection, by_class = connection_to(server), _scores_by_class(y_true, y_score)
+    connection, by_class = connection_to(server), scores_by_class(y_true, y_score)
     if data is not None:
         fill(request, {**sources, "class_scores" if by_class else "score": by_class or y_score})
         scores = [entry.rpartition("=")[2] for entry in request.class_scores] or [y_score]
@@ -99,6 +97,7 @@ def evaluate(
         requests = _array_table(request, sources, dict(zip(named.values(), by_class.values())))
     else:
         request.score = "score"
+        y_score = scores_of_positive(y_true, y_score, request.positive)
         requests = _array_requests(request, sources, {"score": y_score})
     response = _call(connection, "EvaluationService.Evaluate", request, requests, of_labels)
     pass_on(response, report)
@@ -120,7 +119,7 @@ def compare(
 ) -> v1.CompareResponse:
     """The first scorer's AUC less the second's, on the same rows; or the ranking of several.
 
-    The scorers are called "A", "B" and so on, unless they come as one mapping from name to scores.
+    The scorers are called "A", "B" and so on, unless they come as one frame or mapping.
     With `data`, they are the names of columns, one by one or as a list.
 
     To compare one scorer on two samples, give the second as `baseline`. With `data` that is a frame
@@ -224,62 +223,12 @@ def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
 def _scorers(y_scores: Sequence[Any]) -> dict[str, Any]:
     if len(y_scores) == 1 and isinstance(y_scores[0], Mapping):
         return {str(name): scores for name, scores in y_scores[0].items()}
+    if len(y_scores) == 1 and (names := column_names(y_scores[0])):
+        return {name: values_of(y_scores[0], name) for name in names}
     return {
         chr(ord("A") + index) if index < 26 else str(index + 1): scores
         for index, scores in enumerate(y_scores)
     }
-
-
-def _scores_by_class(y_true: Any, y_score: Any) -> dict[Any, Any]:
-    """Empty unless the scores are those of several classes."""
-    if isinstance(y_score, Mapping):
-        return dict(y_score)
-    shape: tuple[int, ...] = getattr(y_score, "shape", ())
-    if len(shape) != 2 or shape[1] < 3:
-        return {}
-    classes = [] if y_true is None else _classes_in(y_true)
-    if by_name := _columns_by_class(classes, column_names(y_score)):
-        return {label: values_of(y_score, name) for label, name in by_name.items()}
-    if len(classes) != shape[1]:
-        raise InvalidArgumentError(
-            f"y_score has {shape[1]} columns, but y_true has {len(classes)} classes; pass one "
-            "column of scores, or a mapping from each class to its scores"
-        )
-    return dict(zip(classes, np.asarray(y_score).T))
-
-
-def _classes_in(y_true: Any) -> list[Any]:
-    """In scikit-learn's order."""
-    labels = np.ravel(array_of(y_true))
-    if labels.dtype.kind in "biu":
-        return list(np.unique(labels).tolist())
-    return sorted(distinct_cells(labels.astype(object))[1].tolist())
-
-
-def _words_of(name: Any) -> tuple[str, ...]:
-    text = re.sub(r"(?<=\d)\.0+$", "", text_of(name)).casefold()
-    return tuple(re.findall(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+|[+<>=]|-$", text))
-
-
-def _columns_by_class(classes: list[Any], names: list[str]) -> dict[Any, str]:
-    """For names such as "cat" or "p_cat". Empty if the columns can only go by their order."""
-    if not names or set(map(text_of, classes)) <= set(names):
-        return dict(zip(names, names))
-    words = [_words_of(name) for name in names]
-    start = len(os.path.commonprefix(words))
-    end = len(os.path.commonprefix([each[start:][::-1] for each in words]))
-    for own in (words, [each[start : len(each) - end] for each in words]):
-        by_words = dict(zip(own, names))
-        found = {label: by_words[key] for label in classes if (key := _words_of(label)) in by_words}
-        if len(set(found.values())) == len(classes) and len(by_words) == len(names):
-            return found
-    # Columns that are numbered from 0 may well stand for classes that are numbered from 1.
-    if not found or own == [(str(place),) for place in range(len(names))]:
-        return {}
-    raise InvalidArgumentError(
-        f"the columns of y_score, {names}, are named after only some of the classes, {classes}; "
-        "pass a mapping from each class to its scores"
-    )
 
 
 def _between(between: Any, data: Any) -> tuple[Any, str]:

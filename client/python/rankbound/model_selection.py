@@ -14,7 +14,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.utils import _safe_indexing, indexable
 
 from . import v1
-from ._arrays import array_of, subject_codes
+from ._arrays import array_of, subject_codes, with_own_ids
 from ._tables import column_names, values_of
 from .connection import connection_to
 from .errors import InvalidArgumentError, NoGuaranteeWarning
@@ -32,6 +32,13 @@ def _positive_class(classes: Any, pos_label: Any) -> Any:
     if pos_label not in classes:
         raise InvalidArgumentError(f"name the positive class with pos_label=, from {classes}")
     return pos_label
+
+
+def _labels_for_server(y: NDArray[Any], positive: Any) -> dict[str, Any]:
+    """With more than two classes, the server says whether the others are all negatives."""
+    if len(np.unique(y)) <= 2:
+        return {"y_true": y == positive}
+    return {"y_true": y, "positive": positive}
 
 
 def _scores_of(estimator: Any, X: Any, positive: Any, classes: Any) -> NDArray[np.float64]:
@@ -66,14 +73,22 @@ def _column(X: Any, name: str) -> Any:
     return array_of(values_of(X, name))
 
 
-def _subjects_in(X: Any, name: str) -> NDArray[np.intp]:
-    return subject_codes(_column(X, name))
+def _subjects_in(X: Any, name: str) -> NDArray[Any]:
+    return with_own_ids(_column(X, name))
 
 
 def _groups_of(X: Any, is_positive: Any, groups: Any, options: dict[str, Any]) -> Any:
     if groups is not None:
         return _subjects_in(X, groups) if isinstance(groups, str) else groups
     return subjects_in_index(X, is_positive, connection_to(options.get("server")), options)
+
+
+def _caps_of_sample(weight: Any, groups: Any) -> dict[str, Any]:
+    """A guarantee needs the caps of the population. To rank models, those of the sample will do."""
+    caps = {"max_weight": float(np.max(weight))}
+    if groups is not None:
+        caps["max_subject_rows"] = np.bincount(subject_codes(groups)).max()
+    return caps
 
 
 class Scorer:
@@ -84,7 +99,8 @@ class Scorer:
 
     It allows for the groups and weights that scikit-learn's metadata routing passes on, and for a
     column of subjects in `X`. If the test rows look like copies of each other, the score is NaN.
-    The options are those of `rankbound.evaluate`, such as confidence=0.9.
+    The options are those of `rankbound.evaluate`, such as confidence=0.9. With no `max_weight`, the
+    largest weight among the test rows stands for it.
     """
 
     def __init__(self, *, pos_label: Any = None, **options: Any) -> None:
@@ -142,8 +158,12 @@ class Scorer:
             "independent_rows": _is_table(X),
             **self.options,
         }
+        if sample_weight is not None and not options.get("sampled_by_class"):
+            is_capped = groups is None or options.get("weigh_equally") == "subjects"
+            options = {**_caps_of_sample(sample_weight, None if is_capped else groups), **options}
         scores = _scores_of(estimator, X, positive, classes)
-        return evaluate(is_positive, scores, **options).guaranteed.lower
+        options.update(_labels_for_server(np.asarray(y), positive))
+        return evaluate(y_score=scores, **options).guaranteed.lower
 
 
 def _splits(cv: Any, X: Any, y: Any, groups: Any, random_state: int) -> Splits:
@@ -242,7 +262,8 @@ def cross_validate(
     cv = 5 if cv is None else cv
     X, labels = indexable(X, np.asarray(y))
     positive = _positive_class(np.unique(labels), pos_label)
-    groups = _groups_of(X, labels == positive, options.pop("subject", groups), options)
+    given = options.pop("subject", groups)
+    groups = _groups_of(X, labels == positive, given, options)
     sample_weight = options.pop("weight", sample_weight)
     found = _inspected(
         X, labels == positive, options, groups=groups, weight=sample_weight, feature=feature
@@ -261,8 +282,10 @@ def cross_validate(
     row_ids = [name for name in found.row_id_columns if _column(X, name).dtype.kind in "fiu"]
     X = _without_row_ids(X, row_ids)
     seed = secrets.randbits(31) if random_state is None else random_state
-    splits = _splits(cv, X, labels, groups, seed)
-    units = np.arange(len(labels)) if groups is None else np.asarray(groups)
+    units = np.arange(len(labels)) if groups is None else subject_codes(groups)
+    # A splitter may read the meaning of groups that the caller gave it.
+    keeps_groups = groups is None or (groups is given and hasattr(cv, "split"))
+    splits = _splits(cv, X, labels, groups if keeps_groups else units, seed)
     for train, test in splits:
         if np.isin(units[test], units[train]).any():
             raise InvalidArgumentError(
@@ -285,12 +308,12 @@ def cross_validate(
     sizes, repeats = [len(each) for each in scores], _repeats_of(splits, len(labels))
     # Features show copies better than scores do.
     options.setdefault("independent_rows", _is_table(X))
+    options.update(_labels_for_server(labels[rows], positive))
     result = evaluate(
-        labels[rows] == positive,
-        np.concatenate(scores),
+        y_score=np.concatenate(scores),
         fold=np.repeat(np.arange(1, len(splits) + 1), sizes),
         repeat=np.repeat(repeats, sizes) if repeats[-1] > 1 else None,
-        subject=None if groups is None else units[rows],
+        subject=None if groups is None else array_of(groups)[rows],
         weight=None if sample_weight is None else np.asarray(sample_weight)[rows],
         no_guarantee_because=found.no_guarantee_because,
         **options,

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from . import v1
-from ._arrays import column_of, subject_codes
+from ._arrays import column_of, with_own_ids
 from ._datasets import uploaded
-from ._files import columnar_columns, path_pieces
+from ._files import columnar_parts, path_pieces, pieces_with_arrays
 from ._in_process import InProcessService
 from ._options import fill, take_report_path, take_table_options
 from ._progress import ProgressBar, is_watched
@@ -27,7 +27,6 @@ from ._tables import (
     shown_name,
     table_requests,
 )
-from ._typed import column_pieces
 from .connection import Connection, FilePath, Server, connection_to
 from .errors import Error, InvalidArgumentError, error_of, pass_on
 from .local_model import LocalModel
@@ -223,7 +222,7 @@ def subjects_in_index(X: Any, y: Any, connection: Connection, options: dict[str,
     table = {**index, "'": np.zeros(rows)}
     with contextlib.suppress(InvalidArgumentError):  # The call itself says what is wrong.
         found = inspect_features(table, labels == labels[0], connection, rows_only=True).subject
-        return subject_codes(index[found]) if found else None
+        return with_own_ids(index[found]) if found else None
     return None
 
 
@@ -234,7 +233,7 @@ def _labelled_pieces(
     arrays = {} if scores is None else {"scores": scores}
     sources = [(keyword, role, options.pop(keyword, None)) for keyword, role in _ROLES.items()]
     for keyword, role, source in [("y", "label", y), *sources]:
-        if isinstance(source, (str, int)):
+        if isinstance(source, (str, int, np.integer)):
             options[role] = source
         elif source is not None:
             arrays[role] = source
@@ -242,15 +241,16 @@ def _labelled_pieces(
         return _sparse_pieces(X, arrays, options, first_number)
     if is_file(X) and not arrays:
         return path_pieces(X)
-    columns = columnar_columns(X) if is_file(X) else columns_of(X, first_number)
-    if columns is None:
+    parts = columnar_parts(X) if is_file(X) else {"": columns_of(X, first_number)}
+    if parts is None:
         raise InvalidArgumentError("with a file, y, groups and weight are the names of its columns")
+    columns = {}
     for role, array in arrays.items():
         name = role
-        while name in columns:
+        while any(name in part for part in parts.values()):
             name += "'"
         columns[name], options[role] = column_of(array, "y" if role == "label" else role), name
-    return column_pieces(columns)
+    return pieces_with_arrays(parts, columns)
 
 
 def _sparse_pieces(

@@ -306,8 +306,7 @@ absl::StatusOr<Table> TableBuilder::Finish() {
   if (!first_header_ && !hidden_part_.empty()) {
     return InvalidArgument(
         "the archive has only hidden files, such as {}; whatever starts with a dot or an "
-        "underscore "
-        "is passed over",
+        "underscore is passed over",
         Quoted(hidden_part_));
   }
   if (rows_kept_ == 0 && rows_dropped_ > 0) {

@@ -205,7 +205,9 @@ absl::StatusOr<double> ReadNumberCell(std::string_view cell, const ColumnPlan& c
   return InvalidArgument(
       "{} in column {} is not a number; correct it, or declare it missing with `missing_values`{}",
       Quoted(text), Quoted(column.name),
-      column.is_inferred ? ", or read the column as categories with `category_columns`" : "");
+      column.is_inferred    ? ", or read the column as categories with `category_columns`"
+      : column.takes_grades ? ", or, if the scores are grades, list them with `grades`"
+                            : "");
 }
 
 absl::Status MissingCell(std::string_view cell, const ColumnPlan& column) {

@@ -7,6 +7,7 @@
 #include "core/table/formats/npy_header.h"
 #include "core/table/formats/text_format.h"
 #include "core/table/text.h"
+#include "core/table/typed/narrow_floats.h"
 
 namespace rankbound {
 namespace {
@@ -20,7 +21,9 @@ T LoadValue(const char* at) {
 
 class NpyRow {
  public:
-  explicit NpyRow(const NpyLayout& layout) : layout_(layout) {}
+  // The float32 cells of the fields that are marked in `as_printed` are read as they print.
+  NpyRow(const NpyLayout& layout, const std::vector<uint8_t>& as_printed)
+      : layout_(layout), as_printed_(as_printed) {}
 
   NpyRow& At(const char* bytes) {
     bytes_ = bytes;
@@ -28,6 +31,10 @@ class NpyRow {
   }
 
   bool Number(size_t field, double& value) const {
+    if (as_printed_[field] != 0) {
+      value = SingleAsPrinted(LoadValue<float>(bytes_ + layout_.fields[field].offset));
+      return true;
+    }
     return Visit(field, [&](auto number) { value = static_cast<double>(number); });
   }
 
@@ -70,6 +77,7 @@ class NpyRow {
   }
 
   const NpyLayout& layout_;
+  const std::vector<uint8_t>& as_printed_;
   const char* bytes_ = nullptr;
   char digits_[32];
   std::string text_;
@@ -138,7 +146,8 @@ class NpyParser : public ByteSink {
     const MissingValues missing(context_.options.missing_values);
     TableSample sample;
     std::vector<std::string> names = layout_->names;
-    NpyRow row(*layout_);
+    as_printed_.resize(layout_->fields.size());
+    NpyRow row(*layout_, as_printed_);
     for (size_t field = 0; field < layout_->fields.size(); ++field) {
       if (layout_->names.empty()) names.push_back(std::to_string(field + 1));
       sample.fields.push_back(field);
@@ -154,6 +163,9 @@ class NpyParser : public ByteSink {
     RB_RETURN_IF_ERROR(context_.builder.Start(sample, context_.options));
     for (const ColumnPlan& column : context_.builder.plan().columns) {
       const NpyField& field = layout_->fields[column.field];
+      // Only scores, since stored certificates rest on the exact values of the other columns.
+      if (column.as_printed && column.takes_grades && field.kind == 'f' && field.size == 4)
+        as_printed_[column.field] = 1;
       if (field.kind != 'V' || column.as == ReadAs::kHash) continue;
       return InvalidArgument("in column {}, {}", Quoted(column.name),
                              std::string(UnreadableNpyType(field.other_type).message()));
@@ -170,7 +182,7 @@ class NpyParser : public ByteSink {
       ParallelRanges(round, grain, [&](size_t begin, size_t end) {
         Block& block = blocks_[begin / grain];
         block.Reset();
-        NpyRow row(*layout_);
+        NpyRow row(*layout_, as_printed_);
         for (size_t index = done + begin; index < done + end; ++index) {
           const auto line = static_cast<int64_t>(rows_read_ + index + 1);
           if (!block.AddRow(row.At(&pending_[index * layout_->row_bytes]), line)) return;
@@ -187,6 +199,7 @@ class NpyParser : public ByteSink {
   ReadContext& context_;
   MemoryCharge charge_;
   std::optional<NpyLayout> layout_;
+  std::vector<uint8_t> as_printed_;
   std::string pending_;
   uint64_t rows_read_ = 0;
   std::vector<Block> blocks_;

@@ -1,5 +1,6 @@
 #include "core/table/typed/narrow_floats.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <charconv>
@@ -58,6 +59,12 @@ double SingleAsPrinted(float value) {
   // More numbers round to a power of two from above than from below, so the nearest may not do.
   if ((bits << 9) == 0 && (fitting & 1) == 0) return PrintedAndRead(value);
   return rounded[std::countr_zero(fitting)];
+}
+
+double ThresholdForPrintedScores(double threshold) {
+  if (threshold == std::floor(threshold)) return threshold;
+  const auto single = static_cast<float>(threshold);
+  return single == threshold ? std::min(threshold, SingleAsPrinted(single)) : threshold;
 }
 
 double HalfAsPrinted(uint16_t bits) {

@@ -13,6 +13,10 @@ namespace rankbound {
 double SingleAsPrinted(float value);
 double HalfAsPrinted(uint16_t bits);
 
+// The threshold that flags, from below, what numpy's would. One that was taken from float32 scores,
+// such as 0.30000001192092896, must still flag the score that is read as 0.3.
+double ThresholdForPrintedScores(double threshold);
+
 // The exact value of a float16.
 double ValueOfHalf(uint16_t bits);
 

@@ -176,6 +176,11 @@ void WidenFloats(const TypedColumn& column, size_t begin, bool as_printed, std::
   }
 }
 
+// Parquet's INTERVAL has months, days and milliseconds. A month is 30 days, as it is to DuckDB.
+double SecondsOfInterval(std::array<uint32_t, 3> parts) {
+  return (86'400'000 * (30.0 * parts[0] + parts[1]) + parts[2]) / 1000;
+}
+
 void BlankNulls(const TypedColumn& column, size_t begin, std::span<double> out) {
   if (column.validity.empty()) return;
   for (size_t row = 0; row < out.size(); ++row)
@@ -268,6 +273,8 @@ void NumbersOfCells(const TypedColumn& column, size_t begin, bool as_printed,
     std::string room;
     for (size_t row = 0; row < out.size(); ++row)
       out[row] = NumberOfDecimal(column, begin + row, room);
+  } else if (type.kind == CellKind::kDuration && type.width > sizeof(int64_t)) {
+    ConvertCells<std::array<uint32_t, 3>>(column, begin, out, SecondsOfInterval);
   } else if (type.kind == CellKind::kDuration) {
     // Whole seconds come out the same in every unit.
     ConvertCells<int64_t>(column, begin, out, [scale = type.scale](int64_t ticks) {

@@ -39,6 +39,7 @@ std::optional<CellType> TypeOfTime(std::string_view format) {
   using enum CellType::Layout;
   constexpr int64_t kTicks[] = {1, 1'000, 1'000'000, 1'000'000'000};
   if (format == "tdD") return CellType{kDate, kFixed, 4};
+  if (format == "tDp") return CellType{kDuration, kFixed, 12, kTicks[1]};
   const size_t unit = std::string_view("smun").find(format[2]);
   if (unit == std::string::npos) return std::nullopt;
   if (format == "tdm") return CellType{kTimestamp, kFixed, 8, kTicks[unit]};

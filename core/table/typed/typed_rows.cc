@@ -37,16 +37,27 @@ absl::Status PrepareColumn(const ColumnPlan& plan, TypedColumn& column) {
                                      Quoted(column.plain().type.detail)));
 }
 
-// The words of an ordered dictionary, from the lowest. Empty if its values are numbers.
+// Whether the cells are numbers in rising order, which then need no grades.
+bool AreRisingNumbers(const TypedColumn& cells) {
+  std::string room;
+  std::optional<double> last;
+  for (size_t place = 0; place < cells.size; ++place) {
+    const std::optional<double> number = ParseNumber(TextOfCell(cells, place, room).value_or(""));
+    if (!number || number < last) return false;
+    last = number;
+  }
+  return true;
+}
+
+// The values of an ordered dictionary, from the lowest. Empty if they are rising numbers.
 absl::StatusOr<std::vector<std::string>> GradesOfColumn(const TypedColumn& column) {
   std::vector<std::string> grades;
-  if (!column.is_coded || !column.is_ordered || !column.plain().type.is_text()) return grades;
+  if (!column.is_coded || !column.is_ordered || AreRisingNumbers(column.plain())) return grades;
   std::string room;
   for (size_t place = 0; place < std::min(column.plain().size, kMostGrades + 1); ++place) {
     RB_ASSIGN_OR_RETURN(const std::string_view text, TextOfCell(column.plain(), place, room));
     grades.push_back(Composed(Trim(ToUtf8(text))));
   }
-  if (std::ranges::all_of(grades, LooksLikeNumber)) grades.clear();
   if (grades.size() > kMostGrades) return InvalidArgument("it has over {} grades", kMostGrades);
   if (std::set(grades.begin(), grades.end()).size() < grades.size())
     return InvalidArgument("its grades have no single order; list them with `grades`");

@@ -8,6 +8,7 @@
 #include "core/base/status.h"
 #include "core/figure/cutoff_choice.h"
 #include "core/table/labels.h"
+#include "core/table/typed/narrow_floats.h"
 #include "server/report/cutoff_report.h"
 
 namespace rankbound::server {
@@ -129,9 +130,8 @@ absl::StatusOr<std::vector<double>> GivenThresholds(const v1::EvaluateRequest& r
     }
     thresholds.push_back(static_cast<double>(*place + 1));
   }
-  if (input.lower_is_positive()) {
-    for (double& threshold : thresholds) threshold = -threshold;
-  }
+  for (double& threshold : thresholds)
+    threshold = ThresholdForPrintedScores(input.lower_is_positive() ? -threshold : threshold);
   return thresholds;
 }
 

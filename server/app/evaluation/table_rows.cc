@@ -321,8 +321,16 @@ absl::Status TableRows::TakeFolds(RoleTable& table, ScoredRows& rows) {
   for (const Slot slot : slots_.fold.slots()) {
     const Column& column = table[slot];
     std::vector<bool> is_no_fold;
-    for (const std::string& value : column.values)
+    for (const std::string& value : column.values) {
       is_no_fold.push_back(IsMissingMarker(Trim(value)));
+      // Python's and SAS's marks for a missing number.
+      if (value != "None" && value != ".") continue;
+      return InvalidArgument(
+          "{} in column {} is no fold; to leave such rows out, use {} and {} with "
+          "`drop_missing=true`",
+          Quoted(value), Quoted(column.name), OptionText("fold_column", column.name),
+          OptionText("missing_values", value));
+    }
     for (size_t row = 0; row < column.size(); ++row) {
       if (column.codes[row] != Column::kMissing && !is_no_fold[column.codes[row]]) continue;
       return InvalidArgument(

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "absl/functional/function_ref.h"
 #include "core/base/parallel.h"
 #include "core/table/errors.h"
 #include "core/table/read_context.h"
@@ -32,9 +33,13 @@ class BatchReader {
 
   explicit BatchReader(ReadContext& context) : context_(context) {}
 
-  absl::Status Start(const arrow::Schema& schema) {
+  // `mend` may correct the type of a field.
+  absl::Status Start(
+      const arrow::Schema& schema,
+      absl::FunctionRef<void(int, TypedColumn&)> mend = [](int, TypedColumn&) {}) {
     if (schema.num_fields() > context_.limits.max_columns) return TooManyColumns(context_.limits);
     RB_ASSIGN_OR_RETURN(columns_, ColumnsOfSchema(schema));
+    for (int field = 0; field < std::ssize(columns_); ++field) mend(field, columns_[field]);
     RB_ASSIGN_OR_RETURN(const std::vector<size_t> used, StartTypedTable(columns_, context_));
     fields_.assign(used.begin(), used.end());
     // To Arrow, an empty list would stand for every field.
@@ -100,6 +105,16 @@ void AddLeaves(const parquet::arrow::SchemaField& field, std::vector<int>& leave
   for (const parquet::arrow::SchemaField& child : field.children) AddLeaves(child, leaves);
 }
 
+// Mends the two types that Arrow gets wrong.
+void TakeTypeOfFile(const parquet::FileMetaData& file, int leaf, TypedColumn& column) {
+  if (file.schema()->Column(leaf)->logical_type()->is_interval()) column.type = CellType::Of("tDp");
+  // Where a file has none, Arrow makes a dictionary in the order of the rows.
+  for (int place = 0; column.is_ordered && place < file.num_row_groups(); ++place) {
+    const auto group = file.RowGroup(place);
+    column.is_ordered = group->num_rows() == 0 || group->ColumnChunk(leaf)->has_dictionary_page();
+  }
+}
+
 absl::Status ReadParquet(const std::shared_ptr<arrow::io::BufferReader>& file, ReadContext& context,
                          ChargedPool& pool) {
   parquet::ArrowReaderProperties properties(/*use_threads=*/false);
@@ -114,7 +129,10 @@ absl::Status ReadParquet(const std::shared_ptr<arrow::io::BufferReader>& file, R
   std::shared_ptr<arrow::Schema> schema;
   RB_RETURN_IF_ERROR(FromArrow(reader->GetSchema(&schema)));
   BatchReader batches(context);
-  RB_RETURN_IF_ERROR(batches.Start(*schema));
+  RB_RETURN_IF_ERROR(batches.Start(*schema, [&](int field, TypedColumn& column) {
+    if (const auto& stored = reader->manifest().schema_fields[field]; stored.is_leaf())
+      TakeTypeOfFile(*reader->parquet_reader()->metadata(), stored.column_index, column);
+  }));
   std::vector<int> leaves;
   for (const int field : batches.fields())
     AddLeaves(reader->manifest().schema_fields[field], leaves);

@@ -41,6 +41,9 @@ with ipc.new_stream(home / "pyarrow.arrows", table.schema) as stream:
 polars.from_arrow(table).write_parquet(home / "polars.parquet")
 polars.from_arrow(table).write_ipc(home / "polars.arrow")
 duckdb.sql(f"copy (from \"table\") to '{home / 'duckdb.parquet'}'")
+spans = "['1 hour', '1 hour 500 milliseconds', '2 days', '1 month'][i // 2 + 1]::interval"
+query = f"select i % 2 as label, i % 2 + i / 5 as score, {spans} as span from range(8) t(i)"
+duckdb.sql(f"copy ({query}) to '{home / 'duckdb_interval.parquet'}'")
 
 spark = SparkSession.builder.master("local[1]").config("spark.ui.enabled", False).getOrCreate()
 rows = [(y, Vectors.dense(1 - p, p), at) for y, p, at in zip(labels, scores, times)]
