@@ -129,7 +129,8 @@ std::optional<double> ParseNumber(std::string_view text, DecimalMark mark) {
   if (text.size() == 5 && FoldCase(text) == "false") return 0;
 
   // As pandas writes a duration in CSV, and in JSON.
-  if (text.find(':') != std::string_view::npos) return ParseDuration(text, {" days ", ":", ":", ""});
+  if (text.find(':') != std::string_view::npos)
+    return ParseDuration(text, {" days ", ":", ":", ""});
   if (text.starts_with('P')) return ParseDuration(text.substr(1), {"DT", "H", "M", "S"});
 
   const bool in_brackets = text.starts_with('(') && text.ends_with(')');

@@ -79,7 +79,9 @@ def test_float32_scores_in_an_npy_file_tie_with_their_text(rb, tmp_path):
     np.save(tmp_path / "a.npy", records)
     cutoff = rb.evaluate(data=tmp_path / "a.npy", threshold=0.7).cutoffs[0]
     assert cutoff.true_positives == Y[score >= 0.7].sum()
-    np.savetxt(tmp_path / "b.csv", np.c_[1 - Y, score][:50], "%g", header="label score", comments="")
+    np.savetxt(
+        tmp_path / "b.csv", np.c_[1 - Y, score][:50], "%g", header="label score", comments=""
+    )
     right = roc_auc_score(np.r_[Y, 1 - Y[:50]], np.r_[score, score[:50]])
     assert rb.evaluate(data=tmp_path).auc == pytest.approx(right)
 
