@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <utility>
 
 #include "core/base/parallel.h"
@@ -18,14 +20,15 @@ namespace {
 constexpr size_t kParts = 4;
 
 // Periods of about equally many rows. Equal times stay together, and a subject has its first.
-std::vector<uint32_t> PeriodsOf(const Examples& examples, const RowSet& rows, size_t count) {
+std::vector<uint32_t> PeriodsOf(const TrainingRun& run, const RowSet& rows, size_t count) {
+  const Examples& examples = run.examples;
   const auto unit = [&](uint32_t row) {
     return examples.subject ? examples.subject->codes[row] : row;
   };
-  std::vector<double> first(
-      examples.subject ? examples.subject->values.size() : examples.times.size(), HUGE_VAL);
+  std::vector<double> first(examples.subject ? examples.subject->values.size() : run.times.size(),
+                            HUGE_VAL);
   for (const uint32_t row : rows.rows)
-    first[unit(row)] = std::min(first[unit(row)], examples.times[row]);
+    first[unit(row)] = std::min(first[unit(row)], run.times[row]);
   std::vector<double> sorted;
   for (const uint32_t row : rows.rows) sorted.push_back(first[unit(row)]);
   std::sort(sorted.begin(), sorted.end());
@@ -67,16 +70,28 @@ std::vector<Fold> ForwardFolds(std::span<const uint32_t> periods, std::span<cons
 
 }  // namespace
 
-std::vector<uint32_t> DealParts(const Examples& examples, const RowSet& rows, size_t count,
+std::vector<double> TimesOfSortedRows(const Examples& examples) {
+  for (const Column& column : examples.columns) {
+    if (!column.is_date) continue;
+    std::vector<double> times(column.size());
+    for (size_t row = 0; row < times.size(); ++row) times[row] = column.number(row);
+    if (std::ranges::any_of(times, [](double time) { return std::isnan(time); })) continue;
+    if (std::ranges::is_sorted(times) != std::ranges::is_sorted(times, std::greater()))
+      return times;
+  }
+  return {};
+}
+
+std::vector<uint32_t> DealParts(const TrainingRun& run, const RowSet& rows, size_t count,
                                 Random& random) {
-  if (!examples.times.empty()) {
+  if (!run.times.empty()) {
     // A few long periods, such as years, would leave too little outside each.
-    std::vector<uint32_t> periods = PeriodsOf(examples, rows, count);
+    std::vector<uint32_t> periods = PeriodsOf(run, rows, count);
     std::vector<size_t> sizes(count);
     for (const uint32_t period : periods) ++sizes[period];
     if (2 * std::ranges::max(sizes) <= rows.size()) return periods;
   }
-  return DealAtRandom(examples, rows, count, random);
+  return DealAtRandom(run.examples, rows, count, random);
 }
 
 Folds MakeFolds(const TrainingRun& run, size_t enough) {
@@ -99,9 +114,10 @@ Folds MakeFolds(const TrainingRun& run, size_t enough) {
   // A comparison is as good as its rarer class, of which an eighth of `enough` rows will do.
   const size_t validated_by_fold =
       std::min(rows.size(), 8 * std::min(rows.positive_count, rows.negative_count())) / kParts;
-  if (!run.examples.times.empty()) {
-    result.folds = ForwardFolds(PeriodsOf(run.examples, rows, kParts), labels);
-    if (!result.folds.empty()) return result;
+  if (!run.times.empty()) {
+    result.folds = ForwardFolds(PeriodsOf(run, rows, kParts), labels);
+    result.look_forward = !result.folds.empty();
+    if (result.look_forward) return result;
   }
   for (size_t repeat = 0; repeat < repeats; ++repeat) {
     const std::vector<uint32_t> parts = DealAtRandom(run.examples, rows, kParts, random);
@@ -115,6 +131,26 @@ Folds MakeFolds(const TrainingRun& run, size_t enough) {
     }
   }
   return result;
+}
+
+std::vector<bool> RowsHiddenFrom(const Fold& fold, const Folds& folds, const TrainingRun& run) {
+  const std::optional<Column>& subject = run.examples.subject;
+  std::vector<bool> is_hidden(run.examples.is_positive.size());
+  std::vector<bool> is_validated_subject(subject ? subject->values.size() : 0);
+  double start = HUGE_VAL;
+  for (const uint32_t place : fold.validation.rows) {
+    const uint32_t row = folds.rows.rows[place];
+    is_hidden[row] = true;
+    if (subject) is_validated_subject[subject->codes[row]] = true;
+    if (folds.look_forward) start = std::min(start, run.times[row]);
+  }
+  for (const uint32_t row : run.split.training.rows) {
+    if ((subject && is_validated_subject[subject->codes[row]]) ||
+        (folds.look_forward && run.times[row] >= start))
+      is_hidden[row] = true;
+  }
+  for (const uint32_t place : fold.fitted.rows) is_hidden[folds.rows.rows[place]] = false;
+  return is_hidden;
 }
 
 std::vector<double> WeightsAt(const Folds& folds, const RowSet& places) {

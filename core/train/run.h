@@ -33,6 +33,7 @@ struct TrainingRun {
   const TrainProgress& progress;
   Work& work;
   std::span<const Feature> tables = {};  // From FitValueTables.
+  std::span<const double> times = {};    // Of each row, if tuning is to look forward in time.
 };
 
 // Where the stages end, as shares of a run.

@@ -70,7 +70,8 @@ absl::Status FitAsGiven(const TrainingRun& run, const Settings& settings, Traine
   RB_ASSIGN_OR_RETURN(const Folds folds, FoldsFor(run, settings));
   if (FoldsResembleTheFit(run, folds)) {
     const TrainProgress no_progress;
-    const TrainingRun quiet{run.examples, run.split, run.seed, no_progress, run.work, run.tables};
+    const TrainingRun quiet{run.examples, run.split,  run.seed, no_progress,
+                            run.work,     run.tables, run.times};
     RB_ASSIGN_OR_RETURN(ContestResult result, HoldContest(quiet, folds, only));
     trial = std::move(result.trials[0]);
   }
@@ -91,6 +92,12 @@ absl::Status FitByBound(const TrainingRun& run, const Settings& settings, Traine
 
 absl::Status FitAndDescribe(TrainingRun run, const Settings& settings, Trained& trained) {
   const BlasOnOneThread blas;
+  // A hold-out file mostly comes after a table that is in order of time. Its own dates would tell,
+  // but nothing about the model may come from it.
+  const std::vector<double> sorted_times = trained.plan.basis == Basis::kHoldoutFile
+                                               ? TimesOfSortedRows(run.examples)
+                                               : std::vector<double>();
+  run.times = run.examples.times.empty() ? sorted_times : run.examples.times;
   std::vector<Feature> tables;
   if (trained.plan.holds_rows_out() && !run.examples.sparse) {
     RB_ASSIGN_OR_RETURN(tables, FitValueTables(run, settings));

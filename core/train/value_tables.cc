@@ -103,7 +103,7 @@ class DealtRows {
   DealtRows(const TrainingRun& run, RowSet rows, const std::vector<bool>& is_validated = {})
       : rows_(std::move(rows)), weights_(WeightsOfRows(run.examples, rows_.rows)) {
     Random random = StreamFor(run.seed, SeedUse::kValueTables);
-    parts_ = DealParts(run.examples, rows_, kTableParts, random);
+    parts_ = DealParts(run, rows_, kTableParts, random);
     const double total = std::accumulate(weights_.begin(), weights_.end(), 0.0);
     for (double& weight : weights_) weight *= static_cast<double>(rows_.size()) / total;
     for (size_t place = 0; place < rows_.size(); ++place) {
@@ -322,14 +322,8 @@ absl::Status FitTablesOfFolds(const TrainingRun& run, Folds& folds) {
       columns.push_back(&column);
   }
   for (Fold& fold : folds.folds) {
-    std::vector<bool> is_validated(run.examples.is_positive.size());
-    for (const uint32_t place : fold.validation.rows) is_validated[folds.rows.rows[place]] = true;
-    // A forward fold must not see the rows after its own either.
-    if (!run.examples.times.empty()) {
-      for (const uint32_t row : folds.rows.rows) is_validated[row] = true;
-      for (const uint32_t place : fold.fitted.rows) is_validated[folds.rows.rows[place]] = false;
-    }
-    RB_ASSIGN_OR_RETURN(fold.tables, TablesOfColumns(run, columns, is_validated));
+    RB_ASSIGN_OR_RETURN(fold.tables,
+                        TablesOfColumns(run, columns, RowsHiddenFrom(fold, folds, run)));
   }
   return absl::OkStatus();
 }

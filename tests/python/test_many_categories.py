@@ -12,7 +12,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from support.releases import products
 
-pytestmark = pytest.mark.filterwarnings("ignore:The column .* holds values")
+pytestmark = pytest.mark.filterwarnings("ignore:The column .* holds values", "ignore:This data has now been certified")
 TRAIN, FRESH = products(6000, 1)[0], products(20_000, 2)[0]
 COLUMNS = ["maker", "shop", "kind"]
 
@@ -93,13 +93,37 @@ def test_a_damaged_table_is_refused(rb, table):
         rb.LocalModel(json.dumps({**file, "kernel_ranker": {"coefficients": [1]}}).encode())
 
 
-def test_tuning_by_time_does_not_reward_learning_each_day_by_heart(rb):
+def days_with_moods(rows_a_day):
+    """Each day has a mood of its own, which says nothing about any later day."""
     random = np.random.default_rng(1)
-    day = np.repeat(np.arange(200), 25)
+    day = np.repeat(np.arange(200), rows_a_day)
     weather, mood = random.normal(size=(2, 200))
-    x = random.normal(size=5000)
-    label = random.logistic(size=5000) < x + 2 * mood[day]
-    table = {"day": day, "weather": weather[day], "x": x}
-    run = rb.train(table, label, holdout_by_time="day", independent_rows=True).run
+    x = random.normal(size=len(day))
+    label = (random.logistic(size=len(day)) < x + 2 * mood[day]).astype(int)
+    date = np.datetime64("2024-01-01") + day
+    return pandas.DataFrame({"day": date, "weather": weather[day], "x": x, "label": label})
+
+
+def test_tuning_by_time_does_not_reward_learning_each_day_by_heart(rb):
+    run = rb.train(days_with_moods(25), "label", holdout_by_time="day", independent_rows=True).run
     # With random folds, trees recognise a day by its weather and score above 0.8.
+    assert max(trial.score for trial in run.trials) < 0.74
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_table_in_order_of_time_is_tuned_so_for_a_holdout_file(rankbound, tmp_path, step):
+    table = days_with_moods(25)
+    table[:3500][::step].to_csv(tmp_path / "earlier.csv", index=False)
+    table[3500:].to_csv(tmp_path / "later.csv", index=False)
+    flags = ("--holdout-file", "later.csv", "--independent-rows", "--json")
+    run = rankbound("train", "earlier.csv", *flags).json()
+    assert max(trial["score"] for trial in run["trials"]) < 0.74
+
+
+@pytest.mark.parametrize("role", ["holdout_by_time", "groups"])
+def test_tables_do_not_learn_from_rows_beside_those_that_tuning_samples(rb, role):
+    table = days_with_moods(400)
+    features = {"batch": "b" + table.day.astype(str), "x": table.x}
+    design = {role: table.day, "independent_rows": role != "groups", "feature": "batch"}
+    run = rb.train(features, table.label, learner="svm", kernel="linear", **design).run
     assert max(trial.score for trial in run.trials) < 0.74
