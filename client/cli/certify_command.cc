@@ -23,6 +23,17 @@ struct CertifyArguments {
   v1::CertifyRequest request;
 };
 
+// XGBoost and others also call their files model.json.
+void CheckKeepsItsInputs(const std::string& output, const CertifyArguments& arguments) {
+  TablePaths inputs = arguments.file;
+  inputs.insert(inputs.end(), {arguments.external.model_file, arguments.external.training});
+  for (const std::string& input : inputs) {
+    if (std::error_code ignored; std::filesystem::equivalent(output, input, ignored))
+      FailUsage("the output would replace " + input +
+                ", which is being certified; choose another name");
+  }
+}
+
 ExitStatus Certify(CertifyArguments& arguments, Session& session) {
   v1::CertifyRequest& request = arguments.request;
   const bool of_class = request.stumps() || !request.scores().empty();
@@ -35,8 +46,10 @@ ExitStatus Certify(CertifyArguments& arguments, Session& session) {
     FailUsage("certify takes MODEL FILE, or FILE alone with --stumps or --score");
   }
   if (of_class) arguments.file.insert(arguments.file.begin(), arguments.model);
-  CheckWritable(arguments.out);
-  CheckWritable(arguments.report);
+  for (const std::string& output : {arguments.out, arguments.report}) {
+    CheckWritable(output);
+    CheckKeepsItsInputs(output, arguments);
+  }
   const std::string& model_file = arguments.external.model_file;
   if (!model_file.empty()) *request.mutable_external_model() = ExternalModelAt(model_file);
   std::optional<NamedModel> model;

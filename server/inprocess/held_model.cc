@@ -7,6 +7,7 @@
 
 #include "core/base/status.h"
 #include "core/table/sparse_rows.h"
+#include "server/app/model/numbered_columns.h"
 #include "server/app/model/prediction_guard.h"
 
 namespace rankbound::server {
@@ -30,10 +31,7 @@ absl::StatusOr<HeldModel> HeldModel::Parse(std::string_view json) {
 HeldModel::HeldModel(LoadedModel loaded) : loaded_(std::move(loaded)) {
   const Model& model = loaded_.model;
   const v1::CertifiedData& data = loaded_.own_data();
-  if ((data.has_first_numbered_column() && data.first_numbered_column() == 0) ||
-      (model.is_sparse() && model.sparse_columns.front() == 0) ||
-      std::ranges::any_of(model.features, [](const Feature& each) { return each.column == "0"; }))
-    first_number_ = 0;
+  first_number_ = FirstNumberOf(loaded_);
   if (!model.missing_values.empty() || data.first_numbered_column() > first_number_) return;
   std::vector<uint32_t> columns;
   for (const Feature& feature : model.features) {

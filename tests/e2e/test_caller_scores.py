@@ -87,6 +87,14 @@ def test_rows_that_repeat_the_training_table_or_cannot_be_checked_are_refused(ce
     assert words in certify(rows, *CHECKED, status=2).stderr
 
 
+@pytest.mark.parametrize("flag", ["--out", "--report"])
+@pytest.mark.parametrize("name", ["model.bin", "train.csv", "test.csv"])
+def test_no_output_replaces_what_is_certified(rankbound, tmp_path, flag, name):
+    before = (tmp_path / name).read_bytes()
+    refused = rankbound("certify", "test.csv", *CHECKED, flag, f"./{name}", status=2)
+    assert "would replace" in refused.stderr and (tmp_path / name).read_bytes() == before
+
+
 def test_the_name_of_a_split_hides_no_training_row(certify, tmp_path):
     TRAIN.assign(part="first").to_csv(tmp_path / "train.csv", index=False)
     rows = SEEN[:500].drop(columns="id").assign(part="second")

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
+import pandas
 
 import rankbound
 
@@ -49,6 +50,32 @@ def main():
         model = rankbound.train(codes, "label", category_columns=["shop"], **settings)
         assert list(model.run.fit.code_columns) == ["maker", "kind"]
         check(f"tables, {name}", model, new_codes, 1e-5 if name == "trees" else 1e-9)
+    check_untidy_cells()
+    check_columns_that_count_from_zero()
+
+
+def check_untidy_cells():
+    """The word "None" is a category, and the reader's words for a missing cell are not."""
+    table = loans(3000).replace({"plan": {"basic": "None", "gold": "caf\u00e9", "7": None}})
+    table["plan"] = table.plan.astype(object).mask(table.index % 7 == 0, "unset")
+    model = rankbound.train(table, "label", missing_values=["Unset"], regularization=0.01)
+    cells = ["None", "cafe\u0301", None, "UNSET", "#N/A", "\\N", " None "]
+    fresh = loans(70, seed=2).assign(
+        plan=cells * 10, income=["12000", "None", ".", "", "n.a."] * 14
+    )
+    fresh.loc[:4, "opened"] = None
+    check("untidy cells", model, fresh)
+    check("records", model, fresh.to_dict("records"))
+    in_tokyo = fresh.opened.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")
+    check("times with a zone", model, fresh.assign(opened=in_tokyo))
+
+
+def check_columns_that_count_from_zero():
+    """The first column is constant, so the model's columns do not show where the count starts."""
+    matrix = np.random.default_rng(1).normal(size=(500, 4)) * [0, 1, 1, 1]
+    labels = np.random.default_rng(2).logistic(size=500) < matrix[:, 1]
+    model = rankbound.train(pandas.DataFrame(matrix), labels, regularization=0.01)
+    check("counted from 0", model, matrix)
 
 
 if __name__ == "__main__":

@@ -18,4 +18,4 @@ def test_onnxruntime_gives_the_same_scores(build):
         "RANKBOUND_SERVER_PROGRAM": str(ROOT / build / "rankbound-server"),
     }
     said = run(python, Path(__file__).parent / "on_onnxruntime.py", env=environment)
-    assert said.count("the scores differ by") == 12
+    assert said.count("the scores differ by") == 16

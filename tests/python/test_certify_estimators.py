@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 from support.releases import customers
 from support.tables import words
 
+pytestmark = pytest.mark.filterwarnings("ignore:This data has now been certified")
 COLUMNS = ["a", "b", "c"]
 TRAIN, TEST = customers(1500, 1), customers(1000, 2)
 NAMES = np.array(["stayed", "left"])
@@ -64,11 +65,43 @@ def test_training_rows_are_refused_in_any_form(rb, kind):
         rb.certify(estimator, training[0][:700], training[1][:700], training=training)
 
 
-def test_a_function_needs_a_file_if_it_cannot_be_pickled(rb):
-    with pytest.raises(rb.InvalidArgumentError, match="model_file="):
-        rb.certify(lambda X: X.a, TEST[COLUMNS], TEST.label)
-    result = rb.certify(lambda X: X.a, TEST[COLUMNS], TEST.label, model_file=__file__)
-    assert result.certificate.holdout_auc == pytest.approx(roc_auc_score(TEST.label, TEST.a))
+def test_a_certificate_that_is_kept_names_a_file_that_exists(rb, tmp_path):
+    rows = (lambda X: X.a, TEST[COLUMNS], TEST.label)
+    for kept in ({"out": tmp_path / "a.json"}, {"save": True}):
+        with pytest.raises(rb.InvalidArgumentError, match="model_file="):
+            rb.certify(*rows, **kept)
+    assert not rb.certify(*rows).certificate.model_digest
+    certificate = rb.certify(*rows, model_file=__file__).certificate
+    assert certificate.holdout_auc == pytest.approx(roc_auc_score(TEST.label, TEST.a))
+    assert certificate.model_digest.startswith("sha256:")
+
+
+def test_no_model_file_of_the_caller_is_replaced(rb, tmp_path):
+    def certify(C, **files):
+        estimator = LogisticRegression(C=C).fit(TRAIN[COLUMNS], TRAIN.label)
+        rb.certify(estimator, TEST[COLUMNS], TEST.label, **files)
+
+    for name, as_model_file in (("theirs.pickle", False), ("theirs.json", True)):
+        (file := tmp_path / name).write_bytes(b"months of work")
+        with pytest.raises(rb.InvalidArgumentError, match="choose another"):
+            certify(1, out=tmp_path / "theirs.json", model_file=file if as_model_file else None)
+        assert file.read_bytes() == b"months of work"
+    for C in (1, 2):
+        certify(C, out=tmp_path / "ours.json")
+    assert pickle.loads((tmp_path / "ours.pickle").read_bytes()).C == 2
+
+
+def test_subjects_in_an_index_are_recognised_by_their_names(rb):
+    def rows(frame, first):
+        names = [f"c{first + row // 4}" if row else None for row in range(len(frame))]
+        return frame.assign(customer_id=names).set_index("customer_id")[COLUMNS], frame.label
+
+    training = rows(TRAIN, 0)
+    estimator, ours = LogisticRegression().fit(*training), rb.train(*training, regularization=0.1)
+    for certify in (ours.certify, lambda X, y: rb.certify(estimator, X, y, training=training)):
+        assert "independent-subjects" in certify(*rows(TEST, 1000)).certificate.assumption_ids
+        with pytest.raises(rb.InvalidArgumentError, match="subject that the model was trained on"):
+            certify(*rows(TEST, 300))
 
 
 @pytest.mark.parametrize("form", [lambda frame: frame, lambda frame: frame.to_numpy()])

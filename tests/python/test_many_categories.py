@@ -12,7 +12,9 @@ from sklearn.preprocessing import OneHotEncoder
 
 from support.releases import products
 
-pytestmark = pytest.mark.filterwarnings("ignore:The column .* holds values", "ignore:This data has now been certified")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:The column .* holds values", "ignore:This data has now been certified"
+)
 TRAIN, FRESH = products(6000, 1)[0], products(20_000, 2)[0]
 COLUMNS = ["maker", "shop", "kind"]
 

@@ -6,6 +6,7 @@ No library of frames is imported: one whose values arrive here is loaded already
 import contextlib
 import dataclasses
 import datetime
+import hashlib
 import itertools
 import sys
 from typing import Any
@@ -253,13 +254,14 @@ def distinct_texts(values: Any) -> tuple[list[str], NDArray[np.intp]]:
 
 
 def with_own_ids(ids: Any) -> NDArray[Any]:
-    """The ids as they are, except that each row with none gets one of its own."""
+    """The ids as they are, except that each row with none gets one that no other table has."""
     texts, places = distinct_texts(ids)
     is_blank = np.array([not text.strip() for text in texts])[places]
     if not is_blank.any():
         return array_of(ids)
     filled = np.array(texts, object)[places]
-    filled[is_blank] = [f"row {row + 1}, which has no id" for row in np.flatnonzero(is_blank)]
+    table = hashlib.sha256(repr(texts).encode() + places.tobytes()).hexdigest()[:16]
+    filled[is_blank] = [f"row {row + 1} of table {table}" for row in np.flatnonzero(is_blank)]
     return filled
 
 

@@ -1,46 +1,58 @@
 """The inputs of a model that was exported to ONNX."""
 
-import datetime
 import json
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Set
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arrays import array_of, distinct_texts
+from ._options import seconds_of_time
 from ._sparse import csr_of, is_sparse
+from ._tables import sources_of
 from .errors import InvalidArgumentError
 
-_MISSING = frozenset({"", "nan", "nat", "none", "null", "na", "n/a", "<na>", "?"})
-_EPOCH = datetime.datetime(1970, 1, 1, tzinfo=datetime.timezone.utc)
+# Those of the table reader, which a program that only serves a graph need not load.
+_MISSING = frozenset(["", "?", "\\n", *"na n/a nan -nan null #n/a <na> n.a. (null) nat".split()])
+# Among categories, "None" is often a grade.
+_MISSING_NUMBERS = frozenset({"none", "."})
+_DAY = 86_400
 
 
 def onnx_inputs(session: Any, X: Any) -> dict[str, NDArray[Any]]:
     """What onnxruntime needs to score `X`: session.run(None, onnx_inputs(session, X)).
 
-    `X` is a frame or a mapping, whose columns are matched by name, or a matrix, whose columns are
-    counted from 1. Dates are datetimes, or text in ISO form.
+    `X` is a frame, a mapping or records, whose columns are matched by name, or a matrix, whose
+    columns are matched by position. Dates are datetimes, or text in ISO form.
     """
     metadata = session.get_modelmeta().custom_metadata_map
+    first_number = int(metadata.get("first_number", 1))
     if "numbers" not in metadata:
-        return _sparse_inputs(X)
-    if is_sparse(X) or isinstance(X, np.ndarray):
-        matrix = X.toarray() if is_sparse(X) else X
-        first = 0 if "0" in json.loads(metadata["numbers"]) else 1
-        X = {str(number): column for number, column in enumerate(matrix.T, first)}
-    markers = frozenset(json.loads(metadata.get("missing_values", "[]")))
+        return _sparse_inputs(X, first_number)
+    sources = {name.strip(): fetch for name, fetch in sources_of(X, first_number).items()}
+    words = json.loads(metadata.get("missing_values", "[]"))
+    markers = _MISSING | {word.strip().lower() for word in words}
     dates = set(json.loads(metadata.get("dates", "[]")))
 
+    def column(name: str) -> NDArray[Any]:
+        if name not in sources:
+            raise InvalidArgumentError(f"the model needs the column {name!r}")
+        cells = sources[name]()
+        return array_of([cells] if cells is None or np.isscalar(cells) else cells)
+
     def numbers(name: str) -> NDArray[Any]:
-        cells = _column(X, name)
-        if name in dates:
-            return _converted(cells, name, _days, np.nan, markers)
-        if cells.dtype.kind in "biuf":
+        cells = column(name)
+        if cells.dtype.kind == "M":
+            return (cells - np.datetime64(0, "s")) / np.timedelta64(_DAY, "s")
+        if cells.dtype.kind in "biuf" and name not in dates:
             return cells
-        return _converted(cells, name, _number, np.nan, markers)
+        convert = _days if name in dates else _number
+        return _converted(cells, name, convert, np.nan, markers | _MISSING_NUMBERS)
 
     def texts(name: str) -> NDArray[Any]:
-        return _converted(_column(X, name), name, str, "", markers)
+        return _converted(column(name), name, _category, "", markers)
 
     inputs = {}
     for key, read, kind in (("numbers", numbers, np.float64), ("categories", texts, object)):
@@ -49,30 +61,22 @@ def onnx_inputs(session: Any, X: Any) -> dict[str, NDArray[Any]]:
     return inputs
 
 
-def _column(table: Any, name: str) -> NDArray[Any]:
-    names = getattr(table, "column_names", getattr(table, "columns", table))
-    for key in names:
-        if str(key) == name:
-            return np.atleast_1d(np.asarray(table[key]))
-    raise InvalidArgumentError(f"the model needs the column {name!r}")
-
-
 def _converted(
-    cells: NDArray[Any],
-    name: str,
-    convert: Callable[[str], Any],
-    missing: Any,
-    markers: frozenset[str],
+    cells: NDArray[Any], name: str, convert: Callable[[str], Any], missing: Any, markers: Set[str]
 ) -> NDArray[Any]:
-    distinct, rows = np.unique(cells.astype(str), return_inverse=True)
+    distinct, rows = distinct_texts(cells)
     values = []
-    for text in (each.strip() for each in distinct.tolist()):
+    for text in map(str.strip, distinct):
         try:
-            values.append(missing if text.lower() in _MISSING or text in markers else convert(text))
+            values.append(missing if text.lower() in markers else convert(text))
         except ValueError:
             wanted = "a date in ISO form" if convert is _days else "a number"
             raise InvalidArgumentError(f"column {name!r}: {text!r} is not {wanted}") from None
     return np.array(values, object)[rows]
+
+
+def _category(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _number(text: str) -> float:
@@ -80,20 +84,17 @@ def _number(text: str) -> float:
 
 
 def _days(text: str) -> float:
-    """A time with no zone is in UTC, as it is in a table."""
-    time = datetime.datetime.fromisoformat(text)
-    time = time if time.tzinfo else time.replace(tzinfo=datetime.timezone.utc)
-    return (time - _EPOCH) / datetime.timedelta(days=1)
+    return seconds_of_time(text) / _DAY
 
 
-def _sparse_inputs(X: Any) -> dict[str, NDArray[Any]]:
+def _sparse_inputs(X: Any, first_number: int) -> dict[str, NDArray[Any]]:
     if not is_sparse(X):
         values = np.asarray(X, np.float32)
-        numbers = np.arange(1, values.shape[1] + 1, dtype=np.int64)
+        numbers = first_number + np.arange(values.shape[1], dtype=np.int64)
         return {"columns": np.tile(numbers, (len(values), 1)), "values": values}
     rows = csr_of(X)
     counts = np.diff(rows.indptr)
     is_used = np.arange(max(1, counts.max(initial=0))) < counts[:, None]
     columns, values = np.zeros(is_used.shape, np.int64), np.zeros(is_used.shape, np.float32)
-    columns[is_used], values[is_used] = rows.indices + 1, rows.data
+    columns[is_used], values[is_used] = rows.indices + first_number, rows.data
     return {"columns": columns, "values": values}

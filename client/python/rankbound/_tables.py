@@ -81,7 +81,7 @@ def _matrix_of(table: Any) -> Any:
     return np.array(table, object) if is_mixed else matrix
 
 
-def _sources_of(table: Any, first_number: int | None) -> _Sources:
+def sources_of(table: Any, first_number: int | None) -> _Sources:
     if _is_records(table):
         found = dict.fromkeys(key for row in table for key in row)
         table = {key: [row.get(key) for row in table] for key in found}
@@ -121,7 +121,7 @@ def index_levels(table: Any) -> dict[str, Any]:
 
 def values_of(table: Any, name: str) -> Any:
     """The column that the server calls so, as the table holds it."""
-    sources = {each.strip(): fetch for each, fetch in _sources_of(table, None).items()}
+    sources = {each.strip(): fetch for each, fetch in sources_of(table, None).items()}
     if name.strip() not in sources:
         raise InvalidArgumentError(f"there is no column {name!r}")
     return sources[name.strip()]()
@@ -140,7 +140,7 @@ def columns_of(
     that has no names of its own. A column that is not chosen, or has no one value a row, keeps only
     its name.
     """
-    sources = _sources_of(table, first_number)
+    sources = sources_of(table, first_number)
     index = index_levels(table) if with_index else {}
     sources.update({name: partial(index.get, name) for name in index})
     chosen = sources if choose is None else choose(list(sources))

@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import v1
+from ._arrays import array_of, distinct_cells
 from ._options import fill, take_report_path, take_table_options
 from ._sparse import csr_of, is_sparse
-from ._tables import column_names, file_pieces, is_file, shown_name
+from ._tables import column_names, file_pieces, index_levels, is_file, shown_name
 from .connection import Connection, FilePath, Server, connection_to
 from .errors import Error, InvalidArgumentError, pass_on
-from .models import Model, load_model, subjects_in_index, uploaded_rows
+from .models import Model, load_model, uploaded_rows
 
 
 def certify(
@@ -38,8 +39,8 @@ def certify(
     and rows that repeat those are refused.
 
     The certificate names the model by the digest of `model_file`, and `out` is where to write the
-    certificate. With no `model_file`, the estimator is pickled, and that file is written beside
-    `out`: model.pickle beside model.json.
+    certificate. With `out` and no `model_file`, the estimator is pickled, and that file is written
+    beside `out`: model.pickle beside model.json.
 
     Options are fields of CertifyRequest, such as require={"ks": 0.4}, or save=True with
     model_id="churn" to store it. `groups` and `weight` are arrays, and `report` is the path of an
@@ -50,10 +51,22 @@ def certify(
     connection, report = connection_to(server), take_report_path(options)
     is_kept = bool(options.pop("save", False))
     options.pop("report", None)
-    pickled = None if model_file is not None else _pickled(estimator)
-    pickle_path = Path(type(estimator).__name__ if out is None else out).with_suffix(".pickle")
     request = v1.CertifyRequest(save=is_kept or out is not None or report is not None)
-    _name_file(request.external_model, pickled or model_file, shown_name(model_file or pickle_path))
+    pickled = None
+    if model_file is not None:
+        _name_file(request.external_model, model_file, shown_name(model_file))
+    elif out is not None:
+        pickled, model_file = _pickled(estimator), Path(out).with_suffix(".pickle")
+        _name_file(request.external_model, pickled, model_file.name)
+        _check_may_write_pickle(model_file, pickled, Path(out))
+    elif request.save:
+        raise InvalidArgumentError(
+            "a certificate that is kept must name its model's file; give model_file=, or give out= "
+            "to have the estimator pickled beside it"
+        )
+    for output in (out, report):
+        if output and model_file and Path(output).resolve() == Path(model_file).resolve():
+            raise InvalidArgumentError(f"{output} is the model's own file; choose another name")
     with _scored(connection, estimator, X, y, training, options) as datasets:
         request.dataset, request.training_dataset = datasets
         fill(request, {**options, "at_least": at_least})
@@ -64,7 +77,7 @@ def certify(
             if out is not None:
                 Path(out).write_bytes(stored.to_bytes())
                 if pickled is not None:
-                    pickle_path.write_bytes(pickled)
+                    Path(out).with_suffix(".pickle").write_bytes(pickled)
             if report is not None:
                 stored.report(report, "" if is_kept else request.external_model.file_name)
     if not is_kept:
@@ -118,6 +131,18 @@ def _pickled(estimator: Any) -> bytes:
         ) from None
 
 
+def _check_may_write_pickle(path: Path, pickled: bytes, certificate: Path) -> None:
+    """Only a pickle that was written with the certificate is replaced with it."""
+    if not path.exists() or (present := path.read_bytes()) == pickled:
+        return
+    digest = hashlib.sha256(present).hexdigest().encode()
+    if not (certificate.exists() and digest in certificate.read_bytes()):
+        raise InvalidArgumentError(
+            f"{path} exists, and the estimator's pickle would replace it; give it as model_file= if "
+            "it holds this estimator, or choose another out="
+        )
+
+
 def _name_file(external: v1.ExternalModel, source: Any, name: str) -> None:
     digest = hashlib.sha256()
     for piece in file_pieces(source):
@@ -140,15 +165,13 @@ def _scored(
     if training is not None and not (isinstance(training, tuple) and len(training) in (2, 3)):
         raise InvalidArgumentError("training is (X, y) or (X, y, groups)")
     positive = options.pop("pos_label", options.get("positive"))
-    classes = np.asarray(getattr(estimator, "classes_", np.unique(np.asarray(y)))).tolist()
+    classes = _classes_of(estimator, y)
     if positive is None and len(classes) == 2:
         positive = classes[1]
     if positive not in classes:
         raise InvalidArgumentError(f"name the positive class with positive=, from {classes}")
     options["positive"] = positive
     scores = _scores_of(estimator, X, classes.index(positive))
-    if (subjects := subjects_in_index(X, y, connection, options)) is not None:
-        options["groups"] = subjects
     reading = take_table_options(dict(options))
     with contextlib.ExitStack() as stack:
         rows = uploaded_rows(connection, _comparable(X), y, options, scores=scores)
@@ -158,6 +181,13 @@ def _scored(
             known = _comparable(training[0])
             names[1] = stack.enter_context(uploaded_rows(connection, known, training[1], reading))
         yield names[0], names[1]
+
+
+def _classes_of(estimator: Any, y: Any) -> list[Any]:
+    if hasattr(estimator, "classes_"):
+        return list(np.asarray(estimator.classes_).tolist())
+    _, distinct = distinct_cells(np.ravel(array_of(y)).astype(object))
+    return sorted(distinct)
 
 
 def _scores_of(estimator: Any, X: Any, place: int) -> NDArray[np.float64]:
@@ -182,6 +212,9 @@ def _comparable(X: Any) -> Any:
             rows.indices[at].astype(np.int64).tobytes() + rows.data[at].astype(np.float32).tobytes()
             for at in spans
         ]
+    elif column_names(X) and (index := index_levels(X)):
+        # A named index may hold the row ids or the subjects.
+        return X.reset_index(level=list(index))
     elif column_names(X) or np.ndim(X if hasattr(X, "ndim") else np.asarray(X, object)) == 2:
         return X
     else:

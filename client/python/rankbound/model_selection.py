@@ -80,7 +80,8 @@ def _subjects_in(X: Any, name: str) -> NDArray[Any]:
 def _groups_of(X: Any, is_positive: Any, groups: Any, options: dict[str, Any]) -> Any:
     if groups is not None:
         return _subjects_in(X, groups) if isinstance(groups, str) else groups
-    return subjects_in_index(X, is_positive, connection_to(options.get("server")), options)
+    names = subjects_in_index(X, is_positive, connection_to(options.get("server")), options)
+    return None if names is None else subject_codes(names)
 
 
 def _caps_of_sample(weight: Any, groups: Any) -> dict[str, Any]:

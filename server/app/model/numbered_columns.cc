@@ -58,6 +58,16 @@ std::optional<std::string> ShiftedColumnsWarning(const LoadedModel& loaded,
       own.last_numbered_column());
 }
 
+uint32_t FirstNumberOf(const LoadedModel& loaded) {
+  const Model& model = loaded.model;
+  const v1::CertifiedData& data = loaded.own_data();
+  const bool counts_from_zero =
+      (data.has_first_numbered_column() && data.first_numbered_column() == 0) ||
+      (model.is_sparse() && model.sparse_columns.front() == 0) ||
+      std::ranges::any_of(model.features, [](const Feature& each) { return each.column == "0"; });
+  return counts_from_zero ? 0 : 1;
+}
+
 absl::Status NoNumberedColumns() {
   return InvalidArgument(
       "the model reads columns by their numbers, and this table has no numbered column; give it "

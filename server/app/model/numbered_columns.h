@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_SERVER_APP_MODEL_NUMBERED_COLUMNS_H_
 #define RANKBOUND_SERVER_APP_MODEL_NUMBERED_COLUMNS_H_
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -23,6 +24,9 @@ void DescribeNumberedColumns(const SparseRows& rows, v1::CertifiedData& data);
 // lacked.
 std::optional<std::string> ShiftedColumnsWarning(const LoadedModel& loaded,
                                                  const v1::CertifiedData& data);
+
+// What the model calls the first column of a matrix: 0 or 1.
+uint32_t FirstNumberOf(const LoadedModel& loaded);
 
 // The refusal of a table in which a sparse model finds nothing to read.
 absl::Status NoNumberedColumns();

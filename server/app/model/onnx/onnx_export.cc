@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/strings/str_join.h"
 #include "proto/text/json_writer.h"
+#include "server/app/model/numbered_columns.h"
 #include "server/app/model/onnx/onnx_features.h"
 #include "server/app/model/onnx/onnx_graph.h"
 
@@ -153,6 +155,7 @@ std::string OnnxOf(const LoadedModel& loaded) {
   std::vector<std::string> words;
   for (const std::string& word : loaded.model.missing_values) words.push_back(JsonString(word));
   graph.Metadata("missing_values", "[" + absl::StrJoin(words, ", ") + "]");
+  graph.Metadata("first_number", std::to_string(FirstNumberOf(loaded)));
   graph.Metadata("model_digest", ModelDigest(loaded.model));
   return graph.Finish(loaded.file.description());
 }
