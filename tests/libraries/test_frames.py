@@ -15,7 +15,7 @@ def run_in_conda(server, script, *arguments):
 
 
 def test_one_table_gives_one_result_through_every_entrance(start_server):
-    assert run_in_conda(start_server(), "one_table.py", 1).count("have one answer") == 1
+    assert run_in_conda(start_server(), "one_table.py", 1, 2).count("have one answer") == 2
 
 
 def test_untidy_frames_and_files(start_server):

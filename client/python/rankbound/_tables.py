@@ -127,6 +127,10 @@ def values_of(table: Any, name: str) -> Any:
     return sources[name.strip()]()
 
 
+def _is_pair(cell: Any) -> bool:
+    return isinstance(cell, (list, tuple, np.ndarray)) and np.asarray(cell, object).shape == (2,)
+
+
 def columns_of(
     table: Any,
     first_number: int | None = None,
@@ -148,6 +152,8 @@ def columns_of(
     for name, fetch in sources.items():
         if name in chosen:
             values = fetch()
+            if isinstance(values, list) and values and _is_pair(values[0]):
+                values = np.fromiter(values, object, len(values))  # Pairs, and no matrix.
             try:
                 columns[name] = column_of(values, name)
             except InvalidArgumentError:
