@@ -61,6 +61,15 @@ void CountClasses(const RowsInRange& rows, std::array<size_t, 2>& counts) {
   counts = {negatives, positives};
 }
 
+HWY_INLINE hn::Vec<Keys> KeysAtFront(hn::Vec<Keys> keys, hn::Mask<Keys> wanted) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  // In Highway 1.0.3, GCC copies a table of 2 KB to the stack for each Compress.
+  return {_mm512_maskz_compress_epi64(wanted.raw, keys.raw)};
+#else
+  return hn::Compress(keys, wanted);
+#endif
+}
+
 void CopyKeys(const RowsInRange& rows, std::array<std::span<uint64_t>, 2> keys) {
   uint64_t* negatives = keys[0].data();
   uint64_t* positives = keys[1].data();
@@ -70,8 +79,8 @@ void CopyKeys(const RowsInRange& rows, std::array<std::span<uint64_t>, 2> keys) 
     const auto bits = hn::BitCast(SignedKeys(), hn::Add(scores, hn::Zero(Doubles())));
     const auto key = hn::BitCast(Keys(), hn::Xor(bits, hn::Or(hn::BroadcastSignBit(bits),
                                                               hn::Set(SignedKeys(), INT64_MIN))));
-    hn::StoreU(hn::Compress(key, negative), Keys(), negatives);
-    hn::StoreU(hn::Compress(key, positive), Keys(), positives);
+    hn::StoreU(KeysAtFront(key, negative), Keys(), negatives);
+    hn::StoreU(KeysAtFront(key, positive), Keys(), positives);
     // The ends hold even if another thread of a caller changes the scores that it has lent.
     negatives = std::min(negatives + hn::CountTrue(Keys(), negative), negatives_end);
     positives = std::min(positives + hn::CountTrue(Keys(), positive), positives_end);
