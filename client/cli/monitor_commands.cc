@@ -214,6 +214,8 @@ void AddMonitorReadings(Command command) {
       request.set_page_token(all.next_page_token());
       const v1::ListReadingsResponse page = OrFail(client.ListReadings(request));
       all.mutable_readings()->MergeFrom(page.readings());
+      all.mutable_acknowledgements()->MergeFrom(page.acknowledgements());
+      all.clear_waiting_note();  // It is about one page.
       all.mutable_table()->mutable_rows()->MergeFrom(page.table().rows());
       all.set_next_page_token(page.next_page_token());
     }

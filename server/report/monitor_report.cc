@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <utility>
 #include <vector>
 
 #include "core/base/status.h"
@@ -208,6 +208,35 @@ std::string LeadCell(const v1::Reading& reading, const std::string& challenger) 
   return (found->lead() > 0 ? "+" : "") + Rounded(found->lead());
 }
 
+// Each cell with its heading. Which there are follows from the settings alone, so that the pages of
+// one list fit together.
+std::vector<std::pair<std::string, std::string>> CellsOfWindow(
+    const v1::Reading& reading, const v1::MonitorSettings& settings) {
+  const int64_t age = reading.window_start().seconds() - reading.recent_end().seconds();
+  std::vector<std::pair<std::string, std::string>> cells = {
+      {"Window (UTC)", WindowCell(reading)},
+      {"Its AUC", WindowAucCell(reading)},
+      {"Positives", WithCommas(reading.window_positive_count())},
+      {"Negatives", WithCommas(reading.window_negative_count())},
+      {"Labelled", ShareText(reading.has_window_labelled_share(), reading.window_labelled_share())},
+      {"Recent AUC", RecentAucCell(reading, age > (reading.window_waiting() ? 0 : 86'400))},
+      {"AUC so far", AucSoFar(reading)}};
+  if (settings.has_threshold()) {
+    cells.emplace_back(
+        "Flagged", ShareText(reading.has_window_share_flagged(), reading.window_share_flagged()));
+  }
+  for (const v1::LimitReading& limit : reading.limits()) {
+    const std::string heading = "Recent " + MonitoredFigureText(limit.figure());
+    if (heading == cells.back().first) continue;  // The other end of a range.
+    const bool is_known = limit.has_recent_value() && !reading.window_waiting();
+    cells.emplace_back(heading, is_known ? Rounded(limit.recent_value()) : "");
+  }
+  if (!TrackText(reading).empty()) return cells;
+  for (const std::string& name : settings.challengers())
+    cells.emplace_back("Recent lead of " + name, LeadCell(reading, name));
+  return cells;
+}
+
 }  // namespace
 
 std::string AlarmPromiseOf(const v1::Monitor& monitor) {
@@ -245,27 +274,15 @@ v1::View ViewOf(const v1::Monitor& monitor) {
   return view;
 }
 
-v1::TextTable TableOf(const v1::ListReadingsResponse& response) {
-  std::set<std::string> challengers;
+v1::TextTable TableOf(const v1::ListReadingsResponse& response,
+                      const v1::MonitorSettings& settings) {
+  v1::TextTable table;
+  const v1::Reading first = response.readings().empty() ? v1::Reading() : response.readings(0);
+  for (const auto& [heading, cell] : CellsOfWindow(first, settings)) table.add_headings(heading);
+  table.add_headings("Alarm");
   for (const v1::Reading& reading : response.readings()) {
-    for (const v1::RecentLead& lead : reading.leads()) challengers.insert(lead.challenger());
-  }
-  std::vector<std::string> headings = {"Window (UTC)", "Its AUC",    "Positives", "Negatives",
-                                       "Labelled",     "Recent AUC", "AUC so far"};
-  for (const std::string& name : challengers) headings.push_back("Recent lead of " + name);
-  headings.emplace_back("Alarm");
-  v1::TextTable table = HeadedTable({headings});
-  for (const v1::Reading& reading : response.readings()) {
-    const bool is_old = reading.recent_end().seconds() + 86'400 < reading.window_start().seconds();
-    std::vector<std::string> cells = {
-        WindowCell(reading),
-        WindowAucCell(reading),
-        WithCommas(reading.window_positive_count()),
-        WithCommas(reading.window_negative_count()),
-        ShareText(reading.has_window_labelled_share(), reading.window_labelled_share()),
-        RecentAucCell(reading, is_old),
-        AucSoFar(reading)};
-    for (const std::string& name : challengers) cells.push_back(LeadCell(reading, name));
+    std::vector<std::string> cells;
+    for (auto& [heading, cell] : CellsOfWindow(reading, settings)) cells.push_back(std::move(cell));
     AddReadingRow(cells, AlarmCell(reading), HasFired(reading), table);
   }
   return table;

@@ -13,7 +13,8 @@ std::string AlarmPromiseOf(const v1::Monitor& monitor);
 v1::View ViewOf(const v1::Monitor& monitor);
 
 // One row for each reading.
-v1::TextTable TableOf(const v1::ListReadingsResponse& response);
+v1::TextTable TableOf(const v1::ListReadingsResponse& response,
+                      const v1::MonitorSettings& settings);
 // When the labels of the waiting windows are due, or nothing if none waits.
 std::string WaitingNoteOn(const v1::ListReadingsResponse& response);
 std::string SentenceOf(const v1::Acknowledgement& acknowledgement);

@@ -1,30 +1,40 @@
-"""Drives Chromium as a reader would."""
+"""Drives a browser as a reader would."""
 
-import os
-import shutil
+import re
 from pathlib import Path
 from typing import Any, Callable
 
+import pytest
 from selenium import webdriver
 from selenium.common.exceptions import TimeoutException
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-WIDE, PHONE = 1280, 390
-VISIBLE = "[...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility())"
+from support.browser_engines import Engine
 
-# What sticks out of the screen or scrolls sideways, text that is drawn too small, and numbers that
-# are broken over lines.
-MISFITS = r"""
+WIDE, PHONE = 1280, 390
+on_a_phone = pytest.mark.parametrize("tab", [PHONE], ids=["phone"], indirect=True)
+at_both_widths = pytest.mark.parametrize("tab", [WIDE, PHONE], ids=["wide", "phone"], indirect=True)
+
+# The page, and the reports in it.
+ROOTS = "[document.body, ...[...document.querySelectorAll('.report')].map(e => e.shadowRoot)]"
+FIND = f"(selector => {ROOTS}.flatMap(root => [...root.querySelectorAll(selector)]))"
+VISIBLE = f"{FIND}(arguments[0]).filter(e => e.checkVisibility())"
+
+# What sticks out of the screen or scrolls sideways, text that is drawn too small, numbers that
+# are broken over lines, and words that are meant for programs.
+MISFITS = f"const roots = {ROOTS}, find = {FIND};"
+MISFITS += r"""
 const faults = [];
 const width = Math.min(arguments[0], document.documentElement.clientWidth);
 if (document.documentElement.scrollWidth > width) faults.push("the page is too wide");
-for (const table of document.querySelectorAll(".table")) {
+for (const table of find(".table")) {
   if (table.scrollWidth > table.clientWidth) faults.push("a table scrolls: " + table.innerText);
 }
-for (const text of document.querySelectorAll("svg text")) {
+for (const text of find("svg text")) {
   if (!text.checkVisibility() || !text.getBoundingClientRect().width) continue;
   const {a, b} = text.getScreenCTM();
   const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
@@ -32,46 +42,47 @@ for (const text of document.querySelectorAll("svg text")) {
   if (size < 10.5) faults.push(`${text.textContent} is ${size} px high`);
   if (left < 0 || right > width) faults.push(`${text.textContent} is cut off`);
 }
-const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-while (texts.nextNode()) {
-  for (const number of texts.currentNode.data.matchAll(/\d+[.,]\d+/g)) {
-    const range = new Range();
-    range.setStart(texts.currentNode, number.index);
-    range.setEnd(texts.currentNode, number.index + number[0].length);
-    const lines = new Set([...range.getClientRects()].map((box) => box.top));
-    if (lines.size > 1) faults.push(`${number[0]} is broken`);
+for (const root of roots) {
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const node = texts.currentNode;
+    if (!node.parentElement.checkVisibility()) continue;
+    if (/undefined|NaN|`|_\w+=true/.test(node.data)) faults.push(`it says ${node.data}`);
+    for (const number of node.data.matchAll(/\d+[.,]\d+/g)) {
+      const range = new Range();
+      range.setStart(node, number.index);
+      range.setEnd(node, number.index + number[0].length);
+      const lines = new Set([...range.getClientRects()].map((box) => box.top));
+      if (lines.size > 1) faults.push(`${number[0]} is broken`);
+    }
   }
 }
 return faults;
 """
 
-
-def start_chromium() -> webdriver.Chrome:
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in (
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        *(["--no-sandbox"] if os.geteuid() == 0 else []),
-    ):
-        options.add_argument(flag)
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+# Holds back the calls whose path has some text, until `release` lets them go or makes them fail.
+HOLD = """
+const [text, plain, held] = [arguments[0], window.fetch, []];
+window.fetch = (path, options) =>
+  path.includes(text)
+    ? new Promise((resolve) => held.push((fails) =>
+        resolve(fails ? Promise.reject(new TypeError()) : plain(path, options))))
+    : plain(path, options);
+window.release = (fails) => {
+  if (held.length === 0) return false;
+  window.fetch = plain;
+  for (const go of held) go(fails);
+  return true;
+};
+"""
 
 
 class Tab:
     """Finds things by what a reader sees of them, and waits until they are there."""
 
-    def __init__(self, driver: webdriver.Chrome, width: int, downloads: Path):
-        self.driver, self.width, self.downloads = driver, width, downloads
-        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width == PHONE}
-        driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        saving = {"behavior": "allow", "downloadPath": str(downloads)}
-        driver.execute_cdp_cmd("Browser.setDownloadBehavior", saving)
+    def __init__(self, engine: Engine, width: int):
+        self.engine, self.driver, self.width = engine, engine.driver, width
+        engine.resize(width, is_phone=width == PHONE)
 
     def open(self, url: str) -> None:
         self.driver.get("about:blank")
@@ -130,17 +141,37 @@ class Tab:
     def focused(self) -> WebElement:
         return self.driver.switch_to.active_element
 
-    def point_at(self, target: WebElement, share: float) -> None:
-        """Hovers, or on a phone taps, at a share of the target's width."""
-        centre = "arguments[0].scrollIntoView({block: 'center'});"
-        box = self.script(centre + "return arguments[0].getBoundingClientRect()", target)
-        place = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
-        send = self.driver.execute_cdp_cmd
-        if self.width == PHONE:
-            send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [place]})
-            send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        else:
-            send("Input.dispatchMouseEvent", {"type": "mouseMoved", **place})
+    def place_in(self, target: WebElement, share: float = 0.5) -> tuple[int, int]:
+        """Scrolls to a point at a share of the target's width, and gives its place on the screen."""
+        scroll = "arguments[0].scrollIntoView({block: 'center'});"
+        box = self.script(scroll + "return arguments[0].getBoundingClientRect()", target)
+        return round(box["x"] + share * box["width"]), round(box["y"] + box["height"] / 2)
+
+    def hover(self, target: WebElement, share: float = 0.5) -> None:
+        actions = ActionBuilder(self.driver, duration=0)
+        actions.pointer_action.move_to_location(*self.place_in(target, share))
+        actions.perform()
+
+    def tap(self, target: WebElement, share: float = 0.5) -> None:
+        """With a finger on a phone, and else with the mouse."""
+        kind = "touch" if self.width == PHONE else "mouse"
+        actions = ActionBuilder(self.driver, mouse=PointerInput(kind, kind), duration=0)
+        actions.pointer_action.move_to_location(*self.place_in(target, share))
+        actions.pointer_action.pointer_down().pointer_up()
+        actions.perform()
+
+    def drop(self, target: WebElement, *files: Path) -> None:
+        self.engine.drop(*self.place_in(target), [str(file) for file in files])
+
+    def top_of(self, target: WebElement) -> int:
+        """On the screen."""
+        return self.script("return Math.round(arguments[0].getBoundingClientRect().top)", target)
+
+    def hold_calls(self, text: str) -> None:
+        self.script(HOLD, text)
+
+    def release_calls(self, fail: bool = False) -> None:
+        self.until(lambda: self.script("return release(arguments[0])", fail))
 
     def in_view(self, target: WebElement) -> bool:
         """Whether its first line is on the screen, with nothing over it."""
@@ -156,9 +187,17 @@ class Tab:
         self.script("document.dispatchEvent(new Event('visibilitychange'))")
 
     def download(self, words: str, file_name: str) -> Path:
+        (self.engine.downloads / file_name).unlink(missing_ok=True)
         self.press(words)
-        self.until((self.downloads / file_name).exists)
-        return self.downloads / file_name
+        return self.downloaded(file_name)
+
+    def downloaded(self, file_name: str) -> Path:
+        path = self.engine.downloads / file_name
+        self.until(lambda: path.exists() and path.stat().st_size > 0)
+        return path
+
+    def printed_pages(self) -> int:
+        return len(re.findall(rb"/Type\s*/Page\b", self.engine.print()))
 
     def assert_fits(self) -> None:
         assert self.script(MISFITS, self.width) == []

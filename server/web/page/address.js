@@ -1,4 +1,5 @@
 // The part of the address after "#" says what is shown, as in #monitors/fraud?last=24.
+import { requestRefresh } from "./refresh.js";
 
 /**
  * @typedef {object} Address
@@ -7,21 +8,27 @@
  * @property {URLSearchParams} query
  */
 
-const SECTIONS = ["monitors", "models", "runs", "evaluate", "compare"];
-const WITHOUT_A_STORE = ["evaluate", "compare"];
+/** These sections need no store. */
+export const FORMS = ["evaluate", "compare", "drift"];
+const SECTIONS = ["monitors", "models", "runs", ...FORMS];
+
+/** @returns {URLSearchParams} */
+export function currentQuery() {
+  return new URLSearchParams(location.hash.split("?")[1]);
+}
 
 /**
  * @param {boolean} stateless
  * @returns {Address} the first section that the server has, if the address names none of them
  */
 export function currentAddress(stateless) {
-  const [place, query] = location.hash.slice(1).split("?");
+  const [place] = location.hash.slice(1).split("?");
   const [section, id] = place.split("/");
-  const sections = stateless ? WITHOUT_A_STORE : SECTIONS;
+  const sections = stateless ? FORMS : SECTIONS;
   if (!sections.includes(section)) {
     return { path: sections[0], section: sections[0], query: new URLSearchParams() };
   }
-  return { path: id ? place : section, section, query: new URLSearchParams(query) };
+  return { path: id ? place : section, section, query: currentQuery() };
 }
 
 /**
@@ -30,5 +37,6 @@ export function currentAddress(stateless) {
  */
 export function setQuery(query) {
   const text = String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
-  location.replace(location.hash.split("?")[0] + (text && `?${text}`));
+  history.replaceState(history.state, "", location.hash.split("?")[0] + (text && `?${text}`));
+  requestRefresh();
 }

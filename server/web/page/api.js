@@ -28,6 +28,14 @@ export function hasStatus(error, status) {
   return error instanceof ApiError && error.status === status;
 }
 
+/**
+ * @param {unknown} error
+ * @returns {boolean} whether it is that of an outage, so that the same call may succeed later
+ */
+export function mayPass(error) {
+  return ["NO_ANSWER", "UNAVAILABLE", "UNKNOWN"].some((status) => hasStatus(error, status));
+}
+
 /** @returns {never} */
 function noAnswer() {
   throw new ApiError({ status: "NO_ANSWER", message: "The server does not answer." });

@@ -1,51 +1,24 @@
 import { call } from "./api.js";
-import { choice, column, columnValue, number, take, text } from "./controls.js";
+import { choice, column, columnValue, grouping, number, take, text } from "./controls.js";
 import { element, folded } from "./dom.js";
 import { FileForm } from "./file_form.js";
-import { chosenFile, filePicker } from "./file_picker.js";
+import { filePicker } from "./file_picker.js";
 import {
   directionControl,
+  FIRST_SCORE,
   labelControls,
+  PERIODS,
   readingOptions,
   rowOptions,
   scoreOptions,
 } from "./options.js";
+import { withBaseline } from "./two_files.js";
 
 const KINDS = {
   scorers: "two scorers on the same rows",
   between: "two samples in this file",
   baseline: "this file with a baseline file",
 };
-
-/**
- * @param {File} file
- * @returns {Promise<string>}
- */
-function base64Of(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => {
-      const url = String(reader.result ?? "");
-      if (url) resolve(url.slice(url.indexOf(",") + 1));
-      else reject(new Error(`${file.name} is too large for the page; use rankbound compare.`));
-    };
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(file);
-  });
-}
-
-/**
- * A body holds one file, so two go inside a request in JSON.
- * @param {File} file
- * @param {File} baseline
- * @returns {Promise<object>}
- */
-async function bothFiles(file, baseline) {
-  return {
-    table: { data: await base64Of(file) },
-    baseline: { data: await base64Of(baseline), file_name: baseline.name },
-  };
-}
 
 /** @type {import("./file_form.js").Send} */
 async function compare({ query, file, form, signal }) {
@@ -60,8 +33,7 @@ async function compare({ query, file, form, signal }) {
       `${query.get("between")}=${take(query, "sample_a")},${take(query, "sample_b")}`,
     );
   }
-  const body =
-    kind === "baseline" ? await bothFiles(file, await chosenFile(form, "baseline")) : file;
+  const body = kind === "baseline" ? await withBaseline(file, form) : file;
   return call(`v1/compare?${query}`, { body, signal });
 }
 
@@ -70,6 +42,8 @@ function sideControls() {
   /** @type {(kinds: string, ...controls: HTMLElement[]) => HTMLElement} */
   const onlyFor = (kinds, ...controls) => element("fieldset", { "data-kinds": kinds }, ...controls);
   const required = { required: true };
+  const firstScore = { ...FIRST_SCORE, ...required };
+  const ofBaseline = { "data-columns": "baseline" };
   const sample = { of: "between", blank: "none", ...required };
   const directions = {
     "": "higher is positive",
@@ -80,7 +54,7 @@ function sideControls() {
   const groups = [
     onlyFor(
       "scorers",
-      column("score", "Score column A", undefined, required),
+      column("score", "Score column A", undefined, firstScore),
       column("score", "Score column B", undefined, required),
       choice("lower_is_positive_for", "Direction", directions),
     ),
@@ -91,10 +65,16 @@ function sideControls() {
     onlyFor(
       "between",
       column("between", "Sample column", undefined, required),
+      grouping("between", "One sample for", PERIODS, "Dates can be grouped."),
       columnValue("sample_a", "Sample A", sample),
       columnValue("sample_b", "Sample B", sample),
     ),
-    onlyFor("between baseline", column("score", "Score column"), directionControl()),
+    onlyFor("between baseline", column("score", "Score column", undefined, firstScore)),
+    onlyFor(
+      "baseline",
+      column("score", "Score column of the baseline", undefined, ofBaseline, "the same"),
+    ),
+    onlyFor("between baseline", directionControl()),
   ];
   /** @type {(kind: string) => void} */
   const showKind = (kind) => {
@@ -111,21 +91,20 @@ function sideControls() {
 
 /** @returns {HTMLElement} */
 export function compareForm() {
-  const hint = "A passes if it is at most this much worse than B.";
+  const hint = "For a verdict: A passes if it is at most this much worse than B.";
   const figure = folded(
     "Another figure",
     text("figure", "Figure", "In place of the AUC. For example: brier, or sensitivity"),
     number("threshold", "Cut-off", "For a figure such as the sensitivity."),
     number("prevalence", "Prevalence", "The population's share of positives."),
+    number("net_benefit", "Risk for the net benefit", "Compares the net benefit at this risk."),
   );
   return new FileForm({
     verb: "Compare",
-    controls: [
-      ...labelControls(),
-      ...sideControls(),
-      number("margin", "Margin", hint, { value: "0" }),
-    ],
-    folds: [figure, rowOptions(), readingOptions(), folded("More", ...scoreOptions())],
+    noun: "comparison",
+    invitation: "Choose a file of labels and scores. The result appears here.",
+    controls: [...labelControls(), ...sideControls(), number("margin", "Margin", hint)],
+    folds: [figure, ...rowOptions(), readingOptions(), folded("More", ...scoreOptions())],
     send: compare,
   }).view;
 }

@@ -25,7 +25,7 @@ export const text = (name, label, hint) => labelled(label, element("input", { na
 
 /**
  * For a repeated field, whose values are typed with commas between them.
- * @type {(name: string, label: string, hint: string) => HTMLElement}
+ * @type {(name: string, label: string, hint?: string) => HTMLElement}
  */
 export const list = (name, label, hint) =>
   labelled(label, element("input", { name, "data-list": true }), hint);
@@ -43,9 +43,9 @@ export function number(name, label, hint, traits) {
   return labelled(label, element("input", { name, pattern: NUMBER, title }, traits), hint);
 }
 
-/** @type {(name: string, label: string, hint?: string) => HTMLElement} */
-export const wholeNumber = (name, label, hint) =>
-  number(name, label, hint, { pattern: String.raw`\d{1,9}`, title: "A whole number" });
+/** @type {(name: string, label: string, hint?: string, digits?: number) => HTMLElement} */
+export const wholeNumber = (name, label, hint, digits = 9) =>
+  number(name, label, hint, { pattern: String.raw`\d{1,${digits}}`, title: "A whole number" });
 
 /** @type {(name: string, label: string) => HTMLElement} */
 export const checkbox = (name, label) =>
@@ -64,19 +64,35 @@ export function choice(name, label, options, hint) {
 }
 
 /**
- * A choice among the file's columns.
+ * A choice among a file's columns. Its traits may say more:
+ * - data-columns: the file picker whose columns it offers, if that is not "table";
+ * - data-usual: "label" or "score", if the server finds that column when none is chosen;
+ * - data-guess: "score", to start with the column that has a usual name for one;
+ * - data-needed: that the form is not sent by itself until there is a column.
  * @param {string} name
  * @param {string} label
  * @param {string} [hint]
  * @param {Traits} [traits]
+ * @param {string} [blank] the text for no choice
  * @returns {HTMLElement}
  */
-export function column(name, label, hint, traits) {
-  return labelled(
-    label,
-    element("select", { name, "data-columns": true }, traits, new Option("none", "")),
-    hint,
-  );
+export function column(name, label, hint, traits, blank = "none") {
+  const own = { name, "data-columns": "table" };
+  return labelled(label, element("select", own, traits, new Option(blank, "")), hint);
+}
+
+/**
+ * How to group the values of the column that another control names. It joins that control's value,
+ * as in date:year.
+ * @param {string} of the name of that control
+ * @param {string} label
+ * @param {string[]} groupings
+ * @param {string} hint
+ * @returns {HTMLElement}
+ */
+export function grouping(of, label, groupings, hint) {
+  const options = Object.fromEntries(groupings.map((each) => [each, each]));
+  return choice(`${of}:`, label, { "": "each value", ...options }, hint);
 }
 
 /**
@@ -109,7 +125,9 @@ export function queryOf(scope) {
       "list" in dataset
         ? value.split(",").map((each) => each.trim())
         : [pattern ? value.trim() : value];
-    for (const each of values) if (each) query.append(name, each);
+    const grouped = name.endsWith(":") && name.slice(0, -1);
+    if (!grouped) for (const each of values.filter(Boolean)) query.append(name, each);
+    else if (value && query.has(grouped)) query.set(grouped, `${query.get(grouped)}:${value}`);
   }
   return query;
 }

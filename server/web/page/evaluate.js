@@ -1,9 +1,10 @@
 import { call } from "./api.js";
-import { column, list, number } from "./controls.js";
+import { checkbox, column, list, number } from "./controls.js";
 import { folded } from "./dom.js";
 import { FileForm } from "./file_form.js";
 import {
   directionControl,
+  FIRST_SCORE,
   labelControls,
   readingOptions,
   rowOptions,
@@ -19,11 +20,19 @@ export function evaluateForm() {
     number("min_specificity", "Least specificity"),
     number("min_precision", "Least precision"),
     number("prevalence", "Prevalence", "The population's share of positives."),
+    checkbox("gains", "Add a table of gains"),
+  );
+  const calibration = folded(
+    "Calibration",
+    checkbox("calibration", "Check the scores as probabilities"),
+    column("calibration_column", "Grade column", "The table is by its grades, and not by bins."),
+    list("net_benefit", "Risks for the net benefit", "For example: 0.1, 0.2"),
   );
   const figures = folded(
     "Other figures",
     list("figure", "Figures", "For example: brier, ks"),
     list("require", "Other gates", "For example: gini>=0.5, brier<=0.1"),
+    number("initial_auc", "Initial AUC", "Tests whether the AUC has fallen below it."),
   );
   const classes = list(
     "class_scores",
@@ -32,17 +41,19 @@ export function evaluateForm() {
   );
   return new FileForm({
     verb: "Evaluate",
-    startsByItself: true,
+    noun: "evaluation",
+    invitation: "Choose a file of labels and scores. The result appears here.",
     controls: [
       ...labelControls(),
-      column("score", "Score column"),
+      column("score", "Score column", undefined, FIRST_SCORE),
       directionControl(),
       number("at_least", "Required AUC", "Such as 0.8. The result then passes or fails."),
     ],
     folds: [
       cutoffs,
+      calibration,
       figures,
-      rowOptions(),
+      ...rowOptions(),
       readingOptions(),
       folded("More", ...scoreOptions(), classes),
     ],

@@ -1,10 +1,11 @@
 // A form that sends a file to the server, with the result beside it.
-import { queryOf, take } from "./controls.js";
-import { element } from "./dom.js";
-import { chosenFile, filePicker } from "./file_picker.js";
+import { mayPass } from "./api.js";
+import { queryOf } from "./controls.js";
+import { button, element } from "./dom.js";
+import { chosenFile, filePicker, hasFile } from "./file_picker.js";
 import { counted } from "./format.js";
 import { problemView } from "./notice.js";
-import { fillPickers, fillValues } from "./pickers.js";
+import { fillPickers, isReady } from "./pickers.js";
 import { resultView } from "./result.js";
 
 /**
@@ -16,26 +17,32 @@ import { resultView } from "./result.js";
 /**
  * @typedef {object} FormPlan
  * @property {string} verb on the button
+ * @property {string} noun in the name of the report
+ * @property {string} invitation for as long as there is no file
  * @property {HTMLElement[]} controls
  * @property {HTMLElement[]} folds
  * @property {Send} send
- * @property {boolean} [startsByItself] when a new file leaves no doubt about its columns
  */
+
+const FIRST_RETRY_MS = 1000;
 
 export class FileForm {
   #plan;
   #form;
+  #submit;
   #output = element("div.output", { "aria-live": "polite" });
   /** @type {Map<string, AbortController>} by what each call is for */
   #calls = new Map();
-  #fileIsUnread = false;
+  /** After a new file or a failure, until the pickers are filled. */
+  #pickersLag = false;
 
   /** @param {FormPlan} plan */
   constructor(plan) {
     this.#plan = plan;
-    const picker = filePicker("table", "File", "Or drop it here. The server does not keep it.");
-    const submit = element("div.actions", element("button.main", plan.verb));
-    const form = element("form.card", picker, ...plan.controls, ...plan.folds, submit);
+    const hint = "Several files make one table. The server does not keep them.";
+    this.#submit = element("button.main", plan.verb);
+    const parts = [filePicker("table", "File", hint), ...plan.controls, ...plan.folds];
+    const form = element("form.card", ...parts, element("div.actions", this.#submit));
     this.#form = /** @type {HTMLFormElement} */ (form);
     form.addEventListener("input", () => this.#forgetResult());
     form.addEventListener("change", ({ target }) =>
@@ -43,25 +50,37 @@ export class FileForm {
     );
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#send();
+      if (this.#pickersLag) this.#loadPickers();
+      else this.#send();
     });
     // The browser cannot point at a control that is folded away.
     /** @type {(event: Event) => void} */
     const unfold = ({ target }) =>
       /** @type {Element} */ (target).closest("details")?.setAttribute("open", "");
     form.addEventListener("invalid", unfold, { capture: true });
-    this.#say("Choose a file of labels and scores. The result appears here.");
+    this.#say(plan.invitation);
     this.view = element("div.workbench", form, this.#output);
+  }
+
+  /**
+   * On a phone the output is far below the form, so the button shows the work too.
+   * @param {HTMLElement[]} views
+   */
+  #put(views) {
+    this.#output.replaceChildren(...views);
+    const isBusy = views[0].matches(".busy");
+    this.#submit.textContent = isBusy ? views[0].textContent : this.#plan.verb;
+    this.#submit.setAttribute("aria-busy", String(isBusy));
   }
 
   /** @param {string} words */
   #say(words) {
-    this.#output.replaceChildren(element("p.placeholder", words));
+    this.#put([element("p.placeholder", words)]);
   }
 
   /** @param {HTMLElement[]} views */
   #show(views) {
-    this.#output.replaceChildren(...views);
+    this.#put(views);
     views[0].scrollIntoView({ block: "nearest" });
   }
 
@@ -81,56 +100,58 @@ export class FileForm {
   #forgetResult() {
     this.#supersede("result");
     // A problem stays, because the reader is probably acting on it.
-    if (this.#output.querySelector(".card, .busy")) {
+    if (!this.#pickersLag && this.#output.querySelector(".card, .busy")) {
       this.#say(`The input has changed. Press ${this.#plan.verb} for a new result.`);
     }
   }
 
-  /**
-   * Brings the pickers up to date with a changed control.
-   * @param {HTMLInputElement | HTMLSelectElement} control
-   */
-  async #follow(control) {
+  /** @param {HTMLInputElement | HTMLSelectElement} control that has changed */
+  #follow(control) {
     // A text field reports its change late, when Enter may already have sent the form.
     if (control.type !== "text") this.#forgetResult();
-    if (control.name === "table") this.#fileIsUnread = true;
-    const changesColumns = control.name === "table" || control.closest(".reading") !== null;
-    if (!this.#form.table.value || !control.validity.valid) return;
-    const signal = this.#supersede(changesColumns ? "columns" : `values of ${control.name}`);
+    if (control.type === "file") this.#pickersLag = true;
+    if (control.type !== "text" || control.validity.valid) this.#loadPickers();
+  }
+
+  /** @param {number} [retryMs] how long to wait before the next attempt, should this one fail */
+  async #loadPickers(retryMs = FIRST_RETRY_MS) {
+    if (!hasFile(this.#form, "table")) return;
+    const signal = this.#supersede("pickers");
+    if (this.#pickersLag) this.#put([element("p.placeholder.busy", "Reading the file…")]);
     try {
-      if (changesColumns && this.#fileIsUnread) await this.#readNewFile(signal);
-      else if (changesColumns) await fillPickers(this.#form, signal);
-      else if (control instanceof HTMLSelectElement) await fillValues(this.#form, control, signal);
+      const listed = await fillPickers(this.#form, signal);
+      if (this.#pickersLag && !signal.aborted) this.#begin(listed);
     } catch (error) {
-      if (!signal.aborted) this.#show([problemView(/** @type {Error} */ (error), this.#form)]);
+      if (signal.aborted) return;
+      this.#pickersLag = true;
+      this.#supersede("result");
+      const again = button("Read the file again", () => this.#loadPickers());
+      this.#show([problemView(/** @type {Error} */ (error), this.#form), again]);
+      if (mayPass(error))
+        setTimeout(() => signal.aborted || this.#loadPickers(2 * retryMs), retryMs);
     }
   }
 
-  /** @param {AbortSignal} signal */
-  async #readNewFile(signal) {
-    this.#say("Reading the file…");
-    const { columns, row_count } = await fillPickers(this.#form, signal);
-    this.#fileIsUnread = false;
+  /** @param {import("./pickers.js").Columns} listed */
+  #begin({ columns, row_count }) {
+    this.#pickersLag = false;
     const size = `${counted(row_count, "row")} and ${counted(columns.length, "column")}`;
-    this.#say(`The file has ${size}. Choose the columns, and press ${this.#plan.verb}.`);
-    const query = queryOf(this.#form);
-    if (this.#plan.startsByItself && query.has("label") && query.has("score"))
-      this.#form.requestSubmit();
+    this.#say(`The file has ${size}. Fill in the form, and press ${this.#plan.verb}.`);
+    if (isReady(this.#form)) this.#send();
   }
 
   async #send() {
     const form = this.#form;
     const signal = this.#supersede("result");
-    this.#output.replaceChildren(element("p.placeholder.busy", "Working…"));
+    this.#show([element("p.placeholder.busy", "Working…")]);
     try {
       const file = await chosenFile(form, "table");
       const query = queryOf(form);
-      const period = take(query, "by_period");
-      if (period && query.has("by")) query.set("by", `${query.get("by")}:${period}`);
       query.set("file_name", file.name);
       query.set("report", "true");
       const result = await this.#plan.send({ query, file, form, signal });
-      if (!signal.aborted) this.#show(resultView(result, form));
+      const reportName = `${file.name.replace(/(\.[a-z]\w*)+\b/gi, "")}-${this.#plan.noun}`;
+      if (!signal.aborted) this.#show(resultView(result, form, reportName));
     } catch (error) {
       if (!signal.aborted) this.#show([problemView(/** @type {Error} */ (error), form)]);
     }

@@ -1,48 +1,87 @@
-// Choosing a file, by a dialog or by dropping it.
+// Choosing files, by a dialog or by dropping them. Several files are the parts of one table.
+import { FORMS } from "./address.js";
 import { labelled } from "./controls.js";
 import { byId, element } from "./dom.js";
+import { counted } from "./format.js";
+import { tarOf } from "./tar.js";
+
+/**
+ * An input is emptied at once, because choosing the file that it holds would not count as a change.
+ * @type {WeakMap<Element, {parts: File[], table: File}>} by the input
+ */
+const choices = new WeakMap();
+
+/**
+ * @param {File[]} parts
+ * @returns {File}
+ */
+function tableOf(parts) {
+  const [first, ...others] = parts;
+  if (others.length === 0) return first;
+  const rest = others.length === 1 ? others[0].name : counted(others.length, "other file");
+  return new File(tarOf(parts), `${first.name} and ${rest}`);
+}
 
 /**
  * @param {string} name
  * @param {string} label
- * @param {string} [hint]
+ * @param {string} hint
  * @returns {HTMLElement}
  */
 export function filePicker(name, label, hint) {
-  const picker = labelled(label, element("input", { name, type: "file", required: true }), hint);
+  const traits = { name, type: "file", multiple: true, required: true };
+  const input = /** @type {HTMLInputElement} */ (element("input", traits));
+  const chosen = element("output", "Choose or drop a file");
+  input.addEventListener("change", () => {
+    const parts = [...(input.files ?? [])];
+    if (parts.length === 0) return;
+    const table = tableOf(parts);
+    choices.set(input, { parts, table });
+    chosen.textContent = table.name + (parts.length > 1 ? ", as one table" : "");
+    Object.assign(input, { value: "", required: false, title: table.name });
+  });
+  const picker = labelled(label, input, hint);
   picker.classList.add("drop");
+  input.after(chosen);
   return picker;
 }
+
+/** @type {(form: HTMLFormElement, name: string) => {parts: File[], table: File} | undefined} */
+const choiceIn = (form, name) => choices.get(form.querySelector(`[name=${name}]:enabled`) ?? form);
+
+/** @type {(form: HTMLFormElement, name: string) => boolean} */
+export const hasFile = (form, name) => choiceIn(form, name) !== undefined;
 
 /**
  * A browser refuses to read a file that has changed since it was chosen.
  * @param {HTMLFormElement} form
  * @param {string} name of a file picker
- * @returns {Promise<File>}
+ * @returns {Promise<File>} the same object until the reader chooses again
  */
 export async function chosenFile(form, name) {
-  const input = /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-  const file = input.files?.[0];
-  if (!file) throw new Error("Choose a file.");
-  try {
-    await file.slice(0, 1).arrayBuffer();
-    return file;
-  } catch {
-    input.value = ""; // Otherwise, choosing the same file would not count as a change.
-    input.focus();
-    throw new Error(
-      `${file.name} has changed or moved since you chose it. Choose it again; your options are kept.`,
-    );
+  const choice = choiceIn(form, name);
+  if (!choice) throw new Error("Choose a file.");
+  for (const part of choice.parts) {
+    try {
+      await part.slice(-1).arrayBuffer();
+    } catch {
+      throw new Error(
+        `The file ${part.name} has changed or moved since you chose it, or is a folder. ` +
+          "Choose it again; your options are kept.",
+      );
+    }
   }
+  return choice.table;
 }
 
 /** A file dropped anywhere goes to a form. It would otherwise replace the page. */
 export function acceptDrops() {
-  document.addEventListener("dragover", (event) => event.preventDefault());
+  for (const kind of ["dragenter", "dragover"])
+    document.addEventListener(kind, (event) => event.preventDefault());
   document.addEventListener("drop", (event) => {
     event.preventDefault();
     if (!event.dataTransfer?.files.length) return;
-    const section = byId("compare").hidden ? "evaluate" : "compare";
+    const section = FORMS.find((id) => !byId(id).hidden) ?? FORMS[0];
     const box = /** @type {Element} */ (event.target).closest(".drop") ?? byId(section);
     const input = /** @type {HTMLInputElement} */ (box.querySelector("[type=file]"));
     location.hash = section;

@@ -9,7 +9,7 @@ import { badgeView, tableView } from "./view.js";
 /**
  * @typedef {object} Entry
  * @property {import("./view.js").Resource} resource
- * @property {Child} [remark] to go under its name
+ * @property {Child} [remark] to go under its row
  * @property {Record<string, Child>} [facts] by heading, to follow those that the server lists
  */
 
@@ -20,42 +20,48 @@ const filters = new Map();
  * @param {Entry} entry
  * @returns {Record<string, Child>} by heading
  */
-function cellsOf({ resource: { name, view }, remark, facts }) {
+function cellsOf({ resource: { name, view }, facts }) {
   const { headings, rows } = view.overview;
   const link = element("a", { href: `#${name}` }, idOf(name));
   // The badge takes the place of the server's column that says the same.
   const listed = headings
     .map((heading, column) => [heading, String(rows[0].cells[column])])
     .filter(([, cell]) => cell.toLowerCase() !== view.badge.toLowerCase());
-  const title = element("div", link, remark);
-  return { Name: title, State: badgeView(view), ...Object.fromEntries(listed), ...facts };
+  return { Name: link, State: badgeView(view), ...Object.fromEntries(listed), ...facts };
+}
+
+/**
+ * @param {Child[]} shown
+ * @param {string} filter
+ * @returns {boolean} whether each of its words is among what is shown. "alarm" is not "no alarm".
+ */
+function isMatch(shown, filter) {
+  const texts = shown.map((each) => (each instanceof Node ? each.textContent : each || ""));
+  const all = texts.join("\n").toLowerCase();
+  const words = filter.toLowerCase().match(/no \S+|\S+/g) ?? [];
+  return words.every((word) =>
+    (word.startsWith("no") ? all : all.replaceAll("no alarm", "")).includes(word),
+  );
 }
 
 /**
  * @param {Entry[]} entries
- * @param {string} filter a part of a name, or the start of a badge: "alarm" is not "no alarm"
+ * @param {string} filter
  * @returns {Child[]}
  */
 function matchesView(entries, filter) {
-  const text = filter.trim().toLowerCase();
-  const matches = entries.filter(
-    ({ resource: { name, view } }) =>
-      idOf(name).toLowerCase().includes(text) || view.badge.toLowerCase().startsWith(text),
-  );
-  const rows = matches.map((entry) => ({
-    key: entry.resource.name,
-    tone: entry.resource.view.tone,
-    byHeading: cellsOf(entry),
-  }));
-  const headings = Object.keys(rows[0]?.byHeading ?? {});
-  const filled = rows.map((row) => ({
-    ...row,
-    cells: headings.map((each) => row.byHeading[each]),
-  }));
+  const byHeading = entries.map(cellsOf);
+  const headings = [...new Set(byHeading.flatMap(Object.keys))];
+  const matches = entries
+    .map(({ resource: { name, view }, remark }, place) => {
+      const cells = headings.map((heading) => byHeading[place][heading]);
+      return { key: name, tone: view.tone, cells, remark };
+    })
+    .filter(({ cells, remark }) => isMatch([...cells, remark], filter));
   const count = `The filter shows ${matches.length} of ${entries.length}.`;
   return [
     matches.length < entries.length && element("p.note", { role: "status" }, count),
-    matches.length > 0 && tableView({ headings, rows: filled }),
+    matches.length > 0 && tableView({ headings, rows: matches }),
   ];
 }
 
@@ -79,8 +85,8 @@ export function listingScreen(title, entries, command) {
   const input = element("input", {
     type: "search",
     value: filter,
-    placeholder: "Filter by name or state",
-    "aria-label": "Filter by name or state",
+    placeholder: "Filter",
+    "aria-label": "Filter",
     oninput: ({ target }) => {
       filters.set(title, target.value);
       patch(

@@ -1,9 +1,10 @@
 // Shows the screen that the address names, and keeps it up to date.
 import { isStateless } from "./abilities.js";
-import { currentAddress } from "./address.js";
+import { currentAddress, FORMS } from "./address.js";
 import { hasStatus } from "./api.js";
 import { compareForm } from "./compare.js";
 import { byId } from "./dom.js";
+import { driftForm } from "./drift.js";
 import { evaluateForm } from "./evaluate.js";
 import { acceptDrops } from "./file_picker.js";
 import { showContact, showFault, showPlace } from "./header.js";
@@ -11,6 +12,7 @@ import { modelScreen, modelsScreen } from "./models.js";
 import { cautionOf, monitorScreen } from "./monitor.js";
 import { fetchMonitors, monitorsScreen, urgentCount } from "./monitors.js";
 import { patchInPlace } from "./patch.js";
+import { notePlace, returnToPlace } from "./place.js";
 import { onRefreshRequest } from "./refresh.js";
 import { runScreen, runsScreen } from "./runs.js";
 import { showSignIn, startSignIn } from "./sign_in.js";
@@ -50,9 +52,10 @@ async function liveScreen({ path, section, query }, monitors) {
 function enterAddress() {
   const address = currentAddress(stateless);
   if (address.path === shownPath) return address;
+  notePlace(shownPath, address.path);
   showPlace(address);
   byId("live").replaceChildren();
-  for (const form of ["evaluate", "compare"]) byId(form).hidden = address.section !== form;
+  for (const form of FORMS) byId(form).hidden = address.section !== form;
   if (shownPath) byId("main").focus({ preventScroll: true });
   scrollTo(0, 0);
   shownPath = address.path;
@@ -73,6 +76,7 @@ async function update(isLatest) {
   if (!isLatest()) return;
   patchInPlace(byId("live"), screen);
   showSignIn(false);
+  returnToPlace();
   showContact(
     monitors && { urgentCount: urgentCount(monitors), caution: cautionOf(address.path, monitors) },
   );
@@ -98,6 +102,7 @@ async function refresh() {
 
 byId("evaluate").append(evaluateForm());
 byId("compare").append(compareForm());
+byId("drift").append(driftForm());
 acceptDrops();
 startSignIn(refresh);
 onRefreshRequest(refresh);

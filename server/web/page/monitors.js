@@ -3,8 +3,20 @@ import { listPages } from "./api.js";
 import { element } from "./dom.js";
 import { idOf } from "./format.js";
 import { listingScreen } from "./listing.js";
+import { badgeView } from "./view.js";
 
 /** @typedef {import("./readings.js").Reading} Reading */
+
+/** @typedef {{name: string, title: string, badge: string, tone: string, text: string}} Remark */
+
+/**
+ * @typedef {object} Settings
+ * @property {string} window in seconds, such as "3600s"
+ * @property {string} silence likewise
+ * @property {boolean} floor_from_stream
+ * @property {number} [warning_level]
+ * @property {string[]} challengers
+ */
 
 /**
  * @typedef {import("./view.js").Resource & {
@@ -13,12 +25,16 @@ import { listingScreen } from "./listing.js";
  *   overall: Reading,
  *   segments: Reading[],
  *   versions: Reading[],
- *   settings: {warning_level?: number},
+ *   settings: Settings,
+ *   outline: {states: string[], figures: string[], challengers: Remark[], tracks: Remark[]},
+ *   notes: string[],
  * }} Monitor
  */
 
 /** @typedef {{name: string, reason: string}} SetAside a monitor that the server cannot watch */
 /** @typedef {{watched: Monitor[], setAside: SetAside[]}} Monitors */
+
+const MOST_LISTED_TRACKS = 3;
 
 const BY_URGENCY = [
   "ALARM",
@@ -60,11 +76,21 @@ export function hasUnacknowledgedAlarm(monitor) {
   return tracksOf(monitor).some((reading) => hasFired(reading) && !reading.acknowledged);
 }
 
-/** @type {(monitor: Monitor) => number} */
-const rankOf = (monitor) =>
-  hasUnacknowledgedAlarm(monitor)
-    ? -1
-    : BY_URGENCY.indexOf(monitor.state.replace("MONITOR_STATE_", ""));
+/** @type {(monitor: Monitor) => Remark[]} its segments and versions that are in trouble */
+const troublesOf = ({ outline }) => outline.tracks.filter(({ badge }) => badge);
+
+/**
+ * @param {Monitor} monitor
+ * @returns {number} lower for a more urgent one
+ */
+function rankOf(monitor) {
+  if (hasUnacknowledgedAlarm(monitor)) return -1;
+  const rank = BY_URGENCY.indexOf(monitor.state.replace("MONITOR_STATE_", ""));
+  // A segment that has stopped changes no state.
+  return troublesOf(monitor).length > 0
+    ? Math.min(rank, BY_URGENCY.indexOf("NO_RECENT_ROWS"))
+    : rank;
+}
 
 /**
  * @param {SetAside} monitor
@@ -80,13 +106,14 @@ export function setAsideView({ name, reason }) {
  * @returns {import("./listing.js").Entry}
  */
 function entryOf(monitor) {
-  /** @type {(kind: string, readings: Reading[]) => string[]} */
-  const inAlarm = (kind, readings) => {
-    const names = readings.filter(hasFired).map(({ segment, version }) => segment || version);
-    return names.length > 0 ? [`${kind} in alarm: ${names.join(", ")}`] : [];
-  };
-  const lists = inAlarm("Segments", monitor.segments).concat(inAlarm("Versions", monitor.versions));
-  const remark = lists.length > 0 && element("p.note", lists.join(". "));
+  const troubles = troublesOf(monitor);
+  const items = troubles
+    .slice(0, MOST_LISTED_TRACKS)
+    .map((each) => element("li", `${each.title} `, badgeView(each), ` ${each.text}`));
+  const others = troubles.length - items.length;
+  const remark =
+    items.length > 0 &&
+    element("ul.troubles", ...items, others > 0 && element("li", `And ${others} more.`));
   return { resource: monitor, remark };
 }
 

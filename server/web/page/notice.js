@@ -1,21 +1,33 @@
-// Errors and warnings, with each request field that they name spelled as a form's own label.
+// Errors, warnings and advice. Each request field that they name is spelled as a form's own label,
+// or else as the command's flag.
 import { ApiError } from "./api.js";
 import { button, element } from "./dom.js";
+import { flagOf } from "./flags.js";
 import { asSentence } from "./format.js";
 
 /** @typedef {import("./api.js").Notice} Notice */
 /** @typedef {import("./dom.js").Child} Child */
 
 /**
- * A link that has the field's label and leads to it, or its bare name if the form lacks it.
- * @param {Notice["parts"][number]} part
+ * @param {string} field
+ * @param {boolean} isAboutBaseline
  * @param {HTMLFormElement} [form]
- * @returns {Child[]}
+ * @returns {Element | undefined}
  */
-function fieldView({ field, value }, form) {
-  const control = form?.querySelector(`[name="${CSS.escape(field)}"]:enabled`);
+function controlOf(field, isAboutBaseline, form) {
+  const controls = [...(form?.querySelectorAll(`[name="${CSS.escape(field)}"]:enabled`) ?? [])];
+  const own = controls.find((each) => isAboutBaseline && each.matches("[data-columns=baseline]"));
+  return own ?? controls[0];
+}
+
+/**
+ * @param {{field: string, value: string}} part
+ * @param {Element} [control]
+ * @returns {Child[]} a link that has the control's label and leads to it, or else the flag
+ */
+function fieldView({ field, value }, control) {
   if (!(control instanceof HTMLInputElement || control instanceof HTMLSelectElement)) {
-    return [element("code", value ? `${field}=${value}` : field)];
+    return [element("code", flagOf(field, value))];
   }
   const goThere = () => {
     control.closest("details")?.setAttribute("open", "");
@@ -33,9 +45,24 @@ function fieldView({ field, value }, form) {
  * @returns {Child[]}
  */
 export function noticeView({ parts }, form) {
+  const isAboutBaseline = parts[1]?.field === "baseline";
   return parts.flatMap((part, index) => {
-    if (part.field) return fieldView(part, form);
+    if (part.field) return fieldView(part, controlOf(part.field, isAboutBaseline, form));
     return index === 0 ? part.text.charAt(0).toUpperCase() + part.text.slice(1) : part.text;
+  });
+}
+
+/**
+ * The same for text that the server has not cut into parts.
+ * @param {string} text with fields in backticks. What stands in double quotes is a user's own.
+ * @param {HTMLFormElement} [form]
+ * @returns {Child[]}
+ */
+export function adviceView(text, form) {
+  return text.split(/("[^"]*"|`[a-z_]+(?:=[\w.-]+)?`)/).flatMap((piece, index) => {
+    if (index % 2 === 0 || piece.startsWith('"')) return piece;
+    const [field, value = ""] = piece.slice(1, -1).split("=");
+    return fieldView({ field, value }, controlOf(field, false, form));
   });
 }
 
@@ -46,7 +73,8 @@ export function noticeView({ parts }, form) {
  */
 export function warningViews({ warnings = [], warning_details = [] }, form) {
   return warnings.map((text, index) => {
-    const words = warning_details[index] ? noticeView(warning_details[index], form) : [text];
+    const notice = warning_details[index];
+    const words = notice ? noticeView(notice, form) : adviceView(text, form);
     return element("p.warning", element("strong", "Warning. "), ...words);
   });
 }

@@ -1,9 +1,10 @@
-// The options that evaluating and comparing share.
+// The options that the forms share.
 import {
   checkbox,
   choice,
   column,
   columnValue,
+  grouping,
   list,
   number,
   text,
@@ -11,10 +12,15 @@ import {
 } from "./controls.js";
 import { element, folded } from "./dom.js";
 
+export const PERIODS = ["year", "quarter", "month"];
+
+/** The traits of the picker of a form's first scorer. */
+export const FIRST_SCORE = { "data-guess": "score", "data-needed": true };
+
 /** @returns {HTMLElement[]} */
 export function labelControls() {
   return [
-    column("label", "Label column"),
+    column("label", "Label column", undefined, { "data-usual": "label", "data-needed": true }),
     columnValue("positive", "Positive label", { of: "label", blank: "1, true or yes" }),
   ];
 }
@@ -30,36 +36,65 @@ export function directionControl() {
   );
 }
 
-/** @returns {HTMLElement} */
-export function rowOptions() {
-  const periods = { "": "each value", month: "month", quarter: "quarter", year: "year" };
-  const weighings = { "": "rows", subjects: "subjects" };
-  return folded(
-    "Segments, subjects and weights",
-    column("by", "Segment column", "Each segment gets its own bounds."),
-    choice("by_period", "One segment for", periods, "A column of dates can be grouped."),
-    checkbox("every_segment", "Every segment must pass"),
+/** @returns {HTMLElement[]} */
+export function subjectControls() {
+  return [
     column("subject", "Subject column", "Whom a row is about, if rows share a subject."),
-    choice("weigh_equally", "Weigh equally", weighings),
+    choice("weigh_equally", "Weigh equally", { "": "default", rows: "rows", subjects: "subjects" }),
     wholeNumber("max_subject_rows", "Most rows of a subject"),
-    wholeNumber("max_positive_subject_rows", "Most positive rows of a subject"),
     checkbox("independent_rows", "The rows are independent"),
+  ];
+}
+
+/** @returns {HTMLElement[]} */
+export function weightControls() {
+  return [
     column("weight", "Weight column", "Sampling weights."),
     number("max_weight", "Largest possible weight", "A guarantee with weights needs it."),
-    number("max_positive_weight", "Largest weight of a positive"),
-    checkbox("sampled_by_class", "Sampled by class alone"),
-    column("count", "Count column", "How many rows each line stands for."),
-    column("fold_column", "Fold column", "The folds of a cross-validation."),
-    column("repeat_column", "Repeat column", "If the cross-validation was repeated."),
-    column("group_column", "Group column", "Gives the mean of the groups' own AUCs."),
-    list("ignore", "Columns to ignore", "They say nothing about how the rows were sampled."),
-  );
+  ];
+}
+
+/** @returns {HTMLElement[]} the folds that say how the rows were sampled, and how to divide them */
+export function rowOptions() {
+  const groupings = [...PERIODS, "halves", "tertiles", "quartiles", "quintiles", "deciles"];
+  return [
+    folded(
+      "Segments",
+      column("by", "Segment column", "Each segment gets its own bounds."),
+      grouping("by", "One segment for", groupings, "Dates and numbers can be grouped."),
+      checkbox("every_segment", "Every segment must pass"),
+    ),
+    folded(
+      "How the rows were sampled",
+      list("ignore", "Columns to ignore", "They say nothing about how the rows were sampled."),
+      ...subjectControls(),
+      wholeNumber("max_positive_subject_rows", "Most positive rows of a subject"),
+      ...weightControls(),
+      number("max_positive_weight", "Largest weight of a positive"),
+      checkbox("sampled_by_class", "Sampled by class alone"),
+      column("count", "Count column", "How many rows each line stands for."),
+      column("fold_column", "Fold column", "The folds of a cross-validation."),
+      column("repeat_column", "Repeat column", "If the cross-validation was repeated."),
+      checkbox("forward", "Each fold's model saw only earlier folds"),
+      column("group_column", "Group column", "Gives the mean of the groups' own AUCs."),
+    ),
+    folded(
+      "Time to an event",
+      column("event_time_column", "Event time column", "When the event came, or follow-up ended."),
+      number("horizon", "Horizon", "A row is positive if its event came by this time."),
+    ),
+  ];
+}
+
+/** @returns {HTMLElement} */
+export function confidenceControl() {
+  return number("confidence", "Confidence", undefined, { placeholder: "0.95" });
 }
 
 /** @returns {HTMLElement[]} */
 export function scoreOptions() {
   return [
-    number("confidence", "Confidence", undefined, { placeholder: "0.95" }),
+    confidenceControl(),
     list("grades", "Grades", "From least to most likely positive: A, B, C"),
   ];
 }

@@ -7,7 +7,7 @@ const HANDLERS = /** @type {const} */ ([
   "onchange",
   "oninput",
   "onkeydown",
-  "onpointerdown",
+  "onpointerleave",
   "onpointermove",
   "ontoggle",
 ]);

@@ -1,7 +1,7 @@
-// Fills a form's pickers from its file. The server reads the file; the page never does.
+// Fills a form's pickers from its files. The server reads a file; the page never does.
 import { call } from "./api.js";
 import { queryOf } from "./controls.js";
-import { chosenFile } from "./file_picker.js";
+import { chosenFile, hasFile } from "./file_picker.js";
 
 /**
  * @typedef {object} Columns
@@ -12,67 +12,103 @@ import { chosenFile } from "./file_picker.js";
  * @property {number} row_count
  */
 
+/** @type {WeakMap<File, Map<string, Promise<Columns>>>} by the query. Each costs an upload. */
+const listings = new WeakMap();
+
 /** @type {(form: HTMLFormElement, selector: string) => HTMLSelectElement[]} */
 const pickersOf = (form, selector) =>
   /** @type {HTMLSelectElement[]} */ ([...form.querySelectorAll(selector)]);
 
 /**
+ * @param {HTMLFormElement} form
+ * @param {string} fileName of a file picker
+ * @param {string} [valuesColumn] by default the usual label
+ * @returns {Promise<Columns>}
+ */
+async function listColumns(form, fileName, valuesColumn) {
+  const query = queryOf(/** @type {HTMLFieldSetElement} */ (form.querySelector(".reading")));
+  if (valuesColumn) query.set("values_column", valuesColumn);
+  const body = await chosenFile(form, fileName);
+  const known = listings.get(body) ?? new Map();
+  const path = `v1/columns?${query}`;
+  const listing = known.get(path) ?? call(path, { body });
+  listings.set(body, known.set(path, listing));
+  listing.catch(() => known.delete(path));
+  return listing;
+}
+
+/**
  * Keeps the reader's choice, if it is still on offer.
  * @param {HTMLSelectElement} picker
  * @param {string[]} values
- * @param {string} [guess]
+ * @param {string} [guess] for a picker that has no choice once its options have changed
  */
 function offer(picker, values, guess = "") {
+  const wanted = values.filter(Boolean);
+  const offered = [...picker.options].slice(1).map((option) => option.value);
+  if (JSON.stringify(offered) === JSON.stringify(wanted)) return;
   const chosen = values.includes(picker.value) ? picker.value : "";
   picker.length = 1;
-  for (const value of values) if (value) picker.add(new Option(value, value));
+  for (const value of wanted) picker.add(new Option(value, value));
   picker.value = chosen || guess;
 }
 
 /**
- * @param {HTMLFormElement} form
- * @param {string} valuesColumn empty for the usual label
- * @param {AbortSignal} signal
- * @returns {Promise<Columns>}
- */
-async function listColumns(form, valuesColumn, signal) {
-  const query = queryOf(/** @type {HTMLFieldSetElement} */ (form.querySelector(".reading")));
-  if (valuesColumn) query.set("values_column", valuesColumn);
-  return call(`v1/columns?${query}`, { body: await chosenFile(form, "table"), signal });
-}
-
-/**
- * Offers the values of the column that `picker` names, to the pickers that depend on it.
- * @param {HTMLFormElement} form
  * @param {HTMLSelectElement} picker
- * @param {AbortSignal} signal
- * @param {Columns} [known] a listing without a `values_column`, which may save a call
- * @returns {Promise<void>}
+ * @param {Columns} listed
  */
-export async function fillValues(form, picker, signal, known) {
-  const dependants = pickersOf(form, `[data-values-of="${picker.name}"]`);
-  if (dependants.length === 0) return;
-  let values = known && picker.value === known.label ? known.values : undefined;
-  values ??= picker.value ? (await listColumns(form, picker.value, signal)).values : [];
-  for (const dependant of dependants) offer(dependant, values);
+function offerColumns(picker, listed) {
+  const { guess, usual } = picker.dataset;
+  offer(picker, listed.columns, guess === "score" ? listed.score : "");
+  if (usual !== "label" && usual !== "score") return;
+  // It stays unnamed. To name it would be to answer the server's question, should it have one.
+  picker.dataset.found = listed[usual];
+  picker.options[0].text = listed[usual] ? `${listed[usual]} (found by its name)` : "none";
 }
 
 /**
  * @param {HTMLFormElement} form
- * @param {AbortSignal} signal
- * @returns {Promise<Columns>}
+ * @param {string} field that names a column
+ * @param {Columns} listed
+ * @returns {Promise<string[]>} that column's values, in order
+ */
+async function valuesOf(form, field, listed) {
+  const column = queryOf(form).get(field) ?? (field === "label" ? listed.label : "");
+  if (!column) return [];
+  const { values } = column === listed.label ? listed : await listColumns(form, "table", column);
+  return [...values].sort(new Intl.Collator("en", { numeric: true }).compare);
+}
+
+/**
+ * Brings every picker up to date with the files and with the other controls.
+ * @param {HTMLFormElement} form
+ * @param {AbortSignal} signal stops it from changing any more of them
+ * @returns {Promise<Columns>} of the first file
  */
 export async function fillPickers(form, signal) {
-  const listed = await listColumns(form, "", signal);
-  const pickers = pickersOf(form, "[data-columns]");
-  for (const picker of pickers) {
-    const isFirstScore = picker === picker.closest("fieldset, form")?.querySelector("[name=score]");
-    offer(
-      picker,
-      listed.columns,
-      picker.name === "label" ? listed.label : isFirstScore ? listed.score : "",
-    );
+  /** @type {(fileName: string) => Promise<Columns>} */
+  const fillColumns = async (fileName) => {
+    const columns = await listColumns(form, fileName);
+    signal.throwIfAborted();
+    for (const each of pickersOf(form, `[data-columns=${fileName}]`)) offerColumns(each, columns);
+    return columns;
+  };
+  const listed = await fillColumns("table");
+  for (const picker of pickersOf(form, "[data-values-of]:enabled")) {
+    const values = await valuesOf(form, picker.dataset.valuesOf ?? "", listed);
+    signal.throwIfAborted();
+    offer(picker, values);
   }
-  await Promise.all(pickers.map((picker) => fillValues(form, picker, signal, listed)));
+  if (form.querySelector("[data-columns=baseline]") && hasFile(form, "baseline"))
+    await fillColumns("baseline");
   return listed;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {boolean} whether it has all that a first result needs
+ */
+export function isReady(form) {
+  const needed = pickersOf(form, "[data-needed]:enabled");
+  return form.matches(":valid") && needed.every((each) => each.value || each.dataset.found);
 }

@@ -1,24 +1,27 @@
 // Fetches the readings that a chart draws.
 import { call } from "./api.js";
+import { ifValid } from "./time_range.js";
 
 /**
  * @typedef {object} Reading
  * @property {string} time
- * @property {string} segment
- * @property {string} version
  * @property {number} [auc]
  * @property {number} lower
  * @property {number} upper
  * @property {number} floor
+ * @property {string} [floor_taken_time]
+ * @property {{figure: string, limit: number, is_ceiling: boolean, recent_value?: number}[]} limits
+ * @property {{challenger: string, lead: number}[]} leads
  * @property {boolean} alarm
  * @property {boolean} acknowledged
  * @property {boolean} warning
- * @property {boolean} suspected_fall
- * @property {boolean} selective_labels
  * @property {object} [score_shift]
  * @property {number} [recent_auc]
  * @property {string} [recent_end]
  * @property {boolean} window_final
+ * @property {boolean} window_waiting
+ * @property {number} window_positive_count
+ * @property {number} window_negative_count
  * @property {string} window_start
  * @property {number} [window_auc]
  * @property {number} [window_lower]
@@ -33,7 +36,9 @@ import { call } from "./api.js";
  * @property {Reading[]} readings newest first
  * @property {import("./view.js").Table} table the same in words, row for row
  * @property {string} next_page_token not empty if the range has earlier ones
- * @property {boolean} [laterOnesWait] whether newer windows, with no labels yet, were left out
+ * @property {string} waiting_note
+ * @property {{window_end: string, restart: boolean, sentence: string}[]} acknowledgements
+ * @property {string} [remark] why these are not the windows of the range, if they are not
  */
 
 /** @typedef {import("./monitors.js").Monitor} Monitor */
@@ -42,51 +47,75 @@ import { call } from "./api.js";
 /** The longest page that the server also puts into words. */
 const MOST_READINGS = 1000;
 
-/** Readings are fetched again only when their monitor or the range has changed. */
-const cache = { version: "", bySegment: /** @type {Map<string, Readings>} */ (new Map()) };
+/** How many windows to show beside one that the range had to be moved to. */
+const NEIGHBOURS = 100;
+
+/** Readings are fetched again only when their monitor has changed. */
+const cache = { version: "", byQuery: /** @type {Map<string, Readings>} */ (new Map()) };
 
 /**
- * @param {string} name
- * @param {string} segment
+ * @param {Monitor} monitor
+ * @param {string} track a segment or a version. Empty for all rows.
  * @param {TimeRange} range
  * @returns {Promise<Readings>}
  */
-function fetchRange(name, segment, { start, end }) {
+async function fetchRange(monitor, track, { start, end }) {
   const query = new URLSearchParams({ newest_first: "true", page_size: String(MOST_READINGS) });
-  if (segment) query.set("segment", segment);
+  if (track) query.set("segment", track);
   if (start !== undefined) query.set("start_time", new Date(start).toISOString());
   if (end !== undefined) query.set("end_time", new Date(end).toISOString());
-  return call(`v1/${name}/readings?${query}`);
-}
-
-/**
- * @param {string} name
- * @param {Reading} latest of the segment or the version
- * @param {TimeRange} range
- * @returns {Promise<Readings>}
- */
-async function fetchReadings(name, { recent_end, ...latest }, range) {
-  const segment = latest.segment || latest.version;
-  const page = await fetchRange(name, segment, range);
-  // Where labels come weeks late, the newest windows have nothing to show.
-  const end = Date.parse(recent_end ?? "");
-  const allWait = page.readings.every((reading) => Date.parse(reading.window_start) > end);
-  if (!allWait || !page.next_page_token || (range.start ?? range.end) !== undefined) return page;
-  return { ...(await fetchRange(name, segment, { end })), laterOnesWait: true };
+  const version = JSON.stringify(monitor);
+  if (version !== cache.version) Object.assign(cache, { version, byQuery: new Map() });
+  const { byQuery } = cache;
+  const page = byQuery.get(String(query)) ?? (await call(`v1/${monitor.name}/readings?${query}`));
+  byQuery.set(String(query), page);
+  return page;
 }
 
 /**
  * @param {Monitor} monitor
- * @param {Reading} latest of all rows, of a segment or of a version
  * @param {TimeRange} range
- * @returns {Promise<Readings>}
+ * @returns {Promise<Readings>} where labels come weeks late, it reaches back to them
  */
-export async function readingsOf(monitor, latest, range) {
-  const version = JSON.stringify([monitor, range]);
-  if (version !== cache.version) Object.assign(cache, { version, bySegment: new Map() });
-  const { bySegment } = cache;
-  const key = latest.segment || latest.version;
-  const readings = bySegment.get(key) ?? (await fetchReadings(monitor.name, latest, range));
-  bySegment.set(key, readings);
-  return readings;
+async function withLabels(monitor, range) {
+  const page = await fetchRange(monitor, "", range);
+  const labelled = Date.parse(monitor.overall.recent_end ?? "");
+  const allWait = page.readings.every((reading) => Date.parse(reading.window_start) > labelled);
+  if (!allWait || !page.next_page_token || (range.start ?? range.end) !== undefined) return page;
+  const earlier = await fetchRange(monitor, "", { end: labelled + marginOf(monitor) });
+  return { ...earlier, remark: "Later windows still wait for their labels, and are left out." };
+}
+
+/** @type {(monitor: Monitor) => number} in milliseconds */
+const marginOf = ({ settings }) => NEIGHBOURS * 1000 * parseFloat(settings.window);
+
+/**
+ * @param {Monitor} monitor
+ * @param {TimeRange} range
+ * @param {number} [pinned] the start of a window to include, although the range has moved on
+ * @returns {Promise<Readings>} of all rows
+ */
+export async function overallReadings(monitor, range, pinned) {
+  const page = await withLabels(monitor, range);
+  /** @type {(page: Readings) => boolean} */
+  const hasPin = ({ readings }) =>
+    readings.some((each) => Date.parse(each.window_start) === pinned);
+  if (pinned === undefined || hasPin(page)) return page;
+  const margin = marginOf(monitor);
+  const nearby = { start: ifValid(pinned - margin), end: ifValid(pinned + margin) };
+  const around = await fetchRange(monitor, "", nearby);
+  const remark = "The pinned window is outside the range, so these are the windows around it.";
+  return hasPin(around) ? { ...around, remark } : page;
+}
+
+/**
+ * @param {Monitor} monitor
+ * @param {string} track a segment or a version
+ * @param {Readings} overall
+ * @returns {Promise<Readings>} of the same windows, as far as it has rows in them
+ */
+export async function trackReadings(monitor, track, overall) {
+  const starts = overall.readings.map((each) => Date.parse(each.window_start));
+  if (starts.length === 0) return overall;
+  return fetchRange(monitor, track, { start: starts[starts.length - 1], end: starts[0] });
 }

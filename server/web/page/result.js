@@ -1,12 +1,18 @@
-// The result of an evaluation or a comparison.
-import { element } from "./dom.js";
-import { reportButton } from "./download.js";
-import { warningViews } from "./notice.js";
+// The result of one of the forms.
+import { button, element } from "./dom.js";
+import { counted } from "./format.js";
+import { adviceView, warningViews } from "./notice.js";
+import { reportButton, reportView } from "./report.js";
+
+/** @typedef {{dropped_rows: number, where: string[]}} InputSummary */
 
 /**
  * @typedef {object} Result
  * @property {string} summary
  * @property {string} verdict
+ * @property {boolean} [differs] of two tables
+ * @property {InputSummary} input
+ * @property {InputSummary} [baseline_input]
  * @property {string[]} warnings
  * @property {import("./api.js").Notice[]} warning_details
  * @property {string} report_html
@@ -18,39 +24,46 @@ const VERDICTS = {
   VERDICT_FAIL: { word: "Fail", tone: "bad" },
   VERDICT_INCONCLUSIVE: { word: "Inconclusive", tone: "unsure" },
 };
-
-/** The card above the frame already has the report's opening. */
-const FRAME_STYLE = "<style>h1, .lead, .warnings { display: none } body { margin: 0 auto }</style>";
+const SHIFTED = { word: "The files differ", tone: "unsure" };
 
 /**
- * @param {string} html
- * @returns {HTMLElement} as tall as the report, so that it scrolls with the page
+ * @param {Result} result
+ * @returns {string[]} what the verdict must not be read without
  */
-function reportFrame(html) {
-  // No script may run in it. It shares the origin only so that it can be measured.
-  const traits = { title: "Report", sandbox: "allow-same-origin", srcdoc: html + FRAME_STYLE };
-  const frame = /** @type {HTMLIFrameElement} */ (element("iframe", traits));
-  const fit = () => {
-    frame.style.height = `${(frame.contentDocument?.documentElement?.offsetHeight ?? 0) + 24}px`;
-  };
-  frame.addEventListener("load", fit);
-  new ResizeObserver(() => requestAnimationFrame(fit)).observe(frame);
-  return frame;
+function reservationsOf({ input, baseline_input, warnings }) {
+  const dropped = input.dropped_rows + (baseline_input?.dropped_rows ?? 0);
+  return [
+    dropped > 0 ? `${counted(dropped, "row")} dropped` : "",
+    warnings.length > 0 ? counted(warnings.length, "warning") : "",
+  ].filter(Boolean);
 }
 
 /**
  * @param {Result} result
  * @param {HTMLFormElement} form that asked for it
+ * @param {string} reportName
  * @returns {HTMLElement[]}
  */
-export function resultView(result, form) {
-  const verdict = VERDICTS[result.verdict];
+export function resultView(result, form, reportName) {
+  const verdict = VERDICTS[result.verdict] ?? (result.differs ? SHIFTED : undefined);
+  const reservations = reservationsOf(result);
+  const tone = reservations.length > 0 && verdict?.tone !== "bad" ? "unsure" : verdict?.tone;
+  const { where } = result.input;
   const answer = element(
-    `section.card.${verdict?.tone ?? "unspecified"}`,
-    verdict && element(`strong.verdict.badge.${verdict.tone}`, verdict.word),
+    `section.card.${tone ?? "unspecified"}`,
+    element(
+      "div.title",
+      verdict && element(`strong.verdict.badge.${verdict.tone}`, verdict.word),
+      ...reservations.map((words) => element("span.badge.unsure", words)),
+      where.length > 0 && element("span.badge", `only rows with ${where.join(", ")}`),
+    ),
     ...warningViews(result, form),
-    element("p.summary", result.summary),
-    element("div.actions", reportButton(result.report_html, "report.html")),
+    element("p.summary", ...adviceView(result.summary, form)),
+    element(
+      "div.actions",
+      reportButton(reportName, () => result.report_html),
+      button("Print", () => print()),
+    ),
   );
-  return [answer, reportFrame(result.report_html)];
+  return [answer, reportView(result.report_html)];
 }

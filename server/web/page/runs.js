@@ -1,10 +1,10 @@
 // The list of training runs, and the screen of one.
 import { find, listPages } from "./api.js";
 import { element } from "./dom.js";
-import { reportButton } from "./download.js";
-import { asSentence, idOf, timeText } from "./format.js";
+import { asSentence, timeText } from "./format.js";
 import { listingScreen } from "./listing.js";
-import { noticeView, warningViews } from "./notice.js";
+import { modelReportButton } from "./models.js";
+import { adviceView, noticeView, warningViews } from "./notice.js";
 import { headView, missingScreen, sectionView } from "./view.js";
 
 /** @typedef {import("./api.js").Notice} Notice */
@@ -17,7 +17,7 @@ import { headView, missingScreen, sectionView } from "./view.js";
  *   progress: number,
  *   error?: {message: string, detail?: Notice},
  *   model: string,
- *   report_html: string,
+ *   verdict: string,
  *   warnings: string[],
  *   warning_details: Notice[],
  * }} Run
@@ -31,7 +31,7 @@ function progressView({ done, stage, progress, error }) {
   if (error) {
     return element(
       "p.problem",
-      ...(error.detail ? noticeView(error.detail) : [asSentence(error.message)]),
+      ...(error.detail ? noticeView(error.detail) : adviceView(asSentence(error.message))),
     );
   }
   return (
@@ -68,11 +68,15 @@ export async function runScreen(name) {
   /** @type {Run | undefined} */
   const run = await find(name);
   if (!run) return missingScreen(name);
-  const actions = element(
-    "div.actions",
-    run.report_html && reportButton(run.report_html, `${idOf(name)}.html`),
-    run.done && !run.error && element("a", { href: `#${run.model}` }, "Open the model"),
-  );
+  // Its model may have been deleted, and its name given to another.
+  const hasModel = run.done && !run.error && (await find(run.model))?.run === name;
+  const actions =
+    hasModel &&
+    element(
+      "div.actions",
+      modelReportButton(run.model),
+      element("a", { href: `#${run.model}` }, "Open the model"),
+    );
   // The summary of a failed run only repeats its error.
   const summary = run.error ? "" : run.summary;
   const sections = run.view.sections.map((section) => sectionView(section, true));

@@ -8,7 +8,10 @@ const HOUR_MS = 3_600_000;
 const HOURS_OF_PRESET = { All: "", "30 days": "720", "7 days": "168", "24 hours": "24" };
 
 /** @type {(time: number) => number | undefined} */
-const ifValid = (time) => (time >= 0 && time < Date.UTC(10000, 0) ? time : undefined);
+export const ifValid = (time) => (time >= 0 && time < Date.UTC(10000, 0) ? time : undefined);
+
+/** @type {(text: string) => number | undefined} for a time in UTC that does not say so */
+export const timeOfText = (text) => ifValid(Date.parse(`${text}Z`));
 
 /** @type {(time: number | undefined) => string} */
 const fieldText = (time) => (time === undefined ? "" : new Date(time).toISOString().slice(0, 19));
@@ -21,7 +24,7 @@ const fieldText = (time) => (time === undefined ? "" : new Date(time).toISOStrin
 export function rangeOf(query, newest) {
   const hours = Number(query.get("last"));
   if (hours > 0) return { start: ifValid(Date.parse(newest ?? "") - hours * HOUR_MS) };
-  const [start, end] = ["from", "to"].map((name) => ifValid(Date.parse(`${query.get(name)}Z`)));
+  const [start, end] = ["from", "to"].map((name) => timeOfText(query.get(name) ?? ""));
   return { start, end };
 }
 
@@ -44,8 +47,7 @@ export function rangePicker(query, range) {
   /** @type {(label: string, end: keyof TimeRange) => HTMLElement} */
   const field = (label, end) => {
     /** @type {(event: {target: HTMLInputElement}) => void} */
-    const onchange = ({ target }) =>
-      showRange({ ...range, [end]: ifValid(Date.parse(`${target.value}Z`)) });
+    const onchange = ({ target }) => showRange({ ...range, [end]: timeOfText(target.value) });
     const traits = {
       type: "datetime-local",
       step: 1,

@@ -1,9 +1,10 @@
 // Shows what the server wrote. The page rounds no number and words no result itself.
 import { element, folded } from "./dom.js";
 import { idOf, timeText } from "./format.js";
+import { adviceView } from "./notice.js";
 
 /** @typedef {import("./dom.js").Child} Child */
-/** @typedef {{cells: Child[], tone: string, key?: string}} Row */
+/** @typedef {{cells: Child[], tone: string, key?: string, remark?: Child}} Row */
 /** @typedef {{headings: string[], rows: Row[]}} Table */
 /** @typedef {{heading: string, table?: Table, text: string, items: string[]}} Section */
 /** @typedef {{badge: string, tone: string, overview: Table, sections: Section[]}} View */
@@ -46,16 +47,23 @@ export function tableView({ headings, rows }) {
     };
     return headings.length || column ? element("td", traits, cell) : element("th", cell);
   };
-  /** @type {(row: Row) => HTMLElement} */
-  const rowView = ({ cells, tone, key }) =>
-    element(`tr.${classOf(tone)}`, { "data-key": key ?? String(cells[0]) }, ...cells.map(cellView));
+  /** @type {(row: Row) => Child[]} */
+  const rowViews = ({ cells, tone, remark, key = String(cells[0]) }) => [
+    element(`tr.${classOf(tone)}`, { "data-key": key }, ...cells.map(cellView)),
+    remark &&
+      element(
+        `tr.remark.${classOf(tone)}`,
+        { "data-key": `remark on ${key}` },
+        element("td", { colspan: cells.length }, remark),
+      ),
+  ];
   const head = element("tr", ...headings.map((heading) => element("th", heading)));
   return element(
     headings.length > 3 ? "div.table.wide" : "div.table",
     element(
       "table",
       headings.length > 0 && element("thead", head),
-      element("tbody", ...rows.map(rowView)),
+      element("tbody", ...rows.flatMap(rowViews)),
     ),
   );
 }
@@ -68,8 +76,8 @@ export function tableView({ headings, rows }) {
 export function sectionView({ heading, table, text, items }, open = false) {
   const parts = [
     table?.rows.length ? tableView(table) : undefined,
-    text && element("p", text),
-    items.length > 0 && element("ul", ...items.map((item) => element("li", item))),
+    text && element("p", ...adviceView(text)),
+    items.length > 0 && element("ul", ...items.map((item) => element("li", ...adviceView(item)))),
   ];
   return heading ? folded(heading, { open }, ...parts) : element("div", ...parts);
 }
@@ -85,7 +93,7 @@ export function headView({ name, summary, create_time, view }, ...children) {
     `section.card.${classOf(view.tone)}`,
     element("div.title", element("h1", idOf(name)), badgeView(view)),
     element("p.note", `Created ${timeText(create_time)} UTC`),
-    summary && element("p.summary", summary),
+    summary && element("p.summary", ...adviceView(summary)),
     ...children,
   );
 }

@@ -1,17 +1,17 @@
-"""One browser for all tests of the page. Each of them runs on a wide screen and on a phone."""
+"""One browser for all tests of the page. A test has a wide screen, unless it asks for a phone."""
 
 import pytest
-from support import browser
+from support import browser, browser_engines
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    with browser.start_chromium() as driver:
-        yield driver
+def engine(tmp_path_factory):
+    started = browser_engines.start(tmp_path_factory.mktemp("downloads"))
+    with started.driver:
+        yield started
 
 
-@pytest.fixture(params=[browser.WIDE, browser.PHONE], ids=["wide", "phone"])
-def tab(request, chromium, tmp_path):
-    yield browser.Tab(chromium, request.param, tmp_path / "downloads")
-    chromium.switch_to.default_content()
-    chromium.get("about:blank")
+@pytest.fixture
+def tab(request, engine):
+    yield browser.Tab(engine, getattr(request, "param", browser.WIDE))
+    engine.driver.get("about:blank")

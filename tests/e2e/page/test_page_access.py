@@ -1,10 +1,12 @@
 """Tokens, and a server that stores nothing."""
 
+from support.browser import on_a_phone
 from support.programs import DATA
 
 FULL, READ = "full-token-0123456789", "read-token-0123456789"
 
 
+@on_a_phone
 def test_a_wrong_token_is_called_wrong_and_only_a_writer_gets_buttons(start_server, tab):
     server = start_server(env={"RANKBOUND_TOKEN": FULL, "RANKBOUND_READ_TOKEN": READ})
     headers = {"Authorization": f"Bearer {FULL}"}
@@ -37,13 +39,13 @@ def test_a_wrong_token_is_called_wrong_and_only_a_writer_gets_buttons(start_serv
     tab.named("button", "Restart")
     assert not server.http("GET", "/v1/monitors/m", None, headers)["overall"]["acknowledged"]
     tab.press("Acknowledge")
-    tab.until(lambda: tab.texts(".actions button") == ["Restart"])
+    tab.shows("alarm, acknowledged")
 
 
 def test_a_stateless_server_shows_only_its_forms(start_server, tab):
     tab.open(start_server("--stateless").url + "/#monitors")
     tab.named("h1", "Evaluate a file")
-    assert tab.texts("nav a") == ["Evaluate", "Compare"]
+    assert tab.texts("nav a") == ["Evaluate", "Compare", "Drift"]
     tab.type("File", DATA / "cases" / "perfect_separation.csv")
     tab.one(".output .summary")
     assert not tab.all("#fault") and "Updated" not in tab.text()

@@ -1,67 +1,43 @@
-"""The overview, a monitor's charts and alarm, and what happens when the server stops."""
+"""The overview, a monitor's alarm, and what happens when the server stops."""
 
 import contextlib
 import signal
 import sqlite3
-import time
 
 import numpy as np
 import pytest
 from selenium.webdriver.common.keys import Keys
 from support import programs, streams
-from support.waiting import eventually
-
-HOUR = 3600
-NOW = int(time.time()) // HOUR * HOUR
-MARKUP = "<img src=x onerror=document.title='broken'>"
-
-
-def hour_text(hours_ago):
-    return time.strftime("%Y-%m-%d %H:%M", time.gmtime(NOW - hours_ago * HOUR))
-
-
-def create(server, name, **settings):
-    settings = {"floor": 0.75, "false_alarm_budget": 10_000, "window": f"{HOUR}s", **settings}
-    server.http("POST", "/v1/monitors", {"monitor_id": name, "settings": settings})
-
-
-def feed(server, name, hours, rows=60, broken=0, segment=None, age=0):
-    """A window for each of the last `hours`. In the last `broken`, the scores are reversed."""
-    ago = np.repeat(np.arange(hours, 0, -1), rows)
-    labels = np.arange(len(ago)) % 2 == 1
-    scores = np.random.default_rng(hours).normal(size=len(ago)) + labels * np.where(
-        ago > broken, 2, -1
-    )
-    batch = {"labels": labels, "scores": scores, "times": NOW - (ago + age) * HOUR + 60}
-    batch = {name: values.tolist() for name, values in batch.items()}
-    if segment:
-        batch["segments"] = [segment] * len(ago)
-    server.http("POST", f"/v1/monitors/{name}:append", batch)
-    eventually(lambda: server.http("GET", f"/v1/monitors/{name}")["lagging_window_count"] == 0)
+from support.browser import at_both_widths, on_a_phone
+from support.page_monitors import MARKUP, create, feed, hour_text
 
 
 @pytest.fixture(scope="module")
 def fleet(tmp_path_factory):
     """Thirty monitors. The last by name has an alarm, in one segment alone."""
     with programs.Server(tmp_path_factory.mktemp("fleet")) as server:
-        for number in range(27):
+        for number in range(28):
             create(server, f"calm-{number:02}")
             feed(server, f"calm-{number:02}", 3)
         create(server, "idle")
         feed(server, "idle", 3, age=500)
-        create(server, "long")
-        feed(server, "long", 1100, rows=8)
         create(server, "payments", max_segments=2, warning_level=0.8)
         feed(server, "payments", 40, rows=600, segment="cards")
         feed(server, "payments", 40, broken=15, segment=MARKUP)
         yield server
 
 
+@at_both_widths
 def test_the_overview_puts_alarms_first_and_can_be_filtered(fleet, tab):
     tab.open(fleet.url)
     assert tab.in_view(tab.one("tbody .badge.bad"))
     assert tab.texts("tbody a")[:2] == ["payments", "idle"] and len(tab.all("tbody a")) == 30
     assert tab.texts("tbody .badge.unsure") == ["no recent rows"]
+    own = fleet.http("GET", "/v1/monitors/payments")["segments"]
+    [fallen] = [each["recent_auc"] for each in own if each["alarm"]]
+    assert tab.texts(".troubles li")[0].startswith(
+        f"Segment {MARKUP} alarm Recent AUC {fallen:.3f}"
+    )
     assert tab.driver.title.startswith("(1) ")
     tab.assert_fits()
 
@@ -78,11 +54,25 @@ def test_the_overview_puts_alarms_first_and_can_be_filtered(fleet, tab):
     tab.shows("no monitors/gone")
 
 
-def test_a_segment_has_its_own_chart_with_its_alarm_and_labelled_levels(fleet, tab):
+def test_back_keeps_the_place_in_a_list(fleet, tab):
+    tab.open(fleet.url + "/#monitors")
+    link = tab.named("a", "calm-25")
+    tab.place_in(link)
+    place = tab.top_of(link)
+    assert tab.script("return scrollY") > 0
+    link.click()
+    tab.named("h1", "calm-25")
+    tab.driver.back()
+    link = tab.named("a", "calm-25")
+    assert tab.top_of(link) == place and tab.focused() == link
+
+
+@at_both_widths
+def test_a_segment_in_alarm_has_its_chart_at_the_top(fleet, tab):
     tab.open(fleet.url + "/#monitors/payments")
     tab.shows(f"Segment {MARKUP}")
     shaded = [each.get_attribute("d").count("M") for each in tab.all("path.alarmed")]
-    assert shaded[0] == shaded[2] == 0 and 0 < shaded[1] <= 15
+    assert 0 < shaded[0] <= 15 and shaded[1:] == [0, 0]
     assert tab.texts("text.level") == ["warning level 0.8", "floor 0.75"] * 3
     assert not tab.all("img")
     tab.assert_fits()
@@ -90,53 +80,51 @@ def test_a_segment_has_its_own_chart_with_its_alarm_and_labelled_levels(fleet, t
     assert requested and all(url.startswith(fleet.url) for url in requested)
 
 
-def test_a_window_is_read_by_pointer_by_keyboard_and_in_a_table(fleet, tab):
-    def chosen():
-        return tab.texts(".readout dd")
+@at_both_widths
+def test_twenty_alarms_make_a_short_list_and_move_no_button(start_server, tab):
+    def places():
+        return [each.rect for each in tab.all("#alarm-actions button")]
 
-    tab.open(fleet.url + "/#monitors/long?last=24")
-    tab.press("Table of 25 windows")
-    tab.one(".charts tbody tr")
-    tab.point_at(tab.one(".frame"), 7.5 / 24)
-    tab.until(lambda: chosen()[0].startswith(hour_text(18)))
-    assert chosen() == tab.texts(".charts tbody tr:nth-child(18) td")
-    tab.one(".frame").send_keys(Keys.ARROW_LEFT)
-    assert chosen()[0].startswith(hour_text(19))
-    tab.keys(Keys.END)
-    assert chosen()[0].startswith(hour_text(1))
-    tab.assert_fits()
-
-
-def test_no_window_is_cut_without_notice(fleet, tab):
-    tab.open(fleet.url + "/#monitors/long")
-    tab.shows("shows 1,000 windows")
-    assert tab.one("path.dot").get_attribute("d").count("M") == 1000
-    tab.press("Show earlier windows")
-    tab.shows("Table of 100 windows")
-    assert tab.texts("text.time")[0] == hour_text(1100) and not tab.all(".warning")
-    tab.press("7 days")
-    tab.shows("Table of 169 windows")
-    change = "arguments[0].value = arguments[1]; arguments[0].dispatchEvent(new Event('change'))"
-    tab.script(change, tab.one("[name=start]"), hour_text(500).replace(" ", "T"))
-    tab.shows("Table of 500 windows")
-    tab.open(tab.driver.current_url)
-    tab.shows("Table of 500 windows")
-
-
-def test_where_labels_come_weeks_late_the_chart_reaches_back_to_them(start_server, tab):
     server = start_server()
-    create(server, "m", wait=f"{2000 * HOUR}s")
-    feed(server, "m", 5, age=1050)
-    hours = range(1, 1051)
-    waiting = {
-        "ids": [str(ago) for ago in hours],
-        "scores": [0.5 for _ in hours],
-        "times": [NOW - ago * HOUR for ago in hours],
-    }
-    server.http("POST", "/v1/monitors/m:append", waiting)
+    create(server, "m", max_segments=20)
+    feed(server, "m", 10, broken=10, segment="s0")
     tab.open(server.url + "/#monitors/m")
-    tab.shows("still wait for their labels")
-    assert tab.one("path.dot").get_attribute("d").count("M") == 5
+    tab.named("button", "Acknowledge")
+    before = places()
+    for number in range(1, 20):
+        feed(server, "m", 10, broken=10, segment=f"s{number}")
+    tab.refresh_now()
+    tab.until(lambda: len(tab.all(".charts summary .badge.bad")) == 20)
+    assert len(tab.all(".states li")) <= 5 and tab.texts(".states li")[3].endswith("14 more.")
+    assert len(tab.all(".chart")) == 4 and places() == before
+    tab.press("Acknowledge")
+    tab.named(".title .badge", "alarm, acknowledged")
+    assert places() == before
+    tab.assert_fits()
+    tab.press("Monitors1")
+    assert tab.named(".troubles li", "And 17 more.") and len(tab.all(".troubles li")) == 4
+    tab.one("[type=search]").send_keys("acknowledged")
+    assert tab.texts("tbody a") == ["m"]
+
+
+def test_an_acknowledgement_that_fails_says_so_at_once(start_server, tab):
+    server = start_server()
+    create(server, "m")
+    feed(server, "m", 10, broken=10)
+    tab.open(server.url + "/#monitors/m")
+    tab.named("button", "Acknowledge")
+    tab.script("window.plain = fetch; window.fetch = () => Promise.reject(new TypeError())")
+    tab.refresh_now()
+    tab.one("#fault")
+    tab.press("Acknowledge")
+    assert tab.one("#alarm-outcome .problem").text.startswith("Not acknowledged.")
+    tab.script("window.fetch = plain")
+    tab.shows("Not acknowledged. The server is back")
+    assert not tab.all(".problem, #fault")
+    server.http("POST", "/v1/monitors/m:acknowledge", {})
+    tab.refresh_now()
+    tab.named(".title .badge", "alarm, acknowledged")
+    assert "Not acknowledged" not in tab.text()
 
 
 def test_an_alarm_is_acknowledged_and_restarted_by_keyboard(start_server, tab):
@@ -145,7 +133,7 @@ def test_an_alarm_is_acknowledged_and_restarted_by_keyboard(start_server, tab):
     feed(server, "m", 10, broken=10)
     tab.open(server.url + "/#monitors/m")
     tab.named("button", "Acknowledge").send_keys(Keys.ENTER)
-    tab.until(lambda: tab.texts(".actions button") == ["Restart"])
+    tab.until(lambda: tab.texts(".actions button:enabled") == ["Restart"])
     assert server.http("GET", "/v1/monitors/m")["overall"]["acknowledged"]
 
     tab.keys(Keys.TAB, Keys.ENTER)
@@ -156,8 +144,14 @@ def test_an_alarm_is_acknowledged_and_restarted_by_keyboard(start_server, tab):
     tab.until(lambda: not tab.all(".actions button"))
     assert not server.http("GET", "/v1/monitors/m")["overall"]["alarm"]
     assert tab.driver.title.startswith("m ")
+    assert tab.texts("text.action") == ["acknowledged", "restarted"]
+    tab.press("Table of 10 windows")
+    tab.one(".charts tbody tr")
+    cells = tab.texts(".charts td[data-heading=Alarm]")
+    assert cells[0] == "fired, restarted since" and not any("ON" in each for each in cells)
 
 
+@on_a_phone
 def test_a_version_has_its_own_chart_and_its_shift_can_be_acknowledged(start_server, tab):
     server = start_server()
     create(server, "m", window=f"{streams.DAY}s")
@@ -170,11 +164,13 @@ def test_a_version_has_its_own_chart_and_its_shift_can_be_acknowledged(start_ser
     assert tab.texts(".charts summary .badge.bad") == ["score shift"] and not tab.all("img")
     assert [each.get_attribute("d").count("M") for each in tab.all("path.alarmed")] == [1, 1]
     assert tab.driver.title.startswith("(1) ")
+    assert tab.texts(".states code") == ["--new-reference"]
     tab.press("Acknowledge")
     tab.shows("score shift, acknowledged")
     tab.assert_fits()
 
 
+@at_both_widths
 def test_updates_keep_the_place_the_focus_and_the_selection(start_server, tab):
     server = start_server()
     for number in range(40):
@@ -182,13 +178,12 @@ def test_updates_keep_the_place_the_focus_and_the_selection(start_server, tab):
     tab.open(server.url)
     link = tab.named("a", "m20")
     tab.script("arguments[0].focus(); getSelection().selectAllChildren(arguments[0])", link)
-    top = "return Math.round(arguments[0].getBoundingClientRect().top)"
-    place = tab.script(top, link)
+    place = tab.top_of(link)
     assert tab.script("return scrollY") > 0
 
     feed(server, "m39", 10, broken=10)
     tab.until(lambda: tab.texts("tbody a")[0] == "m39")
-    assert abs(tab.script(top, link) - place) <= 1
+    assert abs(tab.top_of(link) - place) <= 1
     # Now the row that the reader is in moves itself.
     feed(server, "m20", 10, broken=10)
     tab.refresh_now()
@@ -223,6 +218,7 @@ def test_a_frozen_or_stopped_server_is_never_shown_as_healthy(start_server, tab)
     tab.assert_fits()
 
 
+@on_a_phone
 def test_a_monitor_with_no_recent_rows_says_so_however_far_one_scrolls(fleet, tab):
     tab.open(fleet.url + "/#monitors/idle")
     tab.press("Table of 3 windows")

@@ -150,10 +150,26 @@ TEST(MonitorReport, AWindowThatIsNotFinalSaysSo) {
       alarm: true
     }
   )pb");
-  const v1::TextTable table = TableOf(readings);
+  const v1::TextTable table = TableOf(readings, {});
   EXPECT_EQ(table.rows(0).cells(1), "0.700 (0.600 to 0.800)");
   EXPECT_THAT(table.rows(1).cells(), ElementsAre("1970-01-01 01:00:00 (provisional)", "no labels",
                                                  "0", "0", "", "none yet", "none yet", "ON"));
+}
+
+TEST(MonitorReport, TheColumnsOfReadingsFollowFromTheSettingsAndNotFromOnePage) {
+  const auto settings = FromText<v1::MonitorSettings>("threshold: 0.5 challengers: 'v2'");
+  const auto readings = FromText<v1::ListReadingsResponse>(R"pb(
+    readings {
+      window_share_flagged: 0.25
+      limits { figure: "precision" recent_value: 0.4 }
+      limits { figure: "precision" recent_value: 0.4 is_ceiling: true }
+    }
+  )pb");
+  const v1::TextTable table = TableOf(readings, settings);
+  const auto own = [](const auto& cells) { return std::vector(cells.begin() + 7, cells.end()); };
+  EXPECT_THAT(own(table.headings()),
+              ElementsAre("Flagged", "Recent precision", "Recent lead of v2", "Alarm"));
+  EXPECT_THAT(own(table.rows(0).cells()), ElementsAre("25.0%", "0.400", "", "off"));
 }
 
 TEST(MonitorReport, ABatchNamesItsConflictsOnOneLine) {

@@ -66,7 +66,7 @@ void ExplainReadings(const v1::Monitor& monitor, const MonitorRules& rules,
   // A longer page is for a program, which should not pay for words that it will not show.
   constexpr int kMostReadingsInATable = 1000;
   if (response.readings_size() <= kMostReadingsInATable)
-    *response.mutable_table() = TableOf(response);
+    *response.mutable_table() = TableOf(response, monitor.settings());
   response.set_waiting_note(WaitingNoteOn(response));
   for (v1::Acknowledgement& each : *response.mutable_acknowledgements())
     each.set_sentence(SentenceOf(each));
