@@ -34,7 +34,7 @@ _lock = threading.Lock()
 
 
 def _module_files() -> Iterator[Path]:
-    """The module comes with rankbound-server: beside it in a build, and under lib once installed."""
+    """The module comes with rankbound-server: beside it in a build, or installed under lib."""
     package = Path(__file__).resolve().parent
     # A wheel's own, that of a conda environment that may not be activated, and a checkout's.
     places = [package / "bin", Path(sys.prefix, "bin"), package / "../../../build"]

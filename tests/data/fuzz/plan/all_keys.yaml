@@ -1,7 +1,7 @@
 title: A plan
 author: Model risk
 confidence: 0.9
-joint: yes
+joint: true
 sign-off: [Validator, Owner]
 comments: >
   One paragraph.
