@@ -34,7 +34,11 @@ target_link_libraries(rankbound PRIVATE rankbound::embedded absl::strings absl::
 add_custom_target(programs DEPENDS rankbound rankbound-server)
 
 # The service as a module of Python, for every version from 3.10 on.
-find_package(Python3 3.10 COMPONENTS Development.Module)
+find_package(Python3 3.10 QUIET COMPONENTS Development.Module)
+if(NOT Python3_FOUND)
+  # pyenv has a python3-config that fails for each version not in use. An interpreter knows better.
+  find_package(Python3 3.10 COMPONENTS Interpreter Development.Module)
+endif()
 if(Python3_FOUND)
   add_library(rankbound_python MODULE)
   rankbound_add_sources(rankbound_python python/native/module.cc python/native/python_call.cc)
