@@ -142,7 +142,7 @@ class Tab:
         return self.driver.switch_to.active_element
 
     def place_in(self, target: WebElement, share: float = 0.5) -> tuple[int, int]:
-        """Scrolls to a point at a share of the target's width, and gives its place on the screen."""
+        """Scrolls to a point at a share of the target's width. Gives its place on the screen."""
         scroll = "arguments[0].scrollIntoView({block: 'center'});"
         box = self.script(scroll + "return arguments[0].getBoundingClientRect()", target)
         return round(box["x"] + share * box["width"]), round(box["y"] + box["height"] / 2)

@@ -83,10 +83,11 @@ class Firefox:
         self.driver.set_window_size(width, SCREEN_HEIGHT + bars)
 
     def drop(self, x: int, y: int, files: list[str]) -> None:
-        """Firefox cannot be told to drag from outside, so a script sends the events and the files."""
+        """Firefox cannot be told to drag from outside, so a script sends the events."""
         source = self.driver.execute_script(
             """const traits = {type: "file", multiple: true, hidden: true};
-            return document.body.appendChild(Object.assign(document.createElement("input"), traits))"""
+            const input = Object.assign(document.createElement("input"), traits);
+            return document.body.appendChild(input)"""
         )
         source.send_keys("\n".join(files))
         self.driver.execute_script(
