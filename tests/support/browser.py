@@ -9,9 +9,8 @@ from selenium import webdriver
 from selenium.common.exceptions import TimeoutException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
-from selenium.webdriver.common.by import By
 from selenium.webdriver.remote.webelement import WebElement
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import WebDriverWait
 
 from support.browser_engines import Engine
 
@@ -39,7 +38,7 @@ for (const text of find("svg text")) {
   const {a, b} = text.getScreenCTM();
   const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
   const {left, right} = text.getBoundingClientRect();
-  if (size < 10.5) faults.push(`${text.textContent} is ${size} px high`);
+  if (size < arguments[1]) faults.push(`${text.textContent} is ${size} px high`);
   if (left < 0 || right > width) faults.push(`${text.textContent} is cut off`);
 }
 for (const root of roots) {
@@ -85,7 +84,8 @@ class Tab:
         engine.resize(width, is_phone=width == PHONE)
 
     def open(self, url: str) -> None:
-        self.driver.get("about:blank")
+        if self.driver.current_url != "about:blank":
+            self.driver.get("about:blank")  # A change after "#" alone would load nothing.
         self.driver.get(url)
 
     def script(self, code: str, *arguments: Any) -> Any:
@@ -122,15 +122,16 @@ class Tab:
         target.click()
 
     def control(self, label: str) -> WebElement:
-        return self.driver.find_element(By.ID, self.named("label", label).get_attribute("for"))
+        return self.script("return arguments[0].control", self.named("label", label))
 
     def options(self, label: str) -> list[str]:
         return self.script("return [...arguments[0].options].map(o => o.text)", self.control(label))
 
     def choose(self, label: str, option: str) -> None:
-        self.until(lambda: option in self.options(label))
-        self.script("arguments[0].scrollIntoView({block: 'center'})", self.control(label))
-        Select(self.control(label)).select_by_visible_text(option)
+        picker = self.control(label)
+        find = """arguments[0].scrollIntoView({block: "center"});
+            return [...arguments[0].options].find(each => each.text === arguments[1])"""
+        self.until(lambda: self.script(find, picker, option)).click()
 
     def type(self, label: str, keys: Any) -> None:
         self.control(label).send_keys(str(keys))
@@ -199,5 +200,7 @@ class Tab:
     def printed_pages(self) -> int:
         return len(re.findall(rb"/Type\s*/Page\b", self.engine.print()))
 
-    def assert_fits(self) -> None:
-        assert self.script(MISFITS, self.width) == []
+    def assert_fits(self, smallest_text: float = 10.5) -> None:
+        """`smallest_text` is in CSS pixels."""
+        misfits = self.script(MISFITS, self.width, smallest_text)
+        assert not misfits, misfits

@@ -1,4 +1,4 @@
-import { call } from "./api.js";
+import { ApiError, call } from "./api.js";
 import { choice, column, columnValue, grouping, number, take, text } from "./controls.js";
 import { element, folded } from "./dom.js";
 import { FileForm } from "./file_form.js";
@@ -20,6 +20,24 @@ const KINDS = {
   baseline: "this file with a baseline file",
 };
 
+/**
+ * The server would only say that the column is missing, and not where to choose another.
+ * @param {string} score the name of the baseline's score column
+ * @param {HTMLFormElement} form
+ */
+function checkBaselineHas(score, form) {
+  const picker = /** @type {HTMLSelectElement} */ (form.querySelector("[data-columns=baseline]"));
+  if ([...picker.options].some(({ value }) => value === score)) return;
+  const parts = [
+    { text: "the " },
+    { field: "baseline" },
+    { text: ` has no column "${score}". Choose the ` },
+    { field: "score" },
+    { text: "." },
+  ].map((part) => ({ text: "", field: "", value: "", ...part }));
+  throw new ApiError({ status: "INVALID_ARGUMENT", message: "", details: [{ parts }] });
+}
+
 /** @type {import("./file_form.js").Send} */
 async function compare({ query, file, form, signal }) {
   const kind = take(query, "kind");
@@ -33,6 +51,7 @@ async function compare({ query, file, form, signal }) {
       `${query.get("between")}=${take(query, "sample_a")},${take(query, "sample_b")}`,
     );
   }
+  if (kind === "baseline") checkBaselineHas(b ?? a, form);
   const body = kind === "baseline" ? await withBaseline(file, form) : file;
   return call(`v1/compare?${query}`, { body, signal });
 }

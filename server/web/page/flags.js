@@ -4,15 +4,18 @@
 const FLAGS = {
   calibration_column: "calibration-by",
   category_columns: "category",
+  challengers: "challenger",
   class_scores: "class-score",
   external_model: "model-file",
   format: "input-format",
   holdout_dataset: "holdout-file",
   label_table: "labels",
+  labels_complete_time: "labels-complete-until",
   missing_values: "missing-value",
   model_id: "id",
   scores: "score",
   training_dataset: "training",
+  version_column: "version-column",
 };
 
 /**

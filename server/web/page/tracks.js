@@ -92,7 +92,7 @@ function trackFolds(monitor, overall) {
     const isEarly = place < OPEN_AT_FIRST;
     // New trouble makes it a new fold, which opens even if the reader had closed the old one.
     const key = `${monitor.name}/${title}/${isEarly && tone}`;
-    const heading = [`${title} `, badge && badgeView(remark), element("span.note", text)];
+    const heading = [`${title} `, badge && badgeView(remark), element("span.note", ` ${text}`)];
     const openAtFirst = isEarly || name === pinnedTrack();
     return lazyFold({ key, openAtFirst }, heading, () => trackView(monitor, name, overall));
   });

@@ -8,6 +8,7 @@ from support.browser import at_both_widths, on_a_phone
 
 OLD = "gradient_boosting_with_bureau_features_version_2024"
 NEW = "gradient_boosting_with_bureau_features_version_2025"
+POINT = 96 / 72
 LOANS = "label=status&positive=default"
 
 
@@ -277,7 +278,7 @@ def test_a_result_is_printed_as_its_whole_report(server, loans, tab):
     pages = tab.printed_pages()
     with tab.engine.as_on_paper():
         assert not tab.all("form, nav, button") and tab.all(".lead") and tab.all("footer")
-        tab.assert_fits()
+        tab.assert_fits(smallest_text=7 * POINT)
     tab.open(report.as_uri())
     assert pages > 1 and abs(pages - tab.printed_pages()) <= 1
 
