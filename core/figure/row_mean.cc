@@ -1,10 +1,12 @@
 #include "core/figure/row_mean.h"
 
 #include <algorithm>
+#include <atomic>
 #include <array>
 #include <cmath>
 
 #include "core/base/rounding.h"
+#include "core/base/parallel.h"
 #include "core/base/status.h"
 #include "core/interval/delong.h"
 #include "core/interval/share_sample.h"
@@ -26,7 +28,14 @@ double LeastMixture(const std::array<ShareSample, 2>& by_class, double prevalenc
 }  // namespace
 
 bool AreProbabilities(std::span<const double> scores) {
-  return std::ranges::all_of(scores, [](double score) { return score >= 0 && score <= 1; });
+  const auto is_probability = [](double score) { return score >= 0 && score <= 1; };
+  if (!std::ranges::all_of(scores.first(std::min<size_t>(scores.size(), 64)), is_probability))
+    return false;
+  std::atomic<bool> all_are = true;
+  ParallelRanges(scores.size(), 1 << 16, [&](size_t begin, size_t end) {
+    if (!std::ranges::all_of(scores.subspan(begin, end - begin), is_probability)) all_are = false;
+  });
+  return all_are;
 }
 
 absl::Status CheckProbabilities(std::span<const double> scores, std::string_view what) {

@@ -1,6 +1,7 @@
 #include "core/table/part_names.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "core/base/status.h"
@@ -59,8 +60,15 @@ bool IsHiddenPart(std::string_view path) {
     return name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos);
   };
   const std::string_view file = FileOfPath(path);
-  return is_hidden(file) || file.ends_with(".crc") || file.ends_with("_metadata") ||
+  const bool is_a_note = file == "README.md" || file == "README.txt" || file == "README" || file == "Thumbs.db" || file == "desktop.ini";
+  return is_a_note || is_hidden(file) || file.ends_with(".crc") || file.ends_with("_metadata") ||
          file.ends_with("_$folder$") || std::ranges::any_of(DirectoriesOfPath(path), is_hidden);
+}
+
+bool IsNamedAsALeftover(std::string_view path) {
+  return std::ranges::any_of(
+      std::array{"~", ".bak", ".old", ".orig", ".tmp", ".crdownload", ".inprogress", "._COPYING_"},
+      [path](const char* end) { return path.ends_with(end); });
 }
 
 bool IsNamedAsAPart(std::string_view path) {

@@ -24,6 +24,9 @@ std::vector<Partition> PartitionsOf(std::string_view path);
 // or that of a directory that is no partition, starts with a dot or an underscore.
 bool IsHiddenPart(std::string_view path);
 
+// Whether an editor or a copy that broke off may have left the file behind.
+bool IsNamedAsALeftover(std::string_view path);
+
 // Whether it is named as programs name the parts of one table, and not as a table of its own.
 bool IsNamedAsAPart(std::string_view path);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/big_vector.h"
 #include "core/table/bytes/archives.h"
 #include "core/table/bytes/decompress.h"
 #include "core/table/bytes/signature.h"
@@ -73,6 +74,14 @@ class WholeFileSink : public ByteSink {
   absl::Status Write(std::string_view bytes) override {
     // The rest is for the string's growth, and then for the index.
     RB_RETURN_IF_ERROR(charge_.Cover(4 * (bytes_.size() + bytes.size())));
+    // Capacity that is never written takes no memory, whereas doubling copies to fresh pages.
+    constexpr size_t kSmallBytes = 2 << 20;
+    constexpr size_t kAmpleBytes = 256 << 20;
+    if (const size_t size = bytes_.size() + bytes.size();
+        size > std::max(kSmallBytes, bytes_.capacity())) {
+      bytes_.reserve(std::max(2 * size, kAmpleBytes));
+      AdviseHugePages(bytes_.data(), bytes_.capacity());
+    }
     bytes_ += bytes;
     return absl::OkStatus();
   }
@@ -118,6 +127,9 @@ OpenMember PartOpener(ReadContext& context, bool is_in_container) {
     for (Partition& partition : PartitionsOf(name)) in_path.AddColumn(std::move(partition.name));
     std::erase_if(keys, [&](const LateKey& key) { return in_path.Has(key.name); });
     context.builder.StartPart(name);
+    if (IsNamedAsALeftover(name)) {
+      context.builder.Warn("The file is read as a part of the table, though it is named as a backup or an unfinished copy. Move it away if its rows should not count.");
+    }
     return ByteSinkPtr(std::make_unique<FileSink>(context, is_in_container));
   };
 }

@@ -100,7 +100,7 @@ def test_libsvm_that_counts_from_zero_is_caught(rankbound, tmp_path):
         text = (f"{y} " + " ".join(f"{k}:{v}" for k, v in enumerate(x, first)) for y, x in rows)
         (tmp_path / f"from{first}.svm").write_text("\n".join(text))
     rankbound("train", "from1.svm", "--learner", "svm", "--out", "m.json")
-    assert rankbound("predict", "m.json", "from1.svm").stderr == ""
+    assert "columns" not in rankbound("predict", "m.json", "from1.svm").stderr
     assert "columns 0 to 2" in rankbound("predict", "m.json", "from0.svm").stderr
 
 

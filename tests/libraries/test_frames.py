@@ -19,4 +19,4 @@ def test_one_table_gives_one_result_through_every_entrance(start_server):
 
 
 def test_untidy_frames_and_files(start_server):
-    assert run_in_conda(start_server(), "untidy_frames.py").count("passed") == 9
+    assert run_in_conda(start_server(), "untidy_frames.py").count("passed") == 11

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import sklearn
 from sklearn.linear_model import LogisticRegression
@@ -89,6 +90,27 @@ def check_int96_reaches_the_year_9999(home):
         assert rankbound.evaluate(data=data, by="end:year").segments[0].name == "9999"
     with mock.patch("importlib.util.find_spec", lambda name: name == "polars"):
         assert "install pyarrow" in refusal(data=path, by="end:year")
+
+
+def check_periods_keep_their_names(home):
+    days = pd.to_datetime(["1969-12-31", "2025-05-01", None])[PLACES]
+    for unit in "DMQY":
+        frame = pd.DataFrame({"label": Y, "score": SCORE, "when": days.to_period(unit)})
+        right = {"", *map(str, frame.when.dropna())}
+        for data in (frame, pa.table(frame), *through_both(pa.table(frame), home)):
+            assert {each.name for each in rankbound.evaluate(data=data, by="when").segments} == right
+    for data in through_both(pa.table(frame.assign(when=days.to_period("W"))), home):
+        assert "holds periods other than" in refusal(data=data, by="when")
+
+
+def check_pyarrows_streams_and_data_sets_are_collected(home):
+    table = pa.table({"label": Y, "score": SCORE})
+    path = through_both(table, home)[0]
+    for data in (table.to_reader(), ds.dataset(path), pq.ParquetFile(path)):
+        assert np.isclose(rankbound.evaluate(data=data).auc, AUC)
+    assert "pass their directory" in refusal(data=[path, path])
+    with path.open("rb") as file:
+        assert "its path or its bytes" in refusal(data=file)
 
 
 def check_rarer_types(home):

@@ -108,6 +108,25 @@ def test_of_two_named_probabilities_the_positive_one_is_the_score(rb, pandas):
         rb.evaluate(labels, frame)
 
 
+@pytest.mark.parametrize("classes", [(0, 1), (False, True), (-1.0, 1.0), ("no", "yes")])
+def test_the_usual_positive_class_needs_no_naming_among_two_columns(rb, pandas, classes):
+    frame = pandas.DataFrame({f"p_{classes[1]}": SCORE, f"p_{classes[0]}": 1 - SCORE})
+    for columns in (frame, frame.iloc[:, ::-1]):
+        assert rb.evaluate(np.array(classes)[Y], columns).auc == AUC
+
+
+def test_notes_beside_the_parts_are_skipped_and_a_backup_draws_a_warning(rb, tmp_path):
+    write_tree(tmp_path, {"a.csv": csv_of(slice(200)), "README.md": "# Scores", "Thumbs.db": "x"})
+    assert rb.evaluate(data=tmp_path).input.row_count == 200
+    write_tree(tmp_path, {"b.csv.tmp": csv_of(slice(200, None))})
+    with pytest.warns(rb.InputWarning, match="b.csv.tmp.*unfinished copy"):
+        assert rb.evaluate(data=tmp_path).auc == AUC
+
+
+def test_compare_takes_a_list_of_arrays(rb):
+    assert rb.compare(Y, [SCORE, X.sum(1)]) == rb.compare(Y, SCORE, X.sum(1))
+
+
 @pytest.mark.parametrize("form", ["{}", "p_{}", "P({})", "{} share", "prob{}", "{}Pct"])
 def test_probabilities_go_by_the_names_of_their_columns(rb, pandas, form):
     frame = pandas.DataFrame(SHARES, columns=[form.format(word) for word in WORDS])
@@ -206,7 +225,7 @@ def test_scikit_learns_labels_are_judged_as_any_others(rb):
         rb.Scorer(pos_label=1)(LogisticRegression().fit(X, labels), X, labels)
 
 
-@pytest.mark.parametrize("mark", ["NA", "None", "."])
+@pytest.mark.parametrize("mark", ["NA", "None", ".", "-1"])
 def test_a_mark_for_a_missing_cell_is_no_fold(rb, mark):
     fold = [mark, "1", "2"] * 80
     with pytest.raises(ValueError, match="drop_missing=True"):

@@ -191,6 +191,18 @@ def _with_one_dictionary(chunks: list[Column]) -> list[Column]:
     ]
 
 
+def period_formats(table: Any) -> dict[str, str]:
+    """For the columns of a pyarrow table that hold pandas' periods, which are stored as counts."""
+    formats = {}
+    for field in table.schema:
+        stated = field.metadata or {}
+        if getattr(field.type, "extension_name", "") == "pandas.period":
+            formats[field.name] = "tP:" + field.type.__arrow_ext_serialize__().decode()
+        elif stated.get(b"ARROW:extension:name") == b"pandas.period":
+            formats[field.name] = "tP:" + stated.get(b"ARROW:extension:metadata", b"").decode()
+    return formats
+
+
 def column_of_stream(values: Any) -> Column:
     """Of anything that has __arrow_c_stream__."""
     capsule = values.__arrow_c_stream__()

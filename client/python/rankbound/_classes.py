@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -31,15 +31,22 @@ def scores_by_class(y_true: Any, y_score: Any) -> dict[Any, Any]:
     return dict(zip(classes, np.asarray(y_score).T))
 
 
-def scores_of_positive(y_true: Any, y_score: Any, positive: str) -> Any:
-    """Of a frame that is named after two classes, one column. Anything else stays as it is."""
+def scores_of_positive(y_true: Any, y_score: Any, positive_of: Callable[[list[str]], str]) -> Any:
+    """Of a frame that is named after two classes, one column. Anything else stays as it is.
+
+    `positive_of` says which of the classes is the positive one.
+    """
     if len(names := column_names(y_score)) != 2:
         return y_score
     by_name = _columns_by_class(_classes_in(y_true), names)
+    if len(by_name) != 2:
+        return y_score
+    classes = list(map(text_of, by_name))
+    positive = positive_of(classes)
     found = [name for label, name in by_name.items() if _words_of(label) == _words_of(positive)]
-    if by_name and len(found) != 1:
+    if len(found) != 1:
         raise InvalidArgumentError(f"name the positive class with positive=, from {list(by_name)}")
-    return values_of(y_score, found[0]) if found else y_score
+    return values_of(y_score, found[0])
 
 
 def _classes_in(y_true: Any) -> list[Any]:

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ._arrays import column_of
+from ._arrow import period_formats
 from ._typed import (
     MESSAGE_BYTES,
     NUMBER_FORMATS,
@@ -73,24 +74,38 @@ def _matrix_of(table: Any) -> Any:
     if not isinstance(matrix, np.ma.MaskedArray):
         matrix = np.asarray(matrix)
     if matrix.ndim != 2:
+        are_paths = matrix.ndim == 1 and matrix.size > 0 and is_file(matrix[0])
+        advice = "; for a table in several files, pass their directory" if are_paths else ""
         raise InvalidArgumentError(
-            f"expected a frame, or a matrix of rows, but the shape is {matrix.shape}"
+            f"expected a frame, or a matrix of rows, but the shape is {matrix.shape}{advice}"
         )
     # numpy would spell the numbers and the NaNs that stand beside text.
     is_mixed = matrix.dtype.kind in "SU" and isinstance(table, (list, tuple))
     return np.array(table, object) if is_mixed else matrix
 
 
+def _collected(table: Any) -> Any:
+    """The rows of a query, a data set or a stream. Any other table stays as it is."""
+    if hasattr(table, "collect_schema") and hasattr(table, "collect"):
+        return table.collect()
+    if type(table).__module__.startswith("pyarrow"):
+        for method in ("to_table", "read_all", "read"):
+            if hasattr(table, method):
+                return getattr(table, method)()
+    elif hasattr(type(table), "to_arrow_table"):  # A relation of DuckDB.
+        return table.to_arrow_table()
+    elif hasattr(table, "sparkSession"):
+        raise InvalidArgumentError("pass a Spark frame to rankbound.spark, or call its toPandas()")
+    elif isinstance(table, io.IOBase):
+        raise InvalidArgumentError("in place of an open file, pass its path or its bytes")
+    return table
+
+
 def sources_of(table: Any, first_number: int | None) -> _Sources:
+    table = _collected(table)
     if _is_records(table):
         found = dict.fromkeys(key for row in table for key in row)
         table = {key: [row.get(key) for row in table] for key in found}
-    elif hasattr(table, "collect_schema") and hasattr(table, "collect"):
-        table = table.collect()
-    elif hasattr(table, "to_arrow_table"):  # A relation of DuckDB.
-        table = table.to_arrow_table()
-    elif hasattr(table, "sparkSession"):
-        raise InvalidArgumentError("pass a Spark frame to rankbound.spark, or call its toPandas()")
     keys = _keys_of(table)
     if keys is None:
         table = _matrix_of(table).T
@@ -144,6 +159,7 @@ def columns_of(
     that has no names of its own. A column that is not chosen, or has no one value a row, keeps only
     its name.
     """
+    table = _collected(table)
     sources = sources_of(table, first_number)
     index = index_levels(table) if with_index else {}
     sources.update({name: partial(index.get, name) for name in index})
@@ -160,6 +176,10 @@ def columns_of(
                 columns[name] = left_out(f"an array of shape {np.shape(values)}")
         elif len(sources) <= _MOST_IDLE_NAMES:
             columns[name] = left_out("not sent")
+    if type(table).__module__.startswith("pyarrow"):
+        for name, format in period_formats(table).items():
+            if name in columns and columns[name].format == "l":
+                columns[name].format = format
     return columns
 
 
@@ -171,6 +191,7 @@ def table_pieces(
     with_index: bool = False,
 ) -> Iterator[bytes]:
     """Any table in memory as bytes for the reader. The arguments are those of `columns_of`."""
+    table = _collected(table)
     if _keys_of(table) is None and not _is_records(table):
         table = _matrix_of(table)
         format = NUMBER_FORMATS.get(f"{table.dtype.kind}{table.itemsize}")
@@ -179,15 +200,37 @@ def table_pieces(
     return column_pieces(columns_of(table, first_number, choose, with_index=with_index))
 
 
+def _field_start(field: Any, size: int) -> bytes:
+    """What stands before so many bytes of the field in protobuf's encoding."""
+    start = bytearray()
+    for number in (field.number << 3 | 2, size):
+        while number >= 0x80:
+            start.append(number & 0x7F | 0x80)
+            number >>= 7
+        start.append(number)
+    return bytes(start)
+
+
+class _LaterRequest:
+    """Stands for a request with nothing but table.data, which a message would copy three times."""
+
+    def __init__(self, first: Any, piece: bytes) -> None:
+        self._table, self._piece = first.DESCRIPTOR.fields_by_name["table"], piece
+
+    def SerializeToString(self) -> bytes:
+        size = len(self._piece)
+        inner = _field_start(self._table.message_type.fields_by_name["data"], size)
+        return _field_start(self._table, len(inner) + size) + inner + self._piece
+
+
 def table_requests(first: Any, pieces: Iterable[bytes]) -> Iterator[Any]:
     """The options in `first`, then the table's bytes."""
-    request = first
+    pieces = iter(pieces)
+    if (piece := next(pieces, None)) is not None:
+        first.table.data = piece
+    yield first
     for piece in pieces:
-        request.table.data = piece
-        yield request
-        request = type(first)()
-    if request is first:
-        yield first
+        yield _LaterRequest(first, piece)
 
 
 def shown_name(source: Any) -> str:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -97,7 +98,7 @@ def evaluate(
         requests = _array_table(request, sources, dict(zip(named.values(), by_class.values())))
     else:
         request.score = "score"
-        y_score = scores_of_positive(y_true, y_score, request.positive)
+        y_score = scores_of_positive(y_true, y_score, partial(_positive_of, request, connection))
         requests = _array_requests(request, sources, {"score": y_score})
     response = _call(connection, "EvaluationService.Evaluate", request, requests, of_labels)
     pass_on(response, report)
@@ -119,7 +120,8 @@ def compare(
 ) -> v1.CompareResponse:
     """The first scorer's AUC less the second's, on the same rows; or the ranking of several.
 
-    The scorers are called "A", "B" and so on, unless they come as one frame or mapping.
+    The scorers are called "A", "B" and so on, one by one or as a list, unless they come as one
+    frame or mapping.
     With `data`, they are the names of columns, one by one or as a list.
 
     To compare one scorer on two samples, give the second as `baseline`. With `data` that is a frame
@@ -206,6 +208,14 @@ def _call(
     return send(connection, method, requests)
 
 
+def _positive_of(request: v1.EvaluateRequest, connection: Connection, classes: list[str]) -> str:
+    """Only the service knows which of two labels is positive, so it is given a row of each."""
+    question = v1.EvaluateRequest(positive=request.positive)
+    rows = column_pieces(arrays_of({"label": classes, "score": [0, 1]}))
+    answer = send(connection, "EvaluationService.Evaluate", table_requests(question, rows))
+    return str(answer.input.positive)
+
+
 def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
     if data is not None and isinstance(options.get("by"), (list, tuple)):
         options["by_columns"] = options.pop("by")
@@ -223,6 +233,9 @@ def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
 def _scorers(y_scores: Sequence[Any]) -> dict[str, Any]:
     if len(y_scores) == 1 and isinstance(y_scores[0], Mapping):
         return {str(name): scores for name, scores in y_scores[0].items()}
+    if len(y_scores) == 1 and isinstance(y_scores[0], (list, tuple)):
+        if all(np.ndim(each) == 1 for each in y_scores[0]):
+            y_scores = y_scores[0]
     if len(y_scores) == 1 and (names := column_names(y_scores[0])):
         return {name: values_of(y_scores[0], name) for name in names}
     return {

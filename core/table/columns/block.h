@@ -43,7 +43,7 @@ class alignas(64) Block {
   void Reset();
 
   // `cells` must reach every field of the plan. False once the block has failed.
-  bool AddRow(std::span<const std::string_view> cells, int64_t line) {
+  [[gnu::always_inline]] bool AddRow(std::span<const std::string_view> cells, int64_t line) {
     return AddRow(TextRow{cells}, line);
   }
 
@@ -51,7 +51,7 @@ class alignas(64) Block {
   // and Text(field) spells any cell.
   template <typename Row>
     requires requires(Row row) { row.Text(0); }
-  bool AddRow(Row&& row, int64_t line) {
+  [[gnu::always_inline]] bool AddRow(Row&& row, int64_t line) {
     for (const RowFilter& filter : plan_->filters) {
       if (!Passes(filter, TextOf(row, plan_->columns[filter.column]))) return true;
     }
@@ -97,7 +97,9 @@ class alignas(64) Block {
       ++column;
     }
     if (is_complete) {
-      lines_.Set(rows_++, line);
+      if (rows_ == 0 || line != last_line_ + 1) lines_.Set(rows_, line);
+      last_line_ = line;
+      ++rows_;
     } else {
       DropLastRow();
     }
@@ -144,7 +146,7 @@ class alignas(64) Block {
     std::span<const std::string_view> cells;
   };
 
-  bool NeedsCare(const ColumnPlan& column, std::string_view cell, double value) const {
+  [[gnu::always_inline]] bool NeedsCare(const ColumnPlan& column, std::string_view cell, double value) const {
     return plan_->missing.Includes(value) || (plan_->doubts_point && !column.mark_is_certain &&
                                               cell.find('.') != std::string_view::npos);
   }
@@ -167,6 +169,7 @@ class alignas(64) Block {
   size_t rows_ = 0;
   int64_t dropped_rows_ = 0;
   LineMap lines_;
+  int64_t last_line_ = 0;  // Of the last row that AddRow kept.
   absl::Status status_;
   int64_t failed_line_ = 0;
 };

@@ -19,7 +19,7 @@ namespace rankbound {
 // Numbers are little-endian, and nothing is aligned.
 //
 // A format is that of Arrow's C data interface, or S:n or U:n for NumPy's padded text, or tDp for
-// Parquet's INTERVAL, or ! and a description for a column whose cells are left out. `values` also
+// Parquet's INTERVAL, or tP: and the metadata of pandas' periods, or ! and a description for a column whose cells are left out. `values` also
 // holds offsets and views.
 //
 // The flags are 1 for codes, 2 if their dictionary is ordered, and 4 for declared categories. The

@@ -76,7 +76,8 @@ struct SplitTicks {
 
 SplitTicks TimeOfCell(const TypedColumn& column, size_t row) {
   const int64_t ticks = column.Integer(row);
-  if (column.type.kind == CellKind::kDate) return {86'400 * ticks, 0};
+  if (column.type.kind == CellKind::kDate)
+    return {86'400 * std::clamp<int64_t>(ticks, INT32_MIN, INT32_MAX), 0};
   const int64_t scale = column.type.scale;
   const int64_t rest = ticks % scale;
   return {ticks / scale - (rest < 0), (rest < 0 ? rest + scale : rest) * (1'000'000'000 / scale)};
@@ -108,6 +109,15 @@ void SpellTime(const TypedColumn& column, size_t row, std::string& out) {
   if (!column.zone) return;
   fmt::format_to(end, "{}{:02}:{:02}", ahead < 0 ? '-' : '+', std::abs(ahead) / 60,
                  std::abs(ahead) % 60);
+}
+
+// As pandas prints it.
+std::string SpelledPeriod(int64_t count, int64_t months) {
+  const absl::CivilMonth start =
+      absl::CivilMonth(1970) + months * std::clamp<int64_t>(count, INT32_MIN, INT32_MAX);
+  if (months == 12) return std::to_string(start.year());
+  return months == 3 ? fmt::format("{}Q{}", start.year(), (start.month() + 2) / 3)
+                     : fmt::format("{}-{:02}", start.year(), start.month());
 }
 
 std::string_view SpelledNumber(auto number, std::string& room) {
@@ -254,6 +264,8 @@ absl::StatusOr<std::string_view> TextOfCell(const TypedColumn& column, size_t ro
     RB_ASSIGN_OR_RETURN(const double number, NumberOfVector(column, row, /*as_printed=*/true));
     return SpelledReal(number, room);
   }
+  if (kind == CellKind::kPeriod)
+    return std::string_view(room = SpelledPeriod(column.Integer(row), column.type.scale));
   room.clear();
   if (column.type.is_text()) {
     const std::optional<std::string_view> bytes = column.Bytes(row);

@@ -49,6 +49,20 @@ std::optional<CellType> TypeOfTime(std::string_view format) {
   return CellType{kTimestamp, kFixed, 8, kTicks[unit], std::string(format.substr(4))};
 }
 
+// pandas describes the unit as {"freq": "M"}.
+CellType TypeOfPeriod(std::string_view description) {
+  using enum CellType::Kind;
+  using enum CellType::Layout;
+  const auto is = [&](const char* unit) {
+    return description.find(fmt::format("\"{}\"", unit)) != std::string_view::npos;
+  };
+  if (is("D")) return {kDate, kFixed, 8};
+  for (const auto& [unit, months] : {std::pair{"M", 1}, {"Q-DEC", 3}, {"Y-DEC", 12}, {"A-DEC", 12}}) {
+    if (is(unit)) return {kPeriod, kFixed, 8, months};
+  }
+  return {.detail = "it holds periods other than days or the calendar's months, quarters or years"};
+}
+
 std::optional<CellType> TypeOfDecimal(std::string_view parameters) {
   constexpr int kMostDigits = 100;
   const std::optional<int32_t> precision = EatParameter(parameters);
@@ -68,6 +82,7 @@ std::optional<CellType> TypeOfFormat(std::string_view format) {
     return CellType{format == "vu" ? kText : kBinary, kViews, 16};
   if (format == "+l" || format == "+L") return CellType{kList, kOffsets, format == "+l" ? 4U : 8U};
   if (format == "+s") return CellType{kStruct};
+  if (format.starts_with("tP:")) return TypeOfPeriod(format.substr(3));
   if (format.starts_with('t') && format.size() >= 3) return TypeOfTime(format);
   if (format.starts_with("d:")) return TypeOfDecimal(format.substr(2));
   const std::string_view stem = format.substr(0, format.find(':') + 1);

@@ -33,6 +33,7 @@ struct CellType {
     kTimestamp,
     kTimeOfDay,
     kDuration,
+    kPeriod,  // pandas' Period: months, quarters or years since 1970.
     kText,
     kBinary,
     kPaddedText,  // NumPy's S.
@@ -54,7 +55,7 @@ struct CellType {
   Kind kind = Kind::kUnreadable;
   Layout layout = Layout::kNone;
   size_t width = 0;  // Of a value, an offset or a view, in bytes.
-  // A decimal's digits after the point, a time's ticks a second, or the length of every list.
+  // A decimal's digits after the point, a time's ticks a second, a period's months, or the length of every list.
   int64_t scale = 0;
   std::string detail;  // A timestamp's zone, or why the cells are unreadable.
 };

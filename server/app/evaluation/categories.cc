@@ -62,16 +62,13 @@ absl::StatusOr<std::vector<CategoryRows>> SplitByCategory(const Categories& cate
         used, what, limits.max_segments, field);
   }
   std::vector<CategoryRows> parts;
-  std::vector<uint32_t> part_of_code(sizes.size());
+  std::vector<uint32_t*> next_of_code(sizes.size());
   for (size_t code = 0; code < sizes.size(); ++code) {
     if (sizes[code] == 0) continue;
-    part_of_code[code] = parts.size();
-    parts.push_back({categories.names[code]});
-    parts.back().rows.reserve(sizes[code]);
+    parts.push_back({categories.names[code], std::vector<uint32_t>(sizes[code])});
+    next_of_code[code] = parts.back().rows.data();
   }
-  for (uint32_t row = 0; row < categories.codes.size(); ++row) {
-    parts[part_of_code[categories.codes[row]]].rows.push_back(row);
-  }
+  for (uint32_t row = 0; const uint32_t code : categories.codes) *next_of_code[code]++ = row++;
   std::sort(parts.begin(), parts.end(), [](const CategoryRows& a, const CategoryRows& b) {
     return ComesBefore(a.name, b.name);
   });
@@ -79,9 +76,9 @@ absl::StatusOr<std::vector<CategoryRows>> SplitByCategory(const Categories& cate
 }
 
 size_t CountOfDistinct(const Categories& categories) {
-  std::vector<bool> in_use(categories.names.size());
-  for (const uint32_t code : categories.codes) in_use[code] = true;
-  return std::count(in_use.begin(), in_use.end(), true);
+  std::vector<uint32_t> in_use(categories.names.size());
+  for (const uint32_t code : categories.codes) in_use[code] = 1;
+  return std::count(in_use.begin(), in_use.end(), 1);
 }
 
 }  // namespace rankbound::server

@@ -101,8 +101,9 @@ absl::Status DropWeightlessRows(ScoredRows& rows, Work& work) {
 }
 
 absl::Status CheckHorizonHasBothClasses(const ScoredRows& rows) {
+  if (!rows.horizon) return absl::OkStatus();
   const ClassCounts counts = CountClasses(rows);
-  if (!rows.horizon || counts.has_both()) return absl::OkStatus();
+  if (counts.has_both()) return absl::OkStatus();
   const auto [first, last] = std::ranges::minmax(rows.times);
   return InvalidArgument(
       "no row is known to {} the `horizon` of {}; the times run from {} to {}, and the label must "
@@ -249,6 +250,11 @@ ClassCounts CountClasses(const ScoredRows& rows) {
 }
 
 ClassCounts CountClasses(const ScoredRows& rows, std::span<const uint32_t> chosen) {
+  if (rows.counts.empty() && rows.times.empty()) {
+    int64_t positives = 0;
+    for (const uint32_t row : chosen) positives += rows.labels[row];
+    return {positives, std::ssize(chosen) - positives};
+  }
   return CountClassesAt(rows, chosen.size(), [chosen](size_t place) { return chosen[place]; });
 }
 

@@ -321,10 +321,13 @@ absl::Status TableRows::TakeFolds(RoleTable& table, ScoredRows& rows) {
   for (const Slot slot : slots_.fold.slots()) {
     const Column& column = table[slot];
     std::vector<bool> is_no_fold;
+    // One negative number, as in scikit-learn's PredefinedSplit, marks rows that were never tested.
+    const auto is_negative = [](const std::string& text) { return ParseNumber(text).value_or(0) < 0; };
+    const bool has_a_code = std::ranges::count_if(column.values, is_negative) == 1;
     for (const std::string& value : column.values) {
       is_no_fold.push_back(IsMissingMarker(Trim(value)));
       // Python's and SAS's marks for a missing number.
-      if (value != "None" && value != ".") continue;
+      if (value != "None" && value != "." && !(has_a_code && is_negative(value))) continue;
       return InvalidArgument(
           "{} in column {} is no fold; to leave such rows out, use {} and {} with "
           "`drop_missing=true`",

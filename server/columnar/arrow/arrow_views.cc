@@ -2,6 +2,7 @@
 
 #include <arrow/array.h>
 #include <arrow/c/bridge.h>
+#include <arrow/util/key_value_metadata.h>
 
 #include "absl/cleanup/cleanup.h"
 #include "core/base/status.h"
@@ -59,7 +60,15 @@ absl::StatusOr<std::vector<TypedColumn>> ColumnsOfSchema(const arrow::Schema& sc
   ArrowSchema exported;
   RB_RETURN_IF_ERROR(FromArrow(arrow::ExportSchema(schema, &exported)));
   const absl::Cleanup release = [&] { exported.release(&exported); };
-  return ColumnOfField(exported).children;
+  std::vector<TypedColumn> columns = ColumnOfField(exported).children;
+  for (int place = 0; place < schema.num_fields(); ++place) {
+    const arrow::Field& field = *schema.field(place);
+    const auto stated = [&](const char* key) { return field.metadata()->Get(key).ValueOr(""); };
+    if (field.metadata() != nullptr && field.type()->id() == arrow::Type::INT64 &&
+        stated("ARROW:extension:name") == "pandas.period")
+      columns[place].type = CellType::Of("tP:" + stated("ARROW:extension:metadata"));
+  }
+  return columns;
 }
 
 absl::Status ViewBatch(const arrow::RecordBatch& batch, std::span<const int> fields,
