@@ -1,12 +1,12 @@
 #include "core/figure/row_mean.h"
 
 #include <algorithm>
-#include <atomic>
 #include <array>
+#include <atomic>
 #include <cmath>
 
-#include "core/base/rounding.h"
 #include "core/base/parallel.h"
+#include "core/base/rounding.h"
 #include "core/base/status.h"
 #include "core/interval/delong.h"
 #include "core/interval/share_sample.h"

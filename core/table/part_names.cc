@@ -60,7 +60,8 @@ bool IsHiddenPart(std::string_view path) {
     return name.starts_with('.') || (name.starts_with('_') && name.find('=') == std::string::npos);
   };
   const std::string_view file = FileOfPath(path);
-  const bool is_a_note = file == "README.md" || file == "README.txt" || file == "README" || file == "Thumbs.db" || file == "desktop.ini";
+  const bool is_a_note = file == "README.md" || file == "README.txt" || file == "README" ||
+                         file == "Thumbs.db" || file == "desktop.ini";
   return is_a_note || is_hidden(file) || file.ends_with(".crc") || file.ends_with("_metadata") ||
          file.ends_with("_$folder$") || std::ranges::any_of(DirectoriesOfPath(path), is_hidden);
 }

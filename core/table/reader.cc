@@ -128,7 +128,9 @@ OpenMember PartOpener(ReadContext& context, bool is_in_container) {
     std::erase_if(keys, [&](const LateKey& key) { return in_path.Has(key.name); });
     context.builder.StartPart(name);
     if (IsNamedAsALeftover(name)) {
-      context.builder.Warn("The file is read as a part of the table, though it is named as a backup or an unfinished copy. Move it away if its rows should not count.");
+      context.builder.Warn(
+          "The file is read as a part of the table, though it is named as a backup or an "
+          "unfinished copy. Move it away if its rows should not count.");
     }
     return ByteSinkPtr(std::make_unique<FileSink>(context, is_in_container));
   };

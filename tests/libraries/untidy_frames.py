@@ -98,9 +98,13 @@ def check_periods_keep_their_names(home):
         frame = pd.DataFrame({"label": Y, "score": SCORE, "when": days.to_period(unit)})
         right = {"", *map(str, frame.when.dropna())}
         for data in (frame, pa.table(frame), *through_both(pa.table(frame), home)):
-            assert {each.name for each in rankbound.evaluate(data=data, by="when").segments} == right
+            assert {
+                each.name for each in rankbound.evaluate(data=data, by="when").segments
+            } == right
     for data in through_both(pa.table(frame.assign(when=days.to_period("W"))), home):
         assert "holds periods other than" in refusal(data=data, by="when")
+    with mock.patch("importlib.util.find_spec", lambda name: name == "polars"):
+        assert "install pyarrow" in refusal(data=home / "table.parquet", by="when")
 
 
 def check_pyarrows_streams_and_data_sets_are_collected(home):

@@ -1,5 +1,6 @@
 """Replicas are killed and the database crashes while producers push through the Python client."""
 
+import importlib
 import os
 import random
 import signal
@@ -103,10 +104,11 @@ def test_three_replicas_deliver_an_alarm_once(rb, start_server, postgres):
 def test_a_watch_notices_a_frozen_server_and_calls_work_once_it_is_back(
     rb, start_server, monkeypatch
 ):
-    options = dict(rb.connection._CHANNEL_OPTIONS)
+    remote = importlib.import_module("rankbound._remote")
+    options = dict(remote._CHANNEL_OPTIONS)
     # The server admits a ping every two seconds.
     options.update({name: 2100 for name in options if "keepalive" in name or "ping_time" in name})
-    monkeypatch.setattr(rb.connection, "_CHANNEL_OPTIONS", list(options.items()))
+    monkeypatch.setattr(remote, "_CHANNEL_OPTIONS", list(options.items()))
     server = start_server()
     with rb.Connection(server.address, attempts=1) as connection:
         watch = rb.create_monitor("m", server=connection).watch()

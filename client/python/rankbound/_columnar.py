@@ -3,6 +3,7 @@
 import collections
 import functools
 import importlib.util
+import json
 import math
 import os
 from collections.abc import Callable, Iterator
@@ -152,9 +153,18 @@ def _read_with_polars(path: str, kind: str, needed: _Needed) -> Any:
         else:
             with open(path, "rb") as file:
                 scan = getattr(polars, f"read_{kind}")(file).lazy()
+        stated = getattr(polars, "read_parquet_metadata", None) if kind == "parquet" else None
+        of_pandas = stated(path).get("pandas", "{}") if stated else "{}"
         frame = scan.select(needed(scan.collect_schema().names())).collect()
     except (polars.exceptions.PolarsError, polars.exceptions.PanicException, OSError) as error:
         raise _damaged(path, error) from None
+    for field in json.loads(of_pandas).get("columns", ()):
+        is_period = str(field.get("numpy_type")).startswith("period[")
+        if is_period and field.get("field_name") in frame.columns:
+            raise InvalidArgumentError(
+                f"the column {field['field_name']!r} of {path} holds pandas' periods, which polars "
+                "does not read; install pyarrow"
+            )
     for column in frame:
         ticks = column.to_physical()
         if column.dtype == polars.Datetime("ns") and (

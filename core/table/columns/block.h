@@ -146,7 +146,8 @@ class alignas(64) Block {
     std::span<const std::string_view> cells;
   };
 
-  [[gnu::always_inline]] bool NeedsCare(const ColumnPlan& column, std::string_view cell, double value) const {
+  [[gnu::always_inline]] bool NeedsCare(const ColumnPlan& column, std::string_view cell,
+                                        double value) const {
     return plan_->missing.Includes(value) || (plan_->doubts_point && !column.mark_is_certain &&
                                               cell.find('.') != std::string_view::npos);
   }

@@ -19,8 +19,8 @@ namespace rankbound {
 // Numbers are little-endian, and nothing is aligned.
 //
 // A format is that of Arrow's C data interface, or S:n or U:n for NumPy's padded text, or tDp for
-// Parquet's INTERVAL, or tP: and the metadata of pandas' periods, or ! and a description for a column whose cells are left out. `values` also
-// holds offsets and views.
+// Parquet's INTERVAL, or tP: and the metadata of pandas' periods, or ! and a description for a
+// column whose cells are left out. `values` also holds offsets and views.
 //
 // The flags are 1 for codes, 2 if their dictionary is ordered, and 4 for declared categories. The
 // only child of a field of codes is the dictionary, whose array comes once, in the header. The

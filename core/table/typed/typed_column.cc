@@ -57,7 +57,8 @@ CellType TypeOfPeriod(std::string_view description) {
     return description.find(fmt::format("\"{}\"", unit)) != std::string_view::npos;
   };
   if (is("D")) return {kDate, kFixed, 8};
-  for (const auto& [unit, months] : {std::pair{"M", 1}, {"Q-DEC", 3}, {"Y-DEC", 12}, {"A-DEC", 12}}) {
+  for (const auto& [unit, months] :
+       {std::pair{"M", 1}, {"Q-DEC", 3}, {"Y-DEC", 12}, {"A-DEC", 12}}) {
     if (is(unit)) return {kPeriod, kFixed, 8, months};
   }
   return {.detail = "it holds periods other than days or the calendar's months, quarters or years"};

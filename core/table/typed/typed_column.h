@@ -55,7 +55,8 @@ struct CellType {
   Kind kind = Kind::kUnreadable;
   Layout layout = Layout::kNone;
   size_t width = 0;  // Of a value, an offset or a view, in bytes.
-  // A decimal's digits after the point, a time's ticks a second, a period's months, or the length of every list.
+  // A decimal's digits after the point, a time's ticks a second, a period's months, or the length
+  // of every list.
   int64_t scale = 0;
   std::string detail;  // A timestamp's zone, or why the cells are unreadable.
 };

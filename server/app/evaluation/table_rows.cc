@@ -322,7 +322,9 @@ absl::Status TableRows::TakeFolds(RoleTable& table, ScoredRows& rows) {
     const Column& column = table[slot];
     std::vector<bool> is_no_fold;
     // One negative number, as in scikit-learn's PredefinedSplit, marks rows that were never tested.
-    const auto is_negative = [](const std::string& text) { return ParseNumber(text).value_or(0) < 0; };
+    const auto is_negative = [](const std::string& text) {
+      return ParseNumber(text).value_or(0) < 0;
+    };
     const bool has_a_code = std::ranges::count_if(column.values, is_negative) == 1;
     for (const std::string& value : column.values) {
       is_no_fold.push_back(IsMissingMarker(Trim(value)));
