@@ -32,7 +32,7 @@ void OutcomeTable::SumUp(std::span<const Placed> entries, std::span<const double
 
 void OutcomeTable::AddProduct(double factor, std::span<const double> in, std::span<double> out,
                               std::vector<double>& scratch) const {
-  if (rows_.empty()) return;
+  if (rows_.empty() || columns_.empty()) return;
   SumUp(columns_, in, scratch);
   for (const Placed& row : rows_) {
     out[row.unit] += factor * row.weight * (scratch[row.below] + scratch[row.through]) / 2;
@@ -41,6 +41,7 @@ void OutcomeTable::AddProduct(double factor, std::span<const double> in, std::sp
 
 void OutcomeTable::AddTransposedProduct(double factor, std::span<const double> in,
                                         std::span<double> out, std::vector<double>& scratch) const {
+  if (rows_.empty() || columns_.empty()) return;
   SumUp(rows_, in, scratch);
   const double total = scratch[rows_.size()];
   for (const Placed& column : columns_) {

@@ -1,25 +1,31 @@
 #include "core/bound/scaled_product.h"
 
+#include <Eigen/Core>
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 namespace rankbound {
 namespace {
 
-// The sum of copies * ln(value). Values are multiplied eight at a time, since logarithms are slow.
-double SumOfLogs(std::span<const double> copies, std::span<const double> values) {
+using Values = Eigen::Map<const Eigen::ArrayXd>;
+
+// The sum of copies * ln(value). Values are multiplied where they can be, since logarithms are slow.
+double SumOfLogs(Values copies, Eigen::Ref<const Eigen::ArrayXd> values) {
+  constexpr int kFactors = 32;
   double sum = 0;
-  double product = 1;
-  for (size_t index = 0; index < values.size(); ++index) {
-    if (copies[index] == 1 && values[index] > 1e-30 && values[index] < 1e30) {
-      product *= values[index];
-    } else {
-      sum += copies[index] * std::log(values[index]);
-    }
-    if (index % 8 == 7) sum += std::log(std::exchange(product, 1));
+  Eigen::Index start = 0;
+  for (; start + kFactors <= values.size(); start += kFactors) {
+    const auto counts = copies.segment<kFactors>(start);
+    const auto part = values.segment<kFactors>(start);
+    const bool multiply =
+        (counts - 1).abs().maxCoeff() == 0 && part.minCoeff() > 1e-9 && part.maxCoeff() < 1e9;
+    sum += multiply ? std::log(part.prod()) : (counts * part.log()).sum();
   }
-  return sum + std::log(product);
+  const Eigen::Index rest = values.size() - start;
+  return sum + (copies.tail(rest) * values.tail(rest).log()).sum();
+}
+
+std::span<double> SpanOf(Eigen::ArrayXd& values) {
+  return {values.data(), static_cast<size_t>(values.size())};
 }
 
 // Sinkhorn's scaling of W, padded with M - k rows of ones. For column scales v, let r_i be the mean
@@ -29,61 +35,50 @@ class Scaling {
  public:
   Scaling(const FactorTable& table, std::vector<double>& scales)
       : table_(table),
-        scales_(scales),
-        columns_(std::reduce(table.column_copies.begin(), table.column_copies.end())),
-        padding_(columns_ - std::reduce(table.row_copies.begin(), table.row_copies.end())),
-        row_means_(table.row_copies.size()),
-        row_inputs_(row_means_.size()),
-        column_sums_(scales.size()),
-        column_inputs_(scales.size()) {}
+        row_copies_(table.row_copies.data(), std::ssize(table.row_copies)),
+        column_copies_(table.column_copies.data(), std::ssize(table.column_copies)),
+        scales_(scales.data(), std::ssize(scales)),
+        columns_(column_copies_.sum()),
+        padding_(columns_ - row_copies_.sum()),
+        row_means_(row_copies_.size()),
+        row_inputs_(row_copies_.size()),
+        column_sums_(scales_.size()) {}
 
   void MeasureRows() {
-    const double per_column = 1 / columns_;
-    double mean = 0;
-    for (size_t j = 0; j < scales_.size(); ++j) {
-      mean += column_inputs_[j] = table_.column_copies[j] * scales_[j] * per_column;
-    }
-    mean_scale_ = mean;
-    std::fill(row_means_.begin(), row_means_.end(), mean_scale_);
-    table_.add_gains(column_inputs_, row_means_);
+    // The column sums are of no more use, and lend their memory.
+    Eigen::ArrayXd& inputs = column_sums_;
+    inputs = column_copies_ * scales_ * (1 / columns_);
+    mean_scale_ = inputs.sum();
+    row_means_.setConstant(mean_scale_);
+    table_.add_gains(SpanOf(inputs), SpanOf(row_means_));
   }
 
   void MeasureColumns() {
-    double from_ones = padding_ / (columns_ * mean_scale_);
-    for (size_t i = 0; i < row_means_.size(); ++i) {
-      from_ones += row_inputs_[i] = table_.row_copies[i] / (columns_ * row_means_[i]);
-    }
-    std::fill(column_sums_.begin(), column_sums_.end(), from_ones);
-    table_.add_transposed_gains(row_inputs_, column_sums_);
-    for (size_t j = 0; j < scales_.size(); ++j) column_sums_[j] *= scales_[j];
+    row_inputs_ = row_copies_ / (columns_ * row_means_);
+    column_sums_.setConstant(padding_ / (columns_ * mean_scale_) + row_inputs_.sum());
+    table_.add_transposed_gains(SpanOf(row_inputs_), SpanOf(column_sums_));
+    column_sums_ *= scales_;
   }
 
-  void Rescale() {
-    for (size_t j = 0; j < scales_.size(); ++j) scales_[j] /= column_sums_[j];
-  }
+  void Rescale() { scales_ /= column_sums_; }
 
   // sum of ln r_i + (M - k) ln mean(v) - sum of ln v_j. It falls to a lower bound on ln P.
   double LogValue() const {
-    return padding_ * std::log(mean_scale_) + SumOfLogs(table_.row_copies, row_means_) -
-           SumOfLogs(table_.column_copies, scales_);
+    return padding_ * std::log(mean_scale_) + SumOfLogs(row_copies_, row_means_) -
+           SumOfLogs(column_copies_, scales_);
   }
 
   // How much further LogValue can fall, at most. D_ij = B_ij + (1 - c_j) / M is doubly stochastic
   // unless it has a negative cell, and the fall is at most the sum of (D_ij - B_ij)^2 / B_ij.
   double Leftover() const {
-    double inverse_total = padding_ * mean_scale_;  // Bounds the sum over i of r_i / W_ij.
-    double largest_inverse = mean_scale_;
-    for (size_t i = 0; i < row_means_.size(); ++i) {
-      const double inverse = row_means_[i] / table_.least_factor;
-      inverse_total += table_.row_copies[i] * inverse;
-      largest_inverse = std::max(largest_inverse, inverse);
-    }
-    double squares = 0;
-    for (size_t j = 0; j < scales_.size(); ++j) {
-      const double surplus = column_sums_[j] - 1;
-      if (!(surplus * largest_inverse <= scales_[j])) return HUGE_VAL;
-      squares += table_.column_copies[j] * surplus * surplus / scales_[j];
-    }
+    // This bounds the sum over i of r_i / W_ij.
+    const double inverse_total =
+        padding_ * mean_scale_ + (row_copies_ * row_means_).sum() / table_.least_factor;
+    const double largest_inverse =
+        std::max(mean_scale_, row_means_.matrix().lpNorm<Eigen::Infinity>() / table_.least_factor);
+    const auto surplus = column_sums_ - 1;
+    if (!(surplus * largest_inverse <= scales_).all()) return HUGE_VAL;
+    const double squares = (column_copies_ * surplus.square() / scales_).sum();
     return squares * inverse_total / columns_;
   }
 
@@ -94,14 +89,15 @@ class Scaling {
 
  private:
   const FactorTable& table_;
-  std::vector<double>& scales_;
+  Values row_copies_;
+  Values column_copies_;
+  Eigen::Map<Eigen::ArrayXd> scales_;
   double columns_;
   double padding_;
   double mean_scale_ = 1;
-  std::vector<double> row_means_;
-  std::vector<double> row_inputs_;
-  std::vector<double> column_sums_;
-  std::vector<double> column_inputs_;
+  Eigen::ArrayXd row_means_;
+  Eigen::ArrayXd row_inputs_;
+  Eigen::ArrayXd column_sums_;
 };
 
 }  // namespace

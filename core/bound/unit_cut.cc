@@ -1,17 +1,36 @@
 #include "core/bound/unit_cut.h"
 
+#include <Eigen/Core>
 #include <numeric>
 
 #include "core/bound/scaled_product.h"
 
 namespace rankbound {
+namespace {
+
+std::vector<double> MassesByUnit(std::span<const OutcomeTable::Entry> entries, size_t units) {
+  std::vector<double> masses(entries.empty() ? 0 : units);
+  for (const OutcomeTable::Entry& entry : entries) masses[entry.unit] += entry.weight;
+  return masses;
+}
+
+// out += factor (other . in) own.
+void AddRankOne(double factor, std::span<const double> own, std::span<const double> other,
+                std::span<const double> in, std::span<double> out) {
+  if (own.empty() || other.empty()) return;
+  const auto vector = [](std::span<const double> values) {
+    return Eigen::VectorXd::Map(values.data(), std::ssize(values));
+  };
+  Eigen::VectorXd::Map(out.data(), std::ssize(out)) +=
+      factor * vector(other).dot(vector(in)) * vector(own);
+}
+
+}  // namespace
 
 UnitCut::Masses::Masses(const UnitSide& side)
-    : positive(side.copies.size()), negative(side.copies.size()), copies(side.copies) {
-  const UnitSide::Rows& rows = side.by_scorer.front();
-  for (const OutcomeTable::Entry& entry : rows.positives) positive[entry.unit] += entry.weight;
-  for (const OutcomeTable::Entry& entry : rows.negatives) negative[entry.unit] += entry.weight;
-}
+    : positive(MassesByUnit(side.by_scorer.front().positives, side.copies.size())),
+      negative(MassesByUnit(side.by_scorer.front().negatives, side.copies.size())),
+      copies(side.copies) {}
 
 UnitCut::UnitCut(const UnitSide& first, const UnitSide& second) : rows_(first), columns_(second) {
   for (size_t scorer = 0; scorer < first.by_scorer.size(); ++scorer) {
@@ -32,15 +51,8 @@ void UnitCut::AddGains(double g, double stake, bool transposed, std::span<const 
 
   const Masses& own = transposed ? columns_ : rows_;
   const Masses& other = transposed ? rows_ : columns_;
-  const double per_positive =
-      stake * (transposed ? 1 - g : -g) *
-      std::transform_reduce(in.begin(), in.end(), other.negative.begin(), 0.0);
-  const double per_negative =
-      stake * (transposed ? -g : 1 - g) *
-      std::transform_reduce(in.begin(), in.end(), other.positive.begin(), 0.0);
-  for (size_t unit = 0; unit < out.size(); ++unit) {
-    out[unit] += per_positive * own.positive[unit] + per_negative * own.negative[unit];
-  }
+  AddRankOne(stake * (transposed ? 1 - g : -g), own.positive, other.negative, in, out);
+  AddRankOne(stake * (transposed ? -g : 1 - g), own.negative, other.positive, in, out);
 }
 
 // The mirror image of h for g is -h for 1 - g.

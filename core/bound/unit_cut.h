@@ -45,7 +45,7 @@ class UnitCut final : public UnitFactors {
   struct Masses {
     explicit Masses(const UnitSide& side);
 
-    std::vector<double> positive;  // p, by unit.
+    std::vector<double> positive;  // p, by unit, or nothing if the side has no positives.
     std::vector<double> negative;  // q.
     std::vector<double> copies;
   };
