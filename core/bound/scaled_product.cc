@@ -8,7 +8,8 @@ namespace {
 
 using Values = Eigen::Map<const Eigen::ArrayXd>;
 
-// The sum of copies * ln(value). Values are multiplied where they can be, since logarithms are slow.
+// The sum of copies * ln(value). Values are multiplied where they can be, since logarithms are
+// slow.
 double SumOfLogs(Values copies, Eigen::Ref<const Eigen::ArrayXd> values) {
   constexpr int kFactors = 32;
   double sum = 0;

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+
 #include "core/base/status.h"
+#include "core/table/typed/narrow_floats.h"
 #include "server/report/phrases.h"
 
 namespace rankbound::server {
@@ -65,25 +67,22 @@ bool IsBriefThreshold(double threshold) {
 
 double ShortThreshold(double threshold, std::span<const double> scores, Interval allowed) {
   if (IsBriefThreshold(threshold)) return threshold;
-  // The nearest scores on each side, as float32.
-  float below = -HUGE_VALF;
-  float above = HUGE_VALF;
-  for (const double score : scores) {
-    const auto single = static_cast<float>(score);
-    score < threshold ? below = std::max(below, single) : above = std::min(above, single);
-    if (score >= threshold) {
-      allowed.upper = std::min(allowed.upper, score);
-    } else if (score >= allowed.lower) {
-      allowed.lower = std::nextafter(score, HUGE_VAL);
-    }
-  }
+  double below = -HUGE_VAL;  // The nearest scores on each side.
+  double above = HUGE_VAL;
+  for (const double score : scores)
+    score < threshold ? below = std::max(below, score) : above = std::min(above, score);
+  allowed.upper = std::min(allowed.upper, above);
+  if (below >= allowed.lower) allowed.lower = std::nextafter(below, HUGE_VAL);
+  // numpy compares float32 scores with the float32 that is nearest to the printed number.
+  const auto single = static_cast<float>(below);
+  const bool may_be_single =
+      single < static_cast<float>(above) && (below == single || below == SingleAsPrinted(single));
   const double magnitude = std::floor(std::log10(std::abs(threshold)));
   for (int digits = 4; digits < 15; ++digits) {
     const double step = std::pow(10.0, magnitude + 1 - digits);
     for (const double shift : {0.0, step / 2, -step / 2}) {
       const double candidate = WithDigits(threshold + shift, digits);
-      // numpy compares float32 scores with the float32 that is nearest to the printed number.
-      const bool flags_more = static_cast<float>(candidate) == below && below < above;
+      const bool flags_more = may_be_single && static_cast<float>(candidate) == single;
       if (allowed.Contains(candidate) && !flags_more) return candidate;
     }
   }

@@ -87,10 +87,10 @@ TEST(RunReport, TheBoundsOnTrainingRowsGetOnePlainLine) {
 }
 
 TEST(RunReport, SaysHowFarARunHasComeOrWhyItFailed) {
-  const auto running =
-      FromText<v1::Run>(R"pb(name: "runs/r" state: RUN_STATE_RUNNING progress: 0.29)pb");
+  const auto running = FromText<v1::Run>(
+      R"pb(name: "runs/r" model: "models/m" state: RUN_STATE_RUNNING progress: 0.29)pb");
   EXPECT_EQ(SummaryOf(running), "runs/r is running: 29% done.");
-  EXPECT_THAT(ViewOf(running).sections(), IsEmpty());
+  EXPECT_THAT(SectionsAsText(ViewOf(running).sections()), HasSubstr("models/m"));
   const auto failed = FromText<v1::Run>(R"pb(done: true
                                              state: RUN_STATE_FAILED
                                              error { message: "no rows" })pb");
@@ -147,7 +147,7 @@ TEST(ModelReport, TheCertificateOfAnotherModelIsNotShown) {
   EXPECT_THAT(SummaryOf(model), HasSubstr("for a different model"));
   EXPECT_EQ(ViewOf(model).badge(), "no certificate");
   EXPECT_THAT(ViewOf(model).sections(), IsEmpty());
-  EXPECT_THAT(ViewOf(model).overview().rows(0).cells(), ElementsAre("", "AUC-SVM"));
+  EXPECT_THAT(ViewOf(model).overview().rows(0).cells(), ElementsAre("", "", "AUC-SVM"));
 }
 
 TEST(ModelReport, CertifyNamesTheBestStumpAndListsTen) {
