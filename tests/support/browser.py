@@ -1,6 +1,7 @@
 """Drives a browser as a reader would."""
 
 import re
+import zlib
 from pathlib import Path
 from typing import Any, Callable
 
@@ -9,6 +10,7 @@ from selenium import webdriver
 from selenium.common.exceptions import TimeoutException
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.ui import WebDriverWait
 
@@ -76,6 +78,11 @@ window.release = (fails) => {
 """
 
 
+def pressed(text: str) -> str:
+    """Only Chromium's driver takes a new line for the Enter key."""
+    return text.replace("\n", Keys.ENTER)
+
+
 class Tab:
     """Finds things by what a reader sees of them, and waits until they are there."""
 
@@ -102,6 +109,12 @@ class Tab:
 
     def shows(self, words: str) -> None:
         self.until(lambda: words in self.text())
+
+    def titled(self, start: str) -> None:
+        self.until(lambda: self.driver.title.startswith(start))
+
+    def lacks(self, selector: str) -> None:
+        self.until(lambda: not self.all(selector))
 
     def all(self, selector: str) -> list[WebElement]:
         return self.script(f"return {VISIBLE}", selector)
@@ -134,10 +147,10 @@ class Tab:
         self.until(lambda: self.script(find, picker, option)).click()
 
     def type(self, label: str, keys: Any) -> None:
-        self.control(label).send_keys(str(keys))
+        self.control(label).send_keys(pressed(str(keys)))
 
     def keys(self, *keys: str) -> None:
-        webdriver.ActionChains(self.driver).send_keys(*keys).perform()
+        webdriver.ActionChains(self.driver).send_keys(*map(pressed, keys)).perform()
 
     def focused(self) -> WebElement:
         return self.driver.switch_to.active_element
@@ -198,7 +211,10 @@ class Tab:
         return path
 
     def printed_pages(self) -> int:
-        return len(re.findall(rb"/Type\s*/Page\b", self.engine.print()))
+        pdf = self.engine.print()
+        # Firefox compresses the objects that describe the pages.
+        packed = re.findall(rb"/ObjStm.*?stream\r?\n(.*?)endstream", pdf, re.DOTALL)
+        return len(re.findall(rb"/Type\s*/Page\b", pdf + b"".join(map(zlib.decompress, packed))))
 
     def assert_fits(self, smallest_text: float = 10.5) -> None:
         """`smallest_text` is in CSS pixels."""

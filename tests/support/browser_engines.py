@@ -66,12 +66,19 @@ class Firefox:
     def __init__(self, downloads: Path, programs: Path):
         options = webdriver.FirefoxOptions()
         options.binary_location = str(programs / "FirefoxApp/firefox")
-        options.add_argument("--headless")
+        # The toolbars would keep the window wider than a phone.
+        styles = downloads / "profile" / "chrome" / "userChrome.css"
+        styles.parent.mkdir(parents=True, exist_ok=True)
+        styles.write_text(":root { min-width: 0 !important } toolbar { display: none !important }")
+        for argument in ("--headless", "--profile", str(styles.parents[1])):
+            options.add_argument(argument)
         for name, value in {
             "browser.download.dir": str(downloads),
             "browser.download.folderList": 2,
             "browser.download.alwaysOpenPanel": False,
             "network.dns.disabled": True,
+            "ui.useOverlayScrollbars": 1,  # As on a phone.
+            "toolkit.legacyUserProfileCustomizations.stylesheets": True,
         }.items():
             options.set_preference(name, value)
         service = FirefoxService(str(programs / "geckodriver"), log_path=os.devnull)

@@ -5,7 +5,6 @@ import { FileForm } from "./file_form.js";
 import { filePicker } from "./file_picker.js";
 import {
   directionControl,
-  FIRST_SCORE,
   labelControls,
   PERIODS,
   readingOptions,
@@ -33,7 +32,6 @@ function checkBaselineHas(score, form) {
     { field: "baseline" },
     { text: ` has no column "${score}". Choose the ` },
     { field: "score" },
-    { text: "." },
   ].map((part) => ({ text: "", field: "", value: "", ...part }));
   throw new ApiError({ status: "INVALID_ARGUMENT", message: "", details: [{ parts }] });
 }
@@ -61,7 +59,7 @@ function sideControls() {
   /** @type {(kinds: string, ...controls: HTMLElement[]) => HTMLElement} */
   const onlyFor = (kinds, ...controls) => element("fieldset", { "data-kinds": kinds }, ...controls);
   const required = { required: true };
-  const firstScore = { ...FIRST_SCORE, ...required };
+  const firstScore = { "data-guess": "score", ...required };
   const ofBaseline = { "data-columns": "baseline" };
   const sample = { of: "between", blank: "none", ...required };
   const directions = {

@@ -111,7 +111,7 @@ export function columnValue(name, label, { of, blank, hint, required }) {
 }
 
 /**
- * @param {HTMLFormElement | HTMLFieldSetElement} scope
+ * @param {Element} scope
  * @returns {URLSearchParams} what its controls hold, without those that are empty or disabled
  */
 export function queryOf(scope) {
@@ -130,6 +130,17 @@ export function queryOf(scope) {
     else if (value && query.has(grouped)) query.set(grouped, `${query.get(grouped)}:${value}`);
   }
   return query;
+}
+
+/**
+ * Options outlast the file that they were set for, so a closed fold must not hide that it has any.
+ * @param {HTMLFormElement} form
+ */
+export function countOptionsInFolds(form) {
+  for (const fold of form.querySelectorAll("details")) {
+    const count = new Set(queryOf(fold).keys()).size;
+    fold.querySelector("summary")?.setAttribute("data-set", count > 0 ? `${count} set` : "");
+  }
 }
 
 /**

@@ -4,7 +4,6 @@ import { folded } from "./dom.js";
 import { FileForm } from "./file_form.js";
 import {
   directionControl,
-  FIRST_SCORE,
   labelControls,
   readingOptions,
   rowOptions,
@@ -45,7 +44,7 @@ export function evaluateForm() {
     invitation: "Choose a file of labels and scores. The result appears here.",
     controls: [
       ...labelControls(),
-      column("score", "Score column", undefined, FIRST_SCORE),
+      column("score", "Score column", undefined, { "data-usual": "score", "data-needed": true }),
       directionControl(),
       number("at_least", "Required AUC", "Such as 0.8. The result then passes or fails."),
     ],

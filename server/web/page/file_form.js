@@ -1,6 +1,6 @@
 // A form that sends a file to the server, with the result beside it.
 import { mayPass } from "./api.js";
-import { queryOf } from "./controls.js";
+import { countOptionsInFolds, queryOf } from "./controls.js";
 import { button, element } from "./dom.js";
 import { chosenFile, filePicker, hasFile } from "./file_picker.js";
 import { counted } from "./format.js";
@@ -98,6 +98,7 @@ export class FileForm {
 
   /** A verdict must never stand beside options that it was not reached with. */
   #forgetResult() {
+    countOptionsInFolds(this.#form);
     this.#supersede("result");
     // A problem stays, because the reader is probably acting on it.
     if (!this.#pickersLag && this.#output.querySelector(".card, .busy")) {
@@ -120,6 +121,7 @@ export class FileForm {
     if (this.#pickersLag) this.#put([element("p.placeholder.busy", "Reading the file…")]);
     try {
       const listed = await fillPickers(this.#form, signal);
+      countOptionsInFolds(this.#form);
       if (this.#pickersLag && !signal.aborted) this.#begin(listed);
     } catch (error) {
       if (signal.aborted) return;
@@ -127,8 +129,8 @@ export class FileForm {
       this.#supersede("result");
       const again = button("Read the file again", () => this.#loadPickers());
       this.#show([problemView(/** @type {Error} */ (error), this.#form), again]);
-      if (mayPass(error))
-        setTimeout(() => signal.aborted || this.#loadPickers(2 * retryMs), retryMs);
+      const retry = () => signal.aborted || this.#loadPickers(2 * retryMs);
+      if (mayPass(error)) setTimeout(retry, retryMs);
     }
   }
 

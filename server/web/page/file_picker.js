@@ -6,10 +6,28 @@ import { counted } from "./format.js";
 import { tarOf } from "./tar.js";
 
 /**
+ * @typedef {object} Choice
+ * @property {File[]} parts
+ * @property {Promise<string | undefined>[]} endings of the parts, when they were chosen
+ * @property {File} table
+ */
+
+const ENDING_BYTES = 4096;
+
+/**
  * An input is emptied at once, because choosing the file that it holds would not count as a change.
- * @type {WeakMap<Element, {parts: File[], table: File}>} by the input
+ * @type {WeakMap<Element, Choice>} by the input
  */
 const choices = new WeakMap();
+
+/**
+ * @param {File} file
+ * @returns {Promise<string | undefined>} undefined if it cannot be read
+ */
+function endingOf(file) {
+  const ending = file.slice(-ENDING_BYTES).arrayBuffer();
+  return ending.then((bytes) => new Uint8Array(bytes).join()).catch(() => undefined);
+}
 
 /**
  * @param {File[]} parts
@@ -36,7 +54,7 @@ export function filePicker(name, label, hint) {
     const parts = [...(input.files ?? [])];
     if (parts.length === 0) return;
     const table = tableOf(parts);
-    choices.set(input, { parts, table });
+    choices.set(input, { parts, endings: parts.map(endingOf), table });
     chosen.textContent = table.name + (parts.length > 1 ? ", as one table" : "");
     Object.assign(input, { value: "", required: false, title: table.name });
   });
@@ -46,14 +64,15 @@ export function filePicker(name, label, hint) {
   return picker;
 }
 
-/** @type {(form: HTMLFormElement, name: string) => {parts: File[], table: File} | undefined} */
+/** @type {(form: HTMLFormElement, name: string) => Choice | undefined} */
 const choiceIn = (form, name) => choices.get(form.querySelector(`[name=${name}]:enabled`) ?? form);
 
 /** @type {(form: HTMLFormElement, name: string) => boolean} */
 export const hasFile = (form, name) => choiceIn(form, name) !== undefined;
 
 /**
- * A browser refuses to read a file that has changed since it was chosen.
+ * Chromium refuses to read a file that has changed since it was chosen. Firefox would cut it off at
+ * its earlier size, so the bytes that it ended with must still be there.
  * @param {HTMLFormElement} form
  * @param {string} name of a file picker
  * @returns {Promise<File>} the same object until the reader chooses again
@@ -61,10 +80,9 @@ export const hasFile = (form, name) => choiceIn(form, name) !== undefined;
 export async function chosenFile(form, name) {
   const choice = choiceIn(form, name);
   if (!choice) throw new Error("Choose a file.");
-  for (const part of choice.parts) {
-    try {
-      await part.slice(-1).arrayBuffer();
-    } catch {
+  for (const [place, part] of choice.parts.entries()) {
+    const ending = await endingOf(part);
+    if (ending === undefined || ending !== (await choice.endings[place])) {
       throw new Error(
         `The file ${part.name} has changed or moved since you chose it, or is a folder. ` +
           "Choose it again; your options are kept.",

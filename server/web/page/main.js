@@ -12,7 +12,7 @@ import { modelScreen, modelsScreen } from "./models.js";
 import { cautionOf, monitorScreen } from "./monitor.js";
 import { fetchMonitors, monitorsScreen, urgentCount } from "./monitors.js";
 import { patchInPlace } from "./patch.js";
-import { notePlace, returnToPlace } from "./place.js";
+import { notePlace, goToPlace } from "./place.js";
 import { onRefreshRequest } from "./refresh.js";
 import { runScreen, runsScreen } from "./runs.js";
 import { showSignIn, startSignIn } from "./sign_in.js";
@@ -26,6 +26,7 @@ const PATIENCE_MS = 4000;
 
 let stateless = false;
 let shownPath = "";
+let hasFollowedLink = false;
 let latestAttempt = 0;
 let timer = 0;
 
@@ -51,7 +52,8 @@ async function liveScreen({ path, section, query }, monitors) {
 /** @returns {Address} */
 function enterAddress() {
   const address = currentAddress(stateless);
-  if (address.path === shownPath) return address;
+  if (address.path === shownPath && !hasFollowedLink) return address;
+  hasFollowedLink = false;
   notePlace(shownPath, address.path);
   showPlace(address);
   byId("live").replaceChildren();
@@ -76,7 +78,7 @@ async function update(isLatest) {
   if (!isLatest()) return;
   patchInPlace(byId("live"), screen);
   showSignIn(false);
-  returnToPlace();
+  goToPlace();
   showContact(
     monitors && { urgentCount: urgentCount(monitors), caution: cautionOf(address.path, monitors) },
   );
@@ -106,6 +108,9 @@ byId("drift").append(driftForm());
 acceptDrops();
 startSignIn(refresh);
 onRefreshRequest(refresh);
-window.addEventListener("hashchange", refresh);
+window.addEventListener("hashchange", () => {
+  hasFollowedLink = true;
+  refresh();
+});
 document.addEventListener("visibilitychange", refresh);
 refresh();

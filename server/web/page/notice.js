@@ -46,10 +46,11 @@ function fieldView({ field, value }, control) {
  */
 export function noticeView({ parts }, form) {
   const isAboutBaseline = parts[1]?.field === "baseline";
-  return parts.flatMap((part, index) => {
+  const words = parts.flatMap((part, index) => {
     if (part.field) return fieldView(part, controlOf(part.field, isAboutBaseline, form));
     return index === 0 ? part.text.charAt(0).toUpperCase() + part.text.slice(1) : part.text;
   });
+  return /[.?]$/.test(parts.at(-1)?.text ?? "") ? words : [...words, "."];
 }
 
 /**
@@ -59,7 +60,7 @@ export function noticeView({ parts }, form) {
  * @returns {Child[]}
  */
 export function adviceView(text, form) {
-  return text.split(/("[^"]*"|`[a-z_]+(?:=[\w.-]+)?`)/).flatMap((piece, index) => {
+  return text.split(/("[^"]*"|`[a-z\d_]+(?:=[\w.-]+)?`)/).flatMap((piece, index) => {
     if (index % 2 === 0 || piece.startsWith('"')) return piece;
     const [field, value = ""] = piece.slice(1, -1).split("=");
     return fieldView({ field, value }, controlOf(field, false, form));

@@ -14,9 +14,6 @@ import { element, folded } from "./dom.js";
 
 export const PERIODS = ["year", "quarter", "month"];
 
-/** The traits of the picker of a form's first scorer. */
-export const FIRST_SCORE = { "data-guess": "score", "data-needed": true };
-
 /** @returns {HTMLElement[]} */
 export function labelControls() {
   return [
@@ -39,7 +36,7 @@ export function directionControl() {
 /** @returns {HTMLElement[]} */
 export function subjectControls() {
   return [
-    column("subject", "Subject column", "Whom a row is about, if rows share a subject."),
+    column("subject", "Subject column", "Whom a row is about, if rows share one.", {}, "detect"),
     choice("weigh_equally", "Weigh equally", { "": "default", rows: "rows", subjects: "subjects" }),
     wholeNumber("max_subject_rows", "Most rows of a subject"),
     checkbox("independent_rows", "The rows are independent"),
@@ -73,7 +70,7 @@ export function rowOptions() {
       number("max_positive_weight", "Largest weight of a positive"),
       checkbox("sampled_by_class", "Sampled by class alone"),
       column("count", "Count column", "How many rows each line stands for."),
-      column("fold_column", "Fold column", "The folds of a cross-validation."),
+      column("fold_column", "Fold column", "The folds of a cross-validation.", {}, "detect"),
       column("repeat_column", "Repeat column", "If the cross-validation was repeated."),
       checkbox("forward", "Each fold's model saw only earlier folds"),
       column("group_column", "Group column", "Gives the mean of the groups' own AUCs."),

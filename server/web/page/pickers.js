@@ -26,7 +26,7 @@ const pickersOf = (form, selector) =>
  * @returns {Promise<Columns>}
  */
 async function listColumns(form, fileName, valuesColumn) {
-  const query = queryOf(/** @type {HTMLFieldSetElement} */ (form.querySelector(".reading")));
+  const query = queryOf(/** @type {Element} */ (form.querySelector(".reading")));
   if (valuesColumn) query.set("values_column", valuesColumn);
   const body = await chosenFile(form, fileName);
   const known = listings.get(body) ?? new Map();

@@ -8,6 +8,7 @@ const departures = new Map();
 
 /** @type {{top: number, next: string} | undefined} */
 let wanted;
+let isArriving = false;
 
 /**
  * Call it while the earlier screen is still there.
@@ -18,14 +19,16 @@ export function notePlace(from, to) {
   departures.set(from, { top: scrollY, next: to });
   // Only an entry of the history that was shown before has a state.
   wanted = history.state ? departures.get(to) : undefined;
+  isArriving = true;
   history.replaceState("shown", "");
 }
 
-/** Call it once the new screen is drawn. */
-export function returnToPlace() {
-  if (!wanted) return;
+/** Call it after each drawing. A screen that is new to the reader may mark where to land. */
+export function goToPlace() {
+  if (!isArriving) return;
+  isArriving = false;
+  if (!wanted) return document.querySelector("[data-landing]")?.scrollIntoView();
   scrollTo(0, wanted.top);
   const link = document.querySelector(`main a[href="#${CSS.escape(wanted.next)}"]`);
   if (link instanceof HTMLElement) link.focus({ preventScroll: true });
-  wanted = undefined;
 }

@@ -14,8 +14,8 @@ const SHOWN_STYLE =
 function parsed(html) {
   const report = new DOMParser().parseFromString(html, "text/html");
   for (const code of report.querySelectorAll("code")) {
-    const [field, value] = (code.textContent ?? "").split("=");
-    code.textContent = flagOf(field, value);
+    const [field, ...value] = (code.textContent ?? "").split("=");
+    code.textContent = flagOf(field, value.join("="));
   }
   return report;
 }

@@ -19,6 +19,7 @@ const OPEN_AT_FIRST = 3;
 
 /** @type {Map<string, boolean>} whether each fold is open, by its key */
 const folds = new Map();
+window.addEventListener("hashchange", () => folds.clear());
 
 /**
  * A fold whose content is fetched and drawn only while it is open.
@@ -87,14 +88,17 @@ async function trackView(monitor, track, overall) {
  * @returns {Promise<HTMLElement[]>} one for each of the outline's tracks, the most urgent first
  */
 function trackFolds(monitor, overall) {
-  const views = monitor.outline.tracks.map((remark, place) => {
+  const views = monitor.outline.tracks.map(async (remark, place) => {
     const { name, title, badge, tone, text } = remark;
     const isEarly = place < OPEN_AT_FIRST;
     // New trouble makes it a new fold, which opens even if the reader had closed the old one.
     const key = `${monitor.name}/${title}/${isEarly && tone}`;
     const heading = [`${title} `, badge && badgeView(remark), element("span.note", ` ${text}`)];
-    const openAtFirst = isEarly || name === pinnedTrack();
-    return lazyFold({ key, openAtFirst }, heading, () => trackView(monitor, name, overall));
+    const isPinned = name === pinnedTrack();
+    const fold = { key, openAtFirst: isEarly || isPinned };
+    const view = await lazyFold(fold, heading, () => trackView(monitor, name, overall));
+    view.toggleAttribute("data-landing", isPinned);
+    return view;
   });
   return Promise.all(views);
 }

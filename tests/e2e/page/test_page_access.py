@@ -26,7 +26,7 @@ def test_a_wrong_token_is_called_wrong_and_only_a_writer_gets_buttons(start_serv
     tab.shows("Wrong token. It has a character")
     tab.keys("another-token-0123456789\n")
     tab.shows("Wrong token. The server")
-    assert not tab.all("#fault")
+    tab.lacks("#fault")
     tab.keys(f" {READ} \n")
     tab.shows("may only read")
     assert not tab.all(".actions button")
@@ -48,4 +48,5 @@ def test_a_stateless_server_shows_only_its_forms(start_server, tab):
     assert tab.texts("nav a") == ["Evaluate", "Compare", "Drift"]
     tab.type("File", DATA / "cases" / "perfect_separation.csv")
     tab.one(".output .summary")
-    assert not tab.all("#fault") and "Updated" not in tab.text()
+    tab.lacks("#fault")
+    assert "Updated" not in tab.text()

@@ -71,6 +71,18 @@ def test_a_link_keeps_its_window_once_the_range_has_moved_on(watcher, tab):
     tab.shows(f"keeps no window from {hour_text(5000)}")
 
 
+def test_a_link_leads_to_the_chart_of_the_segment_in_which_it_was_pinned(watcher, tab):
+    create(watcher, "five", max_segments=5)
+    for name in "abcde":
+        feed(watcher, "five", 6, segment=name)
+    tab.open(watcher.url + "/#monitors/five")
+    tab.one(".chart")
+    # As when it is pasted over the address of the same monitor.
+    tab.script(f"location.hash += '?window={hour_text(4).replace(' ', 'T')}&in=e'")
+    assert tab.in_view(tab.one("[data-key*='Segment e'] .frame"))
+    assert tab.texts("[data-key*='Segment e'] .readout dd")[0].startswith(hour_text(4))
+
+
 def test_no_window_is_cut_without_notice(watcher, tab):
     tab.open(watcher.url + "/#monitors/long")
     tab.shows("shows 1,000 windows")

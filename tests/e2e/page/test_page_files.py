@@ -49,10 +49,9 @@ def test_a_file_that_is_edited_and_chosen_again_gets_a_new_result(form, scores):
 def test_a_file_that_changed_on_disk_is_never_read_in_part(form, scores, server):
     form.type("File", scores)
     form.one(".report")
-    edit(scores, scores.read_text() + "1,-9\n" * 3 + "0,9\n")
+    edit(scores, scores.read_text().replace("\n", "\n1,-9\n", 3))
     form.press("Evaluate", "button")
-    shown = form.one(".output .summary, .output .problem").text
-    assert "Choose it again" in shown or shown == summary_of(server, scores)
+    assert "Choose it again" in form.one(".output .problem").text
     form.type("File", scores)
     form.named(".output .summary", summary_of(server, scores))
 
@@ -73,6 +72,16 @@ def test_a_file_dropped_on_the_report_takes_its_place(form, scores, server, tmp_
     form.named(".output .summary", summary_of(server, newer))
 
 
+def test_a_closed_fold_shows_that_its_options_apply_to_the_next_file(form, scores):
+    form.press("How the rows were sampled")
+    form.type("The rows are independent", " ")
+    form.type("Columns to ignore", "score")
+    form.press("How the rows were sampled")
+    form.drop(form.one(".placeholder"), scores)
+    assert form.texts("summary[data-set='2 set']") == ["How the rows were sampled"]
+    assert len(form.all("summary:not([data-set=''])")) == 1
+
+
 def test_a_dropped_file_that_cannot_be_read_is_read_once_an_option_allows(server, tab, tmp_path):
     (tmp_path / "export.csv").write_text("label,score\n1,4\n1,2\n0,3\n0,1\n0\n1,4\n1,2\n0,3\n0,1\n")
     tab.open(server.url + "/#models")
@@ -88,4 +97,4 @@ def test_columns_that_fail_to_load_once_are_loaded_again(form, scores, server):
     form.type("File", scores)
     form.release_calls(fail=True)
     form.named(".output .summary", summary_of(server, scores))
-    assert form.options("Score column") == ["none", "label", "score"]
+    assert form.options("Score column") == ["score (found by its name)", "label", "score"]

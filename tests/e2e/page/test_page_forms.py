@@ -134,6 +134,14 @@ def test_a_file_with_two_possible_labels_draws_the_question(server, tab, tmp_pat
     assert tab.one(".verdict").text == "Pass"
 
 
+def test_a_file_with_two_possible_scores_is_told_which_was_taken(server, tab, tmp_path):
+    frame = careless_tables.scored(np.random.default_rng(1), 400, 0.5, 0.8)
+    frame.assign(prediction=-frame.score).to_csv(tmp_path / "two.csv", index=False)
+    tab.open(server.url + "/#evaluate")
+    tab.type("File", tmp_path / "two.csv")
+    assert 'and not of "prediction"' in tab.one(".output .summary").text
+
+
 @on_a_phone
 def test_dropped_rows_are_counted_beside_the_verdict(server, tab, tmp_path):
     frame = careless_tables.scored(np.random.default_rng(1), 800, 0.5, 0.8)

@@ -131,20 +131,18 @@ def test_every_field_that_advice_can_name_is_spelled_as_a_flag_of_the_command(tr
 
 
 def test_a_run_at_work_shows_its_progress(start_server, tab):
-    server = start_server()
+    server = start_server("--max-running-runs", 1, "--threads", 1)
     data = (programs.DATA / "uci" / "spambase.csv").read_bytes()
     server.http("POST", "/v1/datasets?dataset_id=spam", data)
     tab.open(server.url + "/#runs")
     tab.shows("none yet")
-    settings = {"learner": "LEARNER_SVM"}
-    run = server.http(
-        "POST",
-        "/v1/runs",
-        {"dataset": "spam", "label": "type", "positive": "spam", "settings": settings},
-    )
+    request = {"dataset": "spam", "label": "type", "positive": "spam"}
+    # A queue of them outlasts the test, however slow the browser is.
+    runs = [server.http("POST", "/v1/runs", request) for _ in range(10)]
     tab.refresh_now()
     assert 0 <= tab.one("progress").get_property("value") < 1
     tab.assert_fits()
-    server.http("POST", f"/v1/{run['name']}:cancel")
-    tab.until(lambda: not tab.all("progress"))
-    assert tab.texts("tbody .badge") == ["cancelled"]
+    for run in reversed(runs):
+        server.http("POST", f"/v1/{run['name']}:cancel", status=None)
+    tab.lacks("progress")
+    assert tab.texts("tbody .badge")[0] == "cancelled"

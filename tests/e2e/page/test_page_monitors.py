@@ -38,7 +38,7 @@ def test_the_overview_puts_alarms_first_and_can_be_filtered(fleet, tab):
     assert tab.texts(".troubles li")[0].startswith(
         f"Segment {MARKUP} alarm Recent AUC {fallen:.3f}"
     )
-    assert tab.driver.title.startswith("(1) ")
+    tab.titled("(1) ")
     tab.assert_fits()
 
     tab.one("[type=search]").send_keys("alarm")
@@ -49,7 +49,8 @@ def test_the_overview_puts_alarms_first_and_can_be_filtered(fleet, tab):
     tab.named("h1", "calm-10")
     assert tab.driver.current_url.endswith("/#monitors/calm-10")
     tab.open(fleet.url + "/#models")
-    assert tab.in_view(tab.named("h1", "Models")) and tab.driver.title.startswith("(1) Models")
+    assert tab.in_view(tab.named("h1", "Models"))
+    tab.titled("(1) Models")
     tab.open(fleet.url + "/#monitors/gone")
     tab.shows("no monitors/gone")
 
@@ -120,7 +121,7 @@ def test_an_acknowledgement_that_fails_says_so_at_once(start_server, tab):
     assert tab.one("#alarm-outcome .problem").text.startswith("Not acknowledged.")
     tab.script("window.fetch = plain")
     tab.shows("Not acknowledged. The server is back")
-    assert not tab.all(".problem, #fault")
+    tab.lacks(".problem, #fault")
     server.http("POST", "/v1/monitors/m:acknowledge", {})
     tab.refresh_now()
     tab.named(".title .badge", "alarm, acknowledged")
@@ -141,9 +142,9 @@ def test_an_alarm_is_acknowledged_and_restarted_by_keyboard(start_server, tab):
     assert server.http("GET", "/v1/monitors/m")["overall"]["alarm"]
     tab.press("Restart")
     tab.driver.switch_to.alert.accept()
-    tab.until(lambda: not tab.all(".actions button"))
+    tab.lacks(".actions button")
     assert not server.http("GET", "/v1/monitors/m")["overall"]["alarm"]
-    assert tab.driver.title.startswith("m ")
+    tab.titled("m ")
     assert tab.texts("text.action") == ["acknowledged", "restarted"]
     tab.press("Table of 10 windows")
     tab.one(".charts tbody tr")
@@ -159,11 +160,12 @@ def test_a_version_has_its_own_chart_and_its_shift_can_be_acknowledged(start_ser
     rows["scores"] += 2 * (rows["times"] >= streams.last_midnight() - streams.DAY)
     batch = {name: values.tolist() for name, values in rows.items()}
     server.http("POST", "/v1/monitors/m:append", {**batch, "versions": [MARKUP] * 6000})
+    streams.caught_up(server, "m")
     tab.open(server.url + "/#monitors/m")
     tab.shows(f"Version {MARKUP}")
     assert tab.texts(".charts summary .badge.bad") == ["score shift"] and not tab.all("img")
     assert [each.get_attribute("d").count("M") for each in tab.all("path.alarmed")] == [1, 1]
-    assert tab.driver.title.startswith("(1) ")
+    tab.titled("(1) ")
     assert tab.texts(".states code") == ["--new-reference"]
     tab.press("Acknowledge")
     tab.shows("score shift, acknowledged")
@@ -204,13 +206,13 @@ def test_a_frozen_or_stopped_server_is_never_shown_as_healthy(start_server, tab)
         fault = tab.one("#fault")
         assert tab.in_view(fault) and "last updated at 20" in fault.text
         assert badge.value_of_css_property("background-color") != green
-        assert tab.driver.title.startswith("Out of date")
+        tab.titled("Out of date")
 
     server.process.send_signal(signal.SIGSTOP)
     tab.refresh_now()
     assert_warned()
     server.process.send_signal(signal.SIGCONT)
-    tab.until(lambda: not tab.all("#fault"))
+    tab.lacks("#fault")
     assert badge.value_of_css_property("background-color") == green
     server.kill()
     tab.refresh_now()
@@ -229,6 +231,20 @@ def test_a_monitor_with_no_recent_rows_says_so_however_far_one_scrolls(fleet, ta
     assert tab.script("return scrollY") > 0 and not tab.all(".badge.good")
 
 
+def test_labels_that_follow_the_score_are_never_shown_as_healthy(start_server, tab):
+    server = start_server()
+    create(server, "m", window=f"{streams.DAY}s", wait="0s")
+    rows = streams.steady(np.random.default_rng(1), 3, 2000, 0.9, share=0.3)
+    rows["labels"] = np.where(rows["scores"] > 0.5, rows["labels"], -1)
+    server.http("POST", "/v1/monitors/m:append", streams.as_csv(rows).encode())
+    streams.caught_up(server, "m")
+    tab.open(server.url + "/#monitors/m")
+    tab.named(".title .badge", "selective labels")
+    assert "follow the score" in tab.one("#caution").text and "--weight" in tab.texts("code")
+    assert tab.texts(".readout dd")[1].endswith("(selective labels)") and not tab.all(".good")
+    tab.assert_fits()
+
+
 def test_a_damaged_monitor_stands_at_the_top_and_is_counted(start_server, tab):
     server = start_server()
     for name in ("sound", "torn"):
@@ -242,7 +258,8 @@ def test_a_damaged_monitor_stands_at_the_top_and_is_counted(start_server, tab):
     tab.open(server.url)
     fault = tab.one("#live > .problem:first-child")
     assert fault.text.startswith("torn") and torn["reason"] in fault.text and tab.in_view(fault)
-    assert tab.texts("tbody a") == ["sound"] and tab.driver.title.startswith("(1) ")
+    assert tab.texts("tbody a") == ["sound"]
+    tab.titled("(1) ")
     tab.assert_fits()
 
 
