@@ -41,7 +41,9 @@ for (const text of find("svg text")) {
   const size = parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
   const {left, right} = text.getBoundingClientRect();
   if (size < arguments[1]) faults.push(`${text.textContent} is ${size} px high`);
-  if (left < 0 || right > width) faults.push(`${text.textContent} is cut off`);
+  // The box of a text is a little larger than its letters.
+  if (left < -2 || right > width + 2)
+    faults.push(`${text.textContent} is cut off: ${left}, ${right}`);
 }
 for (const root of roots) {
   const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);

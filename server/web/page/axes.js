@@ -4,26 +4,40 @@ import { shape } from "./dom.js";
 import { timeText } from "./format.js";
 
 /** @typedef {import("./readings.js").Reading} Reading */
-/** @typedef {{start: number, end: number, x: (time: string) => number}} TimeAxis */
 /** @typedef {(value: number) => number} Height */
+
+/**
+ * @typedef {object} TimeAxis
+ * @property {number} start
+ * @property {number} end
+ * @property {(time: string) => number} x
+ * @property {(reading: Reading) => number[]} edges of its whole window, wherever its rows lie in it
+ */
 
 /** @type {(share: number) => number} */
 const percent = (share) => Math.round(Math.min(1, Math.max(0, share)) * 1e4) / 100;
 
 /**
  * @param {Reading[]} readings at least one, newest first
+ * @param {number} windowMs
  * @returns {TimeAxis}
  */
-export function timeAxisOf(readings) {
+export function timeAxisOf(readings, windowMs) {
   const start = Date.parse(readings[readings.length - 1].window_start);
-  const end = Math.max(Date.parse(readings[0].time), start + 1000);
-  return { start, end, x: (time) => percent((Date.parse(time) - start) / (end - start)) };
+  const end = Date.parse(readings[0].window_start) + windowMs;
+  /** @type {(time: string, laterMs?: number) => number} */
+  const x = (time, laterMs = 0) => percent((Date.parse(time) + laterMs - start) / (end - start));
+  const edges = (/** @type {Reading} */ { window_start }) => [
+    x(window_start),
+    x(window_start, windowMs),
+  ];
+  return { start, end, x, edges };
 }
 
 /** @type {(low: number, high: number) => Height} */
 export const heightBetween = (low, high) => (value) => percent((high - value) / (high - low));
 
-/** @type {(reading: Reading, axis: TimeAxis) => number} the middle of its window */
+/** @type {(reading: Reading, axis: TimeAxis) => number} the middle of its window so far */
 export const placeOf = ({ window_start, time }, { x }) => (x(window_start) + x(time)) / 2;
 
 /**

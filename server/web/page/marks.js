@@ -65,9 +65,12 @@ export const lineOf = (kind, figure, chart, y) =>
  * @param {...SVGElement} marks in percentages
  * @returns {SVGElement} those marks, over the shades of the windows that wait or are in alarm
  */
-export function shadedMarks({ page: { readings }, axis: { x } }, ...marks) {
+export function shadedMarks({ page: { readings }, axis }, ...marks) {
   /** @type {(reading: Reading) => string} */
-  const shade = (each) => `M${x(each.window_start)},0H${x(each.time)}V100H${x(each.window_start)}Z`;
+  const shade = (each) => {
+    const [left, right] = axis.edges(each);
+    return `M${left},0H${right}V100H${left}Z`;
+  };
   const waiting = readings.filter((each) => each.window_waiting);
   const alarmed = readings.filter(({ alarm, score_shift }) => alarm || score_shift);
   return shape(

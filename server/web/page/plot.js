@@ -118,9 +118,10 @@ export function plotOf(chart, chosen) {
   const floored = page.readings.filter(
     (each) => !settings.floor_from_stream || each.floor_taken_time,
   );
-  const floors = floored.map(
-    (each) => `${axis.x(each.time)},${y(each.floor)} ${axis.x(each.window_start)},${y(each.floor)}`,
-  );
+  const floors = floored.flatMap((each) => {
+    const [left, right] = axis.edges(each);
+    return [right, left].map((x) => `${x},${y(each.floor)}`);
+  });
   const floor = shape("polyline.floor", { points: floors.join(" ") });
   const warning = settings.warning_level;
   const warningY = `${y(warning ?? 1)}%`;

@@ -86,8 +86,11 @@ async function withLabels(monitor, range) {
   return { ...earlier, remark: "Later windows still wait for their labels, and are left out." };
 }
 
+/** @type {(monitor: Monitor) => number} */
+export const windowMsOf = ({ settings }) => 1000 * parseFloat(settings.window);
+
 /** @type {(monitor: Monitor) => number} in milliseconds */
-const marginOf = ({ settings }) => NEIGHBOURS * 1000 * parseFloat(settings.window);
+const marginOf = (monitor) => NEIGHBOURS * windowMsOf(monitor);
 
 /**
  * @param {Monitor} monitor

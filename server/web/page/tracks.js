@@ -6,7 +6,7 @@ import { counted, timeText } from "./format.js";
 import { legendView } from "./legend.js";
 import { hasFired } from "./monitors.js";
 import { pinnedTrack, pinnedWindow } from "./pin.js";
-import { overallReadings, trackReadings } from "./readings.js";
+import { overallReadings, trackReadings, windowMsOf } from "./readings.js";
 import { requestRefresh } from "./refresh.js";
 import { rangeOf, rangePicker, showRange } from "./time_range.js";
 import { badgeView, tableView } from "./view.js";
@@ -73,10 +73,11 @@ async function trackView(monitor, track, overall) {
   if (page.readings.length === 0) return [element("p.note", "No window in this range has rows.")];
   const fold = { key: `table of ${monitor.name}/${track}`, openAtFirst: false };
   const heading = [`Table of ${counted(page.readings.length, "window")}`];
+  const axis = timeAxisOf(overall.readings, windowMsOf(monitor));
   const actions = page.acknowledgements.map(({ sentence }) => sentence).join(" ");
   return [
     page.waiting_note && element("p.waiting-note", page.waiting_note),
-    chartView({ track, page, axis: timeAxisOf(overall.readings), settings: monitor.settings }),
+    chartView({ track, page, axis, settings: monitor.settings }),
     actions && element("p.note", actions),
     await lazyFold(fold, heading, async () => [tableView(page.table)]),
   ];

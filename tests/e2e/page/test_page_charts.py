@@ -33,7 +33,7 @@ def test_a_window_is_read_by_pointer_by_keyboard_and_in_a_table(watcher, tab):
     tab.open(watcher.url + "/#monitors/long?last=24")
     tab.press("Table of 25 windows")
     tab.one(".charts tbody tr")
-    tab.hover(tab.one(".frame"), 7.5 / 24)
+    tab.hover(tab.one(".frame"), 7.5 / 25)
     shows_window(tab, 18)
     assert tab.texts(".readout dd") == tab.texts(".charts tbody tr:nth-child(18) td")
     tab.hover(tab.one(".legend"))
@@ -48,7 +48,7 @@ def test_a_window_is_read_by_pointer_by_keyboard_and_in_a_table(watcher, tab):
 @at_both_widths
 def test_a_link_has_the_pinned_window(watcher, tab):
     tab.open(watcher.url + "/#monitors/long?last=24")
-    tab.tap(tab.one(".frame"), 7.5 / 24)
+    tab.tap(tab.one(".frame"), 7.5 / 25)
     tab.named("button", "Unpin")
     tab.hover(tab.one(".legend"))
     shows_window(tab, 18)
@@ -112,6 +112,10 @@ def test_the_lines_stop_where_a_week_of_labels_is_held_back(watcher, tab):
         assert points(tab, line)[:, 0].max() == pytest.approx(50, abs=0.5)
     waiting = points(tab, "path.waiting")[:, 0]
     assert len(waiting) == 168 and waiting.min() == pytest.approx(50, abs=0.5)
+    # Each window's rows are all from its first minute, and the shade still leaves no gap.
+    shade = tab.one("path.waiting").get_attribute("d")
+    ends = np.array(re.findall(r"H([\d.]+)V", shade), dtype=float)
+    assert ends[0] == 100 and (ends[1:] == waiting[:-1]).all()
     assert "waiting for labels" in tab.texts(".readout dd")[-1]
     tab.assert_fits()
 
