@@ -125,7 +125,7 @@ function chartParts(chart) {
   };
   const plots = [plotOf(chart, readings[exact]), ...limitPlotsOf(chart, readings[exact])];
   const figures = pairs.map(([heading, cell]) =>
-    element("div", element("dt", heading), element("dd", cell || "none")),
+    element("div", element("dt", heading), element("dd", cell || "not known")),
   );
   return [
     element("div.frame", slider, handlersOf(chart, index), ...plots),
