@@ -300,7 +300,7 @@ def test_a_rounded_copy_is_no_holdout_file(tmp_path, decimals):
 
 def test_a_bound_that_counts_each_subject_once_says_so():
     frame = tables.customers(np.random.default_rng(1))
-    for command in (("certify", "--score", "score"), ("train", "--holdout", 0)):
+    for command in (("certify", "--stumps"), ("train", "--holdout", 0)):
         assert "with each subject counted once" in run(command[0], frame, *command[1:]).stdout
         run(command[0], frame, *command[1:], "--weigh-equally", "rows", status=2)
 
