@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <string_view>
 #include <utility>
 
@@ -9,11 +10,14 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "core/base/status.h"
-#include "core/model/kernel_table.h"
 #include "core/model/sparse_scorer.h"
 
 namespace rankbound {
 namespace {
+
+void AddProducts(double value, const LandmarkFeature& feature, std::span<double> sums) {
+  for (size_t at = 0; at < sums.size(); ++at) sums[at] += value * feature.cells[at];
+}
 
 // `mean_effects` has one for each column.
 std::vector<Importance> Ranked(std::vector<ColumnEffect> mean_effects,
@@ -82,8 +86,13 @@ Explainer::Explainer(const Model& model)
   if (ranker == nullptr || ranker->is_linear()) return;
   const FeatureView landmarks = ranker->landmark_rows();
   for (size_t feature = 0; feature < landmarks.width; ++feature) {
+    LandmarkFeature& own = landmarks_.emplace_back();
     for (size_t row = 0; row < landmarks.rows; ++row)
-      landmarks_by_feature_.push_back(landmarks.row(row)[feature]);
+      own.cells.push_back(landmarks.row(row)[feature]);
+    if (own.cells.empty()) continue;
+    const auto [least, most] = std::ranges::minmax(own.cells);
+    own.middle = (static_cast<double>(least) + most) / 2;
+    own.reach = most - own.middle;
   }
 }
 
@@ -119,43 +128,32 @@ std::vector<double> Explainer::EffectsOn(std::span<const float> x) const {
 // Both kernels are functions of a sum over the features, of which a column changes few terms.
 void Explainer::AddKernelEffects(const KernelRanker& ranker, std::span<const float> x,
                                  std::span<double> effects) const {
-  const bool is_rbf = ranker.kernel.kind == KernelKind::kRbf;
-  const size_t count = ranker.coefficients.size();
-  // Adds to each landmark's sum the term of one feature at `value`, times `sign`.
-  const auto add_terms = [&](size_t feature, double value, double sign, std::vector<double>& sums) {
-    const float* const cells = &landmarks_by_feature_[feature * count];
-    double* const out = sums.data();
-    if (is_rbf) {
-      for (size_t at = 0; at < count; ++at)
-        out[at] += sign * (value - cells[at]) * (value - cells[at]);
-    } else {
-      for (size_t at = 0; at < count; ++at) out[at] += sign * value * cells[at];
-    }
-  };
-  // Uses the sums up.
-  const auto score_of = [&](std::vector<double>& sums) {
-    if (is_rbf) {
-      // Rounding can leave a sum below 0, by much if a cell is huge.
-      for (double& sum : sums) sum = std::max(sum, 0.0);
-      ApplyRbf(ranker.kernel.gamma, sums);
-    } else {
-      for (double& sum : sums) sum = ranker.kernel.Power(sum);
-    }
+  std::optional<RbfRow> rbf;
+  std::vector<double> products;
+  if (ranker.kernel.kind == KernelKind::kRbf) {
+    rbf.emplace(x, landmarks_, ranker.coefficients, ranker.kernel.gamma);
+  } else {
+    products.resize(ranker.coefficients.size());
+    for (size_t feature = 0; feature < x.size(); ++feature)
+      AddProducts(x[feature], landmarks_[feature], products);
+  }
+  std::vector<CellChange> changes;
+  const auto score_after_changes = [&] {
+    if (rbf) return rbf->ScoreAfter(changes);
+    std::vector<double> sums = products;
+    for (const CellChange& change : changes)
+      AddProducts(change.to - change.from, *change.feature, sums);
+    for (double& sum : sums) sum = ranker.kernel.Power(sum);
     return Dot<double, double>(sums, ranker.coefficients);
   };
-  std::vector<double> own(count);
-  for (size_t feature = 0; feature < x.size(); ++feature) add_terms(feature, x[feature], 1, own);
-  std::vector<double> changed = own;
-  const double score = score_of(changed);
+  const double score = score_after_changes();
   for (size_t column = 0; column < effects.size(); ++column) {
-    bool is_typical = true;
+    changes.clear();
     for (const uint32_t feature : features_of_[column]) {
-      if (x[feature] == typical_[feature]) continue;
-      if (std::exchange(is_typical, false)) changed = own;
-      add_terms(feature, x[feature], -1, changed);
-      add_terms(feature, typical_[feature], 1, changed);
+      if (x[feature] != typical_[feature])
+        changes.push_back({&landmarks_[feature], x[feature], typical_[feature]});
     }
-    if (!is_typical) effects[column] = score - score_of(changed);
+    if (!changes.empty()) effects[column] = score - score_after_changes();
   }
 }
 

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "core/model/examples.h"
 #include "core/model/model.h"
+#include "core/model/rbf_row.h"
 
 namespace rankbound {
 
@@ -42,7 +43,7 @@ class Explainer {
   std::vector<uint32_t> column_of_;                 // By feature.
   std::vector<std::vector<uint32_t>> features_of_;  // By column.
   std::vector<float> typical_;                      // By feature.
-  std::vector<float> landmarks_by_feature_;
+  std::vector<LandmarkFeature> landmarks_;          // By feature.
 };
 
 enum class ReasonsFor { kEither, kHigh, kLow };

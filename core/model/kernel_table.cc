@@ -23,16 +23,6 @@ HWY_INLINE hn::Vec<Tag> Rbf(Tag tag, double gamma, hn::Vec<Tag> distances) {
   return hn::Exp(tag, hn::Max(hn::Mul(distances, hn::Set(tag, -gamma)), hn::Set(tag, -600.0)));
 }
 
-void RbfInPlace(double gamma, std::span<double> distances) {
-  const auto apply = [&](auto tag, size_t place) HWY_ATTR {
-    hn::StoreU(Rbf(tag, gamma, hn::LoadU(tag, &distances[place])), tag, &distances[place]);
-  };
-  const hn::ScalableTag<double> tag;
-  size_t place = 0;
-  for (; place + hn::Lanes(tag) <= distances.size(); place += hn::Lanes(tag)) apply(tag, place);
-  for (; place < distances.size(); ++place) apply(hn::CappedTag<double, 1>(), place);
-}
-
 // One panel against some rows: exp(-gamma |x - y|^2) if kRbf, else x . y.
 template <bool kRbf>
 HWY_INLINE void PanelValues(const double* panel, FeatureView x, double gamma, size_t stride,
@@ -82,7 +72,6 @@ namespace rankbound {
 namespace {
 
 HWY_EXPORT(FillPanel);
-HWY_EXPORT(RbfInPlace);
 
 constexpr size_t kPanelLandmarks = 16;
 constexpr size_t kRowsPerPanelPass = 8;
@@ -92,10 +81,6 @@ size_t PaddedToPanels(size_t count) {
 }
 
 }  // namespace
-
-void ApplyRbf(double gamma, std::span<double> distances) {
-  HWY_DYNAMIC_DISPATCH(RbfInPlace)(gamma, distances);
-}
 
 absl::StatusOr<KernelTable> KernelTable::Create(const Kernel& kernel, FeatureView landmarks,
                                                 Work& work) {

@@ -38,9 +38,6 @@ class KernelTable {
   std::vector<double> panels_;
 };
 
-// Replaces each squared distance by exp(-gamma * distance), in vector instructions.
-void ApplyRbf(double gamma, std::span<double> distances);
-
 }  // namespace rankbound
 
 #endif  // RANKBOUND_CORE_MODEL_KERNEL_TABLE_H_

@@ -25,6 +25,15 @@ Model MixedModel(std::variant<KernelRanker, TreeRanker> ranker) {
 
 TEST(ExplanationTest, AnEffectIsTheScoreLessThatWithATypicalCell) {
   const std::vector<float> landmarks = {1, 0, 0, 1, -1, 1, 1, 0};
+  // They fill several vectors, and some are left. A small gamma takes the series, and a large one
+  // not.
+  KernelRanker many{{KernelKind::kRbf, 0.01}};
+  for (int index = 0; index < 83 * 4; ++index) many.landmarks.push_back(std::sin(index));
+  for (int index = 0; index < 83; ++index) many.coefficients.push_back(std::cos(index));
+  const auto with_gamma = [&many](double gamma) {
+    many.kernel.gamma = gamma;
+    return MixedModel(many);
+  };
   const Tree tree = {{{0, 1.5, 1, 2},
                       {3, 0.5, 3, 4},
                       {0, 2.5, 5, 6},
@@ -42,7 +51,7 @@ TEST(ExplanationTest, AnEffectIsTheScoreLessThatWithATypicalCell) {
        {MixedModel(KernelRanker{.coefficients = {1, 2, 3, 4}}),
         MixedModel(KernelRanker{{KernelKind::kRbf, 0.3}, landmarks, {1, -2}}),
         MixedModel(KernelRanker{{KernelKind::kPolynomial, 0.5, 3}, landmarks, {1, -2}}),
-        MixedModel(TreeRanker{{tree, tree}})}) {
+        with_gamma(0.01), with_gamma(0.3), with_gamma(2), MixedModel(TreeRanker{{tree, tree}})}) {
     Work work;
     const Explainer explainer(model);
     EXPECT_THAT(explainer.columns(), testing::ElementsAre("age", "plan"));
