@@ -13,6 +13,12 @@ bool NamesStored(const std::string& argument, const char* prefix, const Session&
   return session.remote() && argument.starts_with(prefix) && access(argument.c_str(), F_OK) != 0;
 }
 
+// The other commands on stored models take the id alone, too.
+bool NamesStoredModel(const std::string& argument, const Session& session) {
+  const bool is_id = argument != "-" && argument.find_first_of("./") == std::string::npos;
+  return NamesStored(argument, is_id ? "" : "models/", session);
+}
+
 }  // namespace
 
 bool NamesStoredDataset(const TablePaths& argument, const Session& session) {
@@ -30,7 +36,7 @@ std::string DatasetNamed(const TablePaths& argument, const v1::TableOptions& opt
 
 NamedModel::NamedModel(const std::string& argument, Session& session)
     : client_(session.connection()),
-      is_file_(!NamesStored(argument, "models/", session)),
+      is_file_(!NamesStoredModel(argument, session)),
       model_(OrFail(is_file_ ? client_.Import({}, *OpenInput(argument)) : client_.Get(argument))) {}
 
 NamedModel::~NamedModel() {

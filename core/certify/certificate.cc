@@ -255,6 +255,18 @@ struct CountedRows {
   RowSet training;  // Empty if the bounds on training rows do not apply.
 };
 
+// `is_marked` is empty, or has an entry for each row of the table.
+RowSet WithoutMarkedRows(const RowSet& rows, const std::vector<bool>& is_marked) {
+  if (is_marked.empty()) return rows;
+  RowSet kept;
+  for (size_t place = 0; place < rows.size(); ++place) {
+    if (is_marked[rows.rows[place]]) continue;
+    kept.rows.push_back(rows.rows[place]);
+    kept.positive_count += place < rows.positive_count;
+  }
+  return kept;
+}
+
 // Those that are still independent if equal rows are copies.
 absl::StatusOr<CountedRows> WithoutRepeats(const CountedRows& rows, const Split& split,
                                            const Examples& examples, const Examples* holdout,
@@ -314,7 +326,7 @@ absl::Status CheckCertifiable(const Examples& examples, const CertificatePlan& p
 
 absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
                                     const Examples* holdout, const CertificatePlan& plan,
-                                    Work& work) {
+                                    Work& work, const std::vector<bool>& equals_a_training_row) {
   RB_RETURN_IF_ERROR(CheckPlan(plan));
   RB_ASSIGN_OR_RETURN(const Delta delta, Delta::FromConfidence(plan.confidence));
   if ((plan.basis == Basis::kHoldoutFile) != (holdout != nullptr)) {
@@ -353,8 +365,9 @@ absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples
   };
   RB_ASSIGN_OR_RETURN(Certificate certificate, certify_on(all));
   if (plan.allows_for_copies) {
+    const CountedRows fresh{WithoutMarkedRows(all.held_out, equals_a_training_row), all.training};
     RB_ASSIGN_OR_RETURN(const CountedRows once,
-                        WithoutRepeats(all, split, examples, holdout, plan, work));
+                        WithoutRepeats(fresh, split, examples, holdout, plan, work));
     RB_ASSIGN_OR_RETURN(Certificate without_repeats, certify_on(once));
     KeepTheLower(std::move(without_repeats), certificate);
   }

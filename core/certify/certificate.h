@@ -72,10 +72,12 @@ struct Certificate {
 // Bounds the true AUC of `model`, which has passed CheckModel. The result depends on the arguments
 // alone, so calling it again is how a certificate is verified. `holdout` is for
 // Basis::kHoldoutFile, and null otherwise. FAILED_PRECONDITION, with a clause that says why, if
-// allowing for copies leaves no rows of one class.
+// allowing for copies leaves no rows of one class. With Basis::kFixedModel the training rows are
+// not at hand, so `equals_a_training_row` may say which rows would be copies of them.
 absl::StatusOr<Certificate> Certify(const Model& model, const Examples& examples,
                                     const Examples* holdout, const CertificatePlan& plan,
-                                    Work& work);
+                                    Work& work,
+                                    const std::vector<bool>& equals_a_training_row = {});
 
 // The same for a model that is known only by its score for each row of `examples`, with
 // Basis::kFixedModel. `training` is null, or the rows that it saw in the same columns.

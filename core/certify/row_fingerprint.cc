@@ -24,6 +24,8 @@ constexpr size_t kFilterBitsPerRow = 10;
 constexpr int kFilterProbes = 7;
 constexpr size_t kMostFilterRows = 32'768;
 constexpr double kFalseAlarm = 1e-5;
+constexpr double kMostCopiesByChance = 0.1;
+constexpr size_t kMostRememberedMisses = 10'000;
 
 absl::StatusOr<std::vector<uint64_t>> UnlabelledRowHashes(const Examples& examples, size_t rows,
                                                           std::span<const std::string> names,
@@ -139,10 +141,12 @@ Column RoundedTo(int decimals, const Column& column) {
 
 // Rows that have a twin are left out: they are the common ones, which fresh rows repeat too. By
 // Good and Turing, a fresh row equals one of the others with a chance of about 2 (pairs of twins) /
-// rows.
+// rows. But twins that may be copies are just the rows that a model knows by heart. They stay in,
+// and however often they repeat, chance may explain only a few.
 absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
                                              std::span<const std::string> columns,
-                                             std::span<const uint32_t> training, Work& work) {
+                                             std::span<const uint32_t> training, Work& work,
+                                             bool may_have_copies) {
   std::vector<std::string> skipped;
   for (const Column& column : examples.columns) {
     if (OnlyNumbersTheRows(column)) skipped.push_back(column.name);
@@ -155,21 +159,25 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
   SortKeys(seen);
   double singles = 0;
   double pairs = 0;
+  double different = 0;
   ForEachRun(seen, [&](uint64_t, size_t count) {
     singles += count == 1;
     pairs += count == 2;
+    ++different;
   });
+  const double rows = static_cast<double>(training.size());
+  const double held = may_have_copies ? different : singles;
+  const double twins = may_have_copies ? (rows - singles) / 2 : pairs;
   RowFingerprint fingerprint{
       .table_hash = std::reduce(hashes.begin(), hashes.end()),
-      .sampled_share = kMostFilterRows / std::max<double>(singles, kMostFilterRows),
-      .chance_share =
-          std::min(1.0, (2 * pairs + 4 * std::sqrt(pairs) + 2) / (training.size() + 1.0)),
+      .sampled_share = kMostFilterRows / std::max<double>(held, kMostFilterRows),
+      .chance_share = std::min(may_have_copies ? kMostCopiesByChance : 1.0,
+                               (2 * twins + 4 * std::sqrt(twins) + 2) / (rows + 1)),
       .skipped_columns = std::move(skipped)};
   std::string& filter = fingerprint.filter;
-  filter.resize(std::min(static_cast<size_t>(singles), kMostFilterRows) * kFilterBitsPerRow / 8 +
-                8);
+  filter.resize(std::min(static_cast<size_t>(held), kMostFilterRows) * kFilterBitsPerRow / 8 + 8);
   ForEachRun(seen, [&](uint64_t hash, size_t count) {
-    if (count > 1 || !IsSampled(hash, fingerprint.sampled_share)) return;
+    if ((count > 1 && !may_have_copies) || !IsSampled(hash, fingerprint.sampled_share)) return;
     ++fingerprint.row_count;
     for (int probe = 0; probe < kFilterProbes; ++probe) {
       const size_t bit = FilterBit(hash, probe, filter);
@@ -177,6 +185,19 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
     }
   });
   return fingerprint;
+}
+
+absl::StatusOr<std::vector<bool>> RowsHeldBy(const RowFingerprint& fingerprint,
+                                             const Examples& examples,
+                                             std::span<const std::string> columns, Work& work) {
+  RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
+                      LabelledRowHashes(examples, columns, fingerprint.skipped_columns, work));
+  std::vector<bool> is_held(hashes.size());
+  for (size_t row = 0; row < hashes.size() && !fingerprint.filter.empty(); ++row) {
+    is_held[row] = IsSampled(hashes[row], fingerprint.sampled_share) &&
+                   FilterHolds(fingerprint.filter, hashes[row]);
+  }
+  return is_held;
 }
 
 absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const Examples& examples,
@@ -232,7 +253,11 @@ absl::Status TrainingRowWatch::Add(const Examples& batch, size_t rows, Work& wor
       table_hash_ += hash;
       if (!IsSampled(hash, fingerprint_.sampled_share)) continue;
       ++lookups_;
-      if (FilterHolds(fingerprint_.filter, hash)) hits_.insert(hash);
+      if (FilterHolds(fingerprint_.filter, hash)) {
+        hits_.insert(hash);
+      } else if (has_labels_ && first_misses_.size() < kMostRememberedMisses) {
+        first_misses_.insert(hash);
+      }
     }
   }
   return work.Reserve(2 * sizeof(uint64_t) * (hits_.size() - hits_before),
@@ -242,6 +267,12 @@ absl::Status TrainingRowWatch::Add(const Examples& batch, size_t rows, Work& wor
 bool TrainingRowWatch::HasSeenTrainingRows() const {
   if (lookups_ > 0 && table_hash_ == fingerprint_.table_hash) return true;
   if (hits_.size() < 2) return false;
+  // Where each row stands many times, the different rows tell more than all rows do.
+  const Lookups different{.count = std::ssize(hits_) + std::ssize(first_misses_),
+                          .hits = std::ssize(hits_)};
+  if (has_labels_ && first_misses_.size() < kMostRememberedMisses &&
+      IsMostlyKnown(different, FalseHitRate(fingerprint_.filter)))
+    return true;
   // The chance share is about rows of one label. In coarse columns a common negative row may equal
   // a single positive one, but a sample holds a row just once with a chance of about 1/e at most.
   const double share = fingerprint_.chance_share;

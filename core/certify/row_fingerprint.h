@@ -19,7 +19,7 @@ namespace rankbound {
 // docs/models.md has the layout.
 struct RowFingerprint {
   uint64_t table_hash = 0;   // Of all rows together.
-  std::string filter;        // A Bloom filter of the training rows that have no twin.
+  std::string filter;        // A Bloom filter of training rows; FingerprintOf says which.
   double sampled_share = 1;  // Of those rows, the share that the filter holds.
   int64_t row_count = 0;     // In the filter.
   double chance_share = 0;   // Of fresh rows, the share that may equal one of them by chance.
@@ -27,10 +27,16 @@ struct RowFingerprint {
 };
 
 // A row is its label and its cells in the named columns, which `examples` must have. `training`
-// lists the rows that a model saw.
+// lists the rows that a model saw. Those that have a twin are left out, unless they may be copies.
 absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
                                              std::span<const std::string> columns,
-                                             std::span<const uint32_t> training, Work& work);
+                                             std::span<const uint32_t> training, Work& work,
+                                             bool may_have_copies = false);
+
+// For each row, whether the filter holds it. It also says so of about one other row in a hundred.
+absl::StatusOr<std::vector<bool>> RowsHeldBy(const RowFingerprint& fingerprint,
+                                             const Examples& examples,
+                                             std::span<const std::string> columns, Work& work);
 
 struct RowOverlap {
   bool is_same_table = false;
@@ -62,6 +68,7 @@ class TrainingRowWatch {
   uint64_t table_hash_ = 0;
   int64_t lookups_ = 0;
   absl::flat_hash_set<uint64_t> hits_;
+  absl::flat_hash_set<uint64_t> first_misses_;
 };
 
 // A row for each subject that has one of `rows`, with its name for the one column, so that subjects

@@ -37,13 +37,18 @@ void EmptyColumns::Count(std::span<const Column> columns) {
   std::erase_if(empty_, [&](const Watched& each) { return !empty_here.contains(each.name); });
 }
 
-absl::Status EmptyColumns::Check() const {
+std::vector<std::string> EmptyColumns::Found() const {
   constexpr double kUnbelievable = 1e-6;
   std::vector<std::string> names;
   for (const auto& [name, missing_share] : empty_) {
     if (rows_ >= kLeastRows && std::pow(missing_share, static_cast<double>(rows_)) < kUnbelievable)
       names.push_back(name);
   }
+  return names;
+}
+
+absl::Status EmptyColumns::Check() const {
+  const std::vector<std::string> names = Found();
   if (names.empty()) return absl::OkStatus();
   return InvalidArgument(
       "the model needs the column{} {}, but none of these {} rows has a value there, so the scores "

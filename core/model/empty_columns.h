@@ -31,7 +31,8 @@ class EmptyColumns {
 
   // The next batch of the table.
   void Count(std::span<const Column> columns);
-  // About all rows so far.
+  // Both are about all rows so far.
+  std::vector<std::string> Found() const;
   absl::Status Check() const;
 
  private:

@@ -221,12 +221,16 @@ class Inspector {
     if (!has_training_rows && !may_have_them) return absl::OkStatus();
     const std::string rows_to_keep =
         OptionText("where", column.name + "=" + (fresh != parts.end() ? *fresh : "VALUE"));
-    if (clue.is_shown_apart || training == std::ssize(parts)) {
+    const bool are_all_training = training == std::ssize(parts);
+    if (clue.is_shown_apart || are_all_training) {
       found_.obstacle = ObstacleBecause(
           fmt::format("column {} marks rows that the scorer may have been trained on",
                       Quoted(column.name)),
-          fmt::format("keep the rows that it never saw with {}, or use {} if it saw none",
-                      rows_to_keep, Ordinary(column)));
+          fmt::format("{}, or use {} if it saw none",
+                      are_all_training && !has_blanks
+                          ? "score rows that it never saw"
+                          : "keep the rows that it never saw with " + rows_to_keep,
+                      Ordinary(column)));
       return absl::OkStatus();
     }
     return InvalidArgument(

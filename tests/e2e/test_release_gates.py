@@ -2,12 +2,14 @@
 
 import json
 
+import numpy as np
 import pandas
 import pytest
 
 from support.releases import customers
 
 LINEAR = ("--regularization", "0.1")
+BY_HEART = ("--rounds", "100", "--depth", "6")
 TRAIN, TEST = (customers(1500, seed).drop(columns=["id", "score"]) for seed in (1, 2))
 
 
@@ -46,6 +48,15 @@ def test_gates_on_other_figures_agree_with_evaluate(rankbound, model):
         assert own["gate"]["from_above"]["upper"] == pytest.approx(bound)
 
 
+def test_the_report_of_a_certificate_shows_a_gate_that_was_missed(rankbound, model, tmp_path):
+    TEST.assign(score=TEST.a).to_csv(tmp_path / "scored.csv", index=False)
+    theirs = ("scored.csv", "--score", "score", "--model-file", model)
+    for what in ((model, "test.csv"), theirs):
+        for floor, status in (("0.99", 1), ("0.55", 0)):
+            rankbound("certify", *what, "--at-least", floor, "--report", "r.html", status=status)
+            assert ("FAIL" in (tmp_path / "r.html").read_text()) == (status == 1)
+
+
 def test_a_gate_that_nothing_guarantees_does_not_pass(rankbound):
     split = rankbound("train", "train.csv", *LINEAR, "--require", "brier=0.9", status=1)
     assert "INCONCLUSIVE" in split.stdout and "--holdout-file" in split.stderr
@@ -63,6 +74,15 @@ def test_training_rows_do_not_come_out_of_evaluate_as_a_guarantee(rankbound, mod
         done = rankbound("predict", model, "-", "--keep", "label", stdin=table.to_csv(index=False))
         assert "was trained on rows" in done.stderr
         assert "guaranteed" not in rankbound("evaluate", "-", "--json", stdin=done.stdout).json()
+    refused = rankbound(
+        "evaluate",
+        "-",
+        "--at-least",
+        "0.5",
+        stdin=rankbound("predict", model, "train.csv", "--keep", "label").stdout,
+        status=2,
+    )
+    assert "score rows that it never saw" in refused.stderr
     unlabelled = rows.drop(columns="label").to_csv(index=False)
     kept = rankbound("predict", model, "-", "--keep", "a", stdin=unlabelled)
     assert kept.stdout.startswith("a,score,training_data\n")
@@ -70,6 +90,39 @@ def test_training_rows_do_not_come_out_of_evaluate_as_a_guarantee(rankbound, mod
     assert bare.stdout.startswith("score\n") and "Do not evaluate" in bare.stderr
     fresh = rankbound("predict", model, "test.csv", "--keep", "label")
     assert fresh.stdout.startswith("label,score\n") and not fresh.stderr
+
+
+def noise(rows, seed):
+    random = np.random.default_rng(seed)
+    frame = pandas.DataFrame(random.normal(size=(rows, 6)).round(3)).add_prefix("x")
+    return frame.assign(label=random.integers(2, size=rows))
+
+
+@pytest.mark.parametrize("copies", [2, 6, 30])
+def test_copies_that_were_made_before_a_split_certify_no_noise(rankbound, tmp_path, copies):
+    table = pandas.concat([noise(300, 1)] * copies).sample(frac=1, random_state=1)
+    table[: 200 * copies].to_csv(tmp_path / "train.csv", index=False)
+    table[200 * copies :].to_csv(tmp_path / "test.csv", index=False)
+    rankbound("train", "train.csv", *BY_HEART, "--holdout", "0.1", "--out", "m.json")
+    assert "are training rows" in rankbound("certify", "m.json", "test.csv", status=2).stderr
+    rankbound("certify", "m.json", "test.csv", "--genuine-copies")
+    assert ",yes\n" in rankbound("predict", "m.json", "test.csv", "--keep", "label").stdout
+    fresh = noise(500, 2).to_csv(index=False)
+    rankbound("certify", "m.json", "-", stdin=fresh)
+    assert not rankbound("predict", "m.json", "-", "--keep", "label", stdin=fresh).stderr
+
+
+def test_a_bound_that_allows_for_copies_leaves_out_those_of_training_rows(rankbound, tmp_path):
+    known, fresh = noise(300, 1), noise(3000, 2)
+    pandas.concat([known] * 6).to_csv(tmp_path / "train.csv", index=False)
+    pandas.concat([known, fresh, fresh[:300]]).to_csv(tmp_path / "test.csv", index=False)
+    rankbound("train", "train.csv", *BY_HEART, "--out", "m.json")
+    done = rankbound("certify", "m.json", "test.csv", "--out", "again.json", "--json")
+    certificate = done.json()["certificate"]
+    terms = {term["name"]: term["value"] for term in certificate["terms"]}
+    assert terms["bound_on_all_rows"] > 0.5 > certificate["auc_lower_bound"]
+    assert "copies-are-recognised" in certificate["assumption_ids"]
+    rankbound("verify", "again.json", "test.csv")
 
 
 def test_the_mark_leaves_quoted_line_breaks_alone(rankbound, model):
@@ -93,6 +146,13 @@ def test_a_column_that_is_empty_throughout_is_refused(rankbound, model):
     assert rankbound("predict", model, "-", stdin=handful).stdout.count("\n") == 11
     one_cell = TEST.assign(b=TEST.b.where(TEST.index == 1499)).to_csv(index=False)
     rankbound("predict", model, "-", stdin=one_cell)
+
+
+def test_a_certificate_from_rows_with_an_empty_column_says_so(rankbound, model, tmp_path):
+    TEST.assign(b=None).to_csv(tmp_path / "empty.csv", index=False)
+    for command in (("certify", model), ("train", "train.csv", *LINEAR, "--holdout-file")):
+        assert '"b", but no held-out row' in rankbound(*command, "empty.csv").stderr
+        assert not rankbound(*command, "test.csv").stderr
 
 
 def test_a_column_that_was_nearly_always_empty_may_be_so_again(rankbound):
@@ -121,6 +181,7 @@ def test_a_report_shows_the_model_as_it_is_now(rankbound, start_server, tmp_path
     train = ("train", "train.csv", *LINEAR, *server.flags, "--json")
     first = rankbound(*train, "--id", "m", "--refit").json()
     old = first["certificate"]["holdout_rows"]["digest"]
+    assert old in rankbound("model", "show", "m", *server.flags, "--json").stdout
     assert "models/m" in report("m") and old in report("m")
     assert "Model without a certificate" in report("m-refit") and old not in report("m-refit")
 

@@ -113,6 +113,39 @@ def test_scores_of_training_rows_get_no_guarantee(rb, form):
         assert rb.evaluate(TEST.label, scorer(form(TEST[COLUMNS]))).HasField("guaranteed")
 
 
+@pytest.mark.parametrize("probability", [False, True])
+def test_no_other_way_leads_from_training_rows_to_a_guarantee(rb, probability):
+    ranker = rb.Ranker(options={"rounds": 30, "depth": 4}, probability=probability)
+    ranker.fit(TRAIN[COLUMNS], TRAIN.label)
+    rows = TRAIN[COLUMNS]
+    seen = ranker.predict_proba(rows)[:, 1] if probability else ranker.decision_function(rows)
+    assert not rb.evaluate(TRAIN.label, seen).HasField("guaranteed")
+    assert rb.evaluate(TRAIN.label, seen, genuine_copies=True).HasField("guaranteed")
+    assert rb.Scorer()(ranker, TRAIN[COLUMNS], TRAIN.label) > 0.8
+
+    seen, fresh = (ranker.decision_function(rows[COLUMNS]) for rows in (TRAIN, TEST))
+    scored, tested = TRAIN.assign(new=seen), TEST.assign(new=fresh)
+    for call in (
+        lambda **said: rb.certify(ranker, TRAIN[COLUMNS], TRAIN.label, **said),
+        lambda **said: rb.certify(ranker.model_, TRAIN[COLUMNS], TRAIN.label, **said),
+        lambda **said: rb.compare(TRAIN.label, TRAIN.a, seen, **said),
+        lambda **said: rb.compare(TRAIN.label, scored[["a", "new"]], **said),
+        lambda **said: rb.compare("label", ["a", "new"], data=scored, **said),
+        lambda **said: rb.compare("label", "new", data=tested, baseline=scored, **said),
+        lambda **said: rb.compare(TEST.label, fresh, baseline=(TRAIN.label, seen), **said),
+    ):
+        with pytest.raises(rb.InvalidArgumentError, match="own training rows"):
+            call()
+        assert "guaranteed" in call(genuine_copies=True).summary
+    assert rb.certify(ranker, TEST[COLUMNS], TEST.label).certificate.auc_lower_bound > 0.7
+    assert "guaranteed" in rb.compare(TEST.label, TEST.a, fresh).summary
+
+
+def test_predicted_classes_in_words_are_no_scores(rb):
+    with pytest.raises(rb.InvalidArgumentError, match="other than numbers"):
+        rb.certify(lambda X: NAMES[(X.a > 0) * 1], TEST[COLUMNS], TEST.label)
+
+
 def test_a_local_model_refuses_an_empty_column_but_scores_a_few_gaps(rb):
     model = rb.train(TRAIN[COLUMNS].to_numpy(), TRAIN.label, regularization=0.1).local()
     emptied = TEST[COLUMNS].assign(b=np.nan).to_numpy()

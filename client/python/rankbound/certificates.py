@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import v1
+from . import _training_scores, v1
 from ._arrays import array_of, distinct_cells
 from ._options import fill, take_report_path, take_table_options
 from ._sparse import csr_of, is_sparse
@@ -171,7 +171,10 @@ def _scored(
     if positive not in classes:
         raise InvalidArgumentError(f"name the positive class with positive=, from {classes}")
     options["positive"] = positive
-    scores = _scores_of(estimator, X, classes.index(positive))
+    given = _scores_of(estimator, X)
+    if not options.get("genuine_copies"):
+        _training_scores.refuse([given])
+    scores = _of_class(given, classes.index(positive), estimator)
     reading = take_table_options(dict(options))
     with contextlib.ExitStack() as stack:
         rows = uploaded_rows(connection, _comparable(X), y, options, scores=scores)
@@ -190,13 +193,22 @@ def _classes_of(estimator: Any, y: Any) -> list[Any]:
     return sorted(distinct)
 
 
-def _scores_of(estimator: Any, X: Any, place: int) -> NDArray[np.float64]:
-    """`place` is that of the positive class. One score a row is for the second of two classes."""
+def _scores_of(estimator: Any, X: Any) -> NDArray[np.float64]:
     names = ("predict_proba", "decision_function", "predict", "__call__")
     methods = [getattr(estimator, name) for name in names if hasattr(estimator, name)]
     if not methods:
         raise InvalidArgumentError("give a fitted estimator, or a function that scores the rows")
-    scores = np.asarray(methods[0](X), np.float64)
+    given = methods[0](X)
+    try:
+        return np.asarray(given, np.float64)
+    except (TypeError, ValueError):
+        raise InvalidArgumentError(
+            "the estimator gave something other than numbers; give a function that scores the rows"
+        ) from None
+
+
+def _of_class(scores: NDArray[np.float64], place: int, estimator: Any) -> NDArray[np.float64]:
+    """`place` is that of the positive class. One score a row is for the second of two classes."""
     if scores.ndim == 2 and scores.shape[1] > 1:
         return scores[:, place]
     is_turned = place == 0 and hasattr(estimator, "classes_")

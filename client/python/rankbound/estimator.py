@@ -15,7 +15,7 @@ from sklearn.utils import check_random_state, validation
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
-from . import v1
+from . import _training_scores, v1
 from ._sparse import is_sparse
 from .connection import FilePath, connection_to
 from .errors import Error, InvalidArgumentError
@@ -169,7 +169,8 @@ class Ranker(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         validation.check_is_fitted(self, "model_file_")
-        return self.model_.predict(self._columns(X, is_new=False)) - self.threshold_
+        scores = self.model_.predict(self._columns(X, is_new=False))
+        return _training_scores.shifted(scores, -self.threshold_)
 
     @available_if(lambda self: self.probability)  # type: ignore[misc]
     def predict_proba(self, X: Any) -> NDArray[np.float64]:

@@ -64,8 +64,12 @@ def evaluate(
     min_specificity=0.95, require={"sensitivity": 0.8} and drop_missing=True. `report` is the path
     of an HTML report. scikit-learn's sample_weight, pos_label and groups stand for weight, positive
     and subject.
+
+    Scores that a rankbound model has just given to its training rows get no guarantee, unless
+    genuine_copies=True says that these are separate observations that happen to equal those rows.
     """
-    if _training_scores.are_of_training_rows(y_score, data):
+    are_fresh = options.pop("genuine_copies", False)
+    if not are_fresh and _training_scores.are_of_training_rows(y_score, data):
         options.setdefault("no_guarantee_because", _training_scores.CAUSE)
     response: v1.EvaluateResponse
     if not options and data is labels is positive is None and are_plain_arrays(y_true, y_score):
@@ -131,6 +135,10 @@ def compare(
 
     The other arguments are as for `evaluate`.
     """
+    if data is not None and len(y_scores) == 1 and _is_list_of_names(y_scores[0]):
+        y_scores = tuple(y_scores[0])
+    if not options.pop("genuine_copies", False):
+        _refuse_training_scores(y_scores, data, baseline)
     sources = {"label": y_true, **_take_roles(options, data)}
     report = take_report_path(options)
     options.update(positive=positive, confidence=confidence, margin=margin)
@@ -143,12 +151,6 @@ def compare(
     if baseline is not None:
         request.baseline.file_name = ""
     if data is not None:
-        if (
-            len(y_scores) == 1
-            and np.ndim(y_scores[0]) == 1
-            and all(isinstance(name, str) for name in y_scores[0])
-        ):
-            y_scores = tuple(y_scores[0])
         fill(request, {**sources, "score": y_scores})
         names = [*sources.values(), *y_scores, *request.by_columns, sides]
         if baseline is not None:
@@ -228,6 +230,20 @@ def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
     if (grades := options.pop("calibration_by", None)) is not None:
         roles["calibration_by"] = grades
     return roles
+
+
+def _is_list_of_names(scores: Any) -> bool:
+    return np.ndim(scores) == 1 and all(isinstance(name, str) for name in scores)
+
+
+def _refuse_training_scores(y_scores: Sequence[Any], data: Any, baseline: Any) -> None:
+    if data is not None:
+        for table in (data, baseline):
+            _training_scores.refuse(y_scores, table)
+    elif isinstance(baseline, (tuple, list)):
+        _training_scores.refuse([*y_scores, *baseline[1:]])
+    else:
+        _training_scores.refuse([*_scorers(y_scores).values(), None], baseline)
 
 
 def _scorers(y_scores: Sequence[Any]) -> dict[str, Any]:

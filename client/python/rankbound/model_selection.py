@@ -157,6 +157,7 @@ class Scorer:
             "weight": sample_weight,
             "subject": groups,
             "independent_rows": _is_table(X),
+            "genuine_copies": True,  # A search may ask for the score of its training rows.
             **self.options,
         }
         if sample_weight is not None and not options.get("sampled_by_class"):

@@ -11,6 +11,7 @@
 #include "core/interval/roc_band.h"
 #include "server/app/common/conversions.h"
 #include "server/app/model/enum_table.h"
+#include "server/app/model/training_rows.h"
 
 namespace rankbound::server {
 namespace {
@@ -117,6 +118,7 @@ std::string TimeText(double time, bool is_date) {
 
 void AssumeOfCopies(const LabelledData& data, const CertificatePlan& plan, Guarantee& guarantee) {
   if (plan.allows_for_copies) guarantee.Assume({assumption::kRepeatsEitherWay});
+  if (!data.equals_a_training_row.empty()) guarantee.Assume({kCopiesAreRecognised});
   if (data.description.independent_rows()) guarantee.Assume({assumption::kStatedIndependentRows});
   if (data.description.genuine_copies()) guarantee.Assume({assumption::kStatedGenuineCopies});
   if (data.description.copy_count() > 0) guarantee.Assume({assumption::kCopiesCountOnce});
@@ -131,9 +133,9 @@ v1::Certificate CertificateOf(const AucBound& bound, int64_t positives, int64_t 
 absl::StatusOr<Certified> CertifyOn(const Model& model, const LabelledData& data,
                                     const LabelledData* holdout, const CertificatePlan& plan,
                                     Work& work) {
-  RB_ASSIGN_OR_RETURN(
-      Certificate result,
-      Certify(model, data.examples, holdout == nullptr ? nullptr : &holdout->examples, plan, work));
+  RB_ASSIGN_OR_RETURN(Certificate result, Certify(model, data.examples,
+                                                  holdout == nullptr ? nullptr : &holdout->examples,
+                                                  plan, work, data.equals_a_training_row));
   Certified certified =
       CertifiedOf(std::move(result), data, holdout == nullptr ? data : *holdout, plan);
   certified.certificate.set_model_digest(ModelDigest(model));

@@ -41,6 +41,7 @@ struct LabelledData {
   // From the inspection: why no bound can hold, and whether equal rows may be copies.
   std::optional<Obstacle> obstacle;
   bool may_have_copies = false;
+  std::vector<bool> equals_a_training_row = {};  // From RecogniseTrainingRows.
 };
 
 // The columns that `model` reads, each once.

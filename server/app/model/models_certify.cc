@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,11 +18,13 @@
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 #include "server/app/model/numbered_columns.h"
+#include "server/app/model/prediction_guard.h"
 #include "server/app/model/repeated_looks.h"
 #include "server/app/model/training_rows.h"
 #include "server/report/bound_details.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
+#include "server/report/summaries.h"
 
 namespace rankbound::server {
 namespace {
@@ -155,6 +158,18 @@ absl::StatusOr<v1::CertifyResponse> ResponseOf(const Certified& certified,
   return response;
 }
 
+// A report is made from what is stored, and must not look like a pass if a gate was missed.
+v1::CertificateNotes NotesToKeep(const v1::CertifyRequest& request, const Certified& certified,
+                                 const v1::CertifyResponse& response) {
+  std::vector<std::string> warnings(response.warnings().begin(), response.warnings().end());
+  if (response.verdict() != v1::VERDICT_UNSPECIFIED && response.verdict() != v1::VERDICT_PASS) {
+    std::string gates = GateLines(response.figures());
+    std::ranges::replace(gates, '\n', ' ');
+    warnings.insert(warnings.begin(), "The model did not pass its gates on these rows." + gates);
+  }
+  return NotesOf(certified, request.file_name(), warnings);
+}
+
 // Returns the model's name. A stored record of the same model file gets the new certificate.
 absl::StatusOr<std::string> SaveExternalModel(const v1::CertifyRequest& request,
                                               const Certified& certified,
@@ -222,8 +237,7 @@ absl::StatusOr<v1::CertifyResponse> CertifyCallerScores(const v1::CertifyRequest
   if (!request.save()) return response;
   RB_ASSIGN_OR_RETURN(
       *response.mutable_model(),
-      SaveExternalModel(request, certified, NotesOf(certified, request.file_name(), warnings),
-                        backend));
+      SaveExternalModel(request, certified, NotesToKeep(request, certified, response), backend));
   return response;
 }
 
@@ -302,8 +316,12 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
       WithFindings(CheckCertifiable(data.examples, plan), data.description, /*is_training=*/false));
   RB_RETURN_IF_ERROR(InspectCopies(data, work).status());
   RB_RETURN_IF_ERROR(SettleCopies(data, plan));
+  if (plan.allows_for_copies && plan.holds_rows_out())
+    RB_RETURN_IF_ERROR(RecogniseTrainingRows(loaded, data, work));
   RB_ASSIGN_OR_RETURN(const Certified certified,
                       CertifyOn(loaded.model, data, nullptr, plan, work));
+  if (auto empty = EmptyColumnsWarning(loaded.file, data.examples.columns))
+    data.warnings.push_back(*std::move(empty));
   if (auto shifted = ShiftedColumnsWarning(loaded, data.description))
     data.warnings.push_back(*std::move(shifted));
   UnknownCategories unknown(loaded.model);
@@ -313,8 +331,8 @@ absl::StatusOr<v1::CertifyResponse> CertifyModel(const v1::CertifyRequest& reque
                                                                CalibrationOf(loaded.file), work));
   if (!request.save()) return response;
   RB_ASSIGN_OR_RETURN(*response.mutable_model(), store.Name(request.name()));
-  RB_RETURN_IF_ERROR(store.ReplaceCertificate(
-      request.name(), certified, NotesOf(certified, request.file_name(), data.warnings)));
+  RB_RETURN_IF_ERROR(store.ReplaceCertificate(request.name(), certified,
+                                              NotesToKeep(request, certified, response)));
   return response;
 }
 

@@ -10,6 +10,7 @@
 #include "server/app/model/model_store.h"
 #include "server/app/model/models.h"
 #include "server/app/model/row_selection.h"
+#include "server/app/model/training_rows.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
 
@@ -134,6 +135,9 @@ absl::StatusOr<Certified> Recompute(const LoadedModel& loaded,
   RB_RETURN_IF_ERROR(settle(data));
   // They were used, over whatever the data set itself was uploaded with.
   *data.description.mutable_options() = stored.data().options();
+  if (plan.basis == Basis::kFixedModel &&
+      std::ranges::count(stored.assumption_ids(), kCopiesAreRecognised.id) > 0)
+    RB_RETURN_IF_ERROR(RecogniseTrainingRows(loaded, data, work));
   std::optional<LabelledData> holdout;
   if (!request.holdout_dataset().empty()) {
     RB_ASSIGN_OR_RETURN(holdout, ReadHoldoutFile(request.holdout_dataset(), data, backend, work,

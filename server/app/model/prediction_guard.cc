@@ -153,6 +153,18 @@ void PredictionGuard::Mark(bool has_training_rows, std::string& csv) {
   csv = std::move(marked);
 }
 
+std::optional<std::string> EmptyColumnsWarning(const v1::ModelFile& file,
+                                               std::span<const Column> columns) {
+  EmptyColumns empty(ColumnsToWatch(file, Header(std::vector<std::string>())));
+  empty.Count(columns);
+  const std::vector<std::string> names = empty.Found();
+  if (names.empty()) return std::nullopt;
+  return fmt::format(
+      "The model needs the column{} {}, but no held-out row has a value there. The certificate is "
+      "about rows with that gap, so check for a new name or a failed join.",
+      names.size() == 1 ? "" : "s", QuotedList(names));
+}
+
 absl::StatusOr<bool> ShowsTrainingRows(const LoadedModel& loaded, const NumberMatrix& matrix,
                                        std::span<const uint32_t> columns, Work& work) {
   constexpr double kRowsToLookUp = 200;

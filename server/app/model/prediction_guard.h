@@ -58,6 +58,10 @@ class PredictionGuard {
   size_t held_bytes_ = 0;
 };
 
+// For held-out rows that `predict` would refuse. Their certificate holds, but for rows like them.
+std::optional<std::string> EmptyColumnsWarning(const v1::ModelFile& file,
+                                               std::span<const Column> columns);
+
 // Whether a sample of the rows shows training rows. `columns` are as for ScoreMatrix.
 absl::StatusOr<bool> ShowsTrainingRows(const LoadedModel& loaded, const NumberMatrix& matrix,
                                        std::span<const uint32_t> columns, Work& work);

@@ -123,8 +123,9 @@ absl::Status CheckRowsDiffer(const Examples& training, const char* table, Labell
 
 absl::Status AddFingerprints(const Model& model, const LabelledData& data,
                              std::span<const uint32_t> seen, v1::ModelFile& file, Work& work) {
-  RB_ASSIGN_OR_RETURN(const RowFingerprint of_rows,
-                      FingerprintOf(data.examples, ColumnNamesOf(model), seen, work));
+  RB_ASSIGN_OR_RETURN(
+      const RowFingerprint of_rows,
+      FingerprintOf(data.examples, ColumnNamesOf(model), seen, work, data.may_have_copies));
   *file.mutable_training_rows() = FingerprintMessage(of_rows);
   if (!data.examples.subject) return absl::OkStatus();
   const Examples subjects = SubjectsAsRows(*data.examples.subject, seen);
@@ -132,6 +133,14 @@ absl::Status AddFingerprints(const Model& model, const LabelledData& data,
                       FingerprintOf(subjects, {&kSubjectNameColumn, 1},
                                     FirstRows(subjects.is_positive.size(), 0).rows, work));
   *file.mutable_training_subjects() = FingerprintMessage(of_subjects);
+  return absl::OkStatus();
+}
+
+absl::Status RecogniseTrainingRows(const LoadedModel& loaded, LabelledData& data, Work& work) {
+  if (!loaded.file.has_training_rows()) return absl::OkStatus();
+  RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint, FingerprintOf(loaded.file.training_rows()));
+  RB_ASSIGN_OR_RETURN(data.equals_a_training_row,
+                      RowsHeldBy(fingerprint, data.examples, ColumnNamesOf(loaded.model), work));
   return absl::OkStatus();
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "core/base/assumptions.h"
 #include "core/certify/plan.h"
 #include "rankbound/v1/model_file.pb.h"
 #include "server/app/model/labelled_data.h"
@@ -28,7 +29,15 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, bool has_new_subjects,
 absl::Status CheckRowsAreFresh(const LabelledData& training, bool has_new_subjects,
                                LabelledData& holdout, Work& work);
 
-// The two halves of the last. `table` is what a refusal calls `other`.
+// So that a bound which allows for copies also allows for those of the model's training rows. Its
+// certificate then has this assumption, by which verify knows to do the same.
+absl::Status RecogniseTrainingRows(const LoadedModel& loaded, LabelledData& data, Work& work);
+inline constexpr Assumption kCopiesAreRecognised = {
+    "copies-are-recognised",
+    "If rows are copies of training rows, the model's file recognises them. It cannot know all of "
+    "over 32,768 different training rows."};
+
+// The two halves of CheckRowsAreFresh. `table` is what a refusal calls `other`.
 absl::Status CheckRowsDiffer(const Examples& training, const char* table, LabelledData& other,
                              Work& work);
 absl::Status CheckSubjectsAreNew(const LabelledData& training, const LabelledData& other,

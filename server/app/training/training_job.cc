@@ -16,6 +16,7 @@
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/explanation_message.h"
 #include "server/app/model/model_store.h"
+#include "server/app/model/prediction_guard.h"
 #include "server/app/model/repeated_looks.h"
 #include "server/app/training/settings_message.h"
 #include "server/app/training/trained_model.h"
@@ -177,6 +178,10 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
     RB_ASSIGN_OR_RETURN(const Split split, SplitRows(data.examples, plan.split_options(), work));
     RB_ASSIGN_OR_RETURN(models[0],
                         TrainedModel(std::move(trained), data, split.training.rows, run, work));
+  }
+  if (read.holdout) {
+    if (auto empty = EmptyColumnsWarning(models[0].file, read.holdout->examples.columns))
+      warnings.push_back(*std::move(empty));
   }
   if (run.has_certificate()) *models[0].file.mutable_certificate() = run.certificate();
   *models[0].file.mutable_training_bounds() = run.training_bounds();
