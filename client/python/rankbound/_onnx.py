@@ -54,7 +54,7 @@ def onnx_inputs(session: Any, X: Any) -> dict[str, NDArray[Any]]:
     def texts(name: str) -> NDArray[Any]:
         return _converted(column(name), name, _category, "", markers)
 
-    inputs = {}
+    inputs: dict[str, NDArray[Any]] = {}
     for key, read, kind in (("numbers", numbers, np.float64), ("categories", texts, object)):
         if names := json.loads(metadata[key]):
             inputs[key] = np.column_stack([read(name).astype(kind) for name in names])

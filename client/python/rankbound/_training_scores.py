@@ -1,4 +1,4 @@
-"""Remembers the scores that a model gave to its own training rows, so that none gets a guarantee."""
+"""Remembers the scores that a model gave to its training rows, so that they get no guarantee."""
 
 import collections
 import hashlib

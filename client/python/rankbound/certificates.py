@@ -81,7 +81,7 @@ def certify(
             if report is not None:
                 stored.report(report, "" if is_kept else request.external_model.file_name)
     if not is_kept:
-        response.ClearField("model")
+        response.model = ""
     pass_on(response)
     return response
 
@@ -138,8 +138,8 @@ def _check_may_write_pickle(path: Path, pickled: bytes, certificate: Path) -> No
     digest = hashlib.sha256(present).hexdigest().encode()
     if not (certificate.exists() and digest in certificate.read_bytes()):
         raise InvalidArgumentError(
-            f"{path} exists, and the estimator's pickle would replace it; give it as model_file= if "
-            "it holds this estimator, or choose another out="
+            f"{path} exists, and the estimator's pickle would replace it; give it as model_file= "
+            "if it holds this estimator, or choose another out="
         )
 
 

@@ -4,7 +4,7 @@ Usage: many_categories.py [--amazon FILE] [--hotel FILE]
 
 The files are Amazon's employee access challenge, and the hotel bookings of R's modeldata with the
 label `y`, sorted by `arrival_date`. Without them, only the simulated table is used. A time is the
-processor time of a whole process, which reads the same CSV files. Figures are means over three seeds.
+processor time of a whole process, which reads the same CSV files. Figures are means of three seeds.
 """
 
 import argparse
