@@ -1,7 +1,7 @@
 #!/usr/bin/python3
-"""Prints docs/options.md, from the --help of the two programs.
+"""Writes the options at the end of docs/command-line.md, from the --help of the two programs.
 
-usage: tools/options_page.py BUILD_DIRECTORY >docs/options.md
+usage: tools/options_page.py BUILD_DIRECTORY [COPY]   With COPY, the page is written there instead.
 """
 
 import re
@@ -12,12 +12,12 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-START = """\
-# Options
-
+PAGE = Path(__file__).resolve().parents[1] / "docs/command-line.md"
+HEADING = "\n## Options\n"
+START = """
 <!-- Written by tools/options_page.py. To change a text, edit its comment in proto/. -->
 
-This page holds the `--help` of every command. [Command line](command-line.md) has an overview. \
+This section holds the `--help` of every command. \
 Options that several commands share are listed once, [at the end](#shared-options). A name in \
 brackets is an environment variable that sets the option.
 """
@@ -104,16 +104,18 @@ def page_of(commands: list[Command]) -> Iterator[str]:
             plain.append((" ".join([command.name, *(usage for usage, _ in own)]), command.purpose))
             continue
         further = f" It also takes the options under {listed(links)}." if links else ""
-        yield f"\n## {command.name}\n\n{command.purpose}{further}\n{table_of(own)}"
-    yield f"\n## Commands without options of their own\n{table_of(plain, 'Command')}"
-    yield "\n## Shared options\n"
+        yield f"\n### {command.name}\n\n{command.purpose}{further}\n{table_of(own)}"
+    yield f"\n### Commands without options of their own\n{table_of(plain, 'Command')}"
+    yield "\n### Shared options\n"
     for users, options in shared.items():
-        yield f"\n### {titles[users]}\n{table_of(options)}"
+        yield f"\n#### {titles[users]}\n{table_of(options)}"
 
 
 def main() -> None:
     programs = [Path(sys.argv[1]).resolve() / name for name in ("rankbound", "rankbound-server")]
-    sys.stdout.writelines(page_of([each for program in programs for each in commands_of(program)]))
+    options = page_of([each for program in programs for each in commands_of(program)])
+    overview = PAGE.read_text().partition(HEADING)[0]
+    Path(sys.argv[2] if sys.argv[2:] else PAGE).write_text("".join([overview, HEADING, *options]))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes the simulated card payments of docs/monitor-guide.md, into the current directory."""
+"""Writes the card payments that the monitor guide in docs/guides.md uses, which are simulated."""
 
 import csv
 import datetime

@@ -10,7 +10,7 @@
 namespace rankbound {
 
 // The stakes of a pair bet on units of fixed sizes, for a mean outcome near some `centre`. They
-// set its width, and never its validity. Listed in docs/pair-bet.md.
+// set its width, and never its validity. Listed in docs/sample-bounds.md.
 class FixedStakes {
  public:
   // `spread` is each unit's standard deviation, over that of one row's placement. The less

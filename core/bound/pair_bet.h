@@ -9,7 +9,7 @@
 
 // Lower bounds on the mean outcome of a pair of rows or, when `mirrored`, on one minus that. Each
 // holds with probability 1 - delta if the units are independent; the rows of one unit may depend on
-// each other in any way. Derived in docs/pair-bet.md. Meaningless once `work` has stopped.
+// each other in any way. Derived in docs/sample-bounds.md. Meaningless once `work` has stopped.
 namespace rankbound {
 
 // For the mean over all pairs, given each unit's mass in each class. The masses must not depend on

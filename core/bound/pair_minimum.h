@@ -10,7 +10,7 @@ namespace rankbound {
 //   stake * (sum over s < t of M_st v_s v_t) + sum of L_s v_s - sum of ln v_s,
 //
 // where M is a form of some UnitPairs that is never negative, and L is `singles`, which is above 0.
-// Its exponential is the wealth of the pair bet. Derived in docs/pair-bet.md.
+// Its exponential is the wealth of the pair bet. Derived in docs/sample-bounds.md.
 class PairMinimum {
  public:
   // The terms must outlive it.

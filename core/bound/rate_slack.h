@@ -8,7 +8,7 @@ namespace rankbound {
 
 // With probability 1 - delta, the true share of a class above every threshold is at most the
 // HighestRate of the share among `count` independent rows; and likewise at least the LowestRate.
-// Needs a delta of at most 1/2. See "The ROC band" in docs/cutoff-bounds.md.
+// Needs a delta of at most 1/2. See "The ROC band" in docs/sample-bounds.md.
 RateSlack SlackOfClass(double count, Delta delta);
 
 // The same from two inequalities, which are wider. SlackOfClass takes them for large classes.

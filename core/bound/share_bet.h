@@ -10,7 +10,7 @@ namespace rankbound {
 
 // The pair bet with no pairs: a test of the share (sum of E a_s) / (sum of b_s), where unit s has a
 // whole b_s that is held fixed and a part a_s of it. The units must be independent, but need
-// neither a cap nor one distribution. Derived in docs/pair-bet.md. Immutable.
+// neither a cap nor one distribution. Derived in docs/sample-bounds.md. Immutable.
 class ShareBet {
  public:
   // Some whole must be above 0.

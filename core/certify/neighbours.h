@@ -12,7 +12,7 @@
 
 namespace rankbound {
 
-// What the nearest neighbours of some rows of one class show. docs/inspection.md says how these are
+// What the nearest neighbours of some rows of one class show. docs/samples.md says how these are
 // judged.
 struct Neighbourhoods {
   double rows = 0;  // That were looked at. All else is a mean over them.

@@ -21,7 +21,7 @@ struct RowFindings {
   int64_t repeated_rows = 0;
 };
 
-// By the rules of docs/inspection.md, which no stored certificate depends on. With
+// By the rules of docs/samples.md, which no stored certificate depends on. With
 // `repeats_are_genuine`, exact repeats are passed over.
 absl::StatusOr<RowFindings> InspectRows(const Examples& examples, bool repeats_are_genuine,
                                         Work& work);

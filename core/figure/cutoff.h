@@ -10,7 +10,7 @@
 namespace rankbound {
 
 // What happens when rows are flagged from a threshold up. Each guaranteed interval holds on its own
-// with probability 1 - delta. Derived in docs/cutoff-bounds.md.
+// with probability 1 - delta. Derived in docs/sample-bounds.md.
 struct Cutoff {
   double threshold = 0;
   Figure sensitivity;

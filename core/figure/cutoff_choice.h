@@ -17,7 +17,7 @@ struct CutoffTarget {
 
 // A threshold at which the true measure reaches the target with probability 1 - delta, if the rows
 // show one: the highest for a sensitivity, and otherwise the lowest. That measure's one-sided lower
-// bound is then the target. The design must allow a guarantee. Derived in docs/cutoff-bounds.md.
+// bound is then the target. The design must allow a guarantee. Derived in docs/sample-bounds.md.
 std::optional<Cutoff> ChooseCutoff(const ClassRates& rates, CutoffTarget target, Delta delta);
 
 // The cut-offs that flag up to a tenth of the population, two tenths and so on to nine, each given

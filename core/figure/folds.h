@@ -34,7 +34,7 @@ inline constexpr Assumption kForwardFolds = {
 
 // For the mean AUC of such folds, or the mean difference of two scorers' AUCs: a guarantee from one
 // bet on all folds. They may come in any order. Empty if a fold has no recipe, or if there is only
-// one. What the recipes refer to, and `work`, must outlive it. Derived in docs/pair-bet.md.
+// one. What the recipes refer to, and `work`, must outlive it. Derived in docs/sample-bounds.md.
 Figure::Guaranteed BetOnForwardFolds(std::span<const std::optional<PairsRecipe>> folds, Work& work);
 
 double LeDellError(std::span<const ScorerEstimate* const> folds);

@@ -33,7 +33,7 @@ struct SubjectOverlap {
 // Takes A's AUC less B's, as DifferenceOfFigures gives it. Where both designs hold their masses
 // fixed, replaces the guarantee by one bet on the subjects of both samples. Where some subjects are
 // in both, makes the approximate interval allow for them. `work` must outlive the figure. Derived
-// in docs/pair-bet.md, under "Two samples".
+// in docs/sample-bounds.md, under "Two samples".
 absl::StatusOr<SubjectOverlap> AllowForSubjects(const SampleOfSubjects& a,
                                                 const SampleOfSubjects& b, Work& work,
                                                 Figure& difference);

@@ -67,7 +67,7 @@ RocCurve Envelope(std::span<const RocCurve> edges, bool lowest) {
 }  // namespace
 
 // The true curve passes at or above (highest FPR, lowest TPR) for every point of the sample's, and
-// at or below the opposite corner. See "The ROC band" in docs/cutoff-bounds.md.
+// at or below the opposite corner. See "The ROC band" in docs/sample-bounds.md.
 RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSlack negatives,
                    int steps) {
   RocCurve low = PointsAlong(curve, steps);

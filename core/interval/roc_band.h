@@ -48,7 +48,7 @@ RocBand BandAround(std::span<const RocPoint> curve, RateSlack positives, RateSla
                    int steps);
 
 // Finite-sample band around `curve`, which is RocOf(sample), for a scorer that never saw these
-// rows. Holds everywhere at once with probability 1 - delta. Derived in docs/cutoff-bounds.md.
+// rows. Holds everywhere at once with probability 1 - delta. Derived in docs/sample-bounds.md.
 // Without `steps` it takes enough to cost about 1% of the width.
 RocBand GuaranteedBand(const ScoreSample& sample, std::span<const RocPoint> curve, Delta delta,
                        int steps = 0);

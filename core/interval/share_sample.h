@@ -16,7 +16,7 @@ namespace rankbound {
 
 // A share, such as a sensitivity, as it was seen on independent units. Unit s has a whole b_s and a
 // part a_s of it, and the true share is E a / E b. The guaranteed bounds need a <= 1 and
-// b - a <= 1, and are derived in docs/cutoff-bounds.md. Immutable.
+// b - a <= 1, and are derived in docs/sample-bounds.md. Immutable.
 class ShareSample {
  public:
   // Each unit is a hit or a miss. The bounds are Clopper and Pearson's.

@@ -16,7 +16,7 @@ namespace rankbound {
 
 // Finite-sample intervals for weighted rows, for subjects and at a horizon. They hold with
 // probability 1 - delta if the rows, or the subjects, are independent and the design's caps are
-// true. Derived in docs/sample-bounds.md, docs/pair-bet.md and docs/censoring.md. The design must
+// true. Derived in docs/sample-bounds.md and docs/censoring.md. The design must
 // allow a guarantee and not be plain, and ScorerEstimate must have accepted the scores.
 
 // For the AUC, whose value on these rows is `auc`.

@@ -16,7 +16,7 @@ namespace rankbound {
 // no more often than the rows of the neighbouring scores do.
 //
 // Of several scorers, the one with the most different scores decides. It makes one pass over the
-// rows, and sorts some tens of thousands at most. docs/inspection.md has the rule.
+// rows, and sorts some tens of thousands at most. docs/samples.md has the rule.
 std::optional<Obstacle> CopiesAmongScores(std::span<const std::vector<double>> scorers,
                                           std::span<const uint8_t> labels);
 std::optional<Obstacle> CopiesAmongScores(std::span<const ScoreColumn> scorers,

@@ -9,7 +9,7 @@
 #include "core/table/header.h"
 
 // Whether a column that nobody named holds the times of censored outcomes. The rules are in
-// docs/inspection.md.
+// docs/samples.md.
 namespace rankbound {
 
 // The first few columns whose names allow it.

@@ -45,7 +45,7 @@ struct FoundDesign {
   std::optional<Obstacle> obstacle;
 };
 
-// Settles the design that the columns of a table show, by the rules of docs/inspection.md. It looks
+// Settles the design that the columns of a table show, by the rules of docs/samples.md. It looks
 // at no score. A table that can be read in two ways is refused, with the option for each reading.
 absl::StatusOr<FoundDesign> InspectColumns(std::span<const Clue> clues, const Column* label,
                                            const LineMap& lines, const InspectionTerms& terms,

@@ -12,7 +12,7 @@
 
 namespace rankbound {
 
-// Columns among the features that would make a certificate false. docs/inspection.md has the rules.
+// Columns among the features that would make a certificate false. docs/samples.md has the rules.
 // The columns that the caller has `accepted` as ordinary features are not judged.
 
 // The places of the columns that only number or name the rows. It reads `training` rows only, so no

@@ -9,7 +9,8 @@ from support import programs
 from support.help_texts import help_texts
 from support.programs import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+COMMAND_LINE = ROOT / "docs/command-line.md"
 
 
 def shown_commands(page):
@@ -60,10 +61,11 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
 
 
-def test_the_page_of_options_is_current():
-    script = [ROOT / "tools/options_page.py", programs.BUILD]
-    page = subprocess.check_output(script, text=True, env=programs.environment())
-    assert (ROOT / "docs/options.md").read_text() == page, "run tools/options_page.py"
+def test_the_page_of_options_is_current(tmp_path):
+    page = tmp_path / "page.md"
+    script = [ROOT / "tools/options_page.py", programs.BUILD, page]
+    subprocess.run(script, check=True, env=programs.environment())
+    assert COMMAND_LINE.read_text() == page.read_text(), "run tools/options_page.py build"
 
 
 def test_the_page_of_options_has_every_flag():
@@ -72,6 +74,6 @@ def test_the_page_of_options_has_every_flag():
     )
     helps = [server_help, *(text for _, text in help_texts())]
     flags = set(re.findall(r"^ {2,10}(--[a-z0-9-]+)", "".join(helps), re.M))
-    listed = set(re.findall(r"^\| `(--[a-z0-9-]+)", (ROOT / "docs/options.md").read_text(), re.M))
+    listed = set(re.findall(r"^\| `(--[a-z0-9-]+)", COMMAND_LINE.read_text(), re.M))
     assert len(flags) > 100
     assert flags - listed == {"--version"}

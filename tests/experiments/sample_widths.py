@@ -1,6 +1,6 @@
 """Coverage and width of the bounds for weights, subjects, two samples, folds and cut-offs.
 
-Prints the tables of docs/sample-bounds.md and docs/cutoff-bounds.md.
+Prints the tables of docs/sample-bounds.md.
 
 usage: sample_widths.py [SAMPLES] [WORD]   only the rows whose name has WORD in it
 """

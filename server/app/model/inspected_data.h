@@ -12,7 +12,7 @@
 
 namespace rankbound::server {
 
-// The inspection of a table that a model is trained or certified on. docs/inspection.md has the
+// The inspection of a table that a model is trained or certified on. docs/samples.md has the
 // rules.
 
 // ReadLabelledData with the subjects and weights that the columns show. A table that can be read in

@@ -101,7 +101,7 @@ TEST(PairMinimumTest, NeverPassesTheMinimumFromAnyWeightsAndClosesInOnIt) {
   }
 }
 
-// Follows docs/pair-bet.md, for subjects of one size.
+// Follows docs/sample-bounds.md, for subjects of one size.
 TEST(FixedSizesBetTest, EndsWhereTheWealthOfADirectComputationReachesItsGoal) {
   constexpr int kUnits = 60;
   const SubjectRows rows = SomeSubjects(kUnits, true, 1);

@@ -126,7 +126,7 @@ def test_every_field_that_advice_can_name_is_spelled_as_a_flag_of_the_command(tr
     tab.open(trained.url)
     spell = "return import('./flags.js').then(({flagOf}) => arguments[0].map(each => flagOf(each)))"
     flags = tab.script(spell, sorted({name for name, _ in FIELDS}))
-    known = set(re.findall(r"--[a-z\d-]+", (programs.ROOT / "docs/options.md").read_text()))
+    known = set(re.findall(r"--[a-z\d-]+", (programs.ROOT / "docs/command-line.md").read_text()))
     assert len(flags) > 40 and set(flags) - known == set()
 
 
