@@ -206,6 +206,15 @@ bool IsNamedLikeARowNumber(std::string_view column_name) {
       "seq serial sno srno slno no");
 }
 
+bool IsNamedLikeATimeOfEvents(std::string_view column_name) {
+  const Words words = WordsOf(column_name);
+  const auto has_one_of = [&](std::string_view list) {
+    return std::ranges::any_of(words, [&](const std::string& word) { return IsAmong(word, list); });
+  };
+  return has_one_of("at date datetime day dt dttm on time timestamp ts utc when") &&
+         !has_one_of("birth born due end expires expiry expiration maturity");
+}
+
 std::vector<std::optional<Hint>> HintsOf(const Header& header) {
   std::vector<std::optional<Hint>> hints;
   bool has_measures = false;

@@ -41,6 +41,9 @@ std::optional<Hint> HintOf(std::string_view column_name);
 // Such a column is never a subject: it repeats wherever files were joined.
 bool IsNamedLikeARowNumber(std::string_view column_name);
 
+// Such as created_at or txn_date, but not birth_date.
+bool IsNamedLikeATimeOfEvents(std::string_view column_name);
+
 // One for each column. The other names count too: a weight beside a height is a body's.
 std::vector<std::optional<Hint>> HintsOf(const Header& header);
 

@@ -40,6 +40,13 @@ std::string AllAtOnceCaption(const std::string& kind) {
       PluralOfKind(kind));
 }
 
+bool HaveOtherGates(const SegmentList& segments) {
+  return std::ranges::any_of(segments, [](const v1::Segment& segment) {
+    return std::ranges::any_of(segment.figures(), &v1::Figure::has_gate) ||
+           (!segment.cutoffs().empty() && segment.verdict() != v1::VERDICT_UNSPECIFIED);
+  });
+}
+
 }  // namespace
 
 std::string SegmentName(const v1::Segment& segment) {
@@ -149,7 +156,7 @@ Page::Rows SegmentTable(const SegmentList& segments, const v1::Figure& overall,
   Page::Rows rows = {{Capitalized(kind), has_several_classes ? "Rows" : "Positives", "Negatives",
                       overall.id() == "auc" ? "AUC" : TitleOf(overall), "Guaranteed range",
                       "Approximate range", overall.id() == "concordance" ? "Somers' D" : "Gini",
-                      "Verdict"}};
+                      HaveOtherGates(segments) ? "Verdict on all gates" : "Verdict"}};
   for (const v1::Segment& segment : segments) {
     rows.push_back({SegmentName(segment), WithCommas(segment.positive_count()),
                     has_several_classes ? "" : WithCommas(segment.negative_count()),

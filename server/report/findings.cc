@@ -85,7 +85,7 @@ void AddSegmentFindings(const Response& response, Findings& findings) {
   }
   const std::string all = CountText(segments.size(), "segment") + " by " + response.input().by();
   failed.Report("The gate is shown to fail in {}.", all, findings);
-  unsettled.Report("The gate could not be shown to pass in {}.", all, findings);
+  unsettled.Report("Taken alone, the rows are too few to fail or pass in {}.", all, findings);
 }
 
 // A rate that is proved to be off is a finding even where no gate, or a lenient one, lets it pass.
@@ -99,10 +99,7 @@ void AddBinFindings(const v1::CalibrationCheck& calibration, double level, Findi
     const v1::Figure& rate = bin.observed_rate();
     const std::string rates = fmt::format("{:.3g}% observed, {:.3g}% predicted", 100 * rate.value(),
                                           100 * bin.mean_prediction());
-    if (bin.verdict() == v1::VERDICT_FAIL) {
-      failed.Add(bin.name(), rates);
-      continue;
-    }
+    if (bin.verdict() == v1::VERDICT_FAIL) failed.Add(bin.name(), rates);
     if (bin.verdict() == v1::VERDICT_INCONCLUSIVE) unsettled.Add(bin.name(), "");
     const v1::Figure& ratio = bin.observed_over_expected();
     const std::string p_value = "p " + PValueText(bin.jeffreys_p_value());
@@ -110,7 +107,8 @@ void AddBinFindings(const v1::CalibrationCheck& calibration, double level, Findi
       too_low.Add(bin.name(), fmt::format("{}, Jeffreys' {}", rates, p_value));
     } else if (ratio.has_guaranteed() && ratio.upper() < 1) {
       too_high.Add(bin.name(), rates);
-    } else if (bin.jeffreys_p_value() < level && rate.value() > bin.mean_prediction()) {
+    } else if (bin.verdict() != v1::VERDICT_FAIL && bin.jeffreys_p_value() < level &&
+               rate.value() > bin.mean_prediction()) {
       rejected.Add(bin.name(), fmt::format("{}, {}", rates, p_value));
     }
   }
@@ -122,7 +120,7 @@ void AddBinFindings(const v1::CalibrationCheck& calibration, double level, Findi
     findings.push_back(
         fmt::format("The gate could not be settled for any single one of the {}.", all));
   } else {
-    unsettled.Report("The gate could not be shown to pass in {}.", all, findings);
+    unsettled.Report("Taken alone, the rows are too few to fail or pass in {}.", all, findings);
   }
   rejected.Report(
       "Jeffreys' test, which is approximate, finds the predictions too low in {}. No guaranteed "
@@ -167,7 +165,7 @@ void AddInitialAucFinding(const v1::EvaluateResponse& evaluation, double level,
       "of {} (p {}). {}",
       finds_a_fall ? "a" : "no", Brief(test.initial_auc()), PValueText(test.p_value()),
       change->has_gate()
-          ? fmt::format("The guaranteed verdict on a change of {} is {}.",
+          ? fmt::format("The gate asks for a change of {}, and its guaranteed verdict is {}.",
                         LimitText(change->gate()), Quoted(VerdictWord(change->verdict())))
           : "No gate judges that fall."));
 }
@@ -188,7 +186,7 @@ void AddPairedTestFinding(const v1::CompareResponse& comparison, double level, F
       comparison.score_a(), comparison.has_baseline_input() ? "in" : "for", comparison.score_b(),
       PValueText(comparison.delong().p_value()),
       is_excused
-          ? fmt::format("The guaranteed verdict on a difference of {} is {}.",
+          ? fmt::format("The gate asks for a difference of {}, and its guaranteed verdict is {}.",
                         LimitText(difference.gate()), Quoted(VerdictWord(difference.verdict())))
           : "The guaranteed interval for the difference includes 0."));
 }

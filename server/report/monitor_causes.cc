@@ -93,7 +93,8 @@ std::string TooLittleDataSentence(const v1::StateCause& cause, const v1::Reading
         WithTrack("of", reading));
   }
   return fmt::format(
-      "Too little data: the windows{} that have their labels hold fewer than 30 rows of the rarer "
+      "Too little data: the windows{} that have all their labels hold fewer than 30 rows of the "
+      "rarer "
       "class.",
       WithTrack("of", reading));
 }
@@ -108,15 +109,16 @@ std::string AdviceFor(int state, const v1::Monitor& monitor) {
       return "Check the model's inputs, and restart the alarms once they are repaired. If the new "
              "scores are right, update the monitor with `new_reference`.";
     case v1::MONITOR_STATE_SELECTIVE_LABELS:
-      return "Such windows count only for what holds whatever the missing labels are. To get the "
+      return "The intervals allow for any outcome of the unlabelled rows, so they are wide. To get "
+             "the "
              "true figures, label a random share of the rows that now get no label, and give each "
              "of them a `weight` of one over that share. If only positives are ever reported, use "
              "a monitor with `unlabelled_as_negative`.";
     case v1::MONITOR_STATE_TOO_LITTLE_DATA:
       // Old rows may wait in vain, which matters only where the wait is long.
       return monitor.pending_count() > 0 && monitor.settings().wait().seconds() > 86'400
-                 ? "If you have sent old rows, update the monitor to say up to when their labels "
-                   "are complete."
+                 ? "Other windows still wait for labels. If you have sent old rows, say up to when "
+                   "their labels are complete with `labels_complete_time`."
                  : "";
     default:
       return "";

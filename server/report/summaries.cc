@@ -137,16 +137,18 @@ class PartVerdicts {
                        QuotedList(names));
   }
 
-  std::string After() const {
-    if (count_ == 0 || overrule()) return "";
+  // A part has one verdict, on all of the `gates` together.
+  std::string After(size_t gates = 1) const {
+    if (count_ == 0 || gates == 0 || overrule()) return "";
+    const char* start = gates == 1 ? " The verdict is" : "\nEach verdict is";
     if (!are_judged_)
-      return fmt::format(" The verdict is about all rows together, and says nothing about a {}.",
-                         kind_);
-    if (not_passed_.empty()) return fmt::format(" Each {} passes too.", kind_);
+      return fmt::format("{} about all rows together, and says nothing about a {}.", start, kind_);
+    if (not_passed_.empty())
+      return fmt::format(" Each {} passes {}too.", kind_, gates == 1 ? "" : "every gate ");
     return fmt::format(
-        " The verdict is about all rows together. No {} is shown to fail, and {} of {} would "
-        "pass.",
-        kind_, WithCommas(count_ - not_passed_.size()), WithCommas(count_));
+        "{} about all rows together. No {} is shown to fail, and {} of {} would pass{}.", start,
+        kind_, WithCommas(count_ - not_passed_.size()), WithCommas(count_),
+        gates == 1 ? "" : " every gate");
   }
 
  private:
@@ -237,10 +239,14 @@ std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment,
   const PartVerdicts bins(calibration.bins(), every_segment && bins_are_judged,
                           calibration.by_grade() ? "grade" : "bin");
   text += segments.Before(response.verdict()) + bins.Before(response.verdict());
+  size_t gates = 0;
+  size_t end_of_gates = 0;
   const auto add_gate = [&](const v1::Figure& gated) {
     if (!gated.has_gate()) return;
-    text += GateSentence(gated, input, segments.overrule() || bins.overrule()) + segments.After();
+    text += GateSentence(gated, input, segments.overrule() || bins.overrule());
     if (gated.id() == "observed_over_expected") text += bins.After();
+    ++gates;
+    end_of_gates = text.size();
   };
   add_gate(figure);
   if (response.has_initial_auc_test()) {
@@ -257,7 +263,7 @@ std::string SummaryOf(const v1::EvaluateResponse& response, bool every_segment,
     text += "\n" + cutoff.summary();
     for (const auto& [id, its] : FiguresOf(cutoff)) add_gate(*its);
   }
-  return text;
+  return text.insert(end_of_gates, segments.After(gates));
 }
 
 std::string DifferenceTitle(const v1::CompareResponse& response) {

@@ -161,6 +161,13 @@ def test_a_segment_that_lacks_a_gated_figure_has_not_passed(rankbound, rows, tmp
     assert 'could not be shown to pass: "south"' in done.stdout
 
 
+def test_a_segments_verdict_is_said_to_be_on_all_gates(rankbound, rows):
+    flags = ("evaluate", "rows.csv", "--by", "region", "--at-least", 0.5)
+    assert "gate" not in rankbound(*flags).stdout
+    said = rankbound(*flags, "--require", "ks=0.01").stdout
+    assert "Verdict on all gates" in said and said.count("every gate") == 1
+
+
 def test_groups_have_a_gini(rankbound, rows):
     compare = ("compare", "rows.csv", "--score", "score", "--score", "rough", "--group", "mass")
     auc, gini = (rankbound(*compare, "--figure", id, "--json").json() for id in ("auc", "gini"))

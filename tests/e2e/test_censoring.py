@@ -249,3 +249,10 @@ def test_other_times_draw_none(rankbound, tmp_path):
         assert not rankbound(
             "evaluate", "-", "--label=status", stdin=rows.to_csv(index=False)
         ).stderr
+
+
+def test_a_competing_event_is_not_taken_for_censoring_unasked(evaluate, trial, tmp_path):
+    died = (trial.seen == 0) & (trial.index % 2 == 0)
+    trial.assign(seen=trial.seen.mask(died, 2)).to_csv(tmp_path / "three.csv", index=False)
+    assert "competing event" in evaluate("--positive=1", file="three.csv", status=2)
+    assert evaluate("--label-map=2=0", file="three.csv")["figures"] == evaluate()["figures"]

@@ -37,3 +37,19 @@ def test_labels_are_complete_until_a_date(run):
     run("monitor", "create", "history")
     updated = run("monitor", "update", "history", "--labels-complete-until", "2025-03-01", "--json")
     assert updated.json()["monitor"]["labels_complete_time"] == "2025-03-01T00:00:00Z"
+
+
+@pytest.mark.parametrize("name", ["created_at", "txn_date", "authTs"])
+def test_rows_of_many_days_never_get_the_time_of_their_arrival_unasked(run, name):
+    def push(rows, *flags, status=0):
+        table = f"{name},birth_date,response_time,score,label\n" + "".join(
+            f"2025-03-{1 + row:02} 10:00:00,{1980 + row}-01-01,{row}.5,0.{row},{row % 2}\n"
+            for row in range(rows)
+        )
+        return run("monitor", "push", name, "-", *flags, stdin=table, status=status).stderr
+
+    run("monitor", "create", name)
+    assert f"--time {name}" in push(9, status=2)
+    assert run("monitor", "show", name, "--json").json()["overall"].get("row_count", "0") == "0"
+    assert push(9, "--time", name) == push(9, "--ignore", name) == ""
+    assert "got the time of its arrival" in push(1)

@@ -205,3 +205,11 @@ def test_a_failed_run_names_its_file_and_its_model(rankbound, start_server):
     rankbound("train", "train.csv", "--positive", "7", "--id", "lost", *flags, status=2)
     listed = rankbound("run", "list", *flags).stdout
     assert "failed" in listed and "train.csv" in listed and "models/lost" in listed
+
+
+@pytest.mark.parametrize("limit, status", [("0.6", 0), ("0.99", 1)])
+def test_verify_repeats_a_gate_that_was_missed(rankbound, model, limit, status):
+    for command, table in ((("train",), "train.csv"), (("certify", model), "test.csv")):
+        rankbound(*command, table, "--at-least", limit, "--out", "gated.json", status=status)
+        said = rankbound("verify", "gated.json", table).stderr
+        assert ("did not pass its gates" in said and "FAIL" in said) == (status == 1)

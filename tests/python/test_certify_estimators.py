@@ -20,7 +20,7 @@ NAMES = np.array(["stayed", "left"])
 
 
 @pytest.mark.parametrize("estimator", [LogisticRegression(), LinearSVC(dual=False)], ids=repr)
-@pytest.mark.parametrize("positive", [None, "left", "stayed"])
+@pytest.mark.parametrize("positive", ["left", "stayed"])
 def test_any_estimator_and_either_class(rb, estimator, positive):
     estimator.fit(TRAIN[COLUMNS], NAMES[TRAIN.label])
     result = rb.certify(
@@ -29,6 +29,23 @@ def test_any_estimator_and_either_class(rb, estimator, positive):
     auc = roc_auc_score(NAMES[TEST.label] == "stayed", estimator.decision_function(TEST[COLUMNS]))
     assert result.certificate.holdout_auc == pytest.approx(auc)
     assert result.verdict == rb.v1.VERDICT_PASS and not result.model
+
+
+def test_a_positive_class_is_guessed_only_as_evaluate_would(rb):
+    gate = {"threshold": 0.3, "require": {"sensitivity": 0.5}}
+    estimator = LogisticRegression().fit(TRAIN[COLUMNS], NAMES[TRAIN.label])
+    with pytest.raises(rb.InvalidArgumentError, match="name the positive class"):
+        rb.certify(estimator, TEST[COLUMNS], NAMES[TEST.label], **gate)
+    with pytest.raises(rb.InvalidArgumentError, match="name the positive class"):
+        rb.cross_validate(estimator, TEST[COLUMNS], NAMES[TEST.label], **gate)
+
+    sensitivities = set()
+    for names in ([0, 1], ["no", "yes"], ["no", "Yes"]):
+        estimator.fit(TRAIN[COLUMNS], np.array(names)[TRAIN.label])
+        result = rb.certify(estimator, TEST[COLUMNS], np.array(names)[TEST.label], **gate)
+        sensitivities.add(result.figures[0].value)
+    flagged = estimator.predict_proba(TEST[COLUMNS])[:, 0] >= 0.3
+    assert list(sensitivities) == [pytest.approx(flagged[TEST.label == 1].mean())]
 
 
 def test_a_certificate_is_written_with_its_pickle_and_verifies(rb, tmp_path):

@@ -1,4 +1,4 @@
-"""The bets on classes, two samples and forward folds, against docs/sample-bounds.md done densely."""
+"""The bets on classes, two samples and forward folds, against their derivations done densely."""
 
 import itertools
 

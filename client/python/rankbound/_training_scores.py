@@ -38,8 +38,8 @@ def refuse(scorers: Iterable[Any], frame: Any = None) -> None:
     """For calls that have no result without a guarantee."""
     if any(are_of_training_rows(scores, frame) for scores in scorers):
         raise InvalidArgumentError(
-            f"{CAUSE}, so no bound on them would hold; score fresh rows, or use genuine_copies=True "
-            "if they are separate observations that happen to equal training rows"
+            f"{CAUSE}, so no bound on them would hold; score fresh rows, or use "
+            "genuine_copies=True if they are separate observations that happen to equal training rows"
         )
 
 

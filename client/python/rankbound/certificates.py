@@ -17,6 +17,7 @@ from ._sparse import csr_of, is_sparse
 from ._tables import column_names, file_pieces, index_levels, is_file, shown_name
 from .connection import Connection, FilePath, Server, connection_to
 from .errors import Error, InvalidArgumentError, pass_on
+from .evaluation import usual_positive
 from .models import Model, load_model, uploaded_rows
 
 
@@ -167,7 +168,7 @@ def _scored(
     positive = options.pop("pos_label", options.get("positive"))
     classes = _classes_of(estimator, y)
     if positive is None and len(classes) == 2:
-        positive = classes[1]
+        positive = usual_positive(classes, connection)
     if positive not in classes:
         raise InvalidArgumentError(f"name the positive class with positive=, from {classes}")
     options["positive"] = positive

@@ -1,6 +1,8 @@
 """Bounds on the AUC of scores, and on what a cut-off does."""
 
+import contextlib
 import itertools
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -230,6 +232,14 @@ def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
     if (grades := options.pop("calibration_by", None)) is not None:
         roles["calibration_by"] = grades
     return roles
+
+
+def usual_positive(classes: list[Any], server: Server) -> Any:
+    """The one that the service takes unasked, as it does 1 beside 0. None if it would ask."""
+    with warnings.catch_warnings(), contextlib.suppress(InvalidArgumentError):
+        warnings.simplefilter("ignore")  # They would be about these two made-up rows.
+        return classes[int(evaluate(classes, [0, 1], server=server).auc)]
+    return None
 
 
 def _is_list_of_names(scores: Any) -> bool:

@@ -18,7 +18,7 @@ from ._arrays import array_of, subject_codes, with_own_ids
 from ._tables import column_names, values_of
 from .connection import connection_to
 from .errors import InvalidArgumentError, NoGuaranteeWarning
-from .evaluation import evaluate
+from .evaluation import evaluate, usual_positive
 from .models import inspect_features, subjects_in_index
 
 Splits = list[tuple[NDArray[Any], NDArray[Any]]]
@@ -32,6 +32,14 @@ def _positive_class(classes: Any, pos_label: Any) -> Any:
     if pos_label not in classes:
         raise InvalidArgumentError(f"name the positive class with pos_label=, from {classes}")
     return pos_label
+
+
+def _depends_on_the_class(option: str) -> bool:
+    """The AUC is the same whichever class is positive, but a figure such as the recall is not."""
+    return option.startswith(
+        ("at_specificity", "calibration", "curve", "figure", "gains", "max_positive", "min_")
+        + ("net_benefit", "prevalence", "require", "threshold")
+    )
 
 
 def _labels_for_server(y: NDArray[Any], positive: Any) -> dict[str, Any]:
@@ -263,7 +271,12 @@ def cross_validate(
     """
     cv = 5 if cv is None else cv
     X, labels = indexable(X, np.asarray(y))
-    positive = _positive_class(np.unique(labels), pos_label)
+    classes, pos_label = np.unique(labels).tolist(), options.pop("positive", pos_label)
+    if pos_label is None and len(classes) == 2 and any(map(_depends_on_the_class, options)):
+        pos_label = usual_positive(classes, options.get("server"))
+        if pos_label is None:
+            raise InvalidArgumentError(f"name the positive class with pos_label=, from {classes}")
+    positive = _positive_class(classes, pos_label)
     given = options.pop("subject", groups)
     groups = _groups_of(X, labels == positive, given, options)
     sample_weight = options.pop("weight", sample_weight)

@@ -76,7 +76,7 @@ void NoteCensoring(ScoredRows& rows) {
         "The counts of positive and negative rows leave out the rows whose follow-up ended before "
         "the horizon. The figures allow for those rows, and so do not follow from the counts.");
   }
-  rows.input.add_findings(finding);
+  rows.input.add_findings(finding + " The horizon does not apply to a concordance.");
   constexpr int64_t kFewRowsLeft = 20;
   if (const int64_t left = CountClasses(rows).negatives; left < kFewRowsLeft && censored > left) {
     rows.warnings.push_back(fmt::format(

@@ -455,7 +455,16 @@ absl::Status TableRows::TakeClasses(RoleTable& table, ScoredRows& rows) {
     rows.labels = std::move(labels.is_positive);
     rows.input.set_label(table[*slots_.label].name);
     rows.input.set_positive(labels.positive);
-    if (!labels.note.empty()) rows.notes.push_back(labels.note);
+    if (labels.note.empty()) return absl::OkStatus();
+    if (slots_.event_time) {
+      return InvalidArgument(
+          "column {} has several values besides {}, so there may be a competing event, such as "
+          "death "
+          "from another cause, and no figure allows for one; if they all only mean that follow-up "
+          "ended, make them one value with `label_map`",
+          Quoted(rows.input.label()), Quoted(labels.positive));
+    }
+    rows.notes.push_back(labels.note);
     return absl::OkStatus();
   }
   // Each line becomes a row of positives and a row of negatives.

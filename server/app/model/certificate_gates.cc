@@ -1,5 +1,6 @@
 #include "server/app/model/certificate_gates.h"
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <utility>
@@ -8,9 +9,12 @@
 #include "core/certify/certified_figure.h"
 #include "server/app/evaluation/asked_figures.h"
 #include "server/app/evaluation/figure_message.h"
+#include "server/report/summaries.h"
 
 namespace rankbound::server {
 namespace {
+
+constexpr char kMissedGates[] = "The model did not pass its gates when it was certified.";
 
 absl::StatusOr<v1::Figure> JudgedFigure(const Certificate& certificate, const FigureKind& kind,
                                         Gate gate, double threshold,
@@ -82,6 +86,21 @@ absl::StatusOr<v1::Verdict> CertificateGates::Judge(
     verdict = WorseOf(verdict, figure.verdict());
   }
   return verdict;
+}
+
+void NoteMissedGates(const google::protobuf::RepeatedPtrField<v1::Figure>& figures,
+                     v1::CertificateNotes& notes) {
+  if (std::ranges::count(figures, v1::VERDICT_PASS, &v1::Figure::verdict) == figures.size()) return;
+  std::string warning = kMissedGates + GateLines(figures);
+  std::ranges::replace(warning, '\n', ' ');
+  notes.add_warnings(std::move(warning));
+  for (int place = notes.warnings_size() - 1; place > 0; --place)
+    notes.mutable_warnings()->SwapElements(place, place - 1);
+}
+
+std::optional<std::string> MissedGatesOf(const v1::CertificateNotes& notes) {
+  if (notes.warnings().empty() || !notes.warnings(0).starts_with(kMissedGates)) return std::nullopt;
+  return notes.warnings(0);
 }
 
 }  // namespace rankbound::server

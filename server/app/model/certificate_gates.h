@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "core/certify/certificate.h"
 #include "core/model/calibration.h"
+#include "rankbound/v1/certificate.pb.h"
 #include "rankbound/v1/evaluation.pb.h"
 #include "server/app/common/gates.h"
 #include "server/app/model/enum_table.h"
@@ -52,6 +53,12 @@ class CertificateGates {
   Gates gates_;
   double threshold_ = 0;
 };
+
+// A model's file and its report must not look like a pass if a gate was missed, so the verdicts go
+// first among the warnings that stay with its certificate.
+void NoteMissedGates(const google::protobuf::RepeatedPtrField<v1::Figure>& figures,
+                     v1::CertificateNotes& notes);
+std::optional<std::string> MissedGatesOf(const v1::CertificateNotes& notes);
 
 }  // namespace rankbound::server
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,7 +23,6 @@
 #include "server/report/bound_details.h"
 #include "server/report/model_report.h"
 #include "server/report/notices.h"
-#include "server/report/summaries.h"
 
 namespace rankbound::server {
 namespace {
@@ -158,16 +156,12 @@ absl::StatusOr<v1::CertifyResponse> ResponseOf(const Certified& certified,
   return response;
 }
 
-// A report is made from what is stored, and must not look like a pass if a gate was missed.
 v1::CertificateNotes NotesToKeep(const v1::CertifyRequest& request, const Certified& certified,
                                  const v1::CertifyResponse& response) {
-  std::vector<std::string> warnings(response.warnings().begin(), response.warnings().end());
-  if (response.verdict() != v1::VERDICT_UNSPECIFIED && response.verdict() != v1::VERDICT_PASS) {
-    std::string gates = GateLines(response.figures());
-    std::ranges::replace(gates, '\n', ' ');
-    warnings.insert(warnings.begin(), "The model did not pass its gates on these rows." + gates);
-  }
-  return NotesOf(certified, request.file_name(), warnings);
+  v1::CertificateNotes notes = NotesOf(certified, request.file_name(),
+                                       {response.warnings().begin(), response.warnings().end()});
+  NoteMissedGates(response.figures(), notes);
+  return notes;
 }
 
 // Returns the model's name. A stored record of the same model file gets the new certificate.

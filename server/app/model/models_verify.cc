@@ -5,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "rankbound/v1/dataset.pb.h"
 #include "server/app/model/caller_scores.h"
+#include "server/app/model/certificate_gates.h"
 #include "server/app/model/certificate_message.h"
 #include "server/app/model/earlier_faults.h"
 #include "server/app/model/model_store.h"
@@ -245,6 +246,8 @@ absl::StatusOr<v1::VerifyCertificateResponse> Models::VerifyCertificate(
     if (!differences.empty() && stored.version() == kFirstCertificateVersion)
       differences.insert(differences.begin(), kReadDifferently);
   }
+  if (auto missed = MissedGatesOf(loaded.file.certificate_notes()))
+    response.add_warnings(*std::move(missed));
   response.set_verified(differences.empty());
   response.mutable_differences()->Add(differences.begin(), differences.end());
   DetailWarnings(response);

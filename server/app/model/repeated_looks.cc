@@ -40,7 +40,7 @@ std::optional<std::string> RepeatedLooksWarning(ResourceStore& store,
   const int64_t count = CountOfLooks(store.Get(NameOfLooks(certificate)).value_or(""));
   if (count < 2) return std::nullopt;
   return fmt::format(
-      "This data has now been certified {} times on this server. Each certificate holds by itself, "
+      "This data has now been certified {} times. Each certificate holds by itself, "
       "but picking the best run is not covered: for that, divide 1 - confidence by the number of "
       "runs, or certify the chosen model on fresh rows.",
       count);

@@ -198,6 +198,7 @@ absl::StatusOr<std::vector<LoadedModel>> RunTraining(const v1::CreateRunRequest&
   RB_ASSIGN_OR_RETURN(const CertificateGates gates, CertificateGates::Of(request));
   RB_RETURN_IF_ERROR(gates.Judge(run.has_certificate() ? &certified.source : nullptr,
                                  CalibrationOf(models[0].file), work, run));
+  NoteMissedGates(run.figures(), *models[0].file.mutable_certificate_notes());
   if (run.has_certificate())
     RB_RETURN_IF_ERROR(CountLook(backend.resources, run.certificate(), run.name()));
   ExplainRun(models[0], run);

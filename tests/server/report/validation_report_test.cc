@@ -66,6 +66,14 @@ TEST(Findings, NameAGradeThatIsOffEvenWithoutAGate) {
                   HasSubstr("measured in check 1, but no gate")));
 }
 
+TEST(Findings, CountAGradeThatFailsAmongThoseThatAreTooLow) {
+  EXPECT_THAT(FindingsOfChecks(EvaluationCheck(R"(calibration { by_grade: true
+      bins { name: "A" verdict: VERDICT_FAIL
+             observed_over_expected { lower: 2 upper: 3 guaranteed {} } }
+      bins { name: "B" observed_over_expected { lower: 1.1 upper: 2 guaranteed {} } } })")),
+              testing::Contains(HasSubstr("too low in 2 of 2 grades")));
+}
+
 TEST(Findings, SayWhetherProbabilitiesWereCheckedByAnyCheck) {
   const std::string unchecked = EvaluationCheck("scores_are_probabilities: true");
   EXPECT_THAT(FindingsOfChecks(unchecked), ElementsAre(HasSubstr("calibration was not checked")));

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/rounding.h"
+#include "core/sample/column_hints.h"
 #include "core/table/labels.h"
 #include "core/table/spellings.h"
 #include "core/table/text.h"
@@ -23,6 +24,7 @@ struct RowLayout {
 
   std::optional<Slot> id, label, time, segment;
   std::array<std::optional<Slot>, 1 + kMostChallengers> scores;
+  std::vector<Slot> possible_times;  // Only if there is no `time`.
   // The request names the label, and no column is left that could hold scores.
   bool is_meant_as_labels = false;
 };
@@ -100,6 +102,52 @@ absl::Status BindRowColumns(const v1::AppendRequest& request, const BatchBuilder
   return absl::OkStatus();
 }
 
+// Call it once every other column is bound.
+absl::Status WatchPossibleTimes(const v1::AppendRequest& request, ColumnBinder& binder,
+                                RowLayout& layout) {
+  if (layout.time || !layout.scores[0]) return absl::OkStatus();
+  const Header& header = binder.header();
+  std::set<size_t> taken;
+  for (const ColumnRequest& column : binder.requests()) taken.insert(column.index);
+  for (const std::string& name : request.ignore()) {
+    RB_ASSIGN_OR_RETURN(const size_t index, header.Find(name));
+    taken.insert(index);
+  }
+  for (size_t index = 0; index < header.size(); ++index) {
+    if (!taken.contains(index) && IsNamedLikeATimeOfEvents(header.name(index)))
+      layout.possible_times.push_back(binder.Watch(index, ReadAs::kCategory));
+  }
+  return absl::OkStatus();
+}
+
+// Rows with no time get that of their arrival, which cannot be undone. That suits live rows, but
+// would put the rows of weeks into one window.
+absl::Status CheckUnusedTimes(const Column& column, const std::string& given_format,
+                              BatchBuilder& builder) {
+  constexpr size_t kValuesToRead = 200;
+  constexpr double kDay = 86'400;
+  const std::string format = TimeFormatOf(column.values, given_format);
+  const size_t step = 1 + column.values.size() / kValuesToRead;
+  std::vector<double> times;
+  for (size_t code = 0; code < column.values.size(); code += step) {
+    if (const auto seconds = SecondsOfTime(column.values[code], format); seconds.ok())
+      times.push_back(*seconds);
+  }
+  if (2 * times.size() * step <= column.values.size()) return absl::OkStatus();
+  const std::string advice =
+      fmt::format("are the times of the rows, use {}, and if not, use {}",
+                  OptionText("time", column.name), OptionText("ignore", column.name));
+  if (const auto [first, last] = std::ranges::minmax(times); last - first > kDay) {
+    return InvalidArgument(
+        "column {} holds times of several days, but every row would get the time of its arrival; "
+        "if those {}",
+        Quoted(column.name), advice);
+  }
+  builder.Warn(fmt::format("Every row got the time of its arrival. If the times in column {} {}.",
+                           Quoted(column.name), advice));
+  return absl::OkStatus();
+}
+
 // Whether each distinct label is positive.
 absl::StatusOr<Labels> ReadDistinctLabels(const Column& column, const std::string& positive,
                                           Work& work) {
@@ -152,7 +200,7 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
     RB_RETURN_IF_ERROR(BindRowColumns(first, builder, binder, layout));
     RB_RETURN_IF_ERROR(design.Bind(layout.id, layout.scores[0].has_value(), binder));
     layout.is_meant_as_labels = !first.label().empty() && !HasUnusedColumns(first, binder);
-    return absl::OkStatus();
+    return WatchPossibleTimes(first, binder, layout);
   };
   RoleReader reader(std::move(options), bind, backend, work);
   RB_RETURN_IF_ERROR(requests.ForEach(
@@ -170,6 +218,8 @@ absl::Status AddTableRows(RequestStream<v1::AppendRequest>& requests, const Back
   }
   if (layout.time.has_value())
     table.time_format = TimeFormatOf(table[*layout.time].values, table.time_format);
+  for (const Slot slot : layout.possible_times)
+    RB_RETURN_IF_ERROR(CheckUnusedTimes(table[slot], table.time_format, builder));
 
   RB_RETURN_IF_ERROR(design.Inspect(table, layout.label, work));
 
