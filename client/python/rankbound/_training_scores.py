@@ -39,7 +39,8 @@ def refuse(scorers: Iterable[Any], frame: Any = None) -> None:
     if any(are_of_training_rows(scores, frame) for scores in scorers):
         raise InvalidArgumentError(
             f"{CAUSE}, so no bound on them would hold; score fresh rows, or use "
-            "genuine_copies=True if they are separate observations that happen to equal training rows"
+            "genuine_copies=True if they are separate observations that happen to equal training "
+            "rows"
         )
 
 
