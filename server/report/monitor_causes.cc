@@ -94,8 +94,7 @@ std::string TooLittleDataSentence(const v1::StateCause& cause, const v1::Reading
   }
   return fmt::format(
       "Too little data: the windows{} that have all their labels hold fewer than 30 rows of the "
-      "rarer "
-      "class.",
+      "rarer class.",
       WithTrack("of", reading));
 }
 
@@ -110,10 +109,9 @@ std::string AdviceFor(int state, const v1::Monitor& monitor) {
              "scores are right, update the monitor with `new_reference`.";
     case v1::MONITOR_STATE_SELECTIVE_LABELS:
       return "The intervals allow for any outcome of the unlabelled rows, so they are wide. To get "
-             "the "
-             "true figures, label a random share of the rows that now get no label, and give each "
-             "of them a `weight` of one over that share. If only positives are ever reported, use "
-             "a monitor with `unlabelled_as_negative`.";
+             "the true figures, label a random share of the rows that now get no label, and give "
+             "each of them a `weight` of one over that share. If only positives are ever reported, "
+             "use a monitor with `unlabelled_as_negative`.";
     case v1::MONITOR_STATE_TOO_LITTLE_DATA:
       // Old rows may wait in vain, which matters only where the wait is long.
       return monitor.pending_count() > 0 && monitor.settings().wait().seconds() > 86'400

@@ -459,9 +459,8 @@ absl::Status TableRows::TakeClasses(RoleTable& table, ScoredRows& rows) {
     if (slots_.event_time) {
       return InvalidArgument(
           "column {} has several values besides {}, so there may be a competing event, such as "
-          "death "
-          "from another cause, and no figure allows for one; if they all only mean that follow-up "
-          "ended, make them one value with `label_map`",
+          "death from another cause, and no figure allows for one; if they all only mean that "
+          "follow-up ended, make them one value with `label_map`",
           Quoted(rows.input.label()), Quoted(labels.positive));
     }
     rows.notes.push_back(labels.note);

@@ -158,8 +158,8 @@ absl::StatusOr<v1::CertifyResponse> ResponseOf(const Certified& certified,
 
 v1::CertificateNotes NotesToKeep(const v1::CertifyRequest& request, const Certified& certified,
                                  const v1::CertifyResponse& response) {
-  v1::CertificateNotes notes = NotesOf(certified, request.file_name(),
-                                       {response.warnings().begin(), response.warnings().end()});
+  const std::vector<std::string> warnings(response.warnings().begin(), response.warnings().end());
+  v1::CertificateNotes notes = NotesOf(certified, request.file_name(), warnings);
   NoteMissedGates(response.figures(), notes);
   return notes;
 }
