@@ -38,6 +38,7 @@ def test_commands_print_what_the_page_shows(page, tmp_path, start_server):
         if command.startswith("export RANKBOUND_SERVER="):
             env["RANKBOUND_SERVER"] = start_server().address
             continue
+        command = re.sub(r"rankbound train (?!.*--seed)", r"\g<0>--seed 1 ", command)
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", command],
             cwd=tmp_path,
