@@ -1,6 +1,7 @@
 // A large batch has the turn only to join its rows and store them.
 
 #include <atomic>
+#include <future>
 #include <chrono>
 #include <future>
 #include <memory>
@@ -74,7 +75,8 @@ TEST_F(LargeBatch, LetsAnotherAppendInWhileItsFiguresAreWorkedOut) {
         if (live_is_in || app().monitors().Snapshot("m")->overall().positive_count() == 0)
           return absl::OkStatus();
         live_is_in = true;
-        return Append(live).status();
+        // On this thread, which holds the lock of `work`, it would take locks in another order.
+        return std::async(std::launch::async, [&] { return Append(live).status(); }).get();
       },
       app().backend().memory);
   const v1::AppendRequest history = History(1, kHours);
