@@ -94,7 +94,7 @@ def write_rows(path, rows):
         columns[name] = 1 / (1 + 9 * np.exp(0.72 - 1.2 * columns[source]))
     event, end = random.exponential(np.exp(-score)), random.exponential(size=rows)
     columns.update(seen=(event <= end).astype(int), wait=np.minimum(event, end), serial=range(rows))
-    table = pd.DataFrame(columns).round(8)
+    table = pd.DataFrame(columns).round(dict.fromkeys(columns.keys() - {"day"}, 8))
     table.to_csv(path, index=False)
     table[["serial", "label"]][::-1].to_csv(path.with_name("labels.csv"), index=False)
     return table

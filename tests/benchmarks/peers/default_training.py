@@ -2,9 +2,9 @@
 
 Usage: default_training.py [--no-peers] [CASE...]
 
-A time is the processor time of a whole process, which reads the same CSV file. The one fit has the
-winner's settings, so nothing is tuned. The peers fit their default settings once, to the same
-share of the rows.
+A time is the processor time of a whole process. Each reads the same two CSV files, of which the
+second has the 30% of the rows that are held out. The one fit has the winner's settings, so nothing
+is tuned. The peers fit their default settings once.
 """
 
 import json
@@ -56,17 +56,16 @@ def table_of(case):
     if case in UCI:
         frame = pandas.read_csv(ROOT / "tests" / "data" / "uci" / f"{case}.csv")
         frame["label"] = (frame.pop(UCI[case][0]) == UCI[case][1]).astype(int)
-        return frame
+        return frame.drop(columns="Id", errors="ignore")
     random = np.random.default_rng(1)
     frame, logit = SYNTHETIC[case](random)
     return frame.assign(label=(random.random(len(frame)) < 1 / (1 + np.exp(-logit))).astype(int))
 
 
-def fit_peer(peer, path, share):
+def fit_peer(peer, *paths):
     from sklearn.metrics import roc_auc_score
-    from sklearn.model_selection import train_test_split
 
-    x = pandas.read_csv(path)
+    x = pandas.concat(map(pandas.read_csv, paths), keys=["fitted", "held"])
     y = x.pop("label")
     texts = [name for name in x if not pandas.api.types.is_numeric_dtype(x[name])]
     if peer == "LightGBM":
@@ -80,10 +79,8 @@ def fit_peer(peer, path, share):
 
         first = OneHotEncoder(handle_unknown="ignore") if texts else StandardScaler()
         model, x = make_pipeline(first, LogisticRegression(max_iter=1000)), x.fillna(0)
-    fitted, held, y_fitted, y_held = train_test_split(
-        x, y, test_size=share, stratify=y, random_state=1
-    )
-    auc = roc_auc_score(y_held, model.fit(fitted, y_fitted).predict_proba(held)[:, 1])
+    model.fit(x.loc["fitted"], y.loc["fitted"])
+    auc = roc_auc_score(y.loc["held"], model.predict_proba(x.loc["held"])[:, 1])
     print(json.dumps({"certificate": {"holdout_auc": auc}}))
 
 
@@ -108,9 +105,13 @@ def flags_of(settings):
             )
 
 
-def compare(case, peers, path):
-    table_of(case).to_csv(path, index=False)
-    train = (RANKBOUND, "train", path, "--json")
+def compare(case, peers, directory):
+    table = table_of(case)
+    held = table.groupby("label").sample(frac=0.3, random_state=1).sort_index()
+    paths = directory / "fitted.csv", directory / "held.csv"
+    table.drop(held.index).to_csv(paths[0], index=False)
+    held.to_csv(paths[1], index=False)
+    train = (RANKBOUND, "train", paths[0], "--holdout-file", paths[1], "--seed", "1", "--json")
     run, seconds = measure(*train)
     _, single = measure(*train, *flags_of(run["fit"]["settings"]))
     verdict = "met" if seconds <= max(2, 10 * single) else "MISSED"
@@ -120,19 +121,18 @@ def compare(case, peers, path):
         f"  {'one fit':<20}{single:6.2f} s   ratio {seconds / single:.1f} (10, or 2 s: {verdict})"
     )
     for peer in peers:
-        share = str(run["certificate"]["plan"]["holdout"])
-        theirs, seconds = measure(sys.executable, __file__, "--peer", peer, path, share)
+        theirs, seconds = measure(sys.executable, __file__, "--peer", peer, *paths)
         print(f"  {peer:<20}{seconds:6.2f} s   AUC {theirs['certificate']['holdout_auc']:.4f}")
     sys.stdout.flush()
 
 
 def main(arguments):
     if arguments[:1] == ["--peer"]:
-        return fit_peer(arguments[1], arguments[2], float(arguments[3]))
+        return fit_peer(*arguments[1:])
     peers = () if "--no-peers" in arguments else ("LightGBM", "LogisticRegression")
     with tempfile.TemporaryDirectory() as directory:
         for case in [each for each in arguments if each != "--no-peers"] or [*SYNTHETIC, *UCI]:
-            compare(case, peers, Path(directory) / "table.csv")
+            compare(case, peers, Path(directory))
 
 
 if __name__ == "__main__":
