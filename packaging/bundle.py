@@ -10,6 +10,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
@@ -42,6 +43,22 @@ def symbols_of(library: Path) -> set[str]:
     lines = output_of("nm", "--dynamic", "--defined-only", library).splitlines()
     # Those of the kind A are the names of versions.
     return {name.partition("@")[0] for _, kind, name in map(str.split, lines) if kind != "A"}
+
+
+def blank_locales(library: Path) -> None:
+    """ICU's data for locales and word breaks goes unused, and would be a seventh of the wheel.
+
+    conda-forge has no icupkg to take items out, so they become zeros, which compress to nothing.
+    """
+    data = bytearray(library.read_bytes())
+    header = data.index(b"CmnD") - 12
+    contents = header + struct.unpack_from("<H", data, header)[0]
+    (count,) = struct.unpack_from("<I", data, contents)
+    offsets = [contents + each for each in struct.unpack_from(f"<{2 * count}I", data, contents + 4)]
+    for name, start, end in zip(offsets[::2], offsets[1::2], offsets[3::2]):
+        if data[name : data.index(0, name)].endswith((b".res", b".dict", b".brk")):
+            data[start:end] = bytes(end - start)
+    library.write_bytes(data)
 
 
 def copy_binaries(build: Path, environment: Path, bundle: Path) -> set[Path]:
@@ -127,6 +144,7 @@ def main() -> None:
     build, environment, bundle = (Path(each).resolve() for each in sys.argv[1:])
     shutil.rmtree(bundle, ignore_errors=True)
     libraries = copy_binaries(build, environment, bundle)
+    blank_locales(next(bundle.glob(f"lib/{PREFIX}libicudata.so*")))
     copy_licences(libraries | included_headers(build), environment, bundle / "licences")
 
 
