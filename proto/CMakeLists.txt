@@ -32,9 +32,6 @@ set_source_files_properties(${message_code} ${service_code} PROPERTIES COMPILE_O
 # The messages and their text, for the layers that know no gRPC.
 rankbound_add_layer(messages ${CMAKE_CURRENT_SOURCE_DIR}/text)
 target_sources(rankbound_messages PRIVATE ${message_code})
-rankbound_precompile(rankbound_messages <google/protobuf/descriptor.h>
-  <google/protobuf/generated_message_reflection.h> <google/protobuf/message.h>
-  <google/protobuf/wire_format.h>)
 # Only macros of ICU are used, so a client need not link it.
 target_include_directories(rankbound_messages SYSTEM PRIVATE ${ICU_INCLUDE_DIRS})
 
@@ -42,6 +39,8 @@ target_include_directories(rankbound_messages SYSTEM PRIVATE ${ICU_INCLUDE_DIRS}
 rankbound_add_layer(proto)
 target_sources(rankbound_proto PRIVATE ${service_code} $<TARGET_OBJECTS:rankbound_messages>)
 rankbound_precompile(rankbound_proto <grpcpp/grpcpp.h> <rankbound/v1/evaluation.pb.h>)
+# A precompiled header serves only the level of optimisation that it was made with.
+target_compile_options(rankbound_proto PRIVATE -O1)
 target_link_libraries(rankbound_proto PUBLIC gRPC::grpc++)
 
 foreach(target rankbound_messages rankbound_proto)
