@@ -22,7 +22,6 @@ pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET GLOBAL libarchive)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 
 rankbound_add_layer(core ${CMAKE_CURRENT_SOURCE_DIR})
-rankbound_precompile(rankbound_core)
 target_compile_definitions(rankbound_core PUBLIC EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_compile_options(rankbound_core PRIVATE -fno-math-errno
   $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)

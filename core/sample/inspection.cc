@@ -116,7 +116,7 @@ bool IsOneOf(const std::string& value, std::initializer_list<std::string_view> w
   std::erase_if(letters, [](char c) { return !absl::ascii_isalpha(c); });
   for (const std::string_view ending : {"set", "data", "sample"}) {
     if (letters.ends_with(ending) && letters != "insample" && letters != "outofsample")
-      letters.erase(letters.size() - ending.size());
+      letters.resize(letters.size() - ending.size());
   }
   return std::find(words.begin(), words.end(), letters) != words.end();
 }
