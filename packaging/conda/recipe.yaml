@@ -39,12 +39,13 @@ requirements:
     - libgrpc
     - libhwy
     - libmicrohttpd
-    - libonnx
     - libparquet
     - libpq
     - libprotobuf
     - libsqlite
     - libutf8proc
+    # It brings libonnx, whose own package exists only for a protobuf that the others lack.
+    - onnx
     - openblas
     - openssl
     - pip
@@ -63,6 +64,7 @@ requirements:
   run:
     - grpcio
     - numpy >=1.24
+    - ${{ pin_compatible('onnx', lower_bound='x.x', upper_bound='x.x') }}
     - protobuf
     - python
 
