@@ -34,17 +34,6 @@ function(rankbound_add_sources target)
   endforeach()
 endfunction()
 
-# Takes a target of many translation units, and the heavy headers that it needs beside the usual
-# ones. A plain build precompiles nothing, so that it still shows a missing #include.
-function(rankbound_precompile target)
-  if(CMAKE_UNITY_BUILD)
-    target_precompile_headers(${target} PRIVATE
-      <algorithm> <chrono> <cmath> <functional> <map> <memory> <numeric> <optional> <set> <span>
-      <vector> <absl/container/flat_hash_map.h> <absl/container/flat_hash_set.h>
-      <absl/status/statusor.h> <fmt/format.h> ${ARGN})
-  endif()
-endfunction()
-
 function(rankbound_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   target_compile_features(${target} PUBLIC cxx_std_20)

@@ -38,9 +38,6 @@ target_include_directories(rankbound_messages SYSTEM PRIVATE ${ICU_INCLUDE_DIRS}
 # The same with the services. It is installed, as one archive.
 rankbound_add_layer(proto)
 target_sources(rankbound_proto PRIVATE ${service_code} $<TARGET_OBJECTS:rankbound_messages>)
-rankbound_precompile(rankbound_proto <grpcpp/grpcpp.h> <rankbound/v1/evaluation.pb.h>)
-# A precompiled header serves only the level of optimisation that it was made with.
-target_compile_options(rankbound_proto PRIVATE -O1)
 target_link_libraries(rankbound_proto PUBLIC gRPC::grpc++)
 
 foreach(target rankbound_messages rankbound_proto)

@@ -73,8 +73,6 @@ target_link_libraries(rankbound_report PUBLIC rankbound::core rankbound::message
 # The use cases convert stored data as they load it, and the conversions write through them.
 rankbound_add_layer(app app upgrade)
 target_sources(rankbound_app PRIVATE ${stored_code})
-rankbound_precompile(rankbound_app <rankbound/v1/dataset.pb.h> <rankbound/v1/model.pb.h>
-  <rankbound/v1/monitor.pb.h> <rankbound/v1/training.pb.h> <spdlog/spdlog.h>)
 add_dependencies(rankbound_app rankbound_generated)
 target_include_directories(rankbound_app SYSTEM PRIVATE ${generated})
 target_link_libraries(rankbound_app
