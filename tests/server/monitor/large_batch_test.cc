@@ -1,7 +1,6 @@
 // A large batch has the turn only to join its rows and store them.
 
 #include <atomic>
-#include <future>
 #include <chrono>
 #include <future>
 #include <memory>
