@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -212,12 +211,22 @@ def _call(
     return send(connection, method, requests)
 
 
-def _positive_of(request: v1.EvaluateRequest, connection: Connection, classes: list[str]) -> str:
-    """Only the service knows which of two labels is positive, so it is given a row of each."""
-    question = v1.EvaluateRequest(positive=request.positive)
+def _evaluate_a_row_of_each(classes: list[Any], connection: Connection, positive: str = "") -> Any:
+    """Only the service knows which of two labels is positive. The second gets the higher score."""
+    question = v1.EvaluateRequest(positive=positive)
     rows = column_pieces(arrays_of({"label": classes, "score": [0, 1]}))
-    answer = send(connection, "EvaluationService.Evaluate", table_requests(question, rows))
-    return str(answer.input.positive)
+    return send(connection, "EvaluationService.Evaluate", table_requests(question, rows))
+
+
+def _positive_of(request: v1.EvaluateRequest, connection: Connection, classes: list[str]) -> str:
+    return str(_evaluate_a_row_of_each(classes, connection, request.positive).input.positive)
+
+
+def usual_positive(classes: list[Any], server: Server) -> Any:
+    """The class that the service takes unasked, as it does 1 beside 0. None if it would ask."""
+    with contextlib.suppress(InvalidArgumentError):
+        return classes[int(_evaluate_a_row_of_each(classes, connection_to(server)).auc)]
+    return None
 
 
 def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
@@ -232,14 +241,6 @@ def _take_roles(options: dict[str, Any], data: Any) -> dict[str, Any]:
     if (grades := options.pop("calibration_by", None)) is not None:
         roles["calibration_by"] = grades
     return roles
-
-
-def usual_positive(classes: list[Any], server: Server) -> Any:
-    """The one that the service takes unasked, as it does 1 beside 0. None if it would ask."""
-    with warnings.catch_warnings(), contextlib.suppress(InvalidArgumentError):
-        warnings.simplefilter("ignore")  # They would be about these two made-up rows.
-        return classes[int(evaluate(classes, [0, 1], server=server).auc)]
-    return None
 
 
 def _is_list_of_names(scores: Any) -> bool:
