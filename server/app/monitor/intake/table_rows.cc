@@ -57,9 +57,14 @@ void WarnOfOtherLabels(Slot label, ColumnBinder& binder) {
       Quoted(binder.header().name(binder.IndexOf(label))), QuotedList(others)));
 }
 
+std::set<size_t> BoundColumns(const ColumnBinder& binder) {
+  std::set<size_t> bound;
+  for (const ColumnRequest& column : binder.requests()) bound.insert(column.index);
+  return bound;
+}
+
 bool HasUnusedColumns(const v1::AppendRequest& request, const ColumnBinder& binder) {
-  std::set<size_t> used;
-  for (const ColumnRequest& column : binder.requests()) used.insert(column.index);
+  std::set<size_t> used = BoundColumns(binder);
   if (binder.header().Has(request.time()))
     used.insert(binder.header().Find(request.time()).value_or(0));
   return used.size() < binder.header().size();
@@ -107,8 +112,7 @@ absl::Status WatchPossibleTimes(const v1::AppendRequest& request, ColumnBinder& 
                                 RowLayout& layout) {
   if (layout.time || !layout.scores[0]) return absl::OkStatus();
   const Header& header = binder.header();
-  std::set<size_t> taken;
-  for (const ColumnRequest& column : binder.requests()) taken.insert(column.index);
+  std::set<size_t> taken = BoundColumns(binder);
   for (const std::string& name : request.ignore()) {
     RB_ASSIGN_OR_RETURN(const size_t index, header.Find(name));
     taken.insert(index);
@@ -125,7 +129,7 @@ absl::Status WatchPossibleTimes(const v1::AppendRequest& request, ColumnBinder& 
 absl::Status CheckUnusedTimes(const Column& column, const std::string& given_format,
                               BatchBuilder& builder) {
   constexpr size_t kValuesToRead = 200;
-  constexpr double kDay = 86'400;
+  constexpr double kSecondsADay = 86'400;
   const std::string format = TimeFormatOf(column.values, given_format);
   const size_t step = 1 + column.values.size() / kValuesToRead;
   std::vector<double> times;
@@ -137,7 +141,7 @@ absl::Status CheckUnusedTimes(const Column& column, const std::string& given_for
   const std::string advice =
       fmt::format("are the times of the rows, use {}, and if not, use {}",
                   OptionText("time", column.name), OptionText("ignore", column.name));
-  if (const auto [first, last] = std::ranges::minmax(times); last - first > kDay) {
+  if (const auto [first, last] = std::ranges::minmax(times); last - first > kSecondsADay) {
     return InvalidArgument(
         "column {} holds times of several days, but every row would get the time of its arrival; "
         "if those {}",
