@@ -34,8 +34,8 @@ absl::Status CheckRowsAreFresh(const LabelledData& training, bool has_new_subjec
 absl::Status RecogniseTrainingRows(const LoadedModel& loaded, LabelledData& data, Work& work);
 inline constexpr Assumption kCopiesAreRecognised = {
     "copies-are-recognised",
-    "If rows are copies of training rows, the model's file recognises them. It cannot know all of "
-    "over 32,768 different training rows."};
+    "If rows are copies of training rows, the model's file recognises them. If there were over "
+    "32,768 different training rows, it knows only a sample of them."};
 
 // The two halves of CheckRowsAreFresh. `table` is what a refusal calls `other`.
 absl::Status CheckRowsDiffer(const Examples& training, const char* table, LabelledData& other,
