@@ -10,16 +10,14 @@
 namespace rankbound::server {
 
 stored::Levels LevelsOf(const v1::MonitorSettings& settings, int64_t first_window) {
-  // A positive feeds the overall alarm and at most one segment's, however many segments there are.
-  const double alarms_per_row = settings.max_segments() > 0 ? 2 : 1;
-  const auto figures =
-      static_cast<double>(1 + LimitsOf(settings).value_or(std::vector<FigureLimit>()).size());
+  const size_t limits = LimitsOf(settings).value_or(std::vector<FigureLimit>()).size();
   stored::Levels levels;
   levels.set_first_window(first_window);
   levels.set_floor(settings.floor());
   levels.set_warning_level(settings.warning_level());
   levels.set_floor_from_stream(settings.floor_from_stream());
-  levels.set_budget(alarms_per_row * figures * static_cast<double>(settings.false_alarm_budget()));
+  levels.set_budget(BudgetOfDetector(static_cast<double>(settings.false_alarm_budget()), limits,
+                                     settings.max_segments()));
   return levels;
 }
 
@@ -107,11 +105,10 @@ absl::StatusOr<uint32_t> MonitorState::TrackOf(const std::string& segment) const
   return Error(absl::StatusCode::kNotFound, "{} has no segment {}", name(), Quoted(segment));
 }
 
-// Segments share delta equally among all that there may ever be, and so do versions.
-Delta MonitorState::DeltaOfTrack(uint32_t number) const {
-  if (number == 0) return rules.delta;
-  const bool is_version = book().tracks(static_cast<int>(number)).is_version();
-  return rules.delta.Split(is_version ? kMostVersions : std::max(rules.max_segments, 1));
+TrackKind MonitorState::KindOfTrack(uint32_t number) const {
+  if (number == 0) return TrackKind::kAllRows;
+  return book().tracks(static_cast<int>(number)).is_version() ? TrackKind::kVersion
+                                                              : TrackKind::kSegment;
 }
 
 void MonitorState::PutWindows(std::vector<stored::Window> changed, MonitorChange& change) {

@@ -47,7 +47,10 @@ struct MonitorState {
 
   // The segment of that name, or else the version. NOT_FOUND if there is neither.
   absl::StatusOr<uint32_t> TrackOf(const std::string& segment) const;
-  Delta DeltaOfTrack(uint32_t number) const;
+  TrackKind KindOfTrack(uint32_t number) const;
+  Delta DeltaOfTrack(uint32_t number) const {
+    return DeltaOfBand(KindOfTrack(number), rules.delta, rules.max_segments);
+  }
   // Null if it has no rows.
   const Window* FindWindow(int64_t index) const { return windows.Find(index); }
   // Adds or replaces them, here and in `change`. They come in order of index.

@@ -9,6 +9,7 @@
 #include "core/base/delta.h"
 #include "core/monitor/limits.h"
 #include "core/monitor/monitor_row.h"
+#include "core/monitor/shared_budgets.h"
 #include "google/protobuf/timestamp.pb.h"
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/limits.h"
@@ -21,9 +22,6 @@ inline constexpr Micros kDay = 24 * 3600 * kSecond;
 inline constexpr Micros kEndOfTime = int64_t{1} << 60;
 // That a retention may span, and that a monitor keeps once they are final.
 inline constexpr int64_t kMostWindows = 100'000;
-
-// That a monitor follows, with the one that stands for all others.
-inline constexpr int kMostVersions = 20;
 
 // Checks a caller's settings and fills in the defaults.
 absl::StatusOr<v1::MonitorSettings> CompleteSettings(v1::MonitorSettings settings,

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "server/app/monitor/window.h"
+
 namespace rankbound::server {
 namespace {
 
 using StoredNumbers = google::protobuf::RepeatedField<double>;
+using StoredTilts = google::protobuf::RepeatedPtrField<stored::LabelTilt>;
 
 // Zeros stand in for any that are missing.
 template <typename Array>
@@ -37,6 +40,29 @@ void StoreLevel(const ShiftWatch::Level& level, stored::Shift::Level& stored) {
   stored.set_most(level.usual.upper);
   stored.set_rises(level.rises);
   stored.set_falls(level.falls);
+}
+
+LabelTilts TiltsFrom(const StoredTilts& tilts) {
+  LabelTilts both;
+  for (int which = 0; which < 2 && !tilts.empty(); ++which) {
+    const stored::LabelTilt& tilt = tilts[std::min(which, tilts.size() - 1)];
+    both[which] = {ArrayFrom<LabelTilt::ByCut>(tilt.gaps()),
+                   ArrayFrom<LabelTilt::ByCut>(tilt.variances()),
+                   ArrayFrom<LabelTilt::ByCut>(tilt.scales())};
+  }
+  return both;
+}
+
+// Without weights the two are the same, and one is stored.
+StoredTilts TiltsToStore(const LabelTilts& tilts) {
+  StoredTilts stored;
+  for (const LabelTilt& tilt : std::span(tilts).first(tilts[0] == tilts[1] ? 1 : 2)) {
+    stored::LabelTilt& own = *stored.Add();
+    AppendNumbers(tilt.gaps, own.mutable_gaps());
+    AppendNumbers(tilt.variances, own.mutable_variances());
+    AppendNumbers(tilt.scales, own.mutable_scales());
+  }
+  return stored;
 }
 
 }  // namespace
@@ -113,27 +139,44 @@ stored::Shift ToStored(const ShiftWatch& watch) {
   return stored;
 }
 
-LabelTilts FromStored(const StoredTilts& tilts) {
-  LabelTilts both;
-  for (int which = 0; which < 2 && !tilts.empty(); ++which) {
-    const stored::LabelTilt& tilt = tilts[std::min(which, tilts.size() - 1)];
-    both[which] = {ArrayFrom<LabelTilt::ByCut>(tilt.gaps()),
-                   ArrayFrom<LabelTilt::ByCut>(tilt.variances()),
-                   ArrayFrom<LabelTilt::ByCut>(tilt.scales())};
-  }
-  return both;
+TrackEvidence::Levels FromStored(const stored::Levels& levels) {
+  return {levels.floor(), levels.warning_level(), levels.budget(), levels.floor_from_stream()};
 }
 
-// Without weights the two are the same, and one is stored.
-StoredTilts ToStored(const LabelTilts& tilts) {
-  StoredTilts stored;
-  for (const LabelTilt& tilt : std::span(tilts).first(tilts[0] == tilts[1] ? 1 : 2)) {
-    stored::LabelTilt& own = *stored.Add();
-    AppendNumbers(tilt.gaps, own.mutable_gaps());
-    AppendNumbers(tilt.variances, own.mutable_variances());
-    AppendNumbers(tilt.scales, own.mutable_scales());
+TrackEvidence EvidenceIn(const stored::Progress& past, std::span<const FigureLimit> limits) {
+  TrackEvidence evidence{.bets = RunningBets(FromStored(past.bets())),
+                         .own_floor = {FromStored(past.floor_bets()), {}, past.own_floor_time()},
+                         .alarm = FromStored(past.alarm()),
+                         .warning = FromStored(past.warning()),
+                         .labels = {TiltsFrom(past.tilts())},
+                         .last_positives = std::max(1.0, past.last_positives()),
+                         .awaits_recovery = past.awaits_recovery(),
+                         .selective_labels = past.selective_labels()};
+  if (past.has_own_floor()) evidence.own_floor.floor = past.own_floor();
+  for (int limit = 0; limit < std::ssize(limits); ++limit) {
+    const stored::Detector& detector =
+        limit < past.limits_size() ? past.limits(limit) : stored::Detector::default_instance();
+    evidence.limits.emplace_back(limits[limit], FromStored(detector), detector.awaits_recovery());
   }
-  return stored;
+  return evidence;
+}
+
+stored::Progress ToStored(const TrackEvidence& evidence) {
+  stored::Progress progress;
+  *progress.mutable_bets() = ToStored(evidence.bets.all());
+  *progress.mutable_alarm() = ToStored(evidence.alarm);
+  *progress.mutable_warning() = ToStored(evidence.warning);
+  progress.set_awaits_recovery(evidence.awaits_recovery);
+  if (evidence.own_floor.floor) progress.set_own_floor(*evidence.own_floor.floor);
+  progress.set_own_floor_time(evidence.own_floor.taken_time);
+  if (evidence.awaits_its_floor())
+    *progress.mutable_floor_bets() = ToStored(evidence.own_floor.first);
+  for (const LimitWatch& limit : evidence.limits)
+    (*progress.add_limits() = ToStored(limit.alarm())).set_awaits_recovery(limit.awaits_recovery());
+  progress.set_last_positives(evidence.last_positives);
+  *progress.mutable_tilts() = TiltsToStore(evidence.labels.pooled);
+  progress.set_selective_labels(evidence.selective_labels);
+  return progress;
 }
 
 void StoreFigures(const WindowFigures& figures, stored::Figures& stored) {
@@ -154,7 +197,7 @@ void StoreFigures(const WindowFigures& figures, stored::Figures& stored) {
   } else {
     stored.mutable_counts()->clear_unlabelled();
   }
-  if (figures.tilts) *stored.mutable_tilts() = ToStored(*figures.tilts);
+  if (figures.tilts) *stored.mutable_tilts() = TiltsToStore(*figures.tilts);
   *stored.mutable_profile() = ToStored(figures.profile);
   for (const LimitSums& sums : figures.limits) {
     AppendNumbers(std::array{sums.part, sums.whole}, stored.mutable_limit_sums());
@@ -176,12 +219,22 @@ std::optional<UnfinishedWindow> UnfinishedIn(const stored::Figures& figures) {
   return window;
 }
 
-LimitSums LimitSumsIn(const stored::Figures& figures, size_t number) {
-  constexpr size_t kStakes = FallEvidence::kStakes;
-  const size_t start = number * (2 + 2 * kStakes);
-  const auto [part, whole] = ArrayFrom<std::array<double, 2>>(figures.limit_sums(), start);
-  return {part, whole, ArrayFrom<LimitSums::Logs>(figures.limit_sums(), start + 2),
-          ArrayFrom<LimitSums::Logs>(figures.limit_sums(), start + 2 + kStakes)};
+WindowEvidence EvidenceIn(const stored::Figures& figures) {
+  const stored::Counts& counts = figures.counts();
+  WindowEvidence window{.rows = RowsIn(counts),
+                        .positives = counts.positives(),
+                        .unlabelled = counts.unlabelled(),
+                        .bets = FromStored(figures.bets()),
+                        .unfinished = UnfinishedIn(figures)};
+  if (!figures.tilts().empty()) window.tilts = TiltsFrom(figures.tilts());
+  constexpr int kStakes = FallEvidence::kStakes;
+  const StoredNumbers& sums = figures.limit_sums();
+  for (int start = 0; start < sums.size(); start += 2 + 2 * kStakes) {
+    const auto [part, whole] = ArrayFrom<std::array<double, 2>>(sums, start);
+    window.limits.push_back({part, whole, ArrayFrom<LimitSums::Logs>(sums, start + 2),
+                             ArrayFrom<LimitSums::Logs>(sums, start + 2 + kStakes)});
+  }
+  return window;
 }
 
 }  // namespace rankbound::server

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/monitor/alarm.h"
+#include "core/monitor/track_evidence.h"
 #include "core/monitor/window_figures.h"
 #include "server/app/monitor/stored.pb.h"
 
@@ -23,16 +24,18 @@ stored::ScoreProfile ToStored(const ScoreProfile& profile);
 ShiftWatch FromStored(const stored::Shift& shift);
 stored::Shift ToStored(const ShiftWatch& watch);
 
-using StoredTilts = google::protobuf::RepeatedPtrField<stored::LabelTilt>;
-LabelTilts FromStored(const StoredTilts& tilts);
-StoredTilts ToStored(const LabelTilts& tilts);
+TrackEvidence::Levels FromStored(const stored::Levels& levels);
+
+// All but the levels.
+TrackEvidence EvidenceIn(const stored::Progress& past, std::span<const FigureLimit> limits);
+stored::Progress ToStored(const TrackEvidence& evidence);
 
 // All but the sketches, which a window keeps for all its rows only.
 void StoreFigures(const WindowFigures& figures, stored::Figures& stored);
 // Empty if the rows that count all had their labels.
 std::optional<UnfinishedWindow> UnfinishedIn(const stored::Figures& figures);
-// `number` is the limit's place among the monitor's.
-LimitSums LimitSumsIn(const stored::Figures& figures, size_t number);
+// The counts and the sums. Where the window stands is left to the caller.
+WindowEvidence EvidenceIn(const stored::Figures& figures);
 
 }  // namespace rankbound::server
 

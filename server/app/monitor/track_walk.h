@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/monitor/running_evidence.h"
+#include "core/monitor/score_shift.h"
+#include "core/monitor/track_evidence.h"
 #include "server/app/monitor/monitor_state.h"
 
 namespace rankbound::server {
@@ -16,11 +17,20 @@ struct StreamFindings {
   std::set<int64_t> selective;  // Their labels follow the score.
 };
 
-// Gathers the evidence of all rows, or of one segment or version, by passing the windows in order
-// of time. Nothing else is kept of it, which is why it cannot depend on the order in which rows
-// arrived.
+// Passes the stored windows of all rows, or of one segment or version, to the core in order of
+// time.
 class TrackWalk {
  public:
+  // What it has passed, beside the evidence.
+  struct Tally {
+    int64_t next_window = 0;
+    stored::Counts counts;  // Waiting rows are not among its unlabelled.
+    int64_t waiting = 0;
+    int whole_windows_missed = 0;
+    std::optional<int64_t> newest_with_rows;
+    std::set<int64_t> selective;  // The indexes of windows whose labels follow the score.
+  };
+
   // Starts after the windows that have left the retention. The walk of all rows fills `findings`,
   // and any other needs them filled. They and `state` must outlive it.
   TrackWalk(const MonitorState& state, uint32_t number, Micros now, StreamFindings& findings);
@@ -31,28 +41,20 @@ class TrackWalk {
   void Reach(int64_t index);
 
   stored::Progress Save() const;
-  // Fills in everything but the window and the time.
-  void DescribeSoFar(v1::Reading& reading) const;
-  // Fills in the window at that place, which it has passed and which has rows of this track.
-  void DescribeWindow(size_t place, v1::Reading& reading) const;
 
-  const WindowBets& final_bets() const { return bets_.final(); }
-  bool has_enough_labels() const { return recent_.has_enough_labels(); }
-  bool awaits_its_floor() const { return levels_->floor_from_stream() && !own_floor_.floor; }
-  std::optional<Micros> auc_alarm_time() const { return alarm_.fired; }
-  // Whether it has gone two whole windows without a row, so that nothing is suspected of it.
-  bool is_idle() const { return number_ > 0 && whole_windows_missed_ >= 2; }
+  const MonitorState& state() const { return state_; }
+  const stored::BookTrack& track() const { return track_; }
+  uint32_t number() const { return number_; }
+  Micros now() const { return now_; }
+  const StreamFindings& findings() const { return findings_; }
+  const Tally& tally() const { return tally_; }
+  const TrackEvidence& evidence() const { return evidence_; }
+  const ShiftWatch& shift() const { return shift_; }
 
  private:
-  double Floor() const;
   ShiftWatch::Terms ShiftTerms() const;
-  void Restart();
   bool IsWhole(const Window& window, const WindowPhase& phase);
-  bool FindsSelective(const Window& window, const stored::Figures& figures);
   void WatchScores(const Window& window, const stored::WindowTrack& track);
-  void Judge(const Window& window, const stored::Figures& figures, bool is_final,
-             bool is_uncertain);
-  void DescribeAlarms(v1::Reading& reading) const;
 
   const MonitorState& state_;
   const stored::BookTrack& track_;
@@ -60,25 +62,9 @@ class TrackWalk {
   const Micros now_;
   StreamFindings& findings_;
 
-  int64_t next_window_;
-  const stored::Levels* levels_;
-  stored::Counts counts_;  // Waiting rows are not among its unlabelled.
-  int64_t waiting_ = 0;
-  int whole_windows_missed_ = 0;
-  std::optional<int64_t> newest_with_rows_;
-  RunningBets bets_;
-  RecentWindows recent_;
-  StreamFloor own_floor_;
-  Alarm alarm_;
-  Alarm warning_;
-  bool awaits_recovery_;  // Its alarm was restarted, and its AUC has not been at the floor since.
-  std::vector<LimitWatch> limits_;
-  double last_positives_;
+  Tally tally_;
+  TrackEvidence evidence_;
   ShiftWatch shift_;
-  LabelWatch labels_;
-  bool selective_labels_;
-  bool selective_so_far_ = false;
-  std::set<int64_t> selective_;
 };
 
 // What a window adds to the lead of the challenger at that place.

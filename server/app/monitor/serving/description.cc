@@ -6,8 +6,8 @@
 #include "core/monitor/score_sketch.h"
 #include "server/app/monitor/serving/causes.h"
 #include "server/app/monitor/serving/challenger.h"
+#include "server/app/monitor/serving/track_reading.h"
 #include "server/app/monitor/serving/wording.h"
-#include "server/app/monitor/track_walk.h"
 
 namespace rankbound::server {
 namespace {
@@ -37,9 +37,8 @@ v1::Reading LatestReading(const MonitorState& state, Micros now, TrackWalk& walk
     if (walk.Pass(*state.windows[place]) && state.IsComplete(place, now)) last_complete = place;
   }
   walk.Reach(kEndOfTime);
-  v1::Reading reading;
-  walk.DescribeSoFar(reading);
-  if (last_complete.has_value()) walk.DescribeWindow(*last_complete, reading);
+  v1::Reading reading = ReadingSoFar(walk);
+  if (last_complete.has_value()) DescribeWindow(walk, *last_complete, reading);
   if (reading.has_labelled_share()) {
     *reading.mutable_time() = TimestampOf(state.book().newest_row_time());
   }
@@ -47,7 +46,7 @@ v1::Reading LatestReading(const MonitorState& state, Micros now, TrackWalk& walk
 }
 
 // The states that are about the whole stream.
-void AddStreamCauses(const MonitorState& state, Micros now, const TrackWalk& overall,
+void AddStreamCauses(const MonitorState& state, Micros now, const TrackEvidence& overall,
                      v1::Monitor& monitor) {
   const auto add = [&monitor](v1::MonitorState kind) -> v1::StateCause& {
     monitor.add_causes()->set_state(kind);
@@ -55,7 +54,7 @@ void AddStreamCauses(const MonitorState& state, Micros now, const TrackWalk& ove
   };
   if (now >= StaleTime(state)) add(v1::MONITOR_STATE_STALE_LABELS);
   if (now >= SilentTime(state)) add(v1::MONITOR_STATE_NO_RECENT_ROWS);
-  if (!overall.has_enough_labels()) {
+  if (!overall.recent.has_enough_labels()) {
     add(v1::MONITOR_STATE_TOO_LITTLE_DATA);
   } else if (overall.awaits_its_floor()) {
     add(v1::MONITOR_STATE_TOO_LITTLE_DATA).set_figure("floor");
@@ -129,13 +128,13 @@ v1::Monitor DescribeMonitor(const MonitorState& state, Micros now) {
   monitor.mutable_settings()->set_floor(monitor.settings().floor_from_stream()
                                             ? monitor.overall().floor()
                                             : monitor.settings().floor());
-  AddCausesOf(monitor.overall(), overall.auc_alarm_time(), monitor);
+  AddCausesOf(monitor.overall(), overall.evidence().alarm.fired, monitor);
   for (int number = 1; number < state.book().tracks_size(); ++number) {
     TrackWalk walk(state, number, now, findings);
     v1::Reading& reading = state.book().tracks(number).is_version() ? *monitor.add_versions()
                                                                     : *monitor.add_segments();
     reading = LatestReading(state, now, walk);
-    AddCausesOf(reading, walk.auc_alarm_time(), monitor);
+    AddCausesOf(reading, walk.evidence().alarm.fired, monitor);
   }
   const auto by_name = [](const v1::Reading* a, const v1::Reading* b) {
     return std::tie(a->segment(), a->version()) < std::tie(b->segment(), b->version());
@@ -145,11 +144,11 @@ v1::Monitor DescribeMonitor(const MonitorState& state, Micros now) {
   for (const std::string& name : monitor.settings().challengers())
     *monitor.add_challengers() = DescribeChallenger(name, monitor.overall(), state, findings, now);
 
-  AddStreamCauses(state, now, overall, monitor);
+  AddStreamCauses(state, now, overall.evidence(), monitor);
   SettleStates(state.book(), now, monitor);
   DescribePooling(state, now, monitor);
   CountWindowsAndRows(state, now, monitor);
-  ExplainMonitor(state.rules, AucBand(overall.final_bets(), state.rules.delta), monitor);
+  ExplainMonitor(state.rules, AucBand(overall.evidence().bets.final(), state.rules.delta), monitor);
   return monitor;
 }
 

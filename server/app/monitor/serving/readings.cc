@@ -6,8 +6,8 @@
 #include "core/base/status.h"
 #include "server/app/common/paging.h"
 #include "server/app/monitor/serving/challenger.h"
+#include "server/app/monitor/serving/track_reading.h"
 #include "server/app/monitor/serving/wording.h"
-#include "server/app/monitor/track_walk.h"
 
 namespace rankbound::server {
 namespace {
@@ -111,9 +111,8 @@ absl::StatusOr<v1::ListReadingsResponse> PageOfReadings(const v1::ListReadingsRe
   for (const size_t place : places) {
     while (passed <= place) walk.Pass(*state.windows[passed++]);
     const Window& window = *state.windows[place];
-    v1::Reading& reading = *response.add_readings();
-    walk.DescribeSoFar(reading);
-    walk.DescribeWindow(place, reading);
+    v1::Reading& reading = *response.add_readings() = ReadingSoFar(walk);
+    DescribeWindow(walk, place, reading);
     *reading.mutable_time() =
         TimestampOf(reading.window_complete() ? (window.index() + 1) * state.rules.window
                                               : window.stored().newest_row_time());
