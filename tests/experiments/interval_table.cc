@@ -6,12 +6,10 @@
 #include <functional>
 #include <vector>
 
-#include "core/base/distributions.h"
 #include "core/interval/bootstrap.h"
 #include "core/interval/delong.h"
 #include "core/interval/guaranteed.h"
 #include "core/interval/paired_bet.h"
-#include "core/interval/scorer_estimate.h"
 #include "tests/support/helpers.h"
 #include "tests/support/paired_population.h"
 #include "tests/support/populations.h"
@@ -99,41 +97,6 @@ void PrintLargeRow(const Population& population, int rows) {
              ById(kMatchingMethod)(sample, random).width() / delong);
 }
 
-// Five rows a subject, whose scores share half of their variance. 15% of the subjects are positive,
-// throughout or from a random row on.
-void PrintSubjectRow(int subjects, bool part_way, int trials) {
-  constexpr double kAuc = 0.8;
-  const double shift = std::numbers::sqrt2 * NormalQuantile(kAuc);
-  const auto measure = [&](bool guaranteed) {
-    return MeasureCoverage(kAuc, trials, [&](Random& random) {
-      std::vector<double> scores;
-      std::vector<uint8_t> labels;
-      std::vector<uint64_t> ids;
-      for (int subject = 0; subject < subjects; ++subject) {
-        const double level = random.Normal();
-        const uint64_t first_positive = random.Uniform() >= 0.15 ? 5
-                                        : part_way               ? random.Below(5)
-                                                                 : 0;
-        for (uint64_t row = 0; row < 5; ++row) {
-          labels.push_back(row >= first_positive);
-          scores.push_back((level + random.Normal()) / std::numbers::sqrt2 + shift * labels.back());
-          ids.push_back(subject);
-        }
-      }
-      Work work;
-      const Subjects grouped = Subjects::Group(ids, labels, work).value();
-      const ScorerEstimate estimate =
-          ScorerEstimate::Of(scores, {.labels = labels, .subjects = &grouped}, work).value();
-      return guaranteed ? estimate.Guaranteed(FivePercent(), Sides::kBoth)->interval
-                        : NormalInterval(estimate.auc(), estimate.StandardError().value_or(0),
-                                         FivePercent(), Sides::kBoth);
-    });
-  };
-  PrintBesideDeLong(
-      fmt::format("{} | {}", subjects, part_way ? "from a random row on" : "throughout"),
-      measure(false), measure(true));
-}
-
 void PrintTables(int trials) {
   for (const auto& [positives, negatives] :
        {std::pair{100, 100}, {1000, 1000}, {200, 2000}, {200, 20'000}, {10'000, 10'000}}) {
@@ -159,10 +122,6 @@ void PrintTables(int trials) {
   fmt::print("\n");
   for (const int rows : {100'000, 1'000'000}) {
     for (const double auc : {0.75, 0.9, 0.99}) PrintLargeRow(Binormal(auc), rows);
-  }
-  fmt::print("\n");
-  for (const int subjects : {100, 800}) {
-    for (const bool part_way : {false, true}) PrintSubjectRow(subjects, part_way, trials / 4);
   }
 }
 
