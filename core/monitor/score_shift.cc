@@ -171,19 +171,24 @@ void ShiftWatch::Add(const ScoreProfile& window, Micros start, Micros end, Micro
     version = window.version;
     usual_rows = static_cast<double>(window.rows);
   }
-  // What the first week shows is part of the usual cycles.
-  const auto allow_for = [this](const ScoreProfile& seen) {
+  // What the first week shows is part of the usual cycles, unless it is a change of more than
+  // `size`.
+  const auto allow_for = [this](const ScoreProfile& seen, std::optional<double> size) {
     for (Level& level : levels) {
       const LevelCount count = CountAt(level, seen);
       if (count.rows == 0) continue;
       const Interval likely = LikelyShares(count);
+      if (size && (likely.lower > WithOddsTimes(level.usual.upper, *size) ||
+                   likely.upper < WithOddsTimes(level.usual.lower, 1 / *size))) {
+        continue;
+      }
       level.usual = {std::min(level.usual.lower, likely.upper),
                      std::max(level.usual.upper, likely.lower)};
     }
   };
   if (has_reference()) {
     if (!fired) JudgeShift(window, newest_row_time, terms, *this);
-    if (!fired && start_time && end <= *start_time + 7 * kOneDay) allow_for(window);
+    if (!fired && start_time && end <= *start_time + 7 * kOneDay) allow_for(window, terms.size);
     return;
   }
   if (window.rows == 0) return;
@@ -195,7 +200,7 @@ void ShiftWatch::Add(const ScoreProfile& window, Micros start, Micros end, Micro
   const bool cannot_wait = span >= 7 * kOneDay || gathered.size() >= kMostWindowsGathered;
   if (cannot_wait ? rows < 100 : span < kOneDay || rows < 500) return;
   TakeReference(gathered, terms);
-  for (const ScoreProfile& profile : std::exchange(gathered, {})) allow_for(profile);
+  for (const ScoreProfile& profile : std::exchange(gathered, {})) allow_for(profile, std::nullopt);
 }
 
 void ShiftWatch::Restart() {

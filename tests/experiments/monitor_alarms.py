@@ -81,7 +81,8 @@ def sensitivity(random, broken):
 def cycling_scores(random, days, end):
     """Scores are 0.6 deviations higher at night, and 0.3 higher on two days of a week."""
     rows = pick(steady(random, days, 5000, 0.85, end), names=("ids", "times", "scores"))
-    rows["scores"] += 0.6 * (rows["times"] % DAY < DAY / 4) + 0.3 * (rows["times"] // DAY % 7 < 2)
+    weekday = ((rows["times"] - end) // DAY + random.integers(7)) % 7
+    rows["scores"] += 0.6 * (rows["times"] % DAY < DAY / 4) + 0.3 * (weekday < 2)
     return rows
 
 

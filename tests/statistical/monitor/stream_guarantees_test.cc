@@ -216,6 +216,14 @@ TEST(StreamGuarantees, BrokenScoresShowInTheirFirstWindow) {
   }
 }
 
+// On a stream that began on a high day, one window of it is too little to report.
+TEST(StreamGuarantees, AShiftInTheFirstWeekIsNotTakenForACycle) {
+  for (uint64_t seed = 0; seed < 28; ++seed) {
+    const auto day = DayOfAShift(seed, 10, 3, [](double score, Random&) { return score + 1; });
+    EXPECT_GE(day.value_or(-1), 3) << seed;
+  }
+}
+
 // The share of windows that are found selective. A row keeps its label with the given chance.
 double ShareFoundSelective(int rows_a_window, const std::function<double(double)>& chance,
                            bool is_weighted) {
