@@ -2,15 +2,10 @@
 # Runs every experiment and redraws its plot in docs/images. ./dev experiments builds them first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+export PATH=$PWD/build:$PATH PYTHONPATH=client/python:tests
 
-for experiment in location_model bound_sizes uci_certificates; do
-  "${PYTHON:-/usr/bin/python3}" "tests/experiments/$experiment.py"
+for program in interval_table precision_widths monitor_simulation; do "build/tests/$program"; done
+for script in location_model bound_sizes uci_certificates sample_widths large_and_censored_widths \
+  drift_rates untidy_streams monitor_alarms; do
+  "${PYTHON:-/usr/bin/python3}" "tests/experiments/$script.py"
 done
-PATH=$PWD/build:$PATH PYTHONPATH=client/python:tests "${PYTHON:-/usr/bin/python3}" tests/experiments/sample_widths.py
-PYTHONPATH=client/python:tests \
-  "${PYTHON:-/usr/bin/python3}" tests/experiments/drift_rates.py
-build/tests/interval_table
-build/tests/precision_widths
-build/tests/monitor_simulation
-PYTHONPATH=tests "${PYTHON:-/usr/bin/python3}" tests/experiments/untidy_streams.py
-PYTHONPATH=tests "${PYTHON:-/usr/bin/python3}" tests/experiments/monitor_alarms.py

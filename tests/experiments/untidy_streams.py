@@ -14,13 +14,15 @@ CASES = [*((arrival, "0s") for arrival in traffic.ARRIVALS), (traffic.sorted_by_
 
 
 def observe(server, arrival, hold, seed):
-    """Returns the final readings, and what went wrong on the way and at the end."""
+    """Returns the figures of the final readings, and what went wrong on the way and at the end."""
     random = np.random.default_rng(seed)
     traffic.create(server, "m", traffic.true_auc(), hold)
     looks = [traffic.send(server, "m", each) for each in arrival(traffic.fortnight(random), random)]
     readings = traffic.final_readings(server, "m")
     server.http("DELETE", "/v1/monitors/m")
-    return readings, [
+    # A batch that is sorted by score keeps its window from being final for a quarter of an hour.
+    figures = [[each.get(key) for key in ("auc", "lower", "upper", "alarm")] for each in readings]
+    return figures, [
         any(traffic.misses(look["guaranteed"]) for look in looks),
         any(traffic.misses(look["final_guaranteed"]) for look in looks),
         any(look["overall"]["alarm"] for look in looks),
