@@ -3,6 +3,10 @@
 
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
+#include <algorithm>
+#include <functional>
+#include <utility>
+#include <vector>
 
 #include <string>
 
@@ -53,6 +57,10 @@ absl::StatusOr<Response> Unary(const Connection& connection, Length length,
 template <typename Request>
 using Send = absl::FunctionRef<bool(const Request&)>;
 
+// Where a request takes its bytes.
+inline constexpr auto kInTable = [](auto& to) { return to.mutable_table()->mutable_data(); };
+inline constexpr auto kInBaseline = [](auto& to) { return to.mutable_baseline()->mutable_data(); };
+
 // Sends `first` and then further messages, each with the next piece of `source` in the field that
 // `place` returns.
 template <typename Request, typename Place>
@@ -62,18 +70,6 @@ absl::Status SendBytes(Request first, ByteSource& source, Send<Request> send, Pl
     if (absl::Status status = source.Read(kPieceBytes, *piece); !status.ok()) return status;
     if (!send(request) || piece->size() < kPieceBytes) return absl::OkStatus();
   }
-}
-
-// The same for a request's usual field.
-template <typename Request>
-absl::Status SendBytes(Request first, ByteSource& source, Send<Request> send) {
-  return SendBytes(std::move(first), source, send, [](auto& request) {
-    if constexpr (requires { request.table(); }) {
-      return request.mutable_table()->mutable_data();
-    } else {
-      return request.mutable_data();
-    }
-  });
 }
 
 // Writes all that `produce` sends. If it fails, the call is cancelled and not ended, so that the
@@ -106,13 +102,29 @@ absl::StatusOr<Response> ClientStreaming(
   return response;
 }
 
-template <typename Stub, typename Writer, typename Response, typename Request>
-absl::StatusOr<Response> Upload(const Connection& connection,
-                                Writer (Stub::*method)(grpc::ClientContext*, Response*),
-                                const Request& first, ByteSource& source) {
-  return ClientStreaming(
-      connection, method, [&](Send<Request> send) { return SendBytes(first, source, send); },
-      [&] { return source.Rewind(); });
+template <typename Request>
+struct UploadPart {
+  ByteSource* source;  // It may be null.
+  std::function<std::string*(Request&)> place;
+};
+
+// Sends `options`, and the bytes of each part in turn.
+template <typename Method, typename Request>
+auto Upload(const Connection& connection, Method method, const Request& options,
+            std::vector<UploadPart<Request>> parts) {
+  std::erase_if(parts, [](const auto& part) { return part.source == nullptr; });
+  const auto produce = [&](Send<Request> send) {
+    if (parts.empty()) send(options);
+    Request first = options;
+    for (const UploadPart<Request>& part : parts) {
+      absl::Status status = SendBytes(std::exchange(first, {}), *part.source, send, part.place);
+      if (!status.ok()) return status;
+    }
+    return absl::OkStatus();
+  };
+  return ClientStreaming(connection, method, produce, [&] {
+    return std::ranges::all_of(parts, [](const auto& part) { return part.source->Rewind(); });
+  });
 }
 
 // Hands each response to `receive`, and cancels the call when that fails.

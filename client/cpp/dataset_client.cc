@@ -11,7 +11,7 @@ using DatasetStub = v1::DatasetService::Stub;
 absl::StatusOr<v1::Dataset> DatasetClient::Upload(const v1::UploadDatasetRequest& options,
                                                   ByteSource& table) const {
   return internal::Upload(connection_, &DatasetStub::UploadDataset,
-                          internal::WithRequestId(options), table);
+                          internal::WithRequestId(options), {{&table, internal::kInTable}});
 }
 
 absl::StatusOr<v1::Dataset> DatasetClient::Get(const std::string& name) const {

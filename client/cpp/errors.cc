@@ -15,7 +15,9 @@ absl::Status StatusOf(const v1::Run& run) {
   const v1::RunError& error = run.error();
   absl::Status status(static_cast<absl::StatusCode>(error.code()), error.message());
   if (NamesAField(error.detail())) {
-    status.SetPayload(kNoticeTypeUrl, absl::Cord(error.detail().SerializeAsString()));
+    // Debian's Abseil has no constructor from a temporary string that clang 18 or later can link.
+    const std::string detail = error.detail().SerializeAsString();
+    status.SetPayload(kNoticeTypeUrl, absl::Cord(detail));
   }
   return status;
 }

@@ -26,31 +26,8 @@ auto CallBySize(const Connection& connection, Unary unary, Stream stream, const 
   });
 }
 
-template <typename Request>
-struct TableUpload {
-  ByteSource* source;  // It may be null.
-  v1::TableInput* (Request::*field)();
-};
-
 // The server holds the bytes of a join until it has both headers, so the labels should come first.
-template <typename Method, typename Request>
-auto UploadTables(const Connection& connection, Method method, const Request& options,
-                  std::vector<TableUpload<Request>> tables) {
-  std::erase_if(tables, [](const auto& table) { return table.source == nullptr; });
-  const auto produce = [&](internal::Send<Request> send) {
-    Request first = options;
-    for (const TableUpload<Request>& table : tables) {
-      absl::Status status =
-          internal::SendBytes(std::exchange(first, {}), *table.source, send,
-                              [&](Request& to) { return (to.*table.field)()->mutable_data(); });
-      if (!status.ok()) return status;
-    }
-    return absl::OkStatus();
-  };
-  return internal::ClientStreaming(connection, method, produce, [&] {
-    return std::ranges::all_of(tables, [](const auto& table) { return table.source->Rewind(); });
-  });
-}
+constexpr auto kInLabels = [](auto& to) { return to.mutable_label_table()->mutable_data(); };
 
 }  // namespace
 
@@ -62,7 +39,8 @@ absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(
 
 absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(const v1::EvaluateRequest& options,
                                                                 ByteSource& table) const {
-  return internal::Upload(connection_, &EvaluationStub::EvaluateStream, options, table);
+  return internal::Upload(connection_, &EvaluationStub::EvaluateStream, options,
+                          {{&table, internal::kInTable}});
 }
 
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(
@@ -72,33 +50,31 @@ absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(
 
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,
                                                               ByteSource& table) const {
-  return internal::Upload(connection_, &EvaluationStub::CompareStream, options, table);
+  return internal::Upload(connection_, &EvaluationStub::CompareStream, options,
+                          {{&table, internal::kInTable}});
 }
 
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,
                                                               ByteSource* table,
                                                               ByteSource& baseline) const {
-  return UploadTables(connection_, &EvaluationStub::CompareStream, options,
-                      {{table, &v1::CompareRequest::mutable_table},
-                       {&baseline, &v1::CompareRequest::mutable_baseline}});
+  return internal::Upload(connection_, &EvaluationStub::CompareStream, options,
+                          {{table, internal::kInTable}, {&baseline, internal::kInBaseline}});
 }
 
 absl::StatusOr<v1::EvaluateResponse> EvaluationClient::Evaluate(const v1::EvaluateRequest& options,
                                                                 ByteSource* table,
                                                                 ByteSource& labels) const {
-  return UploadTables(connection_, &EvaluationStub::EvaluateStream, options,
-                      {{&labels, &v1::EvaluateRequest::mutable_label_table},
-                       {table, &v1::EvaluateRequest::mutable_table}});
+  return internal::Upload(connection_, &EvaluationStub::EvaluateStream, options,
+                          {{&labels, kInLabels}, {table, internal::kInTable}});
 }
 
 absl::StatusOr<v1::CompareResponse> EvaluationClient::Compare(const v1::CompareRequest& options,
                                                               ByteSource* table,
                                                               ByteSource* baseline,
                                                               ByteSource& labels) const {
-  return UploadTables(connection_, &EvaluationStub::CompareStream, options,
-                      {{&labels, &v1::CompareRequest::mutable_label_table},
-                       {table, &v1::CompareRequest::mutable_table},
-                       {baseline, &v1::CompareRequest::mutable_baseline}});
+  return internal::Upload(
+      connection_, &EvaluationStub::CompareStream, options,
+      {{&labels, kInLabels}, {table, internal::kInTable}, {baseline, internal::kInBaseline}});
 }
 
 absl::StatusOr<v1::PlanSampleSizeResponse> EvaluationClient::PlanSampleSize(

@@ -32,7 +32,7 @@ absl::Status ModelClient::Delete(const std::string& name) const {
 absl::StatusOr<v1::Model> ModelClient::Import(const v1::ImportModelRequest& options,
                                               ByteSource& file) const {
   return internal::Upload(connection_, &ModelStub::ImportModel, internal::WithRequestId(options),
-                          file);
+                          {{&file, std::mem_fn(&v1::ImportModelRequest::mutable_data)}});
 }
 
 absl::StatusOr<std::string> ModelClient::Export(const std::string& name) const {
@@ -68,7 +68,7 @@ absl::Status ModelClient::Predict(
     absl::Status status;
     std::thread writer([&] {
       status = internal::WriteAll(context, *stream, [&](internal::Send<v1::PredictRequest> send) {
-        return internal::SendBytes(options, table, send);
+        return internal::SendBytes(options, table, send, internal::kInTable);
       });
     });
     const absl::Status read = internal::ReadAll<v1::PredictResponse>(

@@ -21,7 +21,8 @@ void CopyAppendedRows(const Array& from, int64_t begin, int64_t end, Array* to) 
 
 absl::Status SendInPieces(const v1::AppendRequest& whole, internal::Send<v1::AppendRequest> send) {
   if (!whole.table().data().empty()) {
-    return internal::SendBytes(whole, *ByteSource::FromMemory(whole.table().data()), send);
+    return internal::SendBytes(whole, *ByteSource::FromMemory(whole.table().data()), send,
+                               internal::kInTable);
   }
   int rows = 0;
   for (const int size : {whole.ids_size(), whole.scores_size(), whole.labels_size(),
@@ -109,7 +110,7 @@ absl::StatusOr<v1::AppendResponse> MonitorClient::Append(const v1::AppendRequest
 absl::StatusOr<v1::AppendResponse> MonitorClient::Append(const v1::AppendRequest& options,
                                                          ByteSource& table) const {
   return internal::Upload(connection_, &MonitorStub::AppendStream, internal::WithRequestId(options),
-                          table);
+                          {{&table, internal::kInTable}});
 }
 
 absl::StatusOr<v1::Monitor> MonitorClient::AcknowledgeAlarm(
