@@ -32,7 +32,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "server/inprocess": (*USE_CASES, *SQL, "server/store/sqlite"),
     "server/web": (),
     "server/http": (*USE_CASES, "server/web"),
-    "server/program": (*SERVICE, "server/http", "server/store/postgres"),
+    "server/program": (*SERVICE, *SQL, "server/http", "server/store/postgres"),
     "client/python/native": (*USE_CASES, "server/inprocess"),
     "client/cpp": (*MESSAGES, "grpc"),
     "client/cli": ("core", *MESSAGES, "grpc", "client/cpp", "client/cli/embedded"),

@@ -18,7 +18,7 @@
 #include "server/program/http_webhook.h"
 #include "server/rpc/library_log.h"
 #include "server/rpc/rpc_server.h"
-#include "server/store/stateless_store.h"
+#include "server/store/sql/stateless_store.h"
 
 namespace rankbound::server {
 namespace {

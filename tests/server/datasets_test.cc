@@ -1,4 +1,4 @@
-#include "server/store/stateless_store.h"
+#include "server/store/sql/stateless_store.h"
 #include "tests/server/application_fixture.h"
 
 namespace rankbound::server {

@@ -15,8 +15,8 @@
 #include "absl/status/statusor.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "server/store/sql/stateless_store.h"
 #include "server/store/sqlite/sqlite_store.h"
-#include "server/store/stateless_store.h"
 #include "tests/server/scratch_store.h"
 #include "tests/support/helpers.h"
 #include "tests/support/scratch_directory.h"
@@ -299,7 +299,7 @@ TEST(NoState, RefusesEachPartOfTheStore) {
   const auto store = StatelessStore();
   const auto is_refused = FailsWith(absl::StatusCode::kFailedPrecondition, "stateless");
   EXPECT_THAT(store->CheckStateful(), is_refused);
-  EXPECT_THAT(store->resources().Commit({}), is_refused);
+  EXPECT_THAT(store->resources().Get("runs/a"), is_refused);
   EXPECT_THAT(store->contents().AddChunk({}, "bytes"), is_refused);
   EXPECT_THAT(store->monitors().Versions(), is_refused);
 }

@@ -15,6 +15,7 @@ class SqlStore final : public Store {
  public:
   explicit SqlStore(std::unique_ptr<Database> database) : database_(std::move(database)) {}
 
+  absl::Status CheckStateful() const override { return database_->CheckStateful(); }
   bool is_shared() const override { return database_->is_shared(); }
   absl::Status CheckStructure() override { return database_->CheckStructure(); }
 

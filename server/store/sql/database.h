@@ -48,6 +48,7 @@ class Database {
   }
 
   // These are as in Store and MonitorStore.
+  virtual absl::Status CheckStateful() const { return absl::OkStatus(); }
   virtual bool is_shared() const = 0;
   virtual absl::Status CheckStructure() = 0;
   virtual LeaseStore& leases() = 0;
