@@ -1,6 +1,6 @@
 #include "client/cli/flag_names.h"
 
-#include "absl/strings/str_split.h"
+#include "absl/strings/str_replace.h"
 #include "client/cpp/errors.h"
 #include "proto/text/notice_text.h"
 
@@ -15,15 +15,15 @@ std::string FlagNames::Spell(const absl::Status& status) const {
   return notice.has_value() ? Spell(*notice) : std::string(status.message());
 }
 
+std::string FlagNames::SpellAdvice(std::string_view text) const {
+  std::vector<std::pair<std::string, std::string>> flags;
+  flags.reserve(usages_.size());
+  for (const auto& [field, usage] : usages_) flags.emplace_back('`' + field + '`', FlagOf(usage));
+  return absl::StrReplaceAll(std::string(text), flags);
+}
+
 std::string FlagNames::SpellHelp(const std::string& comment) const {
-  std::string help;
-  bool is_quoted = false;
-  for (const auto piece : absl::StrSplit(comment, '`')) {
-    const auto found = is_quoted ? usages_.find(std::string(piece)) : usages_.end();
-    help += found == usages_.end() ? std::string(piece) : FlagOf(found->second);
-    is_quoted = !is_quoted;
-  }
-  return help;
+  return absl::StrReplaceAll(SpellAdvice(comment), {{"`", ""}});
 }
 
 std::string FlagNames::SpellField(const v1::NoticePart& part) const {

@@ -29,7 +29,9 @@ class FlagNames {
   std::string Spell(const v1::Notice& notice) const;
   // The message of a failed call.
   std::string Spell(const absl::Status& status) const;
-  // A comment of the protos, which names fields in backticks.
+  // Advice within a result, which names fields in backticks.
+  std::string SpellAdvice(std::string_view text) const;
+  // The same for a comment of the protos, which loses its other backticks too.
   std::string SpellHelp(const std::string& comment) const;
 
   template <typename Response>

@@ -27,6 +27,10 @@ void AddServerExample(Command& command, const std::string& arguments) {
   command.Example(fmt::format("{} {} --server localhost:50051", command.FullName(), arguments));
 }
 
+std::string SummaryOf(const v1::Monitor& monitor, const Session& session) {
+  return session.flag_names().SpellAdvice(monitor.summary());
+}
+
 // The settings that can also be changed later.
 void AddChangeableSettings(Command& command, google::protobuf::Message& request,
                            google::protobuf::Message& settings) {
@@ -79,8 +83,9 @@ void AddMonitorCreate(Command command) {
   command.Run([&](Session& session) {
     const v1::Monitor monitor = CreateMonitor(request, reference, session);
     if (!session.PrintJson(monitor)) {
-      for (const std::string& note : monitor.notes()) Warn(note);
-      PrintLine(fmt::format("Created {}. {}", monitor.name(), monitor.alarm_promise()));
+      for (const std::string& note : monitor.notes()) Warn(session.flag_names().SpellAdvice(note));
+      PrintLine(fmt::format("Created {}. {}", monitor.name(),
+                            session.flag_names().SpellAdvice(monitor.alarm_promise())));
     }
     return ExitStatus::kDone;
   });
@@ -104,8 +109,9 @@ void AddMonitorUpdate(Command command) {
   command.Run([&](Session& session) {
     const auto response = OrFail(MonitorClient(session.remote_connection()).Update(request));
     if (session.PrintJson(response)) return ExitStatus::kDone;
-    for (const std::string& effect : response.effects()) PrintLine(effect);
-    PrintLine(response.monitor().summary());
+    for (const std::string& effect : response.effects())
+      PrintLine(session.flag_names().SpellAdvice(effect));
+    PrintLine(SummaryOf(response.monitor(), session));
     return ExitStatus::kDone;
   });
 }
@@ -125,7 +131,7 @@ void AddMonitorCheck(Command command) {
                  "no-recent-rows or too-little-data. It may be repeated.");
   command.Run([&](Session& session) {
     const v1::Monitor monitor = OrFail(MonitorClient(session.remote_connection()).Get(name));
-    if (!session.PrintJson(monitor)) PrintLine(monitor.summary());
+    if (!session.PrintJson(monitor)) PrintLine(SummaryOf(monitor, session));
     const auto is_allowed = [&](int state) {
       return std::count(allowed.states().begin(), allowed.states().end(), state) > 0;
     };
@@ -164,7 +170,7 @@ void AddMonitorPush(Command command) {
     session.WarnOf(response);
     if (session.PrintJson(response)) return ExitStatus::kDone;
     PrintLine(response.summary());
-    PrintLine(response.monitor().summary());
+    PrintLine(SummaryOf(response.monitor(), session));
     return ExitStatus::kDone;
   });
 }
@@ -190,7 +196,8 @@ void AddMonitorShow(Command command) {
       *recent.mutable_end_time() = monitor.overall().recent_end();
       page = OrFail(client.ListReadings(recent));
     }
-    PrintView(monitor.summary(), monitor);
+    PrintLine(OnOneLine(SummaryOf(monitor, session)));
+    Print(session.flag_names().SpellAdvice(SectionsAsText(monitor.view().sections())));
     if (page.table().rows().empty()) return ExitStatus::kDone;
     Print(looks_back ? "\nThe latest windows that have their labels\n" : "\nThe latest windows\n");
     Print(TableAsText(page.table(), "  "));
@@ -237,7 +244,7 @@ void AddMonitorAcknowledge(Command command) {
   command.Run([&](Session& session) {
     const auto monitor =
         OrFail(MonitorClient(session.remote_connection()).AcknowledgeAlarm(request));
-    if (!session.PrintJson(monitor)) PrintLine(monitor.summary());
+    if (!session.PrintJson(monitor)) PrintLine(SummaryOf(monitor, session));
     return ExitStatus::kDone;
   });
 }
@@ -266,7 +273,7 @@ void AddMonitorCommands(Command program) {
       group, "watch", "Print a line whenever the monitor changes.",
       [](const MonitorClient& client, const std::string& name, const Session& session) {
         OrFail(client.Watch(name, [&](const v1::Monitor& monitor) {
-          PrintLine(session.json() ? ToJson(monitor) : monitor.summary());
+          PrintLine(session.json() ? ToJson(monitor) : SummaryOf(monitor, session));
           return absl::OkStatus();
         }));
       });

@@ -163,9 +163,13 @@ std::string SentenceOf(const v1::StateCause& cause, const v1::Monitor& monitor) 
     case v1::MONITOR_STATE_ALARM:
       return AlarmSentence(cause, monitor, reading);
     case v1::MONITOR_STATE_SUSPECTED_FALL:
-      return fmt::format("Suspected fall: {} seems to be {} {}.{}", WhoseFigure(cause, reading),
+      return fmt::format("Suspected fall: {} seems to be {} {}{}.{}", WhoseFigure(cause, reading),
                          HasPassedACeiling(cause, reading) ? "above" : "below",
-                         Brief(cause.limit()), OwnValueText(cause, monitor, reading));
+                         Brief(cause.limit()),
+                         cause.figure() == "auc" && reading.recent_auc() >= cause.limit()
+                             ? " in windows that still lack rows or labels"
+                             : "",
+                         OwnValueText(cause, monitor, reading));
     case v1::MONITOR_STATE_SCORE_SHIFT:
       return ShiftSentence(cause, reading);
     case v1::MONITOR_STATE_WARNING:

@@ -39,6 +39,14 @@ def test_labels_are_complete_until_a_date(run):
     assert updated.json()["monitor"]["labels_complete_time"] == "2025-03-01T00:00:00Z"
 
 
+def test_a_monitors_advice_names_the_flag(run):
+    run("monitor", "create", "waiting", "--wait", "60d")
+    pushed = run("monitor", "push", "waiting", "-", stdin="id,score\n1,0.5\n")
+    checked = run("monitor", "check", "waiting", status=1)
+    for said in (pushed, checked, run("monitor", "show", "waiting")):
+        assert "with --labels-complete-until." in said.stdout and "`" not in said.stdout
+
+
 @pytest.mark.parametrize("name", ["created_at", "txn_date", "authTs"])
 def test_rows_of_many_days_never_get_the_time_of_their_arrival_unasked(run, name):
     def push(rows, *flags, status=0):
