@@ -44,22 +44,18 @@ Figure AucAsCertified(const Certificate& certificate, Figure::Guaranteed of_read
   return {.id = "auc", .name = "AUC", .value = certificate.auc, .guaranteed = bound};
 }
 
-bool ReadsProbabilities(const FigureKind& kind) {
-  return kind.needs == FigureKind::Needs::kThreshold || kind.id == "brier" ||
-         kind.id == "observed_over_expected";
-}
-
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<CertifiedFigure>> CertifiedFigure::Of(
     const Certificate& certificate, const FigureKind& kind, const FigureTerms& terms,
     std::optional<Calibration> calibration, Work& work) {
   auto made = std::make_unique<CertifiedFigure>();
-  const bool follows_the_auc = kind.id == "auc" || kind.id == "gini";
+  const bool follows_the_auc = kind.follows_the_auc();
   std::vector<Figure> readings;
   for (const CountedScores& counted : certificate.readings) {
     std::span<const double> scores = counted.scores;
-    if (calibration && ReadsProbabilities(kind)) {
+    if (calibration && (kind.has(FigureKind::kReadsProbabilities) ||
+                        kind.needs == FigureKind::Needs::kThreshold)) {
       RB_RETURN_IF_ERROR(work.Reserve(scores.size_bytes(), "the probabilities"));
       std::vector<double>& probabilities = made->probabilities_.emplace_back();
       for (const double score : scores) probabilities.push_back(calibration->Probability(score));

@@ -1,10 +1,9 @@
 #include "core/figure/difference.h"
 
 #include <algorithm>
-
 #include <cmath>
+
 #include "core/base/status.h"
-#include "core/bound/two_sample_bet.h"
 
 namespace rankbound {
 namespace {
@@ -71,19 +70,6 @@ Figure DifferenceOfFigures(const Figure& a, const Figure& b, Interval range,
                                promise, delta, sides);
   };
   return figure;
-}
-
-void BetOnBothSamples(const ScorerEstimate& a, const ScorerEstimate& b, Figure& difference) {
-  if (!difference.guaranteed || a.sample() == nullptr || b.sample() == nullptr ||
-      !TwoSampleBetApplies(*a.sample(), *b.sample())) {
-    return;
-  }
-  difference.guaranteed = [&a, &b](Delta delta, Sides sides) {
-    Bound bound = TwoSampleBet(*a.sample(), *b.sample(), delta, sides);
-    if (a.design().has_sampling_weights() || b.design().has_sampling_weights())
-      bound.guarantee.Assume({assumption::kWeightsByClass});
-    return bound;
-  };
 }
 
 }  // namespace rankbound

@@ -5,7 +5,6 @@
 #include "core/base/guarantee.h"
 #include "core/bound/pair_of_samples.h"
 #include "core/figure/figure.h"
-#include "core/interval/scorer_estimate.h"
 
 namespace rankbound {
 
@@ -14,10 +13,6 @@ namespace rankbound {
 // have standard errors. Derived in docs/sample-bounds.md, under "Two samples".
 Figure DifferenceOfFigures(const Figure& a, const Figure& b, Interval range,
                            const PairOfSamples& relation, bool are_separate_samples = false);
-
-// For the AUCs of two independent samples of plain rows: replaces the guarantee by one bet on both,
-// where that is narrower. The estimates must outlive the figure.
-void BetOnBothSamples(const ScorerEstimate& a, const ScorerEstimate& b, Figure& difference);
 
 }  // namespace rankbound
 

@@ -48,6 +48,15 @@ Bound SharedDelta::Restate(Bound bound) const {
   return bound;
 }
 
+Question Question::OfEachSegment(size_t all, size_t with_both_classes, const RowDesign& design,
+                                 bool has_groups) const {
+  const bool all_pay =
+      labels_are_random || design.subjects != nullptr || has_groups || design.is_censored();
+  Question of_each = *this;
+  of_each.delta = delta.Among(all_pay ? all : with_both_classes, "segments");
+  return of_each;
+}
+
 Verdict Judge(Interval one_sided_ends, Gate gate) {
   if (gate.is_ceiling)
     return Judge({-one_sided_ends.upper, -one_sided_ends.lower}, {-gate.threshold});

@@ -37,6 +37,12 @@ Verdict Judge(Interval one_sided_ends, Gate gate);
 
 // What is asked about a figure.
 struct Question {
+  // The same of each of `all` segments, of which some have both classes. With subjects, groups or
+  // event times, which of them do is part of what is random, so the others take a share of delta
+  // too.
+  Question OfEachSegment(size_t all, size_t with_both_classes, const RowDesign& design,
+                         bool has_groups) const;
+
   SharedDelta delta;
   Sides sides = Sides::kBoth;
   std::optional<Gate> gate;

@@ -102,8 +102,9 @@ Measured MeasureAtCutoff(Scorer& scorer, const FigureTerms& terms) {
 
 constexpr unsigned kCoversAll = kCoversUnevenRows | kCoversBins;
 constexpr unsigned kOfRowsOfBothClasses = kCoversUnevenRows | kUsesPrevalence;
-
-constexpr unsigned kOfALine = kHasNoGuarantee | kUsesPrevalence | kNeitherEndIsBetter;
+constexpr unsigned kOfProbabilities = kOfRowsOfBothClasses | kReadsProbabilities;
+constexpr unsigned kOfALine =
+    kHasNoGuarantee | kUsesPrevalence | kNeitherEndIsBetter | kReadsProbabilities;
 constexpr Interval kAnyValue = {-HUGE_VAL, HUGE_VAL};
 
 constexpr FigureKind kKinds[] = {
@@ -164,7 +165,7 @@ constexpr FigureKind kKinds[] = {
     {"share_flagged",
      "share flagged",
      {0, 1},
-     kOfRowsOfBothClasses,
+     kOfRowsOfBothClasses | kNeitherEndIsBetter,
      kThreshold,
      MeasureAtCutoff<&Cutoff::share_flagged>},
     {"lift",
@@ -176,7 +177,7 @@ constexpr FigureKind kKinds[] = {
     {"brier",
      "Brier score",
      {0, 1},
-     kLessIsBetter | kUsesPrevalence | kCoversUnevenRows,
+     kOfProbabilities | kLessIsBetter,
      kNothing,
      MeasureBrier,
      PairedBrier},
@@ -195,7 +196,7 @@ constexpr FigureKind kKinds[] = {
     {"observed_over_expected",
      "ratio of observed to expected",
      {0, HUGE_VAL},
-     kOfRowsOfBothClasses | kNeitherEndIsBetter,
+     kOfProbabilities | kNeitherEndIsBetter,
      kNothing,
      MeasureObservedOverExpected},
     {"calibration_slope", "calibration slope", kAnyValue, kOfALine, kNothing,
@@ -205,14 +206,14 @@ constexpr FigureKind kKinds[] = {
     {"net_benefit",
      "net benefit",
      {-HUGE_VAL, 1},
-     kOfRowsOfBothClasses,
+     kOfProbabilities,
      kRisk,
      MeasureNetBenefit,
      PairedNetBenefit},
     {"net_benefit_over_all",
      "lead over treating all",
      {-1, HUGE_VAL},
-     kOfRowsOfBothClasses,
+     kOfProbabilities,
      kRisk,
      MeasureNetBenefitOverAll,
      PairedNetBenefit},

@@ -35,9 +35,11 @@ struct FigureKind {
     kCoversBins = 8,
     kHasNoGuarantee = 16,
     kNeitherEndIsBetter = 32,  // It is best at a value in the middle, such as a ratio of 1.
+    kReadsProbabilities = 64,  // It takes the scores as chances, and not only as an order.
   };
 
   bool has(Trait trait) const { return (traits & trait) != 0; }
+  bool follows_the_auc() const { return id == "auc" || id == "gini"; }
 
   // FAILED_PRECONDITION if these rows leave it undefined, as the precision where none is flagged.
   absl::StatusOr<Figure> Measure(Scorer& scorer, const FigureTerms& terms) const;

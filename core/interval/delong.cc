@@ -28,13 +28,6 @@ Interval NormalInterval(double estimate, double standard_error, Delta delta, Sid
           .upper = sides == Sides::kLower ? range.upper : cut(estimate + reach)};
 }
 
-std::optional<Interval> DeLongInterval(const ScoreSample& sample, Delta delta, Sides sides) {
-  const PairMoments moments = PairMomentsOf(sample);
-  const std::optional<double> standard_error = DeLongStandardError(moments);
-  if (!standard_error) return std::nullopt;
-  return NormalInterval(moments.auc, *standard_error, delta, sides);
-}
-
 namespace {
 
 // Index 0 is the negatives and 1 the positives.

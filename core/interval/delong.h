@@ -21,10 +21,6 @@ std::optional<double> DeLongStandardError(const PairMoments& moments);
 Interval NormalInterval(double estimate, double standard_error, Delta delta, Sides sides,
                         Interval range = {});
 
-// The interval in common use. It is only asymptotic, and misses far more often than delta when a
-// class is small or the AUC is high.
-std::optional<Interval> DeLongInterval(const ScoreSample& sample, Delta delta, Sides sides);
-
 // DeLong's method row by row, which extends it to weights, subjects and paired scorers. All input
 // must already have been accepted by Tally or ScoreSample.
 

@@ -21,8 +21,7 @@ std::vector<T> WrittenOut(std::span<const T> column, std::span<const double> cou
 }  // namespace
 
 bool FixesMasses(const RowDesign& design) {
-  const bool is_censored = !design.times.empty() || design.has_censoring_weights;
-  return design.allows_guarantee() && !design.binned && !is_censored &&
+  return design.allows_guarantee() && !design.binned && !design.is_censored() &&
          (design.is_plain() || design.holds_sizes_fixed());
 }
 

@@ -4,6 +4,15 @@
 
 namespace rankbound {
 
+double UsualBandwidth(std::span<const double> scores) {
+  const auto size = static_cast<double>(scores.size());
+  double mean = 0;
+  for (const double score : scores) mean += score / size;
+  double variance = 0;
+  for (const double score : scores) variance += (score - mean) * (score - mean) / size;
+  return (variance > 0 ? std::sqrt(variance) : 1) * std::pow(size, -0.2);
+}
+
 SmoothedRank::SmoothedRank(std::span<const double> scores, size_t positive_count, const Phi& phi,
                            const Smoothing& smoothing)
     : sums_(scores, smoothing.kernel, smoothing.bandwidth),

@@ -16,6 +16,9 @@ struct Smoothing {
   double jump_width = 0;
 };
 
+// The scores' standard deviation, or 1 if they are all equal, times N^(-1/5).
+double UsualBandwidth(std::span<const double> scores);
+
 // The smoothed W_phi of Clemencon, Limnios and Vayatis (their equation 6, divided by n): the mean
 // over the positives of phi(F(score)), where F is the distribution function of all the scores,
 // smoothed by a kernel. O(N log N).

@@ -90,8 +90,22 @@ std::optional<double> RunningLead::Recent() const {
   return recent.pairs > 0 ? std::optional(recent.Mean()) : std::nullopt;
 }
 
-bool RunningLead::IsBehindLately() const {
-  return Recent().value_or(0) < 0 || LeadBand(last_, *Delta::FromValue(0.5)).upper < 0;
+RunningLead::Doubt RunningLead::DoubtAbout(const Champion& champion) const {
+  if (champion.has_selective_labels) return Doubt::kSelectiveLabels;
+  if (windows_missed_ >= 2) return Doubt::kStopped;
+  const std::optional<double> recent = Recent();
+  if (recent.value_or(0) < 0 || LeadBand(last_, *Delta::FromValue(0.5)).upper < 0)
+    return Doubt::kBehindLately;
+  return recent && champion.recent_auc + *recent < champion.floor ? Doubt::kBelowFloor
+                                                                  : Doubt::kNone;
+}
+
+RunningLead::Advice RunningLead::Advise(Interval band, const Champion& champion) const {
+  using enum Advice::Verdict;
+  if (band.upper < 0) return {kKeep, Doubt::kNone};
+  if (band.lower <= 0 && !champion.has_selective_labels) return {kUndecided, Doubt::kNone};
+  const Doubt doubt = DoubtAbout(champion);
+  return {doubt == Doubt::kNone ? kSwitch : kUndecided, doubt};
 }
 
 // The band holds after every window at once, so either may be picked.

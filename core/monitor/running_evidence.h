@@ -99,6 +99,17 @@ class RunningLead {
     Interval interval;
     double pairs = 0;
   };
+  struct Champion {
+    double recent_auc = 0;
+    double floor = 0;
+    bool has_selective_labels = false;
+  };
+  // A mean lead over all time says nothing about today, so any of these withholds a switch.
+  enum class Doubt { kNone, kStopped, kBehindLately, kBelowFloor, kSelectiveLabels };
+  struct Advice {
+    enum class Verdict { kSwitch, kKeep, kUndecided } verdict;
+    Doubt doubt;
+  };
 
   explicit RunningLead(const WindowBets& past) : bets_(past) {}
 
@@ -109,18 +120,19 @@ class RunningLead {
   // For each closed window, and any other that it has scored.
   void NoteScored(bool has_scored) { windows_missed_ = has_scored ? 0 : windows_missed_ + 1; }
 
-  bool has_stopped() const { return windows_missed_ >= 2; }
   // The lead in the latest windows, as RecentWindows picks them.
   std::optional<double> Recent() const;
-  // In those windows, or clearly so in the last one alone.
-  bool IsBehindLately() const;
 
   const RunningBets& bets() const { return bets_; }
   // The narrower of two: that of the final windows, and one that goes on through closed windows
   // that lack few labels, and allows for the worst that those could do.
   Band Guaranteed(Delta delta) const;
+  // `band` is the guaranteed one.
+  Advice Advise(Interval band, const Champion& champion) const;
 
  private:
+  Doubt DoubtAbout(const Champion& champion) const;
+
   RunningBets bets_;
   RecentWindows recent_;
   WindowBets last_;

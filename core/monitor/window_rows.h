@@ -1,6 +1,7 @@
 #ifndef RANKBOUND_CORE_MONITOR_WINDOW_ROWS_H_
 #define RANKBOUND_CORE_MONITOR_WINDOW_ROWS_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
@@ -11,6 +12,12 @@
 #include "core/monitor/window_bets.h"
 
 namespace rankbound {
+
+// After a window in which a subject was positive, it is left out of so many: about three days.
+inline int64_t WindowsOfRest(Micros window) {
+  constexpr Micros kRest = Micros{3} * 24 * 3600 * 1'000'000;
+  return std::clamp<int64_t>(kRest / window, 2, 200);
+}
 
 // The latest version of each of a window's rows, and which of them count. No result depends on the
 // order of different rows. Described in docs/monitor-guarantees.md.

@@ -39,6 +39,8 @@ struct RowDesign {
   // Whether each class's rows are independent draws that all weigh the same.
   bool is_plain() const { return weights.empty() && subjects == nullptr; }
 
+  bool is_censored() const { return !times.empty() || has_censoring_weights; }
+
   bool has_sampling_weights() const {
     return weighting.weights != Weighting::Weights::kAsGiven ||
            (subjects != nullptr || has_censoring_weights ? subjects_have_weights

@@ -89,10 +89,12 @@ absl::Status CheckOptionsApply(const WeightingOptions& options, bool has_weights
   if (options.max_weight && !has_weights) {
     return InvalidArgument("`max_weight` caps sampling weights, so it needs `weight`");
   }
-  if (options.sampled_by_class && (!has_weights || options.max_weight)) {
+  if (options.sampled_by_class && !has_weights)
     return InvalidArgument(
-        "`sampled_by_class=true` describes sampling weights, so it needs `weight`, and it replaces "
-        "`max_weight`");
+        "`sampled_by_class=true` describes sampling weights, so it needs `weight`");
+  if (options.sampled_by_class && options.max_weight) {
+    return InvalidArgument(
+        "`sampled_by_class=true` replaces `max_weight`, so give only one of the two");
   }
   if (options.max_positive_weight && !options.max_weight) {
     return InvalidArgument("`max_positive_weight` needs `max_weight`, which caps the negatives");

@@ -106,6 +106,24 @@ def test_in_a_gate_from_either_side(rankbound, rows, id):
         assert verdict != "PASS" or (" is at most " in done.stdout) == ("<" in gate)
 
 
+@pytest.mark.parametrize("id", ["sensitivity", "standardized_partial_auc", "tpr_at_fpr"])
+def test_a_gate_alone_averages_its_figure_over_folds(rankbound, rows, id):
+    flags = ("--fold", "third", "--require", f"{id}=0.3", *FIGURES[id][0].split(), "--json")
+    mean = np.mean([FIGURES[id][1](part.label, part.score) for _, part in rows.groupby("third")])
+    assert_bounds(named(rankbound("evaluate", "rows.csv", *flags).json()["figures"], id), mean)
+
+
+@pytest.mark.parametrize(
+    "flags, advice",
+    [
+        ("--score score --lower-is-positive", "leave out --lower-is-positive"),
+        ("--score score --positive 0", "use --lower-is-positive"),
+    ],
+)
+def test_a_reversed_score_gets_advice_that_would_change_something(rankbound, rows, flags, advice):
+    assert advice in rankbound("evaluate", "rows.csv", *flags.split()).stderr
+
+
 def test_less_of_a_loss_is_better(rankbound, rows):
     assert "is at most 0.2." in rankbound("evaluate", "rows.csv", "--require", "brier=0.2").stdout
     compare = ("compare", "rows.csv", "--figure", "brier", "--score")
@@ -191,6 +209,11 @@ checks:
     "command, words",
     [
         ("evaluate --figure briar", "choose from auc, gini"),
+        ("evaluate --require briar>=2", "choose from auc, gini"),
+        ("evaluate --require partial-auc=0.2", "needs --fpr-range"),
+        ("evaluate --require share-flagged=0.2 --threshold 0.3", "write <= for an upper limit"),
+        ("evaluate --label-map 0=0,1=1", "looks like several entries"),
+        ("evaluate --weight mass --sampled-by-class --max-weight 4", "only one of the two"),
         ("evaluate --figure precision", "needs --threshold"),
         ("evaluate --figure brier --score mass", "probability of the positive class"),
         ("evaluate --figure brier --prevalence 0.1 --by region", "stated --prevalence"),

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "core/base/delta.h"
+#include "core/interval/delong.h"
 
 namespace rankbound {
 
@@ -15,6 +16,14 @@ namespace rankbound {
 std::string ReadTestData(std::string_view relative_path);
 
 inline Delta FivePercent() { return Delta::FromValue(0.05).value(); }
+
+// The interval in common use, to compare with. Empty where it would have no width.
+inline std::optional<Interval> DeLongInterval(const ScoreSample& sample, Delta delta, Sides sides) {
+  const PairMoments moments = PairMomentsOf(sample);
+  const std::optional<double> standard_error = DeLongStandardError(moments);
+  if (!standard_error) return std::nullopt;
+  return NormalInterval(moments.auc, *standard_error, delta, sides);
+}
 
 inline const absl::Status& StatusOf(const absl::Status& status) { return status; }
 template <typename T>

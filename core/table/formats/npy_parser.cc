@@ -8,16 +8,10 @@
 #include "core/table/formats/text_format.h"
 #include "core/table/text.h"
 #include "core/table/typed/narrow_floats.h"
+#include "core/table/typed/typed_column.h"
 
 namespace rankbound {
 namespace {
-
-template <typename T>
-T LoadValue(const char* at) {
-  T value;
-  std::memcpy(&value, at, sizeof(value));
-  return value;
-}
 
 class NpyRow {
  public:
@@ -32,7 +26,7 @@ class NpyRow {
 
   bool Number(size_t field, double& value) const {
     if (as_printed_[field] != 0) {
-      value = SingleAsPrinted(LoadValue<float>(bytes_ + layout_.fields[field].offset));
+      value = SingleAsPrinted(LoadUnaligned<float>(bytes_ + layout_.fields[field].offset));
       return true;
     }
     return Visit(field, [&](auto number) { value = static_cast<double>(number); });
@@ -50,8 +44,8 @@ class NpyRow {
     if (kind == 'V') return {};
     if (kind == 'S') return {start, strnlen(start, size)};
     text_.clear();
-    for (size_t at = 0; at < size && LoadValue<uint32_t>(start + at) != 0; at += 4) {
-      AppendUtf8(LoadValue<uint32_t>(start + at), text_);
+    for (size_t at = 0; at < size && LoadUnaligned<uint32_t>(start + at) != 0; at += 4) {
+      AppendUtf8(LoadUnaligned<uint32_t>(start + at), text_);
     }
     return text_;
   }
@@ -64,13 +58,13 @@ class NpyRow {
     if (kind == 'S' || kind == 'U' || kind == 'V') return false;
     const char* const at = bytes_ + offset;
     if (kind == 'f') {
-      size == 8 ? use(LoadValue<double>(at)) : use(LoadValue<float>(at));
+      size == 8 ? use(LoadUnaligned<double>(at)) : use(LoadUnaligned<float>(at));
       return true;
     }
-    const uint64_t bits = size == 1   ? LoadValue<uint8_t>(at)
-                          : size == 2 ? LoadValue<uint16_t>(at)
-                          : size == 4 ? LoadValue<uint32_t>(at)
-                                      : LoadValue<uint64_t>(at);
+    const uint64_t bits = size == 1   ? LoadUnaligned<uint8_t>(at)
+                          : size == 2 ? LoadUnaligned<uint16_t>(at)
+                          : size == 4 ? LoadUnaligned<uint32_t>(at)
+                                      : LoadUnaligned<uint64_t>(at);
     const size_t unused = 64 - 8 * size;
     kind == 'i' ? use(static_cast<int64_t>(bits << unused) >> unused) : use(bits);
     return true;
@@ -133,7 +127,7 @@ class NpyParser : public ByteSink {
     // Later versions have a longer count of bytes.
     const size_t start = pending_[6] == 1 ? 10 : 12;
     const size_t size =
-        start == 10 ? LoadValue<uint16_t>(&pending_[8]) : LoadValue<uint32_t>(&pending_[8]);
+        start == 10 ? LoadUnaligned<uint16_t>(&pending_[8]) : LoadUnaligned<uint32_t>(&pending_[8]);
     if (size > kLongestHeader) return InvalidArgument("the npy file's header is damaged");
     if (pending_.size() < start + size) return absl::OkStatus();
     RB_ASSIGN_OR_RETURN(layout_,

@@ -44,24 +44,25 @@ absl::Status AddGate(const std::string& entry, Gates& gates) {
         "sensitivity=0.9",
         Quoted(entry));
   }
-  const std::string id = FigureId(entry.substr(0, start));
+  const std::string id = GatedFigureId(entry);
   const FigureKind* kind = FindFigure(id);
-  if (last > (kind != nullptr ? kind->range.upper : 1)) {
+  if (kind == nullptr) return AddEnd(id, {value}, gates);  // The caller says which it takes.
+  if (last > kind->range.upper) {
     return InvalidArgument("`require` has {}, but that figure is at most 1; write 90% as 0.9",
                            Quoted(entry));
   }
-  const auto has = [kind](FigureKind::Trait trait) { return kind != nullptr && kind->has(trait); };
   if (is_range) {
     RB_RETURN_IF_ERROR(AddEnd(id, {value}, gates));
     return AddEnd(id, {last, /*is_ceiling=*/true}, gates);
   }
-  if (!has_less && !has_more && has(FigureKind::kNeitherEndIsBetter)) {
+  if (!has_less && !has_more && kind->has(FigureKind::kNeitherEndIsBetter)) {
     return InvalidArgument(
         "`require` has {}, but neither a higher nor a lower {} is better; write <= for an upper "
-        "limit, or a range such as observed-over-expected=0.8..1.25",
+        "limit, >= for a lower one, or a range such as observed-over-expected=0.8..1.25",
         Quoted(entry), kind->name);
   }
-  return AddEnd(id, {value, has_less || (has(FigureKind::kLessIsBetter) && !has_more)}, gates);
+  return AddEnd(id, {value, has_less || (kind->has(FigureKind::kLessIsBetter) && !has_more)},
+                gates);
 }
 
 }  // namespace
@@ -69,6 +70,10 @@ absl::Status AddGate(const std::string& entry, Gates& gates) {
 std::string FigureId(std::string_view typed) {
   return absl::StrReplaceAll(absl::AsciiStrToLower(std::string(Trim(typed))),
                              {{"-", "_"}, {" ", "_"}});
+}
+
+std::string GatedFigureId(std::string_view entry) {
+  return FigureId(entry.substr(0, entry.find_first_of("<>=")));
 }
 
 absl::StatusOr<Gate> FloorOnAuc(double at_least) {

@@ -14,6 +14,9 @@ namespace rankbound::server {
 // "Average-Precision" stands for "average_precision".
 std::string FigureId(std::string_view typed);
 
+// The id of the figure in an entry of `require`.
+std::string GatedFigureId(std::string_view entry);
+
 // By the id of their figure, which may be unknown.
 using Gates = std::map<std::string, Gate>;
 

@@ -15,6 +15,7 @@ namespace rankbound::server {
 // One figure that a request names or has a gate on, with one setting of what it needs.
 struct AskedFigure {
   bool is_auc() const { return kind->id == "auc"; }
+  bool follows_the_auc() const { return kind->follows_the_auc(); }
   // A stated prevalence is not that of a segment.
   bool applies_to_a_segment() const {
     return !(terms.prevalence && kind->has(FigureKind::kUsesPrevalence));

@@ -90,7 +90,7 @@ absl::Status AddClassScores(const v1::EvaluateRequest& request, ColumnNames& nam
 // followed.
 absl::Status CheckHasHorizon(bool needs_one, const std::vector<std::string>& figures) {
   const auto is_at_a_time = [](const std::string& typed) {
-    const std::string id = FigureId(typed.substr(0, typed.find_first_of("<>=")));
+    const std::string id = GatedFigureId(typed);
     return !id.empty() && id != "concordance" && id != "gini";
   };
   if (!needs_one && std::ranges::none_of(figures, is_at_a_time)) return absl::OkStatus();
@@ -108,8 +108,14 @@ bool NeedsOneCurve(const v1::EvaluateRequest& request) {
   if (request.curve() || request.gains() || chooses_cutoffs || request.baselines() ||
       request.bootstrap() != 0)
     return true;
-  // A figure that is named can be averaged over folds, and these options then only say which it is.
-  if (!request.figure().empty()) return false;
+  // A figure that is named or gated can be averaged over folds, and these options then only say
+  // which it is.
+  const auto needs_an_option = [](const std::string& entry) {
+    const FigureKind* kind = FindFigure(GatedFigureId(entry));
+    return kind != nullptr && kind->needs != FigureKind::Needs::kNothing;
+  };
+  if (!request.figure().empty() || std::ranges::any_of(request.require(), needs_an_option))
+    return false;
   const bool has_a_use_for_the_prevalence = request.calibration() ||
                                             !request.calibration_column().empty() ||
                                             !request.net_benefit().empty();

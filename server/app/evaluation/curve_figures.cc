@@ -31,21 +31,13 @@ absl::Status AddSmoothed(const v1::EvaluateRequest& request, const std::vector<A
   RB_ASSIGN_OR_RETURN(
       const Work::Lease lease,
       work.Borrow(given.size() * (3 * sizeof(double) + SmoothedSums::kBytesPerScore), "smoothing"));
-  const auto size = static_cast<double>(given.size());
   std::vector<double> scores;
-  double mean = 0;
   for (const bool positive : {true, false}) {
     for (size_t row = 0; row < given.size(); ++row) {
-      if (design.labels[row] != positive) continue;
-      scores.push_back(given[row]);
-      mean += given[row] / size;
+      if (design.labels[row] == positive) scores.push_back(given[row]);
     }
   }
-  double variance = 0;
-  for (const double score : scores) variance += (score - mean) * (score - mean) / size;
-  const double bandwidth = request.has_bandwidth()
-                               ? request.bandwidth()
-                               : (variance > 0 ? std::sqrt(variance) : 1) * std::pow(size, -0.2);
+  const double bandwidth = request.has_bandwidth() ? request.bandwidth() : UsualBandwidth(scores);
   for (size_t index = 0; index < phis.size(); ++index) {
     RB_RETURN_IF_ERROR(work.Check());
     v1::RankStatistic& statistic = *response.mutable_rank_statistics(static_cast<int>(index));

@@ -104,7 +104,7 @@ class FoldScorers final : public Scorers {
   // For the AUC of scorer `a`, less that of `b` if there is one. Empty where it does not apply.
   Figure::Guaranteed ForwardBet(const AskedFigure& asked, int a,
                                 std::optional<int> b = std::nullopt) const {
-    if (!rows_.forward || !(asked.is_auc() || asked.kind->id == "gini")) return nullptr;
+    if (!rows_.forward || !asked.follows_the_auc()) return nullptr;
     std::vector<std::optional<PairsRecipe>> recipes;
     for (const Part& part : parts_) {
       const std::vector<ScoreColumn>& scores = part.rows.scores;

@@ -20,6 +20,8 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
     RB_ASSIGN_OR_RETURN(questions.gates_[questions.leading_], FloorOnAuc(request.at_least()));
   }
   RB_ASSIGN_OR_RETURN(questions.gates_, ParseGates(request.require(), questions.gates_));
+  for (const auto& [id, gate] : questions.gates_)
+    RB_RETURN_IF_ERROR(KnownFigure(id, "require").status());
   for (const std::string& typed : request.figure()) {
     RB_ASSIGN_OR_RETURN(const FigureKind* kind, KnownFigure(typed, "figure"));
     if (!questions.IsNamed(kind->id)) questions.named_.emplace_back(kind->id);
@@ -56,13 +58,11 @@ absl::StatusOr<std::vector<AskedFigure>> Questions::Figures(const v1::EvaluateRe
   for (const auto& [id, gate] : gates_) add(id);
   std::vector<AskedFigure> figures;
   for (const std::string& id : ids) {
-    const FigureKind* kind = FindFigure(id);
-    std::vector<AskedFigure> own;
-    if (kind != nullptr) {
-      RB_ASSIGN_OR_RETURN(own, SettingsOf(*kind, request, input));
-      if (own.empty() && (IsNamed(id) || kind->needs == FigureKind::Needs::kRisk))
-        return LacksItsSetting(*kind);
-    }
+    const FigureKind& kind = KindOf(id);
+    RB_ASSIGN_OR_RETURN(const std::vector<AskedFigure> own, SettingsOf(kind, request, input));
+    // A gate may be on a threshold that is yet to be chosen.
+    if (own.empty() && (IsNamed(id) || kind.needs != FigureKind::Needs::kThreshold))
+      return LacksItsSetting(kind);
     const bool must_reach_segments =
         (every_segment_ && HasGate(id)) || (has_segments_ && IsNamed(id));
     if (must_reach_segments && (own.empty() || !own[0].applies_to_a_segment())) {

@@ -106,13 +106,16 @@ void NoteUnmatchedRows(ScoredRows& rows) {
 void WarnOfDirection(const std::string& name, double auc, ScoredRows& rows) {
   if (auc >= 0.5) return;
   const bool is_one_of_several = rows.scores.size() > 1 && rows.classes.empty();
+  const bool is_named = std::ranges::count(rows.input.lower_is_positive_for(), name) > 0;
   rows.warnings.push_back(
       fmt::format("The {} of {} is below 0.5, so its scores may point the wrong way. rankbound "
                   "never reverses them for you: check {}.",
                   NameOfLeadingFigure(rows), Quoted(name),
-                  !rows.classes.empty() ? "`class_scores`"
-                  : is_one_of_several   ? "`positive`, or name it in `lower_is_positive_for`"
-                                        : "`positive`, or use `lower_is_positive=true`"));
+                  !rows.classes.empty()            ? "`class_scores`"
+                  : rows.input.lower_is_positive() ? "`positive`, or leave out `lower_is_positive`"
+                  : is_named          ? "`positive`, or take it out of `lower_is_positive_for`"
+                  : is_one_of_several ? "`positive`, or name it in `lower_is_positive_for`"
+                                      : "`positive`, or use `lower_is_positive=true`"));
 }
 
 void WarnOfScorer(const std::string& name, const ScorerEstimate& estimate, ScoredRows& rows) {

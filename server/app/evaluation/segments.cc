@@ -49,13 +49,8 @@ absl::StatusOr<google::protobuf::RepeatedPtrField<v1::Segment>> AssessSegments(
     segment.set_name(part.name);
     SetCounts(rows.repeats.empty() ? counts : CountClassesOnce(rows.Select(part.rows)), segment);
   }
-  // With subjects, groups or event times, which segments have both classes is part of what is
-  // random.
-  const bool all_pay = question.labels_are_random || !rows.subjects.empty() ||
-                       !rows.groups.empty() || !rows.times.empty();
-  Question of_each = question;
-  of_each.delta =
-      question.delta.Among(all_pay ? parts.size() : with_both_classes.size(), "segments");
+  const Question of_each = question.OfEachSegment(parts.size(), with_both_classes.size(),
+                                                  rows.design(), !rows.groups.empty());
   const auto fill_one = [&](int index) -> absl::Status {
     RB_RETURN_IF_ERROR(work.Check());
     RB_ASSIGN_OR_RETURN(const Work::Lease copy,

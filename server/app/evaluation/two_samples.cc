@@ -1,14 +1,12 @@
 #include "server/app/evaluation/two_samples.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "absl/container/flat_hash_set.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
-#include "core/figure/difference.h"
-#include "core/figure/shared_subjects.h"
+#include "core/figure/two_samples.h"
 #include "core/sample/inspection.h"
 #include "server/app/evaluation/plotted_curves.h"
 #include "server/app/evaluation/scorers.h"
@@ -21,11 +19,6 @@ struct MeasuredSample {
   const ScoredRows* rows = nullptr;
   std::unique_ptr<Scorers> scorer;
   Figure figure;
-};
-
-struct SampleDifference {
-  Figure figure;
-  std::optional<SubjectOverlap> overlap;  // If the figure allows for each subject of both samples.
 };
 
 // Whom each row is about, or nothing if that is not known of every row.
@@ -53,11 +46,6 @@ absl::StatusOr<MeasuredSample> MeasureSample(const ScoredRows& rows, int side, A
   return sample;
 }
 
-// A customer is often in both samples, so with subjects or groups they are not independent.
-bool MayOverlap(const ScoredRows& a, const ScoredRows& b) {
-  return !a.subjects.empty() || !b.subjects.empty() || !a.groups.empty() || a.shares_subjects;
-}
-
 void NoteSharedSubjects(ScoredRows& a, const ScoredRows& b) {
   const absl::flat_hash_set<uint64_t> known(b.single_subjects.begin(), b.single_subjects.end());
   a.shares_subjects =
@@ -67,53 +55,17 @@ void NoteSharedSubjects(ScoredRows& a, const ScoredRows& b) {
     a.input.add_findings("Some subjects are in both samples, and the bound allows for that.");
 }
 
-PairOfSamples RelationOf(const ScoredRows& a, const ScoredRows& b, const FigureKind& kind) {
-  if (MayOverlap(a, b)) return {.are_independent = false};
-  // With event times, each step costs two bets on all pairs of rows.
-  if (!a.times.empty() && a.labels.size() + b.labels.size() > 200'000)
-    return {.are_independent = false};
-  const auto size_of = [&kind](const ScoredRows& rows) {
-    if (!rows.design().times.empty() || rows.design().has_censoring_weights)
-      return static_cast<double>(rows.labels.size());
-    const ClassCounts counts = CountClasses(rows);
-    // Such a figure's bound takes the labels as random, so they may not decide how delta is
-    // divided.
-    if (kind.has(FigureKind::kUsesPrevalence))
-      return static_cast<double>(counts.positives + counts.negatives);
-    return 1 / (1.0 / counts.positives + 1.0 / counts.negatives);
+absl::StatusOr<SampleDifference> DifferenceOf(const MeasuredSample& a, const MeasuredSample& b,
+                                              const AskedFigure& compared, Work& work) {
+  const auto figure_of = [&compared](const MeasuredSample& sample) {
+    const Scorer* pooled = compared.follows_the_auc() ? sample.scorer->pooled(0) : nullptr;
+    return SampleFigure{sample.figure, sample.rows->design(),
+                        pooled != nullptr ? &pooled->estimate() : nullptr,
+                        SubjectNamesOf(*sample.rows)};
   };
-  const bool are_quick = a.times.empty() && a.design().is_plain() && b.design().is_plain();
-  return {.are_independent = true,
-          .first_size = size_of(a),
-          .second_size = size_of(b),
-          .steps = are_quick                                    ? 48
-                   : a.labels.size() + b.labels.size() < 50'000 ? 12
-                                                                : 4};
-}
-
-absl::StatusOr<SampleDifference> DifferenceOfSamples(const MeasuredSample& a,
-                                                     const MeasuredSample& b,
-                                                     const AskedFigure& compared, Work& work) {
-  const PairOfSamples relation = RelationOf(*a.rows, *b.rows, *compared.kind);
-  const Scorer* of_a = a.scorer->pooled(0);
-  const Scorer* of_b = b.scorer->pooled(0);
-  const bool is_gini = compared.kind->id == "gini";
-  if (!(compared.is_auc() || is_gini) || of_a == nullptr || of_b == nullptr) {
-    return SampleDifference{DifferenceOfFigures(a.figure, b.figure, compared.kind->range, relation,
-                                                /*are_separate_samples=*/true)};
-  }
-  SampleDifference aucs{DifferenceOfFigures(is_gini ? a.scorer->Auc(0) : a.figure,
-                                            is_gini ? b.scorer->Auc(0) : b.figure, {0, 1}, relation,
-                                            /*are_separate_samples=*/true)};
-  const SampleOfSubjects first{of_a->estimate(), SubjectNamesOf(*a.rows)};
-  const SampleOfSubjects second{of_b->estimate(), SubjectNamesOf(*b.rows)};
-  if (relation.are_independent) {
-    BetOnBothSamples(first.estimate, second.estimate, aucs.figure);
-  } else if (!first.ids.empty() && !second.ids.empty() && !a.rows->design().has_censoring_weights) {
-    RB_ASSIGN_OR_RETURN(aucs.overlap, AllowForSubjects(first, second, work, aucs.figure));
-  }
-  if (is_gini) aucs.figure = Rescaled(aucs.figure, aucs.figure.id, aucs.figure.name, 2, 0);
-  return aucs;
+  return DifferenceOfSamples(figure_of(a), figure_of(b), *compared.kind,
+                             /*may_overlap=*/!a.rows->groups.empty() || a.rows->shares_subjects,
+                             work);
 }
 
 std::string NoteOnOverlap(SubjectOverlap overlap) {
@@ -154,7 +106,7 @@ absl::Status AddSegmentsOfSamples(const std::array<NamedSample, 2>& samples,
     if (absl::IsFailedPrecondition(a.status()) || absl::IsFailedPrecondition(b.status())) continue;
     RB_RETURN_IF_ERROR(a.status());
     RB_RETURN_IF_ERROR(b.status());
-    RB_ASSIGN_OR_RETURN(const SampleDifference own, DifferenceOfSamples(*a, *b, compared, work));
+    RB_ASSIGN_OR_RETURN(const SampleDifference own, DifferenceOf(*a, *b, compared, work));
     RB_RETURN_IF_ERROR(AssessInto(own.figure, question, segment));
     segment.set_difference(segment.value());
   }
@@ -190,8 +142,8 @@ absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samp
   NoteSharedSubjects(samples[0].rows, samples[1].rows);
   std::array<MeasuredSample, 2> measured;
   const SharedDelta each = question.delta.Among(2, "samples");
-  double variance = 0;
-  double spread_of_variance = 0;
+  std::array<double, 2> errors;
+  std::array<double, 2> sizes;
   for (const int side : {0, 1}) {
     const auto& [name, rows] = samples[side];
     absl::StatusOr<MeasuredSample> sample = MeasureSample(rows, side, compared, limits, work);
@@ -208,14 +160,13 @@ absl::StatusOr<SampleComparison> CompareSamples(std::array<NamedSample, 2>& samp
     }
     measured[side].scorer->Remark(samples[side].rows);
     const int64_t units = std::max(rows.input.subject_count(), rows.input.group_count());
-    const auto size =
+    sizes[side] =
         static_cast<double>(units > 0 ? units : scorer.positive_count() + scorer.negative_count());
-    variance += std::pow(scorer.figure().standard_error(), 2);
-    spread_of_variance += std::pow(scorer.figure().standard_error(), 4) / (size - 1);
+    errors[side] = scorer.figure().standard_error();
   }
-  SampleComparison comparison{.degrees_of_freedom = variance * variance / spread_of_variance};
+  SampleComparison comparison{.degrees_of_freedom = WelchDegreesOfFreedom(errors, sizes)};
   RB_ASSIGN_OR_RETURN(const SampleDifference difference,
-                      DifferenceOfSamples(measured[0], measured[1], compared, work));
+                      DifferenceOf(measured[0], measured[1], compared, work));
   RB_ASSIGN_OR_RETURN(comparison.difference, Assess(difference.figure, question));
   if (difference.overlap && difference.overlap->shared > 0)
     comparison.degrees_of_freedom = static_cast<double>(difference.overlap->all - 1);

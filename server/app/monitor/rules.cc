@@ -164,6 +164,21 @@ void FillInSilence(v1::MonitorSettings& settings) {
       2 * MicrosOf(settings.window()) + std::min(MicrosOf(settings.wait()), kDay), 3660 * kDay));
 }
 
+WeightCaps WeightCaps::Of(const v1::MonitorSettings& settings) {
+  if (!settings.has_max_weight()) return {};
+  return {settings.max_weight(), settings.has_max_positive_weight() ? settings.max_positive_weight()
+                                                                    : settings.max_weight()};
+}
+
+absl::Status WeightCaps::Check(const MonitorRow& row) const {
+  const double cap = row.label == MonitorRow::Label::kPositive ? of_positives : of_others;
+  if (row.weight <= cap) return absl::OkStatus();
+  return InvalidArgument(
+      "the weight {:g} is above the monitor's `{}` of {:g}; correct the weight, or update the "
+      "monitor with a larger one",
+      row.weight, cap == of_others ? "max_weight" : "max_positive_weight", cap);
+}
+
 absl::StatusOr<MonitorRules> MonitorRules::From(const stored::MonitorState& record) {
   const v1::MonitorSettings& settings = record.monitor().settings();
   const stored::Book& book = record.book();

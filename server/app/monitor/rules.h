@@ -2,6 +2,7 @@
 #define RANKBOUND_SERVER_APP_MONITOR_RULES_H_
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -31,6 +32,17 @@ void FillInSilence(v1::MonitorSettings& settings);
 
 // One for each end of `require`.
 absl::StatusOr<std::vector<FigureLimit>> LimitsOf(const v1::MonitorSettings& settings);
+
+// The largest weights that a monitor's settings allow. They are infinite if none is stated.
+struct WeightCaps {
+  static WeightCaps Of(const v1::MonitorSettings& settings);
+
+  // A row without a label is held to `max_weight`, since it may come to count as negative.
+  absl::Status Check(const MonitorRow& row) const;
+
+  double of_others = HUGE_VAL;
+  double of_positives = HUGE_VAL;
+};
 
 // Complete settings, in the units that the mathematics uses.
 struct MonitorRules {

@@ -10,11 +10,6 @@
 namespace rankbound::server {
 namespace {
 
-// After a window in which a subject was positive, it is left out of so many.
-int64_t WindowsOfRest(const MonitorRules& rules) {
-  return std::clamp<int64_t>(3 * kDay / rules.window, 2, 200);
-}
-
 const stored::Window* FindIn(std::span<const stored::Window> windows, int64_t index) {
   const auto found = std::ranges::lower_bound(windows, index, {}, &stored::Window::index);
   return found != windows.end() && found->index() == index ? &*found : nullptr;
@@ -25,7 +20,7 @@ absl::flat_hash_set<uint64_t> RestingSubjects(const MonitorState& state,
                                               int64_t index) {
   absl::flat_hash_set<uint64_t> resting;
   if (!state.record.monitor().has_subjects()) return resting;
-  for (int64_t before = index - WindowsOfRest(state.rules); before < index; ++before) {
+  for (int64_t before = index - WindowsOfRest(state.rules.window); before < index; ++before) {
     const stored::Window* window = FindIn(newer, before);
     if (const Window* known = state.FindWindow(before); known != nullptr && window == nullptr)
       window = &known->stored();
@@ -41,13 +36,10 @@ StreamTerms TermsOfStream(const MonitorState& state) {
   if (!state.record.monitor().has_weights()) return terms;
   // Without a stated cap the heaviest rows so far stand in for it, and nothing is guaranteed. A row
   // that came with no weight weighs 1.
-  const stored::Book& book = state.book();
-  terms.caps = {book.heaviest_other(), book.heaviest_positive()};
-  if (settings.has_max_weight()) {
-    terms.caps = {settings.max_weight(), settings.has_max_positive_weight()
-                                             ? settings.max_positive_weight()
-                                             : settings.max_weight()};
-  }
+  const WeightCaps caps = settings.has_max_weight() ? WeightCaps::Of(settings)
+                                                    : WeightCaps{state.book().heaviest_other(),
+                                                                 state.book().heaviest_positive()};
+  terms.caps = {caps.of_others, caps.of_positives};
   for (double& cap : *terms.caps) cap = cap > 0 ? static_cast<float>(cap) : 1;
   return terms;
 }
@@ -157,7 +149,7 @@ void OutdateFollowers(const MonitorState& state, bool are_in_step,
                           : std::ranges::equal(positive, before->stored().positive_subjects())) {
       continue;
     }
-    for (int64_t after = 1; after <= WindowsOfRest(state.rules); ++after)
+    for (int64_t after = 1; after <= WindowsOfRest(state.rules.window); ++after)
       followers.insert(window.index() + after);
   }
   const auto outdate = [](stored::Window& window) {

@@ -37,8 +37,7 @@ int GateCount(const v1::EvaluateRequest& request) {
   // A floor and a ceiling on one figure are one range.
   std::set<std::string> ids;
   if (request.has_at_least()) ids.insert("auc");
-  for (const std::string& entry : request.require())
-    ids.insert(FigureId(entry.substr(0, entry.find_first_of("<>="))));
+  for (const std::string& entry : request.require()) ids.insert(GatedFigureId(entry));
   int gates = 0;
   for (const std::string& id : ids) gates += std::max(1, JudgedSettingCount(id, request));
   return ChosenThresholdCount(request) + gates * (request.fold_column().empty() ? 1 : 2);

@@ -67,5 +67,23 @@ TEST(RegistryTest, AFigureHasAGuaranteeJustForTheDesignsThatItsEntryNames) {
   }
 }
 
+TEST(Question, OnlyFixedLabelsLetASegmentWithOneClassGoFree) {
+  Question question{.delta = {FivePercent()}};
+  const auto parts = [&question](const RowDesign& design, bool has_groups = false) {
+    return question.OfEachSegment(5, 3, design, has_groups).delta.parts;
+  };
+  Work work;
+  const std::vector<uint8_t> labels = {0, 1};
+  const Subjects subjects = Subjects::Group(std::vector<uint64_t>{1, 2}, labels, work).value();
+  const std::vector<double> times = {1, 2};
+  EXPECT_EQ(parts({}), 3);
+  EXPECT_EQ(parts({}, /*has_groups=*/true), 5);
+  EXPECT_EQ(parts({.subjects = &subjects}), 5);
+  EXPECT_EQ(parts({.times = times}), 5);
+  EXPECT_EQ(parts({.has_censoring_weights = true}), 5);
+  question.labels_are_random = true;
+  EXPECT_EQ(parts({}), 5);
+}
+
 }  // namespace
 }  // namespace rankbound

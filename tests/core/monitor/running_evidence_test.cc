@@ -61,6 +61,26 @@ TEST(RunningLead, GoesOnThroughFewMissingLabelsButNotThroughAnOpenWindow) {
   EXPECT_EQ(pairs_used(1, false), 500);
 }
 
+TEST(RunningLead, AdvisesASwitchOnlyIfNothingCastsDoubtOnIt) {
+  using enum RunningLead::Advice::Verdict;
+  using enum RunningLead::Doubt;
+  RunningLead lead({});
+  lead.Add(PairsOfAuc(100, 0.05), /*is_final=*/true, 0, /*only_gains_rows=*/true);
+  const auto advice = [&lead](Interval band, const RunningLead::Champion& champion) {
+    const auto [verdict, doubt] = lead.Advise(band, champion);
+    return std::pair(verdict, doubt);
+  };
+  EXPECT_EQ(advice({0.01, 0.1}, {0.7, 0.74}), std::pair(kSwitch, kNone));
+  EXPECT_EQ(advice({0, 0.1}, {0.7, 0.74}), std::pair(kUndecided, kNone));
+  EXPECT_EQ(advice({-0.1, -0.01}, {0.7, 0.74, true}), std::pair(kKeep, kNone));
+  EXPECT_EQ(advice({0.01, 0.1}, {0.7, 0.76}), std::pair(kUndecided, kBelowFloor));
+  EXPECT_EQ(advice({0.01, 0.1}, {0.7, 0.74, true}), std::pair(kUndecided, kSelectiveLabels));
+  lead.Add(PairsOfAuc(100, -0.1), /*is_final=*/true, 0, /*only_gains_rows=*/true);
+  EXPECT_EQ(advice({0.01, 0.1}, {0.7, 0}), std::pair(kUndecided, kBehindLately));
+  for (int window = 0; window < 2; ++window) lead.NoteScored(false);
+  EXPECT_EQ(advice({0.01, 0.1}, {0.7, 0}), std::pair(kUndecided, kStopped));
+}
+
 TEST(WindowRows, CountOnlyTheNewestVersionOfARow) {
   using enum MonitorRow::Label;
   const auto row = [](uint64_t id, double score, MonitorRow::Label label, bool revises) {

@@ -7,9 +7,10 @@
 #include <numeric>
 #include <vector>
 
+#include "core/figure/auc.h"
 #include "core/figure/class_aucs.h"
 #include "core/figure/folds.h"
-#include "core/figure/shared_subjects.h"
+#include "core/figure/two_samples.h"
 #include "tests/statistical/interval/worst_misses.h"
 #include "tests/support/subject_rows.h"
 
@@ -90,10 +91,13 @@ double LeastFall(const SubjectRows& a, const SubjectRows& b, const WorstMisses& 
   Work work;
   const MeasuredSubjects first(a, work);
   const MeasuredSubjects second(b, work);
-  Figure difference{.guaranteed = Promising({}, [](Delta, Sides) { return Interval{NAN, NAN}; })};
-  EXPECT_TRUE(
-      AllowForSubjects({first.estimate, a.ids}, {second.estimate, b.ids}, work, difference).ok());
-  return LowerEndAt(difference.guaranteed, worst);
+  const auto sample_of = [](const MeasuredSubjects& measured, const SubjectRows& rows) {
+    const ScorerEstimate& estimate = measured.estimate;
+    return SampleFigure{AucFigure(estimate), estimate.design(), &estimate, rows.ids};
+  };
+  const auto difference = DifferenceOfSamples(sample_of(first, a), sample_of(second, b),
+                                              KindOf("auc"), /*may_overlap=*/false, work);
+  return LowerEndAt(difference->figure.guaranteed, worst);
 }
 
 // Subjects whose two positives lose to every negative, and then those whose positives win.

@@ -75,7 +75,7 @@ BatchDialect BatchDialect::Of(const MonitorState& state) {
   return {.challengers = state.ChallengerPlaces(),
           .verbatim_ids = state.book().verbatim_ids(),
           .champion = monitor.settings().champion(),
-          .caps = WeightCaps(monitor.settings()),
+          .caps = WeightCaps::Of(monitor.settings()),
           .has_subjects = monitor.has_subjects()};
 }
 

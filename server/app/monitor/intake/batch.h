@@ -12,8 +12,8 @@
 #include "rankbound/v1/monitor.pb.h"
 #include "server/app/common/backend.h"
 #include "server/app/common/stream.h"
-#include "server/app/monitor/intake/weight_caps.h"
 #include "server/app/monitor/monitor_state.h"
+#include "server/app/monitor/rules.h"
 
 namespace rankbound::server {
 

@@ -14,7 +14,7 @@ namespace rankbound::server {
 class DesignTally {
  public:
   DesignTally(Batch& batch, MonitorState& state)
-      : batch_(batch), state_(state), caps_(state.record.monitor().settings()) {}
+      : batch_(batch), state_(state), caps_(WeightCaps::Of(state.record.monitor().settings())) {}
 
   // `row` has a score, and goes into its window.
   void Add(const MonitorRow& row);

@@ -12,17 +12,6 @@ int PlaceOfChallenger(const std::string& name, const MonitorState& state) {
   return static_cast<int>(std::ranges::find(places, name) - places.begin());
 }
 
-// A mean lead over all time says nothing about today.
-v1::SwitchDoubt DoubtAbout(const RunningLead& lead, const v1::Reading& champion) {
-  if (champion.selective_labels()) return v1::SWITCH_DOUBT_SELECTIVE_LABELS;
-  if (lead.has_stopped()) return v1::SWITCH_DOUBT_STOPPED;
-  if (lead.IsBehindLately()) return v1::SWITCH_DOUBT_BEHIND_LATELY;
-  const std::optional<double> recent = lead.Recent();
-  return recent && champion.recent_auc() + *recent < champion.floor()
-             ? v1::SWITCH_DOUBT_BELOW_FLOOR
-             : v1::SWITCH_DOUBT_UNSPECIFIED;
-}
-
 }  // namespace
 
 LeadWalk::LeadWalk(const std::string& name, const MonitorState& state,
@@ -71,12 +60,11 @@ v1::Challenger DescribeChallenger(const std::string& name, const v1::Reading& ch
         LeadBound(state.record.monitor(), LeadBand(all, delta), delta, /*provisional=*/true);
   }
   challenger.set_pair_count(static_cast<int64_t>(pairs));
-  if (band.lower > 0 || (champion.selective_labels() && band.upper >= 0))
-    challenger.set_doubt(DoubtAbout(lead, champion));
-  const bool may_switch = band.lower > 0 && challenger.doubt() == v1::SWITCH_DOUBT_UNSPECIFIED;
-  challenger.set_verdict(may_switch       ? v1::SWITCH_VERDICT_SWITCH
-                         : band.upper < 0 ? v1::SWITCH_VERDICT_KEEP
-                                          : v1::SWITCH_VERDICT_UNDECIDED);
+  const auto [verdict, doubt] =
+      lead.Advise(band, {champion.recent_auc(), champion.floor(), champion.selective_labels()});
+  // The core lists both in the order of the protos.
+  challenger.set_verdict(static_cast<v1::SwitchVerdict>(1 + static_cast<int>(verdict)));
+  challenger.set_doubt(static_cast<v1::SwitchDoubt>(doubt));
   return challenger;
 }
 

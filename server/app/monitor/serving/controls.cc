@@ -115,10 +115,9 @@ void PlaceChallengers(const v1::MonitorSettings& after, Micros now, MonitorState
 absl::Status ChangeCaps(const v1::MonitorSettings& after, MonitorState& state,
                         MonitorChange& change) {
   const stored::Book& book = state.book();
-  const double of_positives =
-      after.has_max_positive_weight() ? after.max_positive_weight() : after.max_weight();
-  if (book.heaviest_other() > after.max_weight() * (1 + 1e-6) ||
-      book.heaviest_positive() > of_positives * (1 + 1e-6)) {
+  const WeightCaps caps = WeightCaps::Of(after);
+  if (book.heaviest_other() > caps.of_others * (1 + 1e-6) ||
+      book.heaviest_positive() > caps.of_positives * (1 + 1e-6)) {
     return InvalidArgument(
         "`max_weight` is too low: the monitor has had a positive row that weighs {}, and another "
         "row that weighs {}",

@@ -56,13 +56,11 @@ void AssumeWeights(const v1::Monitor& monitor, Guarantee& guarantee) {
     guarantee.Assume({kHeaviestSeen});
     return;
   }
-  const v1::MonitorSettings& settings = monitor.settings();
-  const double of_positives =
-      settings.has_max_positive_weight() ? settings.max_positive_weight() : settings.max_weight();
+  const WeightCaps caps = WeightCaps::Of(monitor.settings());
   guarantee.Assume({{assumption::kWeightCapId,
                      fmt::format("No positive row can weigh more than {} and no other row more "
                                  "than {}, as was stated.",
-                                 Brief(of_positives), Brief(settings.max_weight()))}});
+                                 Brief(caps.of_positives), Brief(caps.of_others))}});
 }
 
 }  // namespace
