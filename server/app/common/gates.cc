@@ -46,23 +46,22 @@ absl::Status AddGate(const std::string& entry, Gates& gates) {
   }
   const std::string id = GatedFigureId(entry);
   const FigureKind* kind = FindFigure(id);
-  if (kind == nullptr) return AddEnd(id, {value}, gates);  // The caller says which it takes.
-  if (last > kind->range.upper) {
+  if (kind != nullptr && last > kind->range.upper) {
     return InvalidArgument("`require` has {}, but that figure is at most 1; write 90% as 0.9",
                            Quoted(entry));
   }
+  const auto has = [kind](FigureKind::Trait trait) { return kind != nullptr && kind->has(trait); };
   if (is_range) {
     RB_RETURN_IF_ERROR(AddEnd(id, {value}, gates));
     return AddEnd(id, {last, /*is_ceiling=*/true}, gates);
   }
-  if (!has_less && !has_more && kind->has(FigureKind::kNeitherEndIsBetter)) {
+  if (!has_less && !has_more && has(FigureKind::kNeitherEndIsBetter)) {
     return InvalidArgument(
         "`require` has {}, but neither a higher nor a lower {} is better; write <= for an upper "
         "limit, >= for a lower one, or a range such as observed-over-expected=0.8..1.25",
         Quoted(entry), kind->name);
   }
-  return AddEnd(id, {value, has_less || (kind->has(FigureKind::kLessIsBetter) && !has_more)},
-                gates);
+  return AddEnd(id, {value, has_less || (has(FigureKind::kLessIsBetter) && !has_more)}, gates);
 }
 
 }  // namespace

@@ -10,6 +10,19 @@
 #include "server/report/cutoff_report.h"
 
 namespace rankbound::server {
+namespace {
+
+absl::Status CheckGate(const std::string& id, const Gate& gate,
+                       const v1::EvaluateRequest& request) {
+  // It is the AUC less a given number, and so has no line in the registry.
+  if (id != "auc_change") return KnownFigure(id, "require").status();
+  if (!request.has_initial_auc())
+    return InvalidArgument("a gate on auc_change needs `initial_auc`");
+  if (std::abs(gate.threshold) < 1 && gate.ceiling.value_or(0) < 1) return absl::OkStatus();
+  return InvalidArgument("a change in the AUC lies between -1 and 1; write a fall of 5% as -0.05");
+}
+
+}  // namespace
 
 absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
   RB_ASSIGN_OR_RETURN(const Delta delta, DeltaOf(request));
@@ -20,8 +33,7 @@ absl::StatusOr<Questions> Questions::Of(const v1::EvaluateRequest& request) {
     RB_ASSIGN_OR_RETURN(questions.gates_[questions.leading_], FloorOnAuc(request.at_least()));
   }
   RB_ASSIGN_OR_RETURN(questions.gates_, ParseGates(request.require(), questions.gates_));
-  for (const auto& [id, gate] : questions.gates_)
-    RB_RETURN_IF_ERROR(KnownFigure(id, "require").status());
+  for (const auto& [id, gate] : questions.gates_) RB_RETURN_IF_ERROR(CheckGate(id, gate, request));
   for (const std::string& typed : request.figure()) {
     RB_ASSIGN_OR_RETURN(const FigureKind* kind, KnownFigure(typed, "figure"));
     if (!questions.IsNamed(kind->id)) questions.named_.emplace_back(kind->id);
@@ -58,11 +70,13 @@ absl::StatusOr<std::vector<AskedFigure>> Questions::Figures(const v1::EvaluateRe
   for (const auto& [id, gate] : gates_) add(id);
   std::vector<AskedFigure> figures;
   for (const std::string& id : ids) {
-    const FigureKind& kind = KindOf(id);
-    RB_ASSIGN_OR_RETURN(const std::vector<AskedFigure> own, SettingsOf(kind, request, input));
-    // A gate may be on a threshold that is yet to be chosen.
-    if (own.empty() && (IsNamed(id) || kind.needs != FigureKind::Needs::kThreshold))
-      return LacksItsSetting(kind);
+    std::vector<AskedFigure> own;
+    if (const FigureKind* kind = FindFigure(id)) {
+      RB_ASSIGN_OR_RETURN(own, SettingsOf(*kind, request, input));
+      // A gate may be on a threshold that is yet to be chosen.
+      if (own.empty() && (IsNamed(id) || kind->needs != FigureKind::Needs::kThreshold))
+        return LacksItsSetting(*kind);
+    }
     const bool must_reach_segments =
         (every_segment_ && HasGate(id)) || (has_segments_ && IsNamed(id));
     if (must_reach_segments && (own.empty() || !own[0].applies_to_a_segment())) {
