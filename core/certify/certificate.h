@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include <span>
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/base/work.h"

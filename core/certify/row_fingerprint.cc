@@ -173,7 +173,8 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
       .sampled_share = kMostFilterRows / std::max<double>(held, kMostFilterRows),
       .chance_share = std::min(may_have_copies ? kMostCopiesByChance : 1.0,
                                (2 * twins + 4 * std::sqrt(twins) + 2) / (rows + 1)),
-      .skipped_columns = std::move(skipped)};
+      .skipped_columns = std::move(skipped),
+      .holds_copies = may_have_copies};
   std::string& filter = fingerprint.filter;
   filter.resize(std::min(static_cast<size_t>(held), kMostFilterRows) * kFilterBitsPerRow / 8 + 8);
   ForEachRun(seen, [&](uint64_t hash, size_t count) {
@@ -215,6 +216,8 @@ absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const 
   if (hits == 0) return overlap;
   const double by_chance = fingerprint.chance_share * rows / static_cast<double>(lookups);
   const double false_hits = FalseHitRate(fingerprint.filter);
+  overlap.may_be_copies =
+      fingerprint.holds_copies && BinomialTail(lookups, false_hits, hits) <= kFalseAlarm;
   // A fifth more, since the chance share is an estimate.
   if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > kFalseAlarm) {
     for (const Lookups& of_class : {positives, negatives}) {

@@ -24,6 +24,7 @@ struct RowFingerprint {
   int64_t row_count = 0;     // In the filter.
   double chance_share = 0;   // Of fresh rows, the share that may equal one of them by chance.
   std::vector<std::string> skipped_columns;  // They only number the rows.
+  bool holds_copies = false;                 // The training rows may be copies of each other.
 };
 
 // A row is its label and its cells in the named columns, which `examples` must have. `training`
@@ -44,6 +45,8 @@ struct RowOverlap {
   double shared_rows = 0;
   // They are most of the table, or most of the training rows.
   bool is_mostly_shared = false;
+  // Some rows repeat training rows that may be copies. Chance explains them only if those are not.
+  bool may_be_copies = false;
 };
 
 // `columns` are those that the fingerprint was made from.

@@ -118,6 +118,13 @@ const char* KindOfRows(const v1::Certificate& certificate) {
              : "training rows";
 }
 
+// If the rows that repeat are copies, the AUC of all rows is too high.
+std::string WithoutRepeatsClause(const v1::Certificate& certificate, int decimals) {
+  const auto term = std::ranges::find(certificate.terms(), "auc_without_repeats", &v1::Term::name);
+  if (term == certificate.terms().end()) return "";
+  return fmt::format(", and {} without those that repeat", Rounded(term->value(), decimals));
+}
+
 }  // namespace
 
 TextRows CallerScoresFacts(const v1::Certificate& certificate) {
@@ -142,7 +149,7 @@ std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
   const bool held_out = certificate.has_holdout_auc();
   const int decimals = bound >= 0.995 ? 4 : 3;
   return fmt::format(
-      "With {} confidence the true AUC{} is at least {} ({}). It is {} on {} {}{}.{}{}{}",
+      "With {} confidence the true AUC{} is at least {} ({}). It is {} on {} {}{}{}.{}{}{}",
       Percent(certificate.confidence()), HeldFixedText(certificate.assumption_ids()),
       RoundedDown(bound, decimals),
       is_in_doubt   ? "so the certificate says"
@@ -151,8 +158,8 @@ std::string SummaryOf(const v1::Certificate& certificate, bool is_in_doubt) {
       Rounded(held_out ? certificate.holdout_auc() : certificate.training_auc(), decimals),
       WithCommas(static_cast<double>(certificate.positive_count()) + certificate.negative_count()),
       KindOfRows(certificate), certificate.data().has_weight() ? ", with their weights" : "",
-      PeriodSentence(certificate), CallerScoresSentences(certificate),
-      FindingsText(certificate.data()));
+      WithoutRepeatsClause(certificate, decimals), PeriodSentence(certificate),
+      CallerScoresSentences(certificate), FindingsText(certificate.data()));
 }
 
 std::string FindingsText(const v1::CertifiedData& data) {

@@ -112,15 +112,18 @@ def test_copies_that_were_made_before_a_split_certify_no_noise(rankbound, tmp_pa
     assert not rankbound("predict", "m.json", "-", "--keep", "label", stdin=fresh).stderr
 
 
-def test_a_bound_that_allows_for_copies_leaves_out_those_of_training_rows(rankbound, tmp_path):
+@pytest.mark.parametrize("own_copies", [0, 300])
+def test_copies_of_training_rows_cannot_raise_the_bound(rankbound, tmp_path, own_copies):
     known, fresh = noise(300, 1), noise(3000, 2)
     pandas.concat([known] * 6).to_csv(tmp_path / "train.csv", index=False)
-    pandas.concat([known, fresh, fresh[:300]]).to_csv(tmp_path / "test.csv", index=False)
+    pandas.concat([known, fresh, fresh[:own_copies]]).to_csv(tmp_path / "test.csv", index=False)
     rankbound("train", "train.csv", *BY_HEART, "--out", "m.json")
     done = rankbound("certify", "m.json", "test.csv", "--out", "again.json", "--json")
     certificate = done.json()["certificate"]
     terms = {term["name"]: term["value"] for term in certificate["terms"]}
     assert terms["bound_on_all_rows"] > 0.5 > certificate["auc_lower_bound"]
+    assert terms["auc_without_repeats"] == pytest.approx(0.5, abs=0.03)
+    assert f"and {terms['auc_without_repeats']:.3f} without those" in done.json()["summary"]
     assert "copies-are-recognised" in certificate["assumption_ids"]
     rankbound("verify", "again.json", "test.csv")
 

@@ -847,6 +847,7 @@ class RowFingerprint(_Message):
     row_count: int
     chance_share: float
     skipped_columns: MutableSequence[str]
+    holds_copies: bool
 
 class Feature(_Message):
     column: str

@@ -269,7 +269,8 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const v1::RowFingerprint& message) 
                              .sampled_share = message.sampled_share(),
                              .row_count = message.row_count(),
                              .chance_share = message.chance_share(),
-                             .skipped_columns = VectorOf(message.skipped_columns())};
+                             .skipped_columns = VectorOf(message.skipped_columns()),
+                             .holds_copies = message.holds_copies()};
   const std::string& digits = message.table_hash();
   const char* const end = digits.data() + digits.size();
   if (digits.size() == 16 &&
@@ -288,6 +289,7 @@ v1::RowFingerprint FingerprintMessage(const RowFingerprint& fingerprint) {
   message.set_filter(fingerprint.filter);
   message.set_sampled_share(fingerprint.sampled_share);
   message.set_row_count(fingerprint.row_count);
+  message.set_holds_copies(fingerprint.holds_copies);
   message.set_chance_share(fingerprint.chance_share);
   for (const std::string& name : fingerprint.skipped_columns) message.add_skipped_columns(name);
   return message;

@@ -55,8 +55,9 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table,
         table);
   }
   const v1::CertifiedData& stated = data.description;
-  if (overlap.shared_rows == 0 || stated.genuine_copies() || stated.independent_rows())
-    return absl::OkStatus();
+  if (stated.genuine_copies() || stated.independent_rows()) return absl::OkStatus();
+  data.may_have_copies |= overlap.may_be_copies;
+  if (overlap.shared_rows == 0) return absl::OkStatus();
   if (training_rows_are_at_hand && !overlap.is_mostly_shared) {
     data.may_have_copies = true;
     return absl::OkStatus();
