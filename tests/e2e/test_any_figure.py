@@ -212,6 +212,7 @@ checks:
         ("evaluate --require briar>=2", "choose from auc, gini"),
         ("evaluate --require auc-change=-0.05", "needs --initial-auc"),
         ("evaluate --require auc-change=-5 --initial-auc 0.9", "between -1 and 1"),
+        ("evaluate --fold third --figure ks --fpr-range 0,0.2", "no single ROC curve"),
         ("evaluate --require partial-auc=0.2", "needs --fpr-range"),
         ("evaluate --require share-flagged=0.2 --threshold 0.3", "write <= for an upper limit"),
         ("evaluate --label-map 0=0,1=1", "looks like several entries"),

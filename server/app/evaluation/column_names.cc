@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "absl/strings/str_split.h"
 #include "core/base/status.h"
@@ -108,19 +109,27 @@ bool NeedsOneCurve(const v1::EvaluateRequest& request) {
   if (request.curve() || request.gains() || chooses_cutoffs || request.baselines() ||
       request.bootstrap() != 0)
     return true;
-  // A figure that is named or gated can be averaged over folds, and these options then only say
-  // which it is.
-  const auto needs_an_option = [](const std::string& entry) {
-    const FigureKind* kind = FindFigure(GatedFigureId(entry));
-    return kind != nullptr && kind->needs != FigureKind::Needs::kNothing;
-  };
-  if (!request.figure().empty() || std::ranges::any_of(request.require(), needs_an_option))
-    return false;
-  const bool has_a_use_for_the_prevalence = request.calibration() ||
-                                            !request.calibration_column().empty() ||
-                                            !request.net_benefit().empty();
-  return AsksAboutTheCurve(request) || AsksForCutoffs(request) ||
-         (request.has_prevalence() && !has_a_use_for_the_prevalence);
+  // A figure that is named or gated can be averaged over folds, and its option then only says which
+  // it is.
+  std::set<FigureKind::Needs> used;
+  for (const auto* entries : {&request.figure(), &request.require()}) {
+    for (const std::string& entry : *entries) {
+      if (const FigureKind* kind = FindFigure(GatedFigureId(entry))) used.insert(kind->needs);
+    }
+  }
+  using enum FigureKind::Needs;
+  const std::pair<FigureKind::Needs, int> given[] = {
+      {kThreshold, request.threshold_size() + request.threshold_grade_size()},
+      {kFprRange, request.fpr_range_size()},
+      {kFpr, request.at_fpr_size() + request.at_specificity_size()},
+      {kPhi, request.phi_size()}};
+  for (const auto& [needs, count] : given) {
+    if (count > 0 && !used.contains(needs)) return true;
+  }
+  const bool has_a_use_for_the_prevalence =
+      !request.figure().empty() || used.contains(kThreshold) || request.calibration() ||
+      !request.calibration_column().empty() || !request.net_benefit().empty();
+  return request.has_prevalence() && !has_a_use_for_the_prevalence;
 }
 
 absl::StatusOr<ColumnNames> ColumnNames::Of(const v1::EvaluateRequest& request) {
