@@ -81,7 +81,7 @@ void KeepTheLower(Certificate without_repeats, Certificate& certificate) {
     bound.auc_lower_bound = std::min(bound.auc_lower_bound, other.auc_lower_bound);
   };
   lower(without_repeats.bound, certificate.bound);
-  certificate.bound.terms.push_back({"auc_without_repeats", without_repeats.auc});
+  certificate.auc_without_repeats = without_repeats.auc;
   certificate.training_bounds.resize(without_repeats.training_bounds.size());
   for (size_t index = 0; index < certificate.training_bounds.size(); ++index)
     lower(without_repeats.training_bounds[index], certificate.training_bounds[index]);

@@ -52,6 +52,7 @@ struct Certificate {
   AucBound bound;
   // Of the rows that `bound` counts: the held-out ones, if there are any.
   double auc = 0;
+  std::optional<double> auc_without_repeats;  // If the bound allows for copies.
   RowSet rows;
   RocCurve roc;                                    // Thinned, for a plot.
   std::optional<ScoreSample> independent_holdout;  // Unless there are subjects.

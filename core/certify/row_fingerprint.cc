@@ -58,6 +58,22 @@ absl::StatusOr<std::vector<uint64_t>> LabelledRowHashes(const Examples& examples
   return hashes;
 }
 
+// That a subject repeats its own row does not make the row a common one.
+std::vector<uint64_t> SortedOnceInEachSubject(const Examples& examples,
+                                              std::span<const uint64_t> hashes,
+                                              std::span<const uint32_t> rows) {
+  std::vector<uint64_t> sorted;
+  sorted.reserve(rows.size());
+  absl::flat_hash_set<uint64_t> of_subjects;
+  for (const uint32_t row : rows) {
+    if (!examples.subject ||
+        of_subjects.insert(hashes[row] ^ Mix64(examples.subject->codes[row])).second)
+      sorted.push_back(hashes[row]);
+  }
+  SortKeys(sorted);
+  return sorted;
+}
+
 bool IsSampled(uint64_t hash, double share) {
   return static_cast<double>(hash >> 11) * 0x1p-53 < share;
 }
@@ -153,10 +169,7 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
   }
   RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
                       LabelledRowHashes(examples, columns, skipped, work));
-  std::vector<uint64_t> seen;
-  seen.reserve(training.size());
-  for (const uint32_t row : training) seen.push_back(hashes[row]);
-  SortKeys(seen);
+  const std::vector<uint64_t> seen = SortedOnceInEachSubject(examples, hashes, training);
   double singles = 0;
   double pairs = 0;
   double different = 0;
@@ -165,7 +178,7 @@ absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
     pairs += count == 2;
     ++different;
   });
-  const double rows = static_cast<double>(training.size());
+  const double rows = static_cast<double>(seen.size());
   const double held = may_have_copies ? different : singles;
   const double twins = may_have_copies ? (rows - singles) / 2 : pairs;
   RowFingerprint fingerprint{
@@ -216,8 +229,11 @@ absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const 
   if (hits == 0) return overlap;
   const double by_chance = fingerprint.chance_share * rows / static_cast<double>(lookups);
   const double false_hits = FalseHitRate(fingerprint.filter);
-  overlap.may_be_copies =
-      fingerprint.holds_copies && BinomialTail(lookups, false_hits, hits) <= kFalseAlarm;
+  const auto rows_beyond = [&](double innocent) {
+    return (static_cast<double>(hits) - innocent * static_cast<double>(lookups)) / (1 - innocent);
+  };
+  if (fingerprint.holds_copies && BinomialTail(lookups, false_hits, hits) <= kFalseAlarm)
+    overlap.possible_copies = std::ceil(rows_beyond(false_hits) / fingerprint.sampled_share);
   // A fifth more, since the chance share is an estimate.
   if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > kFalseAlarm) {
     for (const Lookups& of_class : {positives, negatives}) {
@@ -228,9 +244,7 @@ absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const 
     }
     return overlap;
   }
-  const double innocent = false_hits + by_chance;
-  const double shared =
-      (static_cast<double>(hits) - innocent * static_cast<double>(lookups)) / (1 - innocent);
+  const double shared = rows_beyond(false_hits + by_chance);
   overlap.shared_rows = std::round(shared / fingerprint.sampled_share);
   overlap.is_mostly_shared =
       2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count)) ||
@@ -278,7 +292,8 @@ bool TrainingRowWatch::HasSeenTrainingRows() const {
     return true;
   // The chance share is about rows of one label. In coarse columns a common negative row may equal
   // a single positive one, but a sample holds a row just once with a chance of about 1/e at most.
-  const double share = fingerprint_.chance_share;
+  // Scores of possible copies cannot be bounded in two ways, so none of them is put down to chance.
+  const double share = fingerprint_.holds_copies ? 0 : fingerprint_.chance_share;
   const double by_chance = has_labels_ ? 1.2 * share : std::min(25 * share, 0.4 + share) / 2;
   return BinomialTail(lookups_, std::min(1.0, FalseHitRate(fingerprint_.filter) + by_chance),
                       static_cast<int64_t>(hits_.size())) <= kFalseAlarm;
@@ -297,17 +312,18 @@ Examples SubjectsAsRows(const Column& subject, std::span<const uint32_t> rows) {
 }
 
 absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,
-                                           Work& work) {
+                                           bool may_have_copies, Work& work) {
   std::vector<std::string> columns;
   for (const Column& column : training.columns) columns.push_back(column.name);
   RB_ASSIGN_OR_RETURN(
       const RowFingerprint fingerprint,
-      FingerprintOf(training, columns, FirstRows(training.is_positive.size(), 0).rows, work));
+      FingerprintOf(training, columns, FirstRows(training.is_positive.size(), 0).rows, work,
+                    may_have_copies));
   return OverlapWith(fingerprint, other, columns, work);
 }
 
 absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, const Examples& other,
-                                                   Work& work) {
+                                                   bool may_have_copies, Work& work) {
   absl::flat_hash_map<std::string, int> decimals;
   for (const Column& column : training.columns) decimals[column.name] = DecimalsOf(column);
   bool differ = false;
@@ -323,12 +339,12 @@ absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, con
                                       (training.is_positive.size() + other.is_positive.size()),
                                   "recognising the training rows"));
   const auto rounded = [&](const Examples& examples) {
-    Examples copy{.is_positive = examples.is_positive};
+    Examples copy{.is_positive = examples.is_positive, .subject = examples.subject};
     for (const Column& column : examples.columns)
       copy.columns.push_back(RoundedTo(decimals[column.name], column));
     return copy;
   };
-  return OverlapOfTables(rounded(training), rounded(other), work);
+  return OverlapOfTables(rounded(training), rounded(other), may_have_copies, work);
 }
 
 }  // namespace rankbound

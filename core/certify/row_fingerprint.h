@@ -28,7 +28,8 @@ struct RowFingerprint {
 };
 
 // A row is its label and its cells in the named columns, which `examples` must have. `training`
-// lists the rows that a model saw. Those that have a twin are left out, unless they may be copies.
+// lists the rows that a model saw. Those that have a twin in another subject are left out, unless
+// they may be copies.
 absl::StatusOr<RowFingerprint> FingerprintOf(const Examples& examples,
                                              std::span<const std::string> columns,
                                              std::span<const uint32_t> training, Work& work,
@@ -45,8 +46,9 @@ struct RowOverlap {
   double shared_rows = 0;
   // They are most of the table, or most of the training rows.
   bool is_mostly_shared = false;
-  // Some rows repeat training rows that may be copies. Chance explains them only if those are not.
-  bool may_be_copies = false;
+  // About how many rows repeat training rows that may be copies. They may well be too few for
+  // `shared_rows`, since chance explains them if those are separate observations.
+  double possible_copies = 0;
 };
 
 // `columns` are those that the fingerprint was made from.
@@ -79,14 +81,14 @@ class TrainingRowWatch {
 Examples SubjectsAsRows(const Column& subject, std::span<const uint32_t> rows);
 inline const std::string kSubjectNameColumn = "subject";
 
-// For two tables at hand, which have the same columns.
+// For two tables at hand, which have the same columns. `may_have_copies` is about the first.
 absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,
-                                           Work& work);
+                                           bool may_have_copies, Work& work);
 
 // The same, if one table has fewer decimals in some column than the other, after both are rounded
 // to those. Otherwise it finds nothing.
 absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, const Examples& other,
-                                                   Work& work);
+                                                   bool may_have_copies, Work& work);
 
 }  // namespace rankbound
 

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "core/base/status.h"
+#include "core/certify/copies.h"
 #include "core/certify/repeats.h"
 #include "core/certify/row_hashes.h"
 #include "core/model/preprocessing.h"
@@ -72,9 +73,13 @@ absl::StatusOr<SharedRows> CompareSharedColumns(Examples& training, Examples& ot
   RB_ASSIGN_OR_RETURN(const EqualRows in_training, EqualRows::Of(training, work));
   absl::flat_hash_map<uint64_t, uint32_t> counts;
   for (const uint64_t hash : in_training.hashes()) ++counts[hash];
+  // Copies do not make the columns coarse.
+  RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies, UnexplainedCopies(training, work));
+  for (const CopiedRow& copy : copies) --counts[in_training.hashes()[copy.row]];
   const auto singles =
       std::ranges::count_if(counts, [](const auto& entry) { return entry.second == 1; });
-  shared.recognisable_share = static_cast<double>(singles) / static_cast<double>(training_rows);
+  shared.recognisable_share =
+      static_cast<double>(singles) / static_cast<double>(training_rows - copies.size());
   RB_ASSIGN_OR_RETURN(const EqualRows in_other, EqualRows::Of(other, work));
   shared.repeated_rows = std::ranges::count_if(
       in_other.hashes(), [&counts](uint64_t hash) { return counts.contains(hash); });

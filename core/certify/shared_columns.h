@@ -12,7 +12,8 @@ namespace rankbound {
 
 // What the columns that two tables share show of the rows that they share.
 struct SharedRows {
-  // Of the training rows, the share that no other one equals in the compared columns.
+  // Of the training rows less their copies, the share that no other one equals in the compared
+  // columns.
   double recognisable_share = 0;
   int64_t repeated_rows = 0;  // Of the other table, that equal a training row in them.
   // A column of row ids that means the same in both tables, and the rows that have a training

@@ -25,7 +25,6 @@ std::string TermInWords(const std::string& name) {
       {"negative_subjects", "subjects with a negative row"},
       {"bound_on_all_rows", "bound if equal rows are separate observations"},
       {"bound_without_repeats", "bound if they are copies"},
-      {"auc_without_repeats", "AUC without the rows that repeat"},
       {"empirical_loss", "loss on these rows"},
       {"complexity", "allowance for the model's complexity"},
       {"rademacher_average", "allowance for the choice of scorer"},

@@ -120,9 +120,9 @@ const char* KindOfRows(const v1::Certificate& certificate) {
 
 // If the rows that repeat are copies, the AUC of all rows is too high.
 std::string WithoutRepeatsClause(const v1::Certificate& certificate, int decimals) {
-  const auto term = std::ranges::find(certificate.terms(), "auc_without_repeats", &v1::Term::name);
-  if (term == certificate.terms().end()) return "";
-  return fmt::format(", and {} without those that repeat", Rounded(term->value(), decimals));
+  if (!certificate.has_auc_without_repeats()) return "";
+  return fmt::format(", and {} without those that repeat",
+                     Rounded(certificate.auc_without_repeats(), decimals));
 }
 
 }  // namespace

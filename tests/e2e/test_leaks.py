@@ -178,8 +178,7 @@ def test_a_file_that_was_oversampled_and_then_split_is_not_certified(
     (tmp_path / "train.csv").write_bytes(as_csv(rows[::2]))
     (tmp_path / "held.csv").write_bytes(as_csv(rows[1::2]))
     flags = ("--holdout-file", "held.csv", *LEARNERS["trees"])
-    run = rankbound("train", "train.csv", *flags, "--json").json()
-    assert "certificate" not in run and "oversampling" in run["caveat"]
+    assert "are training rows" in rankbound("train", "train.csv", *flags, status=2).stderr
 
 
 def test_a_real_table_of_coarse_columns_is_left_alone(rankbound):

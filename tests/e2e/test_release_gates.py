@@ -122,10 +122,68 @@ def test_copies_of_training_rows_cannot_raise_the_bound(rankbound, tmp_path, own
     certificate = done.json()["certificate"]
     terms = {term["name"]: term["value"] for term in certificate["terms"]}
     assert terms["bound_on_all_rows"] > 0.5 > certificate["auc_lower_bound"]
-    assert terms["auc_without_repeats"] == pytest.approx(0.5, abs=0.03)
-    assert f"and {terms['auc_without_repeats']:.3f} without those" in done.json()["summary"]
+    assert certificate["auc_without_repeats"] == pytest.approx(0.5, abs=0.03)
+    assert f"and {certificate['auc_without_repeats']:.3f} without those" in done.json()["summary"]
     assert "copies-are-recognised" in certificate["assumption_ids"]
     rankbound("verify", "again.json", "test.csv")
+
+
+class TestTrainingRowsThatStandTwice:
+    """The labels are noise, and the model knows by heart the rows that the test table repeats."""
+
+    KNOWN = noise(1500, 1)
+
+    @pytest.fixture
+    def leak(self, rankbound, tmp_path):
+        pandas.concat([self.KNOWN, self.KNOWN[:700]]).to_csv(tmp_path / "train.csv", index=False)
+        rankbound("train", "train.csv", *BY_HEART, "--out", "m.json")
+
+        def write(leaked, decimals=3):
+            test = pandas.concat([self.KNOWN[:leaked], noise(2000, 2)], ignore_index=True)
+            test.round(decimals).to_csv(tmp_path / "test.csv", index=False)
+            score = np.where(test.index < leaked, test.label, np.linspace(0.1, 0.9, len(test)))
+            test.round(decimals).assign(score=score).to_csv(tmp_path / "scores.csv", index=False)
+
+        return write
+
+    COMMANDS = [
+        ("certify", "scores.csv", "--score", "score", "--training", "train.csv"),
+        ("train", "train.csv", *BY_HEART, "--holdout-file", "test.csv"),
+    ]
+
+    @pytest.mark.parametrize("leaked", [200, 600])
+    @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+    def test_cannot_raise_a_bound(self, rankbound, leak, command, leaked):
+        leak(leaked)
+        certificate = rankbound(*command, "--json").json()["certificate"]
+        assert certificate["auc_lower_bound"] < 0.5 < certificate["holdout_auc"]
+
+    @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command[0])
+    def test_are_refused_once_rounded(self, rankbound, leak, command):
+        leak(200, decimals=2)
+        assert "are training rows" in rankbound(*command, status=2).stderr
+
+    def test_are_marked_by_predict(self, rankbound, leak):
+        leak(150)
+        assert ",yes\n" in rankbound("predict", "m.json", "test.csv", "--keep", "label").stdout
+
+    def test_are_refused_if_the_model_knows_only_some(self, rankbound, leak, tmp_path):
+        leak(150)
+        rankbound("certify", "m.json", "test.csv")
+        model = json.loads((tmp_path / "m.json").read_text())
+        model["training_rows"]["sampled_share"] = 0.9
+        (tmp_path / "m.json").write_text(json.dumps(model))
+        assert "are training rows" in rankbound("certify", "m.json", "test.csv", status=2).stderr
+
+    def test_within_their_subject_are_known_under_other_names(self, rankbound, tmp_path):
+        def write(name, rows, prefix):
+            named = rows.assign(patient_id=[f"{prefix}{row // 2}" for row in range(len(rows))])
+            pandas.concat([named] * 2).to_csv(tmp_path / name, index=False)
+
+        write("train.csv", self.KNOWN, "a")
+        write("test.csv", pandas.concat([self.KNOWN[:400], noise(1000, 2)]), "b")
+        rankbound("train", "train.csv", *BY_HEART, "--out", "m.json")
+        assert "are training rows" in rankbound("certify", "m.json", "test.csv", status=2).stderr
 
 
 def test_the_mark_leaves_quoted_line_breaks_alone(rankbound, model):

@@ -549,6 +549,7 @@ class Certificate(_Message):
     version: int
     assumption_ids: MutableSequence[str]
     caller_scores: CallerScores
+    auc_without_repeats: float
 
 class CallerScores(_Message):
     column: str

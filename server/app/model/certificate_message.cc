@@ -158,6 +158,7 @@ Certified CertifiedOf(Certificate result, const LabelledData& data, const Labell
   } else {
     message.set_training_auc(result.auc);
   }
+  if (result.auc_without_repeats) message.set_auc_without_repeats(*result.auc_without_repeats);
   if (result.rank_criterion) {
     *message.mutable_rank_criterion() = CriterionMessage(*result.rank_criterion, *plan.phi);
   }

@@ -190,8 +190,11 @@ std::vector<std::string> FigureDifferences(const v1::ModelFile& file, const Cert
     google::protobuf::util::MessageDifferencer differencer;
     differencer.set_field_comparator(&comparator);
     differencer.ReportDifferencesToString(&report);
+    v1::Certificate certificate = recomputed.certificate;
+    // No bound rests on it, and not every stored certificate has it.
+    if (!file.certificate().has_auc_without_repeats()) certificate.clear_auc_without_repeats();
     differencer.Compare(WithoutWording(file.certificate(), file.training_bounds()),
-                        WithoutWording(recomputed.certificate, recomputed.training_bounds));
+                        WithoutWording(certificate, recomputed.training_bounds));
   }
   std::vector<std::string> differences;
   for (const absl::string_view line : absl::StrSplit(report, '\n', absl::SkipEmpty())) {

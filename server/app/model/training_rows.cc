@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "core/certify/copies.h"
 #include "core/certify/row_fingerprint.h"
 #include "core/metric/auc.h"
 #include "core/model/scoring.h"
@@ -46,8 +47,11 @@ absl::StatusOr<bool> RepeatsTheHoldoutAuc(const LoadedModel& loaded, const Label
   return std::abs(Auc(sample) - certificate.holdout_auc()) < 1e-12;
 }
 
-absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table,
-                          bool training_rows_are_at_hand, LabelledData& data) {
+// Which copies of training rows a certificate's second bound could leave out.
+enum class Findable { kAll, kAllByTheFilter, kOnlySome };
+
+absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, Findable findable,
+                          LabelledData& data) {
   if (overlap.is_same_table) {
     return InvalidArgument(
         "{} is the training file, or has the same rows, so a certificate from it would not hold; "
@@ -55,10 +59,11 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table,
         table);
   }
   const v1::CertifiedData& stated = data.description;
-  if (stated.genuine_copies() || stated.independent_rows()) return absl::OkStatus();
-  data.may_have_copies |= overlap.may_be_copies;
-  if (overlap.shared_rows == 0) return absl::OkStatus();
-  if (training_rows_are_at_hand && !overlap.is_mostly_shared) {
+  const double repeats = std::max(overlap.shared_rows, overlap.possible_copies);
+  if (repeats == 0 || stated.genuine_copies() || stated.independent_rows()) return absl::OkStatus();
+  if (findable == Findable::kAll
+          ? !overlap.is_mostly_shared
+          : findable == Findable::kAllByTheFilter && overlap.shared_rows == 0) {
     data.may_have_copies = true;
     return absl::OkStatus();
   }
@@ -66,7 +71,7 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table,
       "about {} rows of {} are training rows, so a certificate from it would not hold; give fresh "
       "rows, or use `genuine_copies=true` if they are separate observations that happen to be "
       "equal",
-      WithCommas(overlap.shared_rows), table);
+      WithCommas(repeats), table);
 }
 
 absl::Status SharedSubjects(const std::string& how_many) {
@@ -114,12 +119,14 @@ absl::Status CheckSubjectsAreNew(const LabelledData& training, const LabelledDat
 
 absl::Status CheckRowsDiffer(const Examples& training, const char* table, LabelledData& other,
                              Work& work) {
-  RB_ASSIGN_OR_RETURN(const RowOverlap overlap, OverlapOfTables(training, other.examples, work));
-  RB_RETURN_IF_ERROR(JudgeOverlap(overlap, table, /*training_rows_are_at_hand=*/true, other));
+  RB_ASSIGN_OR_RETURN(const std::vector<CopiedRow> copies, UnexplainedCopies(training, work));
+  RB_ASSIGN_OR_RETURN(const RowOverlap overlap,
+                      OverlapOfTables(training, other.examples, !copies.empty(), work));
+  RB_RETURN_IF_ERROR(JudgeOverlap(overlap, table, Findable::kAll, other));
   RB_ASSIGN_OR_RETURN(const RowOverlap rounded,
-                      OverlapOnceRoundedAlike(training, other.examples, work));
+                      OverlapOnceRoundedAlike(training, other.examples, !copies.empty(), work));
   // The bound can only allow for rows that are exactly equal.
-  return JudgeOverlap(rounded, table, /*training_rows_are_at_hand=*/false, other);
+  return JudgeOverlap(rounded, table, Findable::kOnlySome, other);
 }
 
 absl::Status AddFingerprints(const Model& model, const LabelledData& data,
@@ -157,8 +164,11 @@ absl::Status CheckRowsAreFresh(const LoadedModel& loaded, bool has_new_subjects,
     RB_ASSIGN_OR_RETURN(overlap.is_same_table, RepeatsTheHoldoutAuc(loaded, data, work));
   }
   overlap.is_same_table |= data.description.digest() == loaded.file.training_data_digest();
-  RB_RETURN_IF_ERROR(
-      JudgeOverlap(overlap, "this table", /*training_rows_are_at_hand=*/false, data));
+  RB_RETURN_IF_ERROR(JudgeOverlap(overlap, "this table",
+                                  loaded.file.training_rows().sampled_share() == 1
+                                      ? Findable::kAllByTheFilter
+                                      : Findable::kOnlySome,
+                                  data));
   if (!loaded.file.has_training_subjects() || !data.examples.subject || has_new_subjects)
     return absl::OkStatus();
   return CheckSubjectsAreNew(loaded.file.training_subjects(), data, work);

@@ -126,7 +126,7 @@ TEST(CopiesTest, OnlyRowsOfDifferentSubjectsAreCopies) {
 
 RowOverlap OverlapOf(const Examples& training, const Examples& other) {
   Work work;
-  return *OverlapOfTables(training, other, work);
+  return *OverlapOfTables(training, other, /*may_have_copies=*/false, work);
 }
 
 // `other`, with its last `count` rows replaced by those of `training`.
