@@ -61,7 +61,7 @@ def train_linear(training, holdout, *flags):
             np.save(paths[1], holdout)
             flags += ("--holdout-file", paths[1])
         linear = ("--kernel", "linear", "--scaling", "none", "--label", training.shape[1])
-        model = rankbound("train", paths[0], *linear, *flags, "--out", "-")
+        model = rankbound("train", paths[0], *linear, *flags, "--seed", 1, "--out", "-")
     return np.array(model["kernel_ranker"]["coefficients"]), model
 
 
