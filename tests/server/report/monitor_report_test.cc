@@ -191,5 +191,17 @@ TEST(TableAsText, LinesUpCharactersAndKeepsControlCodesFromTheTerminal) {
   EXPECT_EQ(TableAsText(table), "Rows    AUC\nZürich  0.8\n [2J\n");
 }
 
+TEST(MonitorCauses, SayWhereAFallIsSuspectedIfTheRecentAucDoesNotShowIt) {
+  const auto sentence_at = [](double floor) {
+    auto cause =
+        FromText<v1::StateCause>(R"pb(state: MONITOR_STATE_SUSPECTED_FALL figure: "auc")pb");
+    cause.set_limit(floor);
+    return SentenceOf(cause, SteadyMonitor());
+  };
+  EXPECT_THAT(sentence_at(0.65),
+              HasSubstr("below 0.65 in windows that still lack rows or labels."));
+  EXPECT_THAT(sentence_at(0.8), HasSubstr("below 0.8. Recent AUC 0.700"));
+}
+
 }  // namespace
 }  // namespace rankbound::server
