@@ -5,6 +5,7 @@
 
 #include "core/base/status.h"
 #include "core/sample/inspection.h"
+#include "core/sample/subjects.h"
 #include "core/table/labels.h"
 #include "core/table/number.h"
 #include "core/table/spellings.h"
