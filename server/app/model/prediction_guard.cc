@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "core/base/status.h"
 #include "core/table/labels.h"
+#include "core/table/text.h"
 #include "server/app/model/labelled_data.h"
 #include "server/report/notices.h"
 

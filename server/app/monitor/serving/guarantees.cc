@@ -7,6 +7,7 @@
 #include "core/base/assumptions.h"
 #include "core/base/rounding.h"
 #include "core/monitor/window_bets.h"
+#include "server/app/monitor/rules.h"
 #include "server/report/monitor_phrases.h"
 
 namespace rankbound::server {
