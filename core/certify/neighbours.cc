@@ -107,6 +107,7 @@ class Pool {
 
   // The angle that is allowed is so small that by chance one row in a hundred would pass.
   bool IsInLine(uint32_t place, std::span<const Neighbour> near) const {
+    if (numbers_.cols() < 2) return false;
     std::vector<Eigen::VectorXd> offsets;
     for (const Neighbour& neighbour : near) {
       if (IsPositive(neighbour.place) == IsPositive(place))
