@@ -95,7 +95,7 @@ void PlaceChallengers(const v1::MonitorSettings& after, Micros now, MonitorState
   for (std::string& name : places) {
     if (std::ranges::count(after.challengers(), name) == 0) name.clear();
   }
-  book.mutable_challenger_starts()->Resize(kMostChallengers, 0);
+  while (book.challenger_starts_size() < kMostChallengers) book.add_challenger_starts(0);
   // A lead over the old champion says nothing about the new one.
   if (after.champion() != state.record.monitor().settings().champion()) {
     std::ranges::fill(*book.mutable_challenger_starts(), state.NextWindow(now));
