@@ -12,6 +12,7 @@
 #include "core/base/random.h"
 #include "core/base/rounding.h"
 #include "core/base/status.h"
+#include "core/certify/repeats.h"
 #include "core/certify/row_hashes.h"
 #include "core/sample/sort.h"
 
@@ -128,6 +129,56 @@ bool IsMostlyKnown(const Lookups& of_class, double false_hits) {
          BinomialTail(of_class.count, innocent, of_class.hits) <= kFalseAlarm;
 }
 
+RowOverlap OverlapOfHashes(const RowFingerprint& fingerprint, std::span<const uint64_t> hashes,
+                           std::span<const uint8_t> is_positive) {
+  RowOverlap overlap{.is_same_table =
+                         std::reduce(hashes.begin(), hashes.end()) == fingerprint.table_hash};
+  if (fingerprint.filter.empty()) return overlap;
+  const Lookups positives = LookUpClass(fingerprint, hashes, is_positive, true);
+  const Lookups negatives = LookUpClass(fingerprint, hashes, is_positive, false);
+  const double rows = positives.rows + negatives.rows;
+  const int64_t lookups = positives.count + negatives.count;
+  const int64_t hits = positives.hits + negatives.hits;
+  if (hits == 0) return overlap;
+  const double by_chance = fingerprint.chance_share * rows / static_cast<double>(lookups);
+  const double false_hits = FalseHitRate(fingerprint.filter);
+  const auto rows_beyond = [&](double innocent) {
+    return (static_cast<double>(hits) - innocent * static_cast<double>(lookups)) / (1 - innocent);
+  };
+  if (fingerprint.holds_copies && BinomialTail(lookups, false_hits, hits) <= kFalseAlarm)
+    overlap.possible_copies = std::ceil(rows_beyond(false_hits) / fingerprint.sampled_share);
+  // A fifth more, since the chance share is an estimate.
+  if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > kFalseAlarm) {
+    for (const Lookups& of_class : {positives, negatives}) {
+      if (!IsMostlyKnown(of_class, false_hits)) continue;
+      overlap.shared_rows +=
+          std::round(static_cast<double>(of_class.hits) / fingerprint.sampled_share);
+      overlap.is_mostly_shared = true;
+    }
+    return overlap;
+  }
+  const double shared = rows_beyond(false_hits + by_chance);
+  overlap.shared_rows = std::round(shared / fingerprint.sampled_share);
+  overlap.is_mostly_shared =
+      2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count)) ||
+      IsMostlyKnown(positives, false_hits) || IsMostlyKnown(negatives, false_hits);
+  return overlap;
+}
+
+absl::StatusOr<RowFingerprint> FingerprintOfTable(const Examples& table,
+                                                  std::span<const std::string> columns,
+                                                  bool may_have_copies, Work& work) {
+  return FingerprintOf(table, columns, FirstRows(table.is_positive.size(), 0).rows, work,
+                       may_have_copies);
+}
+
+std::vector<std::string> NamesOfColumns(const Examples& table) {
+  std::vector<std::string> names;
+  names.reserve(table.columns.size());
+  for (const Column& column : table.columns) names.push_back(column.name);
+  return names;
+}
+
 constexpr int kManyDecimals = 7;
 
 // The decimals that a column was written with, by its first rows.
@@ -218,38 +269,7 @@ absl::StatusOr<RowOverlap> OverlapWith(const RowFingerprint& fingerprint, const 
                                        std::span<const std::string> columns, Work& work) {
   RB_ASSIGN_OR_RETURN(const std::vector<uint64_t> hashes,
                       LabelledRowHashes(examples, columns, fingerprint.skipped_columns, work));
-  RowOverlap overlap{.is_same_table =
-                         std::reduce(hashes.begin(), hashes.end()) == fingerprint.table_hash};
-  if (fingerprint.filter.empty()) return overlap;
-  const Lookups positives = LookUpClass(fingerprint, hashes, examples.is_positive, true);
-  const Lookups negatives = LookUpClass(fingerprint, hashes, examples.is_positive, false);
-  const double rows = positives.rows + negatives.rows;
-  const int64_t lookups = positives.count + negatives.count;
-  const int64_t hits = positives.hits + negatives.hits;
-  if (hits == 0) return overlap;
-  const double by_chance = fingerprint.chance_share * rows / static_cast<double>(lookups);
-  const double false_hits = FalseHitRate(fingerprint.filter);
-  const auto rows_beyond = [&](double innocent) {
-    return (static_cast<double>(hits) - innocent * static_cast<double>(lookups)) / (1 - innocent);
-  };
-  if (fingerprint.holds_copies && BinomialTail(lookups, false_hits, hits) <= kFalseAlarm)
-    overlap.possible_copies = std::ceil(rows_beyond(false_hits) / fingerprint.sampled_share);
-  // A fifth more, since the chance share is an estimate.
-  if (BinomialTail(lookups, std::min(1.0, false_hits + 1.2 * by_chance), hits) > kFalseAlarm) {
-    for (const Lookups& of_class : {positives, negatives}) {
-      if (!IsMostlyKnown(of_class, false_hits)) continue;
-      overlap.shared_rows +=
-          std::round(static_cast<double>(of_class.hits) / fingerprint.sampled_share);
-      overlap.is_mostly_shared = true;
-    }
-    return overlap;
-  }
-  const double shared = rows_beyond(false_hits + by_chance);
-  overlap.shared_rows = std::round(shared / fingerprint.sampled_share);
-  overlap.is_mostly_shared =
-      2 * shared >= static_cast<double>(std::min(lookups, fingerprint.row_count)) ||
-      IsMostlyKnown(positives, false_hits) || IsMostlyKnown(negatives, false_hits);
-  return overlap;
+  return OverlapOfHashes(fingerprint, hashes, examples.is_positive);
 }
 
 absl::Status TrainingRowWatch::Add(const Examples& batch, size_t rows, Work& work) {
@@ -313,12 +333,9 @@ Examples SubjectsAsRows(const Column& subject, std::span<const uint32_t> rows) {
 
 absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examples& other,
                                            bool may_have_copies, Work& work) {
-  std::vector<std::string> columns;
-  for (const Column& column : training.columns) columns.push_back(column.name);
-  RB_ASSIGN_OR_RETURN(
-      const RowFingerprint fingerprint,
-      FingerprintOf(training, columns, FirstRows(training.is_positive.size(), 0).rows, work,
-                    may_have_copies));
+  const std::vector<std::string> columns = NamesOfColumns(training);
+  RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint,
+                      FingerprintOfTable(training, columns, may_have_copies, work));
   return OverlapWith(fingerprint, other, columns, work);
 }
 
@@ -344,7 +361,24 @@ absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, con
       copy.columns.push_back(RoundedTo(decimals[column.name], column));
     return copy;
   };
-  return OverlapOfTables(rounded(training), rounded(other), may_have_copies, work);
+  const std::vector<std::string> columns = NamesOfColumns(training);
+  RB_ASSIGN_OR_RETURN(const RowFingerprint fingerprint,
+                      FingerprintOfTable(rounded(training), columns, may_have_copies, work));
+  RB_ASSIGN_OR_RETURN(
+      const std::vector<uint64_t> hashes,
+      LabelledRowHashes(rounded(other), columns, fingerprint.skipped_columns, work));
+  RB_ASSIGN_OR_RETURN(const EqualRows in_training, EqualRows::Of(training, work));
+  RB_ASSIGN_OR_RETURN(const EqualRows in_other, EqualRows::Of(other, work));
+  const absl::flat_hash_set<uint64_t> known(in_training.hashes().begin(),
+                                            in_training.hashes().end());
+  std::vector<uint64_t> of_unequal;
+  std::vector<uint8_t> labels;
+  for (size_t row = 0; row < hashes.size(); ++row) {
+    if (known.contains(in_other.hashes()[row])) continue;
+    of_unequal.push_back(hashes[row]);
+    labels.push_back(other.is_positive[row]);
+  }
+  return OverlapOfHashes(fingerprint, of_unequal, labels);
 }
 
 }  // namespace rankbound

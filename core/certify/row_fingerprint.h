@@ -86,7 +86,7 @@ absl::StatusOr<RowOverlap> OverlapOfTables(const Examples& training, const Examp
                                            bool may_have_copies, Work& work);
 
 // The same, if one table has fewer decimals in some column than the other, after both are rounded
-// to those. Otherwise it finds nothing.
+// to those. Otherwise it finds nothing. It passes over rows that were exactly equal already.
 absl::StatusOr<RowOverlap> OverlapOnceRoundedAlike(const Examples& training, const Examples& other,
                                                    bool may_have_copies, Work& work);
 

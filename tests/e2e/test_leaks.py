@@ -7,6 +7,7 @@ import random
 
 import numpy as np
 import openpyxl
+import pandas
 import pytest
 
 from support import programs
@@ -179,6 +180,16 @@ def test_a_file_that_was_oversampled_and_then_split_is_not_certified(
     (tmp_path / "held.csv").write_bytes(as_csv(rows[1::2]))
     flags = ("--holdout-file", "held.csv", *LEARNERS["trees"])
     assert "are training rows" in rankbound("train", "train.csv", *flags, status=2).stderr
+
+
+def test_a_real_table_with_repeats_can_be_split_at_random(rankbound, tmp_path):
+    table = pandas.read_csv(programs.DATA / "uci" / "spambase.csv")
+    held = table.groupby("type").sample(frac=0.3, random_state=1).sort_index()
+    table.drop(held.index).to_csv(tmp_path / "train.csv", index=False)
+    held.to_csv(tmp_path / "held.csv", index=False)
+    flags = ("--label", "type", "--positive", "spam", "--holdout-file", "held.csv", "--json")
+    certificate = rankbound("train", "train.csv", *flags, *LEARNERS["linear"]).json()["certificate"]
+    assert "repeats-either-way" in certificate["assumption_ids"]
 
 
 def test_a_real_table_of_coarse_columns_is_left_alone(rankbound):
