@@ -50,6 +50,11 @@ absl::StatusOr<bool> RepeatsTheHoldoutAuc(const LoadedModel& loaded, const Label
 // Which copies of training rows a certificate's second bound could leave out.
 enum class Findable { kAll, kAllByTheFilter, kOnlySome };
 
+bool BoundCanAllowFor(const RowOverlap& overlap, Findable findable) {
+  if (findable == Findable::kAll) return !overlap.is_mostly_shared;
+  return findable == Findable::kAllByTheFilter && overlap.shared_rows == 0;
+}
+
 absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, Findable findable,
                           LabelledData& data) {
   if (overlap.is_same_table) {
@@ -61,9 +66,7 @@ absl::Status JudgeOverlap(const RowOverlap& overlap, const char* table, Findable
   const v1::CertifiedData& stated = data.description;
   const double repeats = std::max(overlap.shared_rows, overlap.possible_copies);
   if (repeats == 0 || stated.genuine_copies() || stated.independent_rows()) return absl::OkStatus();
-  if (findable == Findable::kAll
-          ? !overlap.is_mostly_shared
-          : findable == Findable::kAllByTheFilter && overlap.shared_rows == 0) {
+  if (BoundCanAllowFor(overlap, findable)) {
     data.may_have_copies = true;
     return absl::OkStatus();
   }
